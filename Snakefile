@@ -1,0 +1,51 @@
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+# Later sources win: the defaults, the working folder's config.yaml, --configfile, --config.
+configfile: Path(workflow.basedir, "config.yaml")
+
+
+if Path("config.yaml").is_file():
+
+    configfile: "config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/retrieve.smk"
+include: "workflow/rules/model.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/figures.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        figure_files(),
+        rules.flag.output,
+        rules.record_provenance.output,
+
+
+rule corrected:
+    input:
+        rules.correct.output,
+        rules.flag.output,
+
+
+rule metrics:
+    input:
+        rules.collect_metrics.output,
+
+
+rule figures:
+    input:
+        figure_files(),
+
+
+onsuccess:
+    logger.info(f"The results are in {RESULTS}")

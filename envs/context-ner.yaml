@@ -1,0 +1,21 @@
+# The environment of every rule under `--sdm conda`. The versions are those of constraints.txt.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - matplotlib==3.11.2
+      - nltk==3.10.4
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pooch==1.9.0
+      - pydantic==2.14.4
+      - PyYAML==6.0.5
+      - rank-bm25==0.2.2
+      - seaborn==0.13.2
+      - seqeval==1.2.2
+      - tokenizers==0.23.3
+      - torch==2.13.0
+      - transformers==5.27.1

@@ -1,0 +1,1 @@
+"""Global and local context in named entity recognition, as one Snakemake workflow."""

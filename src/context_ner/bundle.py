@@ -1,0 +1,6 @@
+"""Where the Snakefile and its files lie: inside an installed package, or atop a checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]

@@ -1,0 +1,166 @@
+"""The settings of a study, checked before any job starts. config.yaml holds their defaults."""
+
+import difflib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from context_ner.errors import UserError
+from context_ner.flags import RULES
+from context_ner.heuristics import DEPTH, HEURISTICS
+from context_ner.recipe import Recipe
+
+BASELINE = "none"
+
+Item = TypeVar("Item")
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _without_repeats(values: list[Item]) -> list[Item]:
+    if len(set(values)) < len(values):
+        raise ValueError("lists a value twice")
+    return values
+
+
+def _one_of(names: Mapping[str, object]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"should be one of {', '.join(names)}")
+        return name
+
+    return AfterValidator(check)
+
+
+# Not strict, because YAML reads 2e-5 as text and --config passes numbers as text.
+Integer = Annotated[int, BeforeValidator(_not_a_switch)]
+Count = Annotated[Integer, Field(ge=1)]
+Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
+Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
+Heuristics = Distinct[Annotated[str, _one_of(HEURISTICS)]]
+Text = Annotated[str, Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Correction(Section):
+    apply: Distinct[Annotated[str, _one_of(RULES)]]
+
+
+class Training(Section):
+    k: Ks
+    shared_on: Heuristics
+    epochs: Count
+    batch_size: Count
+    learning_rate: Annotated[
+        float, BeforeValidator(_not_a_switch), Field(gt=0, allow_inf_nan=False)
+    ]
+    schedule: Literal["constant", "linear"]
+    shuffle: bool
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.epochs, self.batch_size, self.learning_rate, self.schedule, self.shuffle)
+
+
+class Study(Section):
+    study: str
+    corpus: Text
+    mirror: Text | None
+    correction: Correction
+    encoder: Text
+    heuristics: Heuristics
+    oracles: Heuristics
+    k: Ks
+    candidates: Annotated[Count, Field(le=DEPTH)]
+    folds: Annotated[Integer, Field(ge=2)]
+    only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
+    runs: Count
+    seed: Integer
+    training: Training
+
+    @property
+    def results(self) -> Path:
+        return Path("results", self.study)
+
+    @model_validator(mode="after")
+    def _check_name(self) -> Self:
+        if not self.study[:1].isalnum() or not all(c.isalnum() or c in "._-" for c in self.study):
+            raise ValueError(
+                f"study: {self.study!r} names a folder. Start it with a letter or a digit, "
+                "and use only letters, digits, '.', '_' and '-'"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        if any(fold >= self.folds for fold in self.only_folds):
+            raise ValueError(f"only_folds: {self.folds} folds are numbered 0 to {self.folds - 1}")
+        if BASELINE in self.oracles:
+            raise ValueError(f"oracles: {BASELINE} retrieves nothing, so it has no oracle")
+        if self.oracles and (largest := max(self.k + self.training.k)) > self.candidates:
+            raise ValueError(
+                f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates"
+            )
+        tested = self.heuristics + self.oracles
+        for key, ks, names in (
+            ("k", self.k, tested),
+            ("training.k", self.training.k, self.training.shared_on or tested),
+        ):
+            for name in names:
+                if not usable_ks(name, ks):
+                    step = HEURISTICS[name].k_step
+                    raise ValueError(f"{key}: {name} needs a k that is a multiple of {step}")
+        for name in self.oracles:
+            if self.candidates % (step := HEURISTICS[name].k_step):
+                raise ValueError(f"candidates: {name} needs a multiple of {step}")
+        return self
+
+
+def usable_ks(heuristic: str, ks: list[int]) -> list[int]:
+    if heuristic == BASELINE:
+        return [0]
+    return sorted(k for k in ks if k % HEURISTICS[heuristic].k_step == 0)
+
+
+def parse_config(config: Mapping[str, Any]) -> Study:
+    try:
+        return Study.model_validate(config)
+    except ValidationError as error:
+        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
+        raise UserError(f"The config is not valid:{problems}") from error
+
+
+def _explain(problem: ErrorDetails) -> str:
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
+        known = [
+            *Study.model_fields,
+            *(f"training.{name}" for name in Training.model_fields),
+            *(f"correction.{name}" for name in Correction.model_fields),
+        ]
+        close = difflib.get_close_matches(key, known, n=1, cutoff=0.55)
+        return f"{key}: there is no such setting." + (f" Did you mean {close[0]}?" if close else "")
+    if problem["type"] == "missing":
+        return f"{key}: this setting is missing."
+    message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if problem["type"] == "model_type":
+        message = "should be a section with settings under it"
+    return f"{key}: {message} (got {problem['input']!r})." if key else f"{message}."

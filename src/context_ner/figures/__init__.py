@@ -1,0 +1,1 @@
+"""Everything that imports seaborn or matplotlib."""

@@ -1,0 +1,60 @@
+"""Figures 3 and 5."""
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from context_ner.figures.style import MUTED, add_titles, colour_of, new_figure
+from context_ner.heuristics import LOCAL_DISTANCE
+
+MOST_BARS = 60
+
+
+def draw_distances(
+    distances: pd.DataFrame, heuristics: list[str], prefix: str, source: str
+) -> Figure:
+    figure = new_figure()
+    panels = figure.subplots(1, len(heuristics), sharex=True, sharey=True, squeeze=False)[0]
+    farthest = max([LOCAL_DISTANCE, *distances["distance"]])
+    # A bar's edge falls where local context ends, unless documents are too long for that.
+    width = 1 if farthest <= MOST_BARS else LOCAL_DISTANCE * -(-farthest // (MOST_BARS * 15))
+    bins = np.arange(0.5, farthest + width, width).tolist()
+    for axes, name in zip(panels, heuristics, strict=True):
+        picks = distances[distances["heuristic"] == name]
+        axes.axvspan(0.5, LOCAL_DISTANCE + 0.5, color="#DDDDDD", linewidth=0)
+        if picks.empty:
+            axes.set_title(f"{name}: no picks")
+            continue
+        sns.histplot(
+            picks,
+            x="distance",
+            weights="picks",
+            bins=bins,
+            stat="percent",
+            color=colour_of(name),
+            alpha=1,
+            linewidth=0,
+            ax=axes,
+        )
+        local = picks[picks["distance"] <= LOCAL_DISTANCE]["picks"].sum() / picks["picks"].sum()
+        axes.set_title(f"{name}: {local:.0%} within {LOCAL_DISTANCE} sentences")
+        axes.set(xlabel="Distance in sentences", ylabel="Share of picks (%)")
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    note = "The oracle's pick at k = 1, ties included, in all folds and runs. Grey: local context."
+    add_titles(figure, f"{prefix}How far away the oracle's pick lies", note, source)
+    return figure
+
+
+def draw_lengths(lengths: list[int], prefix: str, source: str) -> Figure:
+    figure = new_figure()
+    axes = figure.subplots()
+    bins = MaxNLocator(20, integer=True).tick_values(min(lengths), max(lengths) + 1)
+    sns.histplot(x=lengths, bins=list(bins), color=MUTED, ax=axes)
+    axes.set(xlabel="Sentences", ylabel="Documents")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    note = f"{len(lengths)} documents of {min(lengths):,} to {max(lengths):,} sentences."
+    add_titles(figure, f"{prefix}Sentences per document", note, source)
+    return figure

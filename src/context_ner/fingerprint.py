@@ -1,0 +1,133 @@
+"""Hashes the logic that a script can reach, so that Snakemake reruns it only when that changes.
+
+Starting from the script, names are followed through the package, one top-level definition at a
+time. Comments, docstrings, layout, messages and the place of the install count for nothing.
+"""
+
+import ast
+import hashlib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from context_ner.bundle import PACKAGE
+
+# What these do cannot change a result.
+BYSTANDERS = {"bundle", "errors", "progress", "versions"}
+
+
+def fingerprint(script: Path, only: Mapping[str, str] | None = None) -> str:
+    """`only` maps the name of a table, a dict literal, to the one key that the job looks up."""
+    reached: set[tuple[Path, ast.stmt]] = set()
+    pending = [(script, statement) for statement in _statements(script)]
+    parts = set()
+    while pending:
+        file, statement = item = pending.pop()
+        if item in reached:
+            continue
+        reached.add(item)
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            if imported := _follow_import(file, statement):
+                pending += imported
+            elif not _is_ours(statement):
+                parts.add(_dump(statement))
+            continue
+        statement = _narrow(statement, only or {})
+        parts.add(_dump(statement))
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name):
+                pending += _definitions(file, node.id)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                pending += [(file, single) for single in _one_name_each(node)]
+    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
+
+
+class _DropWording(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        is_docstring = isinstance(node.value, ast.Constant)
+        return None if is_docstring or ast.unparse(node).startswith("log.") else node
+
+    def visit_Raise(self, _node: ast.Raise) -> ast.AST:
+        return ast.Raise(exc=None, cause=None)
+
+
+@cache
+def _statements(file: Path) -> list[ast.stmt]:
+    statements: list[ast.stmt] = []
+    for node in _DropWording().visit(ast.parse(file.read_bytes(), file)).body:
+        is_import = isinstance(node, ast.Import | ast.ImportFrom)
+        statements += _one_name_each(node) if is_import else [node]
+    return statements
+
+
+@cache
+def _one_name_each(node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+    if isinstance(node, ast.Import):
+        return [ast.Import([name]) for name in node.names]
+    return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
+
+
+def _definitions(file: Path, name: str) -> Iterator[tuple[Path, ast.stmt]]:
+    for statement in _statements(file):
+        # A statement that defines no one name, such as a call or an `if`, may affect any.
+        if _name_defined_by(statement) in (name, None):
+            yield file, statement
+
+
+def _name_defined_by(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return name
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return name
+        case ast.Import(names=[alias]) | ast.ImportFrom(names=[alias]) if alias.name != "*":
+            return alias.asname or alias.name.partition(".")[0]
+    return None
+
+
+def _is_ours(statement: ast.Import | ast.ImportFrom) -> bool:
+    if isinstance(statement, ast.Import):
+        return statement.names[0].name.partition(".")[0] == PACKAGE.name
+    return statement.level > 0 or (statement.module or "").partition(".")[0] == PACKAGE.name
+
+
+def _follow_import(
+    file: Path, statement: ast.Import | ast.ImportFrom
+) -> list[tuple[Path, ast.stmt]]:
+    if not _is_ours(statement):
+        return []
+    base = PACKAGE.parent
+    dotted = statement.names[0].name
+    if isinstance(statement, ast.ImportFrom):
+        base = file.parents[statement.level - 1] if statement.level else base
+        dotted = f"{statement.module or ''}.{dotted}"
+    target = base.joinpath(*dotted.split("."))
+    if BYSTANDERS & {target.name, target.parent.name}:
+        return []
+    if (module := target.with_suffix(".py")).is_file():
+        return [(module, inner) for inner in _statements(module)]
+    module = target.parent.with_suffix(".py")
+    if not module.is_file():
+        module = target.parent / "__init__.py"
+    if target.name == "*":
+        return [(module, inner) for inner in _statements(module)]
+    return list(_definitions(module, target.name))
+
+
+def _narrow(statement: ast.stmt, only: Mapping[str, str]) -> ast.stmt:
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Dict() as table) if name in only:
+            for key, value in zip(table.keys, table.values, strict=True):
+                if isinstance(key, ast.Constant) and key.value == only[name]:
+                    return ast.Expr(value)
+    return statement
+
+
+def _dump(node: object) -> str:
+    """Like ast.dump, less the empty fields, which differ between versions of Python."""
+    if isinstance(node, list):
+        return f"[{','.join(map(_dump, node))}]"
+    if isinstance(node, ast.AST):
+        fields = (f"{k}={_dump(v)}" for k, v in ast.iter_fields(node) if v not in (None, []))
+        return f"{type(node).__name__}({','.join(fields)})"
+    return repr(node)

@@ -1,0 +1,26 @@
+"""Cross-validation over whole documents."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from context_ner.documents import DOCUMENTS, Document
+from context_ner.seeds import derive_seed
+from context_ner.storage import Format
+
+FOLDS = Format("folds", 1, dict[str, int])
+
+
+def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
+    """The fold in which each document is tested."""
+    shuffled = sorted(names, key=lambda name: derive_seed(seed, "folds", name))
+    return dict(sorted((name, index % count) for index, name in enumerate(shuffled)))
+
+
+def read_training_set(documents: Path, folds: Path, fold: int) -> list[Document]:
+    fold_of = FOLDS.read(folds)
+    return [document for document in DOCUMENTS.read(documents) if fold_of[document.name] != fold]
+
+
+def read_test_set(documents: Path, folds: Path, fold: int) -> list[Document]:
+    fold_of = FOLDS.read(folds)
+    return [document for document in DOCUMENTS.read(documents) if fold_of[document.name] == fold]

@@ -1,0 +1,111 @@
+"""The retrieval heuristics. To add one, write a function and enter it in HEURISTICS.
+
+A heuristic reads one document and yields, for each sentence, the indices of the sentences that
+it would retrieve, in the order in which a growing k takes them.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Literal
+
+import numpy as np
+from rank_bm25 import BM25Okapi
+
+# Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
+DEPTH = 32
+LOCAL_DISTANCE = 6
+NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
+
+Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves nothing
+
+
+@dataclass(frozen=True)
+class Words:
+    """A sentence without its gold tags, which no heuristic may see."""
+
+    tokens: tuple[str, ...]
+    pos: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    rank: Callable[[Sequence[Words], Random], Iterable[Ranking]]
+    kind: Literal["baseline", "local", "global"]
+    is_random: bool = False  # ranks again for each run
+    needs_pos: bool = False
+    is_scored: bool = False  # the oracle's ties keep this ranking, not the document's order
+    k_step: int = 1
+
+
+def none(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for _ in sentences:
+        yield []
+
+
+def before(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        yield range(index - 1, -1, -1)
+
+
+def after(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        yield range(index + 1, len(sentences))
+
+
+def surrounding(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        pairs = ((index - step, index + step) for step in range(1, DEPTH // 2 + 1))
+        yield [other if 0 <= other < len(sentences) else None for pair in pairs for other in pair]
+
+
+def random(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        drawn = rng.sample(range(len(sentences)), min(DEPTH + 1, len(sentences)))
+        yield [other for other in drawn if other != index]
+
+
+def samenoun(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+    containing = defaultdict(set)
+    for index, sentence in enumerate(sentences):
+        for token in sentence.tokens:
+            containing[token].add(index)
+    for index, sentence in enumerate(sentences):
+        tagged = zip(sentence.tokens, sentence.pos, strict=True)
+        nouns = [token for token, pos in tagged if pos.startswith(NOUN_PREFIXES)]
+        candidates = sorted({other for noun in nouns for other in containing[noun]} - {index})
+        yield rng.sample(candidates, min(DEPTH, len(candidates)))
+
+
+def bm25(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    return _bm25_beyond(sentences, distance=0)
+
+
+def bm25_restricted(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    return _bm25_beyond(sentences, LOCAL_DISTANCE)
+
+
+def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]:
+    okapi = BM25Okapi([sentence.tokens for sentence in sentences])
+    # A query's score is the sum of its tokens' scores, and most tokens recur.
+    token_scores = lru_cache(maxsize=4096)(lambda token: okapi.get_scores([token]))
+    for index, sentence in enumerate(sentences):
+        scores = np.zeros(len(sentences))
+        for token in sentence.tokens:
+            scores += token_scores(token)
+        best_first = np.argsort(-scores, kind="stable")
+        yield best_first[abs(best_first - index) > distance][:DEPTH].tolist()
+
+
+HEURISTICS = {
+    "none": Heuristic(none, "baseline"),
+    "before": Heuristic(before, "local"),
+    "after": Heuristic(after, "local"),
+    "surrounding": Heuristic(surrounding, "local", k_step=2),
+    "random": Heuristic(random, "global", is_random=True),
+    "samenoun": Heuristic(samenoun, "global", is_random=True, needs_pos=True),
+    "bm25": Heuristic(bm25, "global", is_scored=True),
+    "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
+}

@@ -1,0 +1,26 @@
+"""Progress as whole lines, which stay readable in log files and when jobs share a terminal."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LINES = 30
+
+
+class Progress:
+    def __init__(self, task: str, total: int) -> None:
+        self.task = task
+        self.total = total
+        self.done = 0
+        self.started = self.reported = time.monotonic()
+
+    def advance(self, amount: int = 1, detail: Callable[[], str] = str) -> None:
+        self.done += amount
+        now = time.monotonic()
+        if now - self.reported >= SECONDS_BETWEEN_LINES:
+            self.reported = now
+            left = timedelta(seconds=round((now - self.started) * (self.total / self.done - 1)))
+            log.info(f"{self.task}: {self.done / self.total:.0%}, {left} left{detail()}")

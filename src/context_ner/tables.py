@@ -1,0 +1,20 @@
+"""The CSV tables of a study."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.storage import write_text
+
+CELL = ["heuristic", "oracle", "k", "fold", "run"]
+METRICS = ["precision", "recall", "f1"]
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    if "oracle" in table:
+        table = table.assign(oracle=table["oracle"].map({False: "false", True: "true"}))
+    write_text(path, table.to_csv(index=False, float_format="%.4f", lineterminator="\n"))
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False)

@@ -1,0 +1,41 @@
+"""Tagging schemes, and the entities that a sequence of tags marks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+PREFIXED = re.compile(r"[BIESLU]-\S+")
+# Near misses such as b-PER, B_PER, PER-B, B and o must not pass as the names of types.
+BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|.*-[BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
+OPENING_PREFIXES = "BSU"
+
+
+@dataclass(frozen=True)
+class Entity:
+    start: int
+    end: int
+    type: str
+
+
+def to_bio(tag: str) -> str:
+    """Maps BIOES, BILOU and bare IO tags to B, I and O. BIO tags stay as they are."""
+    if tag == "O":
+        return tag
+    if PREFIXED.fullmatch(tag):
+        return ("B" if tag[0] in OPENING_PREFIXES else "I") + tag[1:]
+    return f"I-{tag}"
+
+
+def continues(previous: str, tag: str) -> bool:
+    return tag.startswith("I-") and previous[2:] == tag[2:]
+
+
+def find_entities(tags: Sequence[str]) -> list[Entity]:
+    """Reads BIO tags as seqeval's default mode does: a stray I opens an entity."""
+    entities: list[Entity] = []
+    for index, tag in enumerate(tags):
+        if index and continues(tags[index - 1], tag):
+            entities[-1] = Entity(entities[-1].start, index + 1, tag[2:])
+        elif tag != "O":
+            entities.append(Entity(index, index + 1, tag[2:]))
+    return entities

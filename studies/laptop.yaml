@@ -1,0 +1,22 @@
+# The paper's corpus at a size that a CPU finishes. config.yaml explains each setting.
+study: laptop
+corpus: dekker
+correction:
+  apply: []
+encoder: sentence-transformers/all-MiniLM-L6-v2
+heuristics: [none, before, after, surrounding, random, samenoun, bm25]
+oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+k: [1, 2, 4]
+candidates: 8
+folds: 5
+only_folds: [0, 1]
+runs: 1
+seed: 0
+training:
+  k: [1, 2, 4]
+  shared_on: [none, before, after, surrounding, random, samenoun, bm25]
+  epochs: 1
+  batch_size: 16
+  learning_rate: 2.0e-4
+  schedule: linear
+  shuffle: true

@@ -1,0 +1,22 @@
+# The published grid: 120 trainings, a job for a GPU. config.yaml explains each setting.
+study: paper
+corpus: dekker
+correction:
+  apply: []
+encoder: google-bert/bert-base-cased
+heuristics: [none, before, after, surrounding, random, samenoun, bm25]
+oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+k: [1, 2, 3, 4, 5, 6]
+candidates: 16
+folds: 5
+only_folds: []
+runs: 3
+seed: 0
+training:
+  k: [1, 2, 3, 4, 5, 6]
+  shared_on: []
+  epochs: 2
+  batch_size: 8
+  learning_rate: 2.0e-5
+  schedule: constant
+  shuffle: false

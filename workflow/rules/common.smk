@@ -1,0 +1,168 @@
+import json
+import os
+import shlex
+import sys
+from dataclasses import asdict
+from functools import cache
+
+from snakemake.settings.types import DeploymentMethod
+from snakemake.utils import available_cpu_count
+
+from context_ner import grid
+from context_ner.bundle import PACKAGE
+from context_ner.config import parse_config, usable_ks
+from context_ner.errors import UserError
+from context_ner.fingerprint import fingerprint
+from context_ner.heuristics import HEURISTICS
+from context_ner.preflight import check_inputs
+from context_ner.seeds import derive_seed
+from context_ner.sources import DEMO, corpus_checksums, encoder_identity
+
+try:
+    study = parse_config(config)
+    check_inputs(study)
+except UserError as error:
+    print(f"Error: {error}", file=sys.stderr)
+    sys.exit(1)
+
+RESULTS = study.results.as_posix()
+LOGS = f"{RESULTS}/logs"
+ENVIRONMENT = Path(workflow.basedir, "envs", "context-ner.yaml")
+MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
+EVALUATION = "{heuristic}/fold{fold}/run{run}"
+
+# Snakemake would start as many jobs as --cores says, even on a smaller machine.
+if workflow.resource_settings.nodes is None and workflow.resource_settings.cores:
+    workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
+
+
+wildcard_constraints:
+    heuristic="|".join(HEURISTICS),
+    model="|".join([*HEURISTICS, grid.SHARED_MODEL]),
+    mode="plain|oracle",
+    fold=r"\d+",
+    run=r"\d+",
+    ks=r"\d+(-\d+)*",
+
+
+# Every rule runs `{params.script} {params.settings:q}`. Snakemake compares `settings` with the last
+# run's. It does not compare `script`, because that is computed from `input`; so the paths of Python
+# and of the package go there, and a reinstall reruns nothing.
+
+
+def script_path(name):
+    return Path(workflow.basedir, "workflow", "scripts", f"{name}.py")
+
+
+def script(name, **untracked):
+    """The command that calls a script's main() with the job's named files, and with `untracked`."""
+
+    def command(wildcards, input, output):
+        in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+        python = "python" if in_conda else sys.executable
+        label = " ".join([name, *(f"{key}={value}" for key, value in wildcards.items())])
+        arguments = json.dumps({**dict(input.items()), **dict(output.items()), **untracked})
+        words = [python, "-P", PACKAGE / "launch.py", script_path(name), label, arguments]
+        return shlex.join(map(str, words))
+
+    return command
+
+
+def settings(arguments=lambda wildcards: {}, **constant):
+    """More arguments for main(), as one value, because Snakemake compares params without names."""
+    return lambda wildcards: json.dumps({**constant, **arguments(wildcards)}, sort_keys=True)
+
+
+@cache
+def logic(name, heuristic=None):
+    return fingerprint(script_path(name), only={"HEURISTICS": heuristic} if heuristic else None)
+
+
+def rankings_file(heuristic, run):
+    return f"{RESULTS}/rankings/{heuristic}/run{grid.ranking_run(heuristic, int(run))}.json"
+
+
+def documents_to_rank(wildcards):
+    if HEURISTICS[wildcards.heuristic].needs_pos:
+        return rules.tag_parts_of_speech.output.tagged
+    return rules.split.output.documents
+
+
+def training_rankings(wildcards):
+    return [rankings_file(name, wildcards.run) for name in grid.training_ks(study, wildcards.model)]
+
+
+def training_settings(wildcards):
+    fold, run = int(wildcards.fold), int(wildcards.run)
+    return {
+        "ks": grid.training_ks(study, wildcards.model),
+        "fold": fold,
+        "recipe": asdict(study.training.recipe),
+        "seed": derive_seed(study.seed, "train", wildcards.model, fold, run),
+    }
+
+
+def prediction_inputs(wildcards):
+    model = grid.model_for(study, wildcards.heuristic)
+    return {
+        "model": rules.train.output.model.format(model=model, **wildcards),
+        "documents": rules.split.output.documents,
+        "folds": rules.make_folds.output.folds,
+        "rankings": rankings_file(wildcards.heuristic, wildcards.run),
+    }
+
+
+def prediction_settings(wildcards):
+    return {"fold": int(wildcards.fold), "ks": [int(k) for k in wildcards.ks.split("-")]}
+
+
+def oracle_settings(wildcards):
+    is_scored = HEURISTICS[wildcards.heuristic].is_scored
+    return {**prediction_settings(wildcards), "is_scored": is_scored}
+
+
+def earlier_searches(wildcards):
+    """An oracle at a further k carries on from its search at the k of training."""
+    trained = join_ks(usable_ks(wildcards.heuristic, study.training.k))
+    if trained in ("", wildcards.ks):
+        return {}
+    pattern = rules.predict_with_oracle.output.searches
+    return {"earlier_searches": pattern.format(**{**wildcards, "ks": trained})}
+
+
+def score_settings(wildcards):
+    return {
+        "heuristic": wildcards.heuristic,
+        "oracle": wildcards.mode == "oracle",
+        "fold": int(wildcards.fold),
+        "run": int(wildcards.run),
+    }
+
+
+def join_ks(ks):
+    return "-".join(map(str, ks))
+
+
+def files_of(pattern, evaluations):
+    return [
+        pattern.format(
+            **{**asdict(e), "mode": "oracle" if e.oracle else "plain", "ks": join_ks(e.ks)}
+        )
+        for e in evaluations
+    ]
+
+
+def figure_files():
+    return expand(
+        f"{RESULTS}/figures/figure_{{number}}.{{suffix}}",
+        number=grid.figure_numbers(study),
+        suffix=["png", "pdf"],
+    )
+
+
+def captions():
+    encoder = Path(study.encoder).name
+    if study.corpus == DEMO:
+        source = f"Demo on a few short stories, with {encoder}. It is no evidence about novels."
+        return {"prefix": "Demo: ", "source": source}
+    return {"prefix": "", "source": f"Study “{study.study}”, with {encoder}."}

@@ -1,0 +1,56 @@
+rule plot_curves:
+    input:
+        metrics=rules.collect_metrics.output.metrics,
+    output:
+        png=f"{RESULTS}/figures/figure_{{number}}.png",
+        pdf=f"{RESULTS}/figures/figure_{{number}}.pdf",
+    log:
+        f"{LOGS}/plot/figure_{{number}}.log",
+    wildcard_constraints:
+        number="|".join(str(n) for n in grid.figure_numbers(study) if n not in (3, 5)),
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("plot_curves"),
+        logic=logic("plot_curves"),
+        settings=settings(lambda w: {"number": int(w.number)}, **captions()),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule plot_distances:
+    input:
+        distances=rules.measure_distances.output.distances,
+    output:
+        png=f"{RESULTS}/figures/figure_3.png",
+        pdf=f"{RESULTS}/figures/figure_3.pdf",
+    log:
+        f"{LOGS}/plot/figure_3.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("plot_distances"),
+        logic=logic("plot_distances"),
+        settings=settings(
+            heuristics=[h for h in grid.DISTANCE_HEURISTICS if h in study.oracles], **captions()
+        ),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule plot_lengths:
+    input:
+        documents=rules.split.output.documents,
+    output:
+        png=f"{RESULTS}/figures/figure_5.png",
+        pdf=f"{RESULTS}/figures/figure_5.pdf",
+    log:
+        f"{LOGS}/plot/figure_5.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("plot_lengths"),
+        logic=logic("plot_lengths"),
+        settings=settings(**captions()),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

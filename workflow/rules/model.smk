@@ -1,0 +1,58 @@
+rule train:
+    input:
+        encoder=rules.download_encoder.output.folder,
+        documents=rules.split.output.documents,
+        folds=rules.make_folds.output.folds,
+        rankings=training_rankings,
+    output:
+        model=directory(f"{RESULTS}/models/{{model}}/fold{{fold}}/run{{run}}"),
+    log:
+        f"{LOGS}/train/{{model}}/fold{{fold}}/run{{run}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("train"),
+        logic=logic("train"),
+        settings=settings(training_settings),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule predict:
+    input:
+        unpack(prediction_inputs),
+    output:
+        predictions=f"{RESULTS}/predictions/{EVALUATION}/plain_k{{ks}}.json",
+    log:
+        f"{LOGS}/predict/{EVALUATION}/plain_k{{ks}}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("predict"),
+        logic=logic("predict"),
+        settings=settings(prediction_settings),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule predict_with_oracle:
+    """Reuses the plain predictions wherever it picks the same context."""
+    input:
+        unpack(prediction_inputs),
+        unpack(earlier_searches),
+        plain=rules.predict.output.predictions,
+    output:
+        predictions=f"{RESULTS}/predictions/{EVALUATION}/oracle_k{{ks}}.json",
+        searches=f"{RESULTS}/predictions/{EVALUATION}/searches_k{{ks}}.json",
+    log:
+        f"{LOGS}/predict/{EVALUATION}/oracle_k{{ks}}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("predict_with_oracle"),
+        logic=logic("predict_with_oracle"),
+        settings=settings(oracle_settings, candidates=study.candidates),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,32 @@
+rule tag_parts_of_speech:
+    input:
+        documents=rules.split.output.documents,
+        tagger=rules.download_tagger.output.folder,
+    output:
+        tagged=f"{RESULTS}/split/documents_with_pos.json",
+    log:
+        f"{LOGS}/tag_parts_of_speech.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("tag_parts_of_speech"),
+        logic=logic("tag_parts_of_speech"),
+    shell:
+        "{params.script} 2>&1 | tee {log:q}"
+
+
+rule retrieve:
+    input:
+        documents=documents_to_rank,
+    output:
+        rankings=f"{RESULTS}/rankings/{{heuristic}}/run{{run}}.json",
+    log:
+        f"{LOGS}/retrieve/{{heuristic}}/run{{run}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("retrieve"),
+        logic=lambda wildcards: logic("retrieve", wildcards.heuristic),
+        settings=settings(lambda w: {"heuristic": w.heuristic, "run": int(w.run)}, seed=study.seed),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,75 @@
+rule score:
+    input:
+        predictions=f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json",
+        documents=rules.split.output.documents,
+    output:
+        scores=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}.csv",
+    log:
+        f"{LOGS}/score/{EVALUATION}/{{mode}}_k{{ks}}.log",
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("score"),
+        logic=logic("score"),
+        settings=settings(score_settings),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule collect_metrics:
+    input:
+        scores=files_of(rules.score.output.scores, grid.evaluations(study)),
+    output:
+        metrics=f"{RESULTS}/metrics.csv",
+        truncation=f"{RESULTS}/truncation.csv",
+    log:
+        f"{LOGS}/collect_metrics.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("collect_metrics"),
+        logic=logic("collect_metrics"),
+        settings=settings(ks=[0, *sorted(study.k)]),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule measure_distances:
+    input:
+        searches=files_of(
+            rules.predict_with_oracle.output.searches, grid.distance_evaluations(study)
+        ),
+    output:
+        distances=f"{RESULTS}/distances.csv",
+    log:
+        f"{LOGS}/measure_distances.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("measure_distances"),
+        logic=logic("measure_distances"),
+        settings=settings(heuristics=[e.heuristic for e in grid.distance_evaluations(study)]),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule record_provenance:
+    """Follows the metrics, so that it describes a study that has run."""
+    input:
+        downloads=[rules.download_corpus.output.folder, rules.download_encoder.output.folder],
+        metrics=rules.collect_metrics.output.metrics,
+    output:
+        config=f"{RESULTS}/provenance/config.yaml",
+        versions=f"{RESULTS}/provenance/versions.yaml",
+        checksums=f"{RESULTS}/provenance/checksums.sha256",
+    log:
+        f"{LOGS}/record_provenance.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("record_provenance"),
+        logic=logic("record_provenance"),
+        settings=settings(study=study.model_dump(exclude={"mirror"})),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from context_ner.model.encoder import fetch_encoder
+from context_ner.storage import atomic
+
+
+def main(encoder: str, folder: Path) -> None:
+    with atomic(folder) as scratch:
+        fetch_encoder(encoder, scratch)

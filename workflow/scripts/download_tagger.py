@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from context_ner.corpus import read_corpus
+from context_ner.parts_of_speech import fetch_tagger, lacks_parts_of_speech
+from context_ner.storage import atomic
+
+
+def main(corpus: Path, folder: Path) -> None:
+    with atomic(folder) as scratch:
+        scratch.mkdir()
+        if any(map(lacks_parts_of_speech, read_corpus(corpus))):
+            fetch_tagger(scratch)

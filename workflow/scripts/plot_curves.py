@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from context_ner.figures.curves import draw_curves
+from context_ner.figures.style import save
+from context_ner.tables import read_table
+
+
+def main(metrics: Path, number: int, prefix: str, source: str, png: Path, pdf: Path) -> None:
+    save(draw_curves(read_table(metrics), number, prefix, source), png, pdf)

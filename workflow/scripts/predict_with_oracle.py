@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from context_ner.folds import read_test_set
+from context_ner.model.inference import load_tagger
+from context_ner.oracle import SEARCHES, predict_with_oracle, start_searches
+from context_ner.predictions import PREDICTIONS
+from context_ner.retrieval import RANKINGS
+
+
+def main(
+    model: Path,
+    documents: Path,
+    folds: Path,
+    rankings: Path,
+    plain: Path,
+    fold: int,
+    ks: list[int],
+    candidates: int,
+    is_scored: bool,
+    predictions: Path,
+    searches: Path,
+    earlier_searches: Path | None = None,
+) -> None:
+    books = read_test_set(documents, folds, fold)
+    tagger = load_tagger(model, books)
+    tagger.remember(PREDICTIONS.read(plain))
+    if earlier_searches:
+        state = SEARCHES.read(earlier_searches)
+    else:
+        state = start_searches(tagger, books, RANKINGS.read(rankings), candidates, is_scored)
+    rows = [row for k in ks for row in predict_with_oracle(tagger, books, state, k)]
+    PREDICTIONS.write(predictions, rows)
+    SEARCHES.write(searches, state)

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from context_ner.storage import checksum, write_text
+from context_ner.versions import package_versions
+
+
+def main(
+    downloads: list[Path],
+    metrics: Path,
+    study: dict[str, Any],
+    config: Path,
+    versions: Path,
+    checksums: Path,
+) -> None:
+    write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
+    write_text(versions, yaml.safe_dump(package_versions(), sort_keys=False))
+    files = [file for folder in downloads for file in sorted(folder.rglob("[!.]*"))]
+    lines = (f"{checksum(f)}  {f.relative_to(metrics.parent)}\n" for f in files if f.is_file())
+    write_text(checksums, "".join(lines))

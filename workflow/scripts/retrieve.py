@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from context_ner.documents import DOCUMENTS
+from context_ner.retrieval import RANKINGS, retrieve
+
+
+def main(documents: Path, heuristic: str, seed: int, run: int, rankings: Path) -> None:
+    RANKINGS.write(rankings, retrieve(DOCUMENTS.read(documents), heuristic, seed, run))

@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from context_ner.documents import DOCUMENTS
+from context_ner.parts_of_speech import with_parts_of_speech
+
+
+def main(documents: Path, tagger: Path, tagged: Path) -> None:
+    DOCUMENTS.write(tagged, with_parts_of_speech(DOCUMENTS.read(documents), tagger))
