@@ -1,0 +1,48 @@
+"""Small inputs, and stand-ins for a model, that several test files use."""
+
+import numpy as np
+
+from context_ner.documents import Document, Sentence
+from context_ner.encoding import ID, Frame, Pieces
+from context_ner.predictions import Tagger
+
+LABELS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
+CLS, SEP = 101, 102
+WRONG = len(LABELS)
+
+
+def sentence(text):
+    """`Orla/B-PER sang` has a person and an O. Capitalised words count as nouns."""
+    rows = [[*word.split("/"), "O"][:2] for word in text.split()]
+    tokens, tags = zip(*rows, strict=True)
+    return Sentence(tokens, tags, tuple("NNP" if t[0].isupper() else "VB" for t in tokens))
+
+
+def document(*texts, name="book"):
+    return Document(name, tuple(map(sentence, texts)))
+
+
+def pieces(*words):
+    """Each word is the list of its pieces' ids."""
+    rows = np.array([(piece, 0, 0) for word in words for piece in word])
+    return Pieces(rows, np.cumsum([len(word) for word in words]) - 1)
+
+
+def gold_tagger(documents, split_into_pieces, max_length=512):
+    """A stand-in that sees only ids, with the gold tag hidden in the id of each word's last piece.
+
+    It is wrong everywhere else, so it scores 100 only if each tag is read from the right place.
+    """
+
+    def disguise(text):
+        real = split_into_pieces(text.tokens)
+        rows = np.full_like(real.rows, WRONG)
+        rows[real.word_ends, ID] = [LABELS.index(tag) for tag in text.tags]
+        return Pieces(rows, real.word_ends)
+
+    def classify(inputs):
+        assert all(len(item.rows) <= max_length for item in inputs)
+        return [np.minimum(item.rows[:, ID], WRONG) for item in inputs]
+
+    encoded = {d.name: [disguise(s) for s in d.sentences] for d in documents}
+    return Tagger(encoded, Frame(CLS, SEP, max_length), [*LABELS, "B-WRONG"], classify)

@@ -1,0 +1,101 @@
+import os
+import shutil
+import string
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from workspace import Workspace
+
+from context_ner.corpus import read_corpus
+from context_ner.sources import local_path
+from context_ner.splitting import split_sentences
+
+os.environ["HF_HUB_OFFLINE"] = "1"  # no test may lean on the network
+
+
+@pytest.fixture(scope="session")
+def stories():
+    return [split_sentences(document) for document in read_corpus(local_path("demo"))]
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    folder = os.environ.get("CONTEXT_NER_MIRROR", "")
+    if not (folder and Path(folder).is_dir()):
+        pytest.skip("CONTEXT_NER_MIRROR names no folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory, stories):
+    """A real, untrained BERT. It knows the demo's common words, and spells out the rest."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = {t for d in stories for s in d.sentences for t in s.tokens if t.islower()}
+    letters = string.ascii_letters + string.digits + string.punctuation
+    pieces = sorted(words | set(letters) | {f"##{letter}" for letter in letters})
+    vocab = {piece: n for n, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", *pieces])}
+    folder = tmp_path_factory.mktemp("tiny_bert")
+    tokenizer = BertTokenizer(vocab=vocab, do_lower_case=False)
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(tokenizer), num_hidden_layers=1, **size)
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        if self.server.failures:
+            self.server.failures -= 1
+            self.send_error(503)
+        else:
+            super().do_GET()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tmp_path):
+    """Serves `server.folder` on loopback, once it has refused `server.failures` requests."""
+    folder = tmp_path / "served"
+    folder.mkdir()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as http:
+        http.folder, http.requests, http.failures = folder, [], 0
+        http.url = f"http://127.0.0.1:{http.server_port}"
+        threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
+        yield http
+        http.shutdown()
+
+
+@pytest.fixture(scope="session")
+def finished_study(tmp_path_factory, tiny_bert):
+    """A tiny study with a model for each heuristic, run to its figures."""
+    workspace = Workspace(tmp_path_factory.mktemp("a study's folder"))
+    workspace.install()
+    shutil.copytree(local_path("demo"), workspace.folder / "my {books}; $HOME")
+    workspace.configure(
+        study="tiny",
+        corpus="my {books}; $HOME",
+        encoder=str(tiny_bert),
+        heuristics=["bm25"],
+        oracles=["samenoun", "bm25", "bm25_restricted"],
+        k=[1, 2],
+        candidates=4,
+        only_folds=[0],
+        training={"k": [1, 2], "shared_on": [], "epochs": 8, "learning_rate": 5e-3},
+    )
+    workspace.run("--cores", "8")
+    return workspace
+
+
+@pytest.fixture
+def study(finished_study, tmp_path):
+    return finished_study.copy_to(tmp_path / "study")

@@ -1,0 +1,75 @@
+import re
+
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from context_ner import grid
+from context_ner.bundle import ROOT
+from context_ner.config import parse_config
+from context_ner.errors import UserError
+from context_ner.preflight import check_inputs
+
+
+def study_with(changes):
+    config = yaml.safe_load((ROOT / "config.yaml").read_text())
+    update_config(config, yaml.safe_load(changes) or {})
+    study = parse_config(config)
+    check_inputs(study)
+    return study
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ("heuristic: [bm25]", "heuristic: there is no such setting. Did you mean heuristics?"),
+        ("epochs: 3", "Did you mean training.epochs?"),
+        ("training: {epochs: two}", "training.epochs: should be a valid integer"),
+        ("training: {learning_rate: 0}", "training.learning_rate: should be greater than 0"),
+        ("runs: yes", "runs: should be a number"),
+        ("k: 3", "k: should be a valid list"),
+        ("k: [1, 2, 2]", "k: lists a value twice"),
+        ("k: [1, 3]", "k: surrounding needs a k that is a multiple of 2"),
+        ("k: [2, 12]", "an oracle cannot keep k = 12 of 8 candidates"),
+        ("candidates: 7", "candidates: surrounding needs a multiple of 2"),
+        ("heuristics: [bm52]", "heuristics: should be one of none, before"),
+        ("oracles: [none]", "none retrieves nothing"),
+        ("only_folds: [2]", "2 folds are numbered 0 to 1"),
+        ("folds: 9", "9 folds need at least 9 documents, but the corpus demo has 8"),
+        ("study: ../elsewhere", "names a folder"),
+        ("corpus: nowhere", "nowhere: there is no such file or folder"),
+        ("corpus: results/demo/corrected", "which this study overwrites"),
+    ],
+)
+def test_a_faulty_config_gets_one_clear_message(changes, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        study_with(changes)
+
+
+def test_numbers_that_arrive_as_text_are_numbers():
+    study = study_with("{k: ['1', '2'], training: {learning_rate: 2e-5}}")
+    assert (study.k, study.training.learning_rate) == ([1, 2], 2e-5)
+
+
+@pytest.mark.parametrize("file", ["config.yaml", "studies/laptop.yaml", "studies/paper.yaml"])
+def test_the_shipped_studies_draw_all_nine_figures(file):
+    assert grid.figure_numbers(study_with((ROOT / file).read_text())) == list(range(1, 10))
+
+
+def test_without_oracles_their_figures_are_left_out():
+    assert grid.figure_numbers(study_with("oracles: []")) == [1, 5, 6, 7]
+
+
+def test_the_paper_study_has_the_published_cells():
+    study = study_with((ROOT / "studies/paper.yaml").read_text())
+    cells = [(e.heuristic, e.oracle, k) for e in grid.evaluations(study) for k in e.ks]
+    assert len(set(cells)) == 73
+    assert len(cells) == 73 * 5 * 3
+    assert ("bm25_restricted", False, 1) not in cells
+    assert grid.training_ks(study, "surrounding") == {"surrounding": [2, 4, 6]}
+
+
+def test_the_conda_environment_pins_what_make_pins():
+    environment = yaml.safe_load((ROOT / "envs/context-ner.yaml").read_text())
+    pins = (ROOT / "envs/constraints.txt").read_text().splitlines()
+    assert set(environment["dependencies"][-1]["pip"]) <= set(pins)

@@ -1,0 +1,52 @@
+import hashlib
+
+import nltk
+import pytest
+
+from context_ner.download import download_files
+from context_ner.errors import UserError
+from context_ner.parts_of_speech import fetch_tagger
+
+PATH = "owner/repo/commit/book.conll"
+TEXT = b"Orla B-PER\n"
+CHECKSUMS = {PATH: hashlib.sha256(TEXT).hexdigest()}
+
+
+@pytest.fixture
+def host(server):
+    (server.folder / PATH).parent.mkdir(parents=True)
+    (server.folder / PATH).write_bytes(TEXT)
+    return server
+
+
+@pytest.mark.parametrize("kind", ["url", "folder"])
+def test_a_mirror_stands_in_for_the_host(host, tmp_path, kind):
+    download_files(CHECKSUMS, tmp_path / "out", f"{getattr(host, kind)}/")
+    assert (tmp_path / "out/book.conll").read_bytes() == TEXT
+
+
+def test_a_passing_failure_is_retried(host, tmp_path):
+    host.failures = 1
+    download_files(CHECKSUMS, tmp_path / "out", host.url)
+    assert host.requests == [f"/{PATH}"] * 2
+    assert (tmp_path / "out/book.conll").read_bytes() == TEXT
+
+
+def test_a_failed_download_names_the_mirror_setting(host, tmp_path):
+    host.failures = 99
+    with pytest.raises(UserError, match=r"(?s)Could not download .*503.*CONTEXT_NER_MIRROR"):
+        download_files(CHECKSUMS, tmp_path / "out", host.url)
+
+
+def test_other_bytes_are_refused_and_not_kept(host, tmp_path):
+    (host.folder / PATH).write_bytes(TEXT[:4])
+    with pytest.raises(UserError, match="checksum"):
+        download_files(CHECKSUMS, tmp_path / "out", str(host.folder))
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_a_missing_tagger_says_what_to_do(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(nltk.data, "path", [])
+    monkeypatch.setattr(nltk, "download", nltk.downloader.Downloader(server.url + "/none").download)
+    with pytest.raises(UserError, match="set NLTK_DATA"):
+        fetch_tagger(tmp_path / "nltk_data")

@@ -1,0 +1,168 @@
+import shutil
+from dataclasses import replace
+from random import Random
+
+import pytest
+import torch
+import transformers
+from builders import CLS, LABELS, SEP, document, pieces
+from seqeval.metrics import f1_score, precision_score, recall_score
+from tokenizers import ByteLevelBPETokenizer
+from tokenizers.processors import RobertaProcessing
+
+from context_ner.encoding import ID, LABEL, Frame, build_inputs
+from context_ner.errors import UserError
+from context_ner.model.encoder import Encoder, fetch_encoder
+from context_ner.model.inference import classify, load_tagger
+from context_ner.model.training import make_batches, train
+from context_ner.predictions import predict_with_heuristic
+from context_ner.recipe import Recipe
+from context_ner.retrieval import retrieve
+from context_ner.scoring import score
+
+RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=5e-3, schedule="linear", shuffle=True)
+SIZE = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+
+
+def fit(encoder, books, seed=0, **changes):
+    contexts = {book.name: [()] * len(book.sentences) for book in books}
+    return train(encoder, books, contexts, replace(RECIPE, **changes), seed)
+
+
+def tag(model, books, heuristic="none", k=0):
+    return predict_with_heuristic(load_tagger(model, books), retrieve(books, heuristic, 0, 0), k)
+
+
+@pytest.fixture(scope="module")
+def trained(tiny_bert, stories, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    fit(tiny_bert, stories, epochs=15)[0].save(folder)
+    return folder
+
+
+@pytest.fixture(params=["Roberta", "ModernBert"])
+def byte_level(request, stories, tmp_path):
+    bpe = ByteLevelBPETokenizer()
+    texts = [" ".join(s.tokens) for story in stories for s in story.sentences]
+    bpe.train_from_iterator(texts, 600, special_tokens=["<s>", "<pad>", "</s>"])
+    bpe.post_processor = RobertaProcessing(("</s>", 2), ("<s>", 0), add_prefix_space=False)
+    bpe.save(str(tmp_path / "bpe.json"))
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_file=str(tmp_path / "bpe.json"), pad_token="<pad>", sep_token="</s>"
+    )
+    tokenizer.save_pretrained(tmp_path / "model")
+    ids = {f"{name}_token_id": n for name, n in {"bos": 0, "cls": 0, "eos": 2, "sep": 2}.items()}
+    config = getattr(transformers, f"{request.param}Config")(
+        vocab_size=600,
+        num_hidden_layers=2,
+        max_position_embeddings=66,
+        pad_token_id=1,
+        **SIZE,
+        **ids,
+    )
+    transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_a_model_learns_and_is_scored_as_seqeval_scores_it(trained, stories):
+    predictions = tag(trained, stories)
+    [row] = score(predictions, stories).itertuples()
+    gold = [list(s.tags) for story in stories for s in story.sentences]
+    guessed = [list(prediction.tags) for prediction in predictions]
+    expected = [100 * metric(gold, guessed) for metric in (precision_score, recall_score, f1_score)]
+    assert [row.precision, row.recall, row.f1] == pytest.approx(expected)
+    assert 50 < row.f1 < 100
+
+
+def test_the_same_seed_gives_the_same_weights(tiny_bert, stories):
+    first, again, other = (fit(tiny_bert, stories[:2], seed)[0].model for seed in (1, 1, 2))
+    assert all(map(torch.equal, first.parameters(), again.parameters()))
+    assert not torch.equal(first.classifier.weight, other.classifier.weight)
+
+
+def test_predictions_do_not_depend_on_gold_tags(trained, stories):
+    story = stories[0]
+    blanked = tuple(replace(s, tags=("O",) * len(s.tags)) for s in story.sentences)
+    blind = replace(story, sentences=blanked)
+    assert tag(trained, [story], "bm25", 2) == tag(trained, [blind], "bm25", 2)
+
+
+def test_batching_and_padding_change_no_tag(trained, stories):
+    encoder = Encoder(trained)
+    book = [encoder.split_into_pieces(s.tokens) for s in stories[0].sentences]
+    inputs = [build_inputs(book, n, tuple(range(n))[-3:], encoder.frame)[0] for n in range(20)]
+    for item, labels in zip(inputs, classify(encoder, inputs), strict=True):
+        alone = encoder.model(torch.tensor(item.rows[None, :, ID])).logits[0].argmax(-1)
+        assert labels[: len(alone)].tolist() == alone.tolist()
+
+
+def test_every_word_gets_a_tag(trained):
+    book = document("Hi \u200b \u00ad Orla", "word " * 700, "Tam")
+    predictions = tag(trained, [book], "before", 1)
+    assert [len(prediction.tags) for prediction in predictions] == [4, 700, 1]
+    assert [prediction.truncated for prediction in predictions] == [False, True, True]
+
+
+def test_a_special_token_in_a_novel_is_text(trained):
+    encoder = Encoder(trained)
+    assert encoder.frame.sep_id not in encoder.split_into_pieces(["[SEP]"]).rows[:, ID]
+
+
+def test_every_piece_carries_its_words_tag(tiny_bert):
+    rows = Encoder(tiny_bert, LABELS).split_into_pieces(["Tam", "the"], ["B-PER", "O"]).rows
+    assert [LABELS[label] for label in rows[:, LABEL]] == ["B-PER", "B-PER", "B-PER", "O"]
+
+
+def test_byte_level_encoders_get_the_pieces_of_running_text(byte_level, tmp_path):
+    words = ["Orla", "had", "not", "thought", "of", "Vell"]
+    book = document(" ".join(words) + "/B-LOC", "word " * 100)
+    encoder, _ = fit(byte_level, [book])
+    running = encoder.tokenizer(" " + " ".join(words), add_special_tokens=False)["input_ids"]
+    assert encoder.split_into_pieces(words).rows[:, ID].tolist() == running
+    encoder.save(tmp_path / "trained")
+    assert [len(p.tags) for p in tag(tmp_path / "trained", [book], "after", 1)] == [6, 100]
+
+
+def test_only_an_uncased_encoder_is_told_of_capitals(tiny_bert, tmp_path):
+    uncased = shutil.copytree(tiny_bert, tmp_path / "uncased")
+    vocab = transformers.AutoTokenizer.from_pretrained(tiny_bert).get_vocab()
+    transformers.BertTokenizer(vocab=vocab, do_lower_case=True).save_pretrained(uncased)
+
+    def token_types(folder):
+        encoder = Encoder(folder, LABELS)
+        inputs = build_inputs([encoder.split_into_pieces(["The", "the"])], 0, (), encoder.frame)
+        return encoder.collate(inputs)[0].get("token_type_ids")
+
+    assert token_types(uncased).tolist() == [[0, 1, 0, 0]]
+    assert token_types(tiny_bert) is None
+
+
+def test_a_ner_checkpoint_is_retrained_for_the_types_of_the_training_fold(trained, tmp_path):
+    encoder, _ = fit(trained, [document("Orla/B-HERO sang")])
+    encoder.save(tmp_path)
+    assert encoder.labels == ["O", "B-HERO", "I-HERO"]
+    unseen = [document("Vell/B-LOC slept")]
+    assert score(tag(tmp_path, unseen), unseen)["recall"].item() == 0
+
+
+def test_unshuffled_batches_run_from_short_to_long():
+    frame = Frame(CLS, SEP, 512)
+    inputs = [build_inputs([pieces([1] * n)], 0, (), frame)[0] for n in (5, 1, 4, 2, 3)]
+    batches = make_batches(inputs, replace(RECIPE, batch_size=2, shuffle=False), Random(0))
+    assert [[len(item.rows) - 2 for item in batch] for batch in batches] == [[1, 2], [3, 4], [5]]
+
+
+def test_a_diverging_loss_stops_training(tiny_bert, stories):
+    with pytest.raises(UserError, match=r"Lower training\.learning_rate"):
+        fit(tiny_bert, stories, learning_rate=1e30)
+
+
+def test_a_folder_without_a_model_is_a_clear_error(tmp_path):
+    with pytest.raises(UserError, match="Could not load the encoder"):
+        fetch_encoder(str(tmp_path), tmp_path / "copy")
+
+
+def test_a_model_without_its_tokenizer_is_a_clear_error(tiny_bert, tmp_path):
+    bare = shutil.copytree(tiny_bert, tmp_path / "bare", ignore=shutil.ignore_patterns("tok*"))
+    with pytest.raises(UserError, match="tokenizer"):
+        fetch_encoder(str(bare), tmp_path / "copy")

@@ -1,0 +1,84 @@
+from random import Random
+
+import numpy as np
+import pytest
+from builders import CLS, LABELS, SEP, document, pieces
+
+from context_ner.encoding import ID, Frame, build_inputs
+from context_ner.heuristics import HEURISTICS
+from context_ner.oracle import SEARCHES, predict_with_oracle, start_searches
+from context_ner.predictions import Tagger
+from context_ner.retrieval import first, retrieve
+
+FRAME = Frame(CLS, SEP, 512)
+CANDIDATES = 16
+
+
+class Fickle:
+    """A model whose errors depend on its whole input, so that context both mends and breaks."""
+
+    def __init__(self, seed, error_rate):
+        rng = Random(seed)
+        words = ["Orla/B-PER", "Vell/B-LOC", "Tam/I-PER", "sang", "left", "home"]
+        self.book = document(*(" ".join(rng.choices(words, k=5)) for _ in range(25)))
+        self.encoded = [
+            pieces(*([1000 * (index + 1) + LABELS.index(tag)] for tag in sentence.tags))
+            for index, sentence in enumerate(self.book.sentences)
+        ]
+        self.error_rate = error_rate
+        self.calls = 0
+
+    def classify(self, inputs):
+        self.calls += len(inputs)
+        return [self.labels_of(item.rows[:, ID]) for item in inputs]
+
+    def labels_of(self, ids):
+        wrong = np.random.default_rng(ids).random(len(ids)) < self.error_rate
+        return (ids % 1000 + wrong) % len(LABELS)
+
+    def tagger(self):
+        return Tagger({"book": self.encoded}, FRAME, LABELS, self.classify)
+
+    def tags(self, sentence, context):
+        [item] = build_inputs(self.encoded, sentence, tuple(sorted(context)), FRAME)
+        return tuple(LABELS[label] for label in self.labels_of(item.rows[:, ID])[item.read_at])
+
+    def errors(self, sentence, context):
+        pairs = zip(self.tags(sentence, context), self.book.sentences[sentence].tags, strict=True)
+        return sum(tag != gold for tag, gold in pairs)
+
+
+def brute_force(model, heuristic, sentence, ranking, k):
+    candidates = first(ranking, CANDIDATES)
+    if not heuristic.startswith("bm25"):
+        candidates.sort()
+    gain = {c: model.errors(sentence, []) - model.errors(sentence, [c]) for c in candidates}
+    kept = sorted(candidates, key=gain.get, reverse=True)[:k]
+    return tuple(sorted(kept)), model.tags(sentence, kept)
+
+
+@pytest.mark.parametrize("heuristic", list(HEURISTICS)[1:])
+@pytest.mark.parametrize("error_rate", [0.02, 0.2, 0.6])
+def test_the_oracle_agrees_with_brute_force(tmp_path, heuristic, error_rate):
+    model = Fickle(heuristic, error_rate)
+    books = [model.book]
+    rankings = retrieve(books, heuristic, 0, 0)
+    is_scored = HEURISTICS[heuristic].is_scored
+    searches = start_searches(model.tagger(), books, rankings, CANDIDATES, is_scored)
+    for k in [1, 2, 6, 3, 16]:
+        # Each k carries on from a stored search, as a job for a further k does.
+        SEARCHES.write(tmp_path / "searches.json", searches)
+        searches = SEARCHES.read(tmp_path / "searches.json")
+        predictions = predict_with_oracle(model.tagger(), books, searches, k)
+        assert [(p.context, p.tags) for p in predictions] == [
+            brute_force(model, heuristic, sentence, ranking, k)
+            for sentence, ranking in enumerate(rankings["book"])
+        ]
+
+
+def test_a_sentence_without_errors_costs_one_try():
+    model = Fickle(0, error_rate=0)
+    books, tagger = [model.book], model.tagger()
+    searches = start_searches(tagger, books, retrieve(books, "bm25", 0, 0), CANDIDATES, True)
+    predict_with_oracle(tagger, books, searches, k=1)
+    assert model.calls == 2 * len(model.book.sentences)

@@ -1,0 +1,86 @@
+"""Values that were recomputed from the paper's corpus. They need CONTEXT_NER_MIRROR."""
+
+from functools import cache
+
+import nltk
+import pytest
+from builders import gold_tagger
+
+from context_ner.corpus import describe, read_corpus
+from context_ner.download import download_files
+from context_ner.heuristics import HEURISTICS
+from context_ner.model.encoder import Encoder
+from context_ner.oracle import predict_with_oracle, start_searches
+from context_ner.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_speech
+from context_ner.predictions import predict_with_heuristic
+from context_ner.retrieval import retrieve
+from context_ner.scoring import score
+from context_ner.sources import dekker_checksums
+from context_ner.splitting import split_sentences
+from context_ner.tags import find_entities
+
+
+@pytest.fixture(scope="module")
+def books(mirror, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dekker")
+    download_files(dekker_checksums(), folder, mirror)
+    return [split_sentences(document) for document in read_corpus(folder)]
+
+
+@pytest.fixture(scope="module")
+def rankings(books, tmp_path_factory):
+    @cache
+    def rankings(heuristic):
+        if not HEURISTICS[heuristic].needs_pos:
+            return retrieve(books, heuristic, 0, 0)
+        try:
+            nltk.data.find(RESOURCE)
+        except LookupError:
+            pytest.skip("NLTK's tagger is not installed")
+        folder = tmp_path_factory.mktemp("nltk_data")
+        fetch_tagger(folder)
+        return retrieve(with_parts_of_speech(books, folder), heuristic, 0, 0)
+
+    return rankings
+
+
+@pytest.fixture(scope="module")
+def stand_in(books, tiny_bert):
+    # This tokenizer spells most words out, so far more inputs pass 512 pieces than with BERT's.
+    return gold_tagger(books, Encoder(tiny_bert).split_into_pieces)
+
+
+def test_counts(books):
+    assert describe(books) == {
+        "documents": 40,
+        "sentences": 12_575,
+        "tokens": 213_033,
+        "entities": {"PER": 4_476, "LOC": 886, "ORG": 201},
+    }
+    lengths = [len(book.sentences) for book in books]
+    assert (min(lengths), max(lengths)) == (90, 833)
+    tags = [sentence.tags for book in books for sentence in book.sentences]
+    assert sum(t[entity.start][0] == "I" for t in tags for entity in find_entities(t)) == 36
+
+
+def test_sentences_with_a_samenoun_candidate(rankings):
+    assert sum(bool(r) for book in rankings("samenoun").values() for r in book) == 10_897
+
+
+def test_share_of_bm25_best_picks_within_six_sentences(rankings):
+    near = [abs(r[0] - n) <= 6 for book in rankings("bm25").values() for n, r in enumerate(book)]
+    assert round(100 * sum(near) / len(near), 1) == 16.5
+
+
+@pytest.mark.parametrize("heuristic", HEURISTICS)
+def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
+    ks = [0] if heuristic == "none" else range(1, 7)
+    predictions = [p for k in ks for p in predict_with_heuristic(stand_in, rankings(heuristic), k)]
+    scores = score(predictions, books)
+    assert scores["f1"].tolist() == [100] * len(ks)
+    assert heuristic == "none" or scores["truncated"].max() > 100
+
+
+def test_gold_stand_in_scores_100_as_an_oracle(books, rankings, stand_in):
+    searches = start_searches(stand_in, books, rankings("bm25"), candidates=16, is_scored=True)
+    assert score(predict_with_oracle(stand_in, books, searches, 6), books)["f1"].item() == 100

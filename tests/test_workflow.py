@@ -1,0 +1,109 @@
+import hashlib
+import json
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+import yaml
+from workspace import PROJECT_PARTS, Workspace
+
+from context_ner.bundle import ROOT
+
+
+@pytest.fixture
+def empty(tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.install()
+    return workspace
+
+
+def test_metrics_hold_every_cell_of_the_grid(finished_study):
+    metrics = pd.read_csv(finished_study.results / "metrics.csv")
+    assert ",".join(metrics.columns) == "heuristic,oracle,k,fold,run,precision,recall,f1"
+    oracles = {(h, True, k) for h in ("samenoun", "bm25", "bm25_restricted") for k in (1, 2)}
+    cells = list(metrics[["heuristic", "oracle", "k"]].itertuples(index=False, name=None))
+    assert sorted(cells) == sorted(
+        {("none", False, 0), ("bm25", False, 1), ("bm25", False, 2), *oracles}
+    )
+    assert metrics["f1"].between(2, 100).all()
+
+
+def test_all_nine_figures_are_drawn(finished_study):
+    for number in range(1, 10):
+        figure = finished_study.results / f"figures/figure_{number}"
+        assert figure.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+        assert figure.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_no_model_trains_on_a_book_that_it_is_tested_on(finished_study):
+    def data(path):
+        return json.loads((finished_study.results / path).read_text())["data"]
+
+    trained = set(data("models/bm25/fold0/run0/training.json")["documents"])
+    tested = {row["document"] for row in data("predictions/bm25/fold0/run0/plain_k1-2.json")}
+    assert len(trained) == len(tested) == 4
+    assert not trained & tested
+
+
+def test_provenance(finished_study):
+    folder = finished_study.results / "provenance"
+    config = yaml.safe_load((folder / "config.yaml").read_text())
+    assert (config["candidates"], config["training"]["batch_size"]) == (4, 8)
+    assert {"python", "torch"} <= set(yaml.safe_load((folder / "versions.yaml").read_text()))
+    story = (ROOT / "resources/demo/NightTrain.conll").read_bytes()
+    line = f"{hashlib.sha256(story).hexdigest()}  downloads/corpus/NightTrain.conll"
+    assert line in (folder / "checksums.sha256").read_text().splitlines()
+
+
+def test_the_same_config_gives_the_same_predictions(study, finished_study):
+    target = "results/tiny/predictions/samenoun/fold0/run0/oracle_k1-2.json"
+    study.run(target, "--forceall", "--cores", "1")
+    assert (study.folder / target).read_bytes() == (finished_study.folder / target).read_bytes()
+
+
+def test_a_further_k_runs_and_leaves_the_other_scores_alone(study):
+    before = pd.read_csv(study.results / "metrics.csv").query("heuristic in ('none', 'bm25')")
+    study.configure(k=[1, 2, 3], oracles=["bm25"])
+    study.run("metrics")
+    after = pd.read_csv(study.results / "metrics.csv")
+    assert after.query("k < 3").to_numpy().tolist() == before.to_numpy().tolist()
+    assert after.query("k == 3")["oracle"].tolist() == [False, True]
+
+
+def test_a_faulty_config_stops_before_any_job(empty):
+    output = empty.run("--config", "fold=3", succeeds=False)
+    assert "fold: there is no such setting. Did you mean folds?" in output
+    assert "Traceback" not in output
+    assert not (empty.folder / "results").exists()
+
+
+def test_a_failed_download_stops_the_workflow_with_advice(empty, server):
+    empty.configure(study="tiny", corpus="dekker", mirror=server.url)
+    output = empty.run("corrected", succeeds=False)
+    assert "Set `mirror` in the config" in output
+    assert "Traceback" not in output
+    assert server.requests
+    assert not (empty.results / "downloads/corpus").exists()
+
+
+def test_the_paper_grid_is_planned(empty):
+    plan = empty.plan("--configfile", str(ROOT / "studies/paper.yaml"))
+    assert (len(plan["train"]), len(plan["predict_with_oracle"])) == (120, 105)
+
+
+def test_the_demo_runs_every_rule(empty):
+    targets = {"all", "corrected", "metrics", "figures"}
+    rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
+    assert set(empty.plan()) == rules - targets - {"Using"}
+
+
+def test_a_wheel_carries_the_workflow(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", "-d", str(tmp_path)]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    workspace = Workspace(tmp_path)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(workspace.project / "src")
+    assert not any((workspace.project / part).exists() for part in PROJECT_PARTS[1:])
+    workspace.run("results/demo/figures/figure_5.png")
+    assert (tmp_path / "results/demo/figures/figure_5.pdf").exists()

@@ -1,0 +1,65 @@
+"""A folder in which tests run real Snakemake, on a copy of the project that they may edit."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+
+import yaml
+from snakemake.utils import update_config
+
+from context_ner.bundle import ROOT
+
+PROJECT_PARTS = ["src", "workflow", "envs", "profiles", "resources", "Snakefile", "config.yaml"]
+
+
+class Workspace:
+    def __init__(self, folder):
+        self.folder = folder
+        self.project = folder / "project"
+        self.results = folder / "results/tiny"
+
+    def install(self, place="project"):
+        self.project = self.folder / place
+        self.project.mkdir()
+        for part in PROJECT_PARTS:
+            if (ROOT / part).is_dir():
+                shutil.copytree(ROOT / part, self.project / part, copy_function=shutil.copy)
+            else:
+                shutil.copy(ROOT / part, self.project)
+
+    def copy_to(self, folder):
+        return Workspace(shutil.copytree(self.folder, folder))
+
+    def configure(self, **changes):
+        path = self.folder / "config.yaml"
+        config = yaml.safe_load(path.read_text()) if path.exists() else {}
+        update_config(config, changes)
+        path.write_text(yaml.safe_dump(config))
+
+    def edit(self, path, old, new):
+        text = (self.folder / path).read_text()
+        assert old in text
+        (self.folder / path).write_text(text.replace(old, new, 1))
+
+    def run(self, *arguments, succeeds=True):
+        done = subprocess.run(
+            [sys.executable, "-c", "from context_ner.cli import main; main()", "run", *arguments],
+            cwd=self.folder,
+            env={**os.environ, "PYTHONPATH": str(self.project / "src")},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (done.returncode == 0) == succeeds, done.stdout
+        return done.stdout
+
+    def plan(self, *arguments):
+        """A dry run: for each rule, the first output of each job, relative to the results."""
+        jobs = defaultdict(set)
+        pattern = r"rule (\w+):\n(?:    input: .*\n)?    output: results/[^/]+/([^,\n]+)"
+        for rule, output in re.findall(pattern, self.run("--dry-run", *arguments)):
+            jobs[rule].add(output)
+        return dict(jobs)
