@@ -28,9 +28,18 @@ def main() -> None:
 
 
 def run(snakemake_arguments: list[str]) -> None:
-    # Snakemake takes this process's place, so signals and the exit code are its own.
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+    if not _may_set_cores(snakemake_arguments):
+        command.append("--cores=all")
+    # Snakemake takes this process's place, so signals and the exit code are its own.
     os.execv(sys.executable, [*command, *snakemake_arguments])
+
+
+def _may_set_cores(snakemake_arguments: list[str]) -> bool:
+    # A later --cores wins over ours, but ours would win over these.
+    options = ("-j", "--jobs", "--profile", "--workflow-profile")
+    in_arguments = any(argument.startswith(options) for argument in snakemake_arguments)
+    return in_arguments or "SNAKEMAKE_PROFILE" in os.environ
 
 
 def init(study: str) -> None:

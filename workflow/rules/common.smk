@@ -45,9 +45,9 @@ wildcard_constraints:
     ks=r"\d+(-\d+)*",
 
 
-# Every rule runs `{params.script} {params.settings:q}`. Snakemake compares `settings` with the last
-# run's. It does not compare `script`, because that is computed from `input`; so the paths of Python
-# and of the package go there, and a reinstall reruns nothing.
+# Snakemake compares the params `logic` and `settings` with the last run's. It does not compare
+# `script`, because that is computed from `input`; so the paths of Python and of the package go
+# there, and a reinstall reruns nothing.
 
 
 def script_path(name):
