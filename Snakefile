@@ -16,7 +16,8 @@ if Path("config.yaml").is_file():
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
-include: "workflow/rules/corpus.smk"
+include: "workflow/rules/correct.smk"
+include: "workflow/rules/split.smk"
 include: "workflow/rules/retrieve.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/score.smk"
@@ -27,14 +28,14 @@ rule all:
     default_target: True
     input:
         figure_files(),
-        rules.flag.output,
+        rules.write_sheet.output,
         rules.record_provenance.output,
 
 
 rule corrected:
     input:
         rules.correct.output,
-        rules.flag.output,
+        rules.write_sheet.output,
 
 
 rule metrics:

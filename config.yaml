@@ -3,7 +3,8 @@
 # The results go to results/<study>/.
 study: demo
 
-# `demo`, `dekker` (the paper's corpus, downloaded), or the path of a CoNLL file or folder.
+# `demo`, `dekker` (the paper's corpus, downloaded), `dekker-original` (the same before its
+# correction), or the path of a CoNLL file or folder.
 corpus: demo
 
 # A folder or URL that stands in for https://raw.githubusercontent.com.
@@ -11,14 +12,33 @@ corpus: demo
 mirror: null
 
 correction:
-  # The rules whose flags change the corpus: untagged_character, unlisted_person,
-  # uncapitalised_person. The flags of the others are only listed.
-  apply: [untagged_character]
+  # The rules that change the corpus by themselves. docs/correction.md describes each.
+  apply: [garbled_text, io_to_bio, untagged_character]
+
+  # The rules whose flags wait for a decision in review/<study>/. A rule in neither list is off.
+  review:
+    - inconsistent_name
+    - inconsistent_type
+    - family_name
+    - partial_name
+    - unlisted_person
+    - uncapitalised_person
+    - untagged_capital
+    - model_person
+    - model_place_or_group
+    - model_disagreement
+
+  # New names for entity types. The rules know persons as PER. O drops a type.
+  types: {PERSON: PER}
+
+  # The NER model that the model_ rules ask, by name or folder. With null they are off.
+  model: dslim/bert-base-NER
 
 # A Hugging Face encoder, by name or folder.
 encoder: sentence-transformers/all-MiniLM-L6-v2
 
-# The heuristics to test as they are, and those to test as oracles. The baseline always runs.
+# The heuristics to test as they are, and those to test as oracles. The baseline runs with any
+# of them. With both lists empty, the study corrects its corpus and trains nothing.
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 

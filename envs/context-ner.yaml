@@ -6,6 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - ftfy==6.3.1
       - matplotlib==3.11.2
       - nltk==3.10.4
       - numpy==2.4.6

@@ -3,6 +3,8 @@ study: laptop
 corpus: dekker
 correction:
   apply: []
+  review: [untagged_character, unlisted_person, uncapitalised_person]
+  model: null
 encoder: sentence-transformers/all-MiniLM-L6-v2
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]

@@ -3,6 +3,8 @@ study: paper
 corpus: dekker
 correction:
   apply: []
+  review: [untagged_character, unlisted_person, uncapitalised_person]
+  model: null
 encoder: google-bert/bert-base-cased
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]

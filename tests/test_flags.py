@@ -1,11 +1,11 @@
 import csv
 
 from builders import document
-
 from context_ner.characters import name_variants, read_character_list
-from context_ner.correction import apply_flags
 from context_ner.flag_table import write_flag_table
 from context_ner.flags import find_flags
+
+from context_ner.correction import apply_flags
 
 NAMES = name_variants([("Mr", "Sherlock", "Holmes")])
 

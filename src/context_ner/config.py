@@ -1,7 +1,7 @@
 """The settings of a study, checked before any job starts. config.yaml holds their defaults."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -16,8 +16,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from context_ner.correction.form import FORM_RULES, Form
+from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
-from context_ner.flags import RULES
 from context_ner.heuristics import DEPTH, HEURISTICS
 from context_ner.recipe import Recipe
 
@@ -38,7 +39,7 @@ def _without_repeats(values: list[Item]) -> list[Item]:
     return values
 
 
-def _one_of(names: Mapping[str, object]) -> AfterValidator:
+def _one_of(names: Collection[str]) -> AfterValidator:
     def check(name: str) -> str:
         if name not in names:
             raise ValueError(f"should be one of {', '.join(names)}")
@@ -54,6 +55,7 @@ Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
 Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
 Heuristics = Distinct[Annotated[str, _one_of(HEURISTICS)]]
 Text = Annotated[str, Field(min_length=1)]
+TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
 
 class Section(BaseModel):
@@ -61,7 +63,14 @@ class Section(BaseModel):
 
 
 class Correction(Section):
-    apply: Distinct[Annotated[str, _one_of(RULES)]]
+    apply: Distinct[Annotated[str, _one_of([*FORM_RULES, *RULES])]]
+    review: Distinct[Annotated[str, _one_of(RULES)]]
+    types: dict[TypeName, TypeName]
+    model: Text | None
+
+    @property
+    def form(self) -> Form:
+        return Form([rule for rule in FORM_RULES if rule in self.apply], self.types)
 
 
 class Training(Section):
@@ -99,6 +108,14 @@ class Study(Section):
     @property
     def results(self) -> Path:
         return Path("results", self.study)
+
+    @property
+    def review(self) -> Path:
+        return Path("review", self.study)
+
+    @property
+    def trains(self) -> bool:
+        return bool(self.heuristics or self.oracles)
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:

@@ -1,4 +1,4 @@
-"""A corpus on disk: one CoNLL file or a folder of them, with character lists beside them."""
+"""A corpus on disk: one CoNLL file or a folder of them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,10 +25,6 @@ def find_conll_files(path: Path) -> list[Path]:
     if not files:
         raise UserError(f"{path}: no file in this folder ends in {', '.join(CONLL_SUFFIXES)}.")
     return files
-
-
-def character_list_of(conll_file: Path) -> Path:
-    return conll_file.with_suffix(".characters")
 
 
 def read_corpus(path: Path) -> list[Document]:

@@ -17,3 +17,7 @@ class Document:
 
 
 DOCUMENTS = Format("documents", 1, list[Document])
+
+
+def is_capitalised(token: str) -> bool:
+    return token != token.lower()  # anywhere in the token, for al'Meara and d'Artagnan

@@ -69,7 +69,7 @@ def distance_evaluations(study: Study) -> list[Evaluation]:
 
 def figure_numbers(study: Study) -> list[int]:
     """The paper's figures that this grid has the data for."""
-    numbers = [1, 5, 6, 7]
+    numbers = [1, 5, 6, 7] if study.trains else []
     if study.oracles:
         numbers += [2, 8, 9]
     if set(DISTANCE_HEURISTICS) & set(study.oracles):

@@ -2,31 +2,58 @@
 
 from pathlib import Path
 
-from context_ner.characters import read_character_list
 from context_ner.config import Study
 from context_ner.corpus import read_corpus
+from context_ner.correction.characters import read_character_list
+from context_ner.correction.decisions import find_sheets, read_decisions
 from context_ner.errors import UserError
-from context_ner.sources import DEKKER, dekker_checksums, local_files, local_path
+from context_ner.sources import LIST_SUFFIX, PUBLIC_CORPORA, local_files, local_path, pinned_files
 
 
 def check_inputs(study: Study) -> None:
-    for key, path in ("corpus", local_path(study.corpus)), ("encoder", Path(study.encoder)):
-        if path.expanduser().resolve().is_relative_to(study.results.resolve()):
+    _check_nothing_is_overwritten(study)
+    documents = _count_documents(study.corpus)
+    if study.trains and documents < study.folds:
+        raise UserError(
+            f"folds: {study.folds} folds need at least {study.folds} documents, but the corpus "
+            f"{study.corpus} has {documents}. To correct it and train nothing, set `heuristics` "
+            "and `oracles` to []."
+        )
+    _check_no_decision_is_lost(study)
+
+
+def _check_nothing_is_overwritten(study: Study) -> None:
+    for key, value in {
+        "corpus": study.corpus,
+        "encoder": study.encoder,
+        "correction.model": study.correction.model,
+    }.items():
+        if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
             raise UserError(
-                f"{key}: {path} lies in {study.results}, which this study overwrites. "
+                f"{key}: {value} lies in {study.results}, which this study overwrites. "
                 "Move it, or give the study another name."
             )
-    if (documents := _count_documents(study.corpus)) < study.folds:
-        raise UserError(
-            f"folds: {study.folds} folds need at least {study.folds} documents, "
-            f"but the corpus {study.corpus} has {documents}."
-        )
 
 
 def _count_documents(corpus: str) -> int:
-    if corpus == DEKKER:
-        return sum(path.endswith(".conll") for path in dekker_checksums())
-    for name, file in local_files(corpus).items():
-        if name.endswith(".characters"):
-            read_character_list(file)
+    if corpus in PUBLIC_CORPORA:
+        return len(pinned_files(corpus, "texts"))
+    lists = local_files(corpus, "characters").values()
+    for file in lists:
+        read_character_list(file)
+    for file in sorted(set(local_path(corpus).glob(f"[!.]*{LIST_SUFFIX}")) - set(lists)):
+        raise UserError(f"{file}: no book beside this list is named {file.stem}. Rename it.")
     return len(read_corpus(local_path(corpus)))
+
+
+def _check_no_decision_is_lost(study: Study) -> None:
+    """People fill the sheet in where they find it, which is where a run writes the next one."""
+    kept = read_decisions(find_sheets(study.review))
+    sheet = study.results / "correction" / "sheet.csv"
+    advice = f"A run would overwrite it: move it into {study.review}/, under a name of its own."
+    try:
+        unkept = sheet.exists() and set(read_decisions([sheet])) - set(kept)
+    except UserError as error:
+        raise UserError(f"{error}\nThis sheet has been edited. {advice}") from error
+    if unkept:
+        raise UserError(f"{sheet} holds decisions. {advice}")

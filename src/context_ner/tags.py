@@ -16,6 +16,10 @@ class Entity:
     end: int
     type: str
 
+    @property
+    def indices(self) -> range:
+        return range(self.start, self.end)
+
 
 def to_bio(tag: str) -> str:
     """Maps BIOES, BILOU and bare IO tags to B, I and O. BIO tags stay as they are."""

@@ -11,12 +11,14 @@ from snakemake.utils import available_cpu_count
 from context_ner import grid
 from context_ner.bundle import PACKAGE
 from context_ner.config import parse_config, usable_ks
+from context_ner.correction.decisions import digest, find_sheets, read_decisions
+from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.fingerprint import fingerprint
 from context_ner.heuristics import HEURISTICS
 from context_ner.preflight import check_inputs
 from context_ner.seeds import derive_seed
-from context_ner.sources import DEMO, corpus_checksums, encoder_identity
+from context_ner.sources import DEMO, REFERENCES, book_groups, corpus_checksums, encoder_identity
 
 try:
     study = parse_config(config)
@@ -29,6 +31,10 @@ RESULTS = study.results.as_posix()
 LOGS = f"{RESULTS}/logs"
 ENVIRONMENT = Path(workflow.basedir, "envs", "context-ner.yaml")
 MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
+CORPUS = f"{RESULTS}/downloads/corpus"
+FORM = asdict(study.correction.form)
+SHEETS = [str(sheet) for sheet in find_sheets(study.review) if read_decisions([sheet])]
+DECISIONS = digest(read_decisions(find_sheets(study.review)))
 EVALUATION = "{heuristic}/fold{fold}/run{run}"
 
 # Snakemake would start as many jobs as --cores says, even on a smaller machine.
@@ -54,14 +60,15 @@ def script_path(name):
     return Path(workflow.basedir, "workflow", "scripts", f"{name}.py")
 
 
-def script(name, **untracked):
-    """The command that calls a script's main() with the job's named files, and with `untracked`."""
+def script(name, untracked=lambda wildcards: {}, **constant):
+    """The command that calls a script's main() with the job's named files and these arguments."""
 
     def command(wildcards, input, output):
         in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
         python = "python" if in_conda else sys.executable
         label = " ".join([name, *(f"{key}={value}" for key, value in wildcards.items())])
-        arguments = json.dumps({**dict(input.items()), **dict(output.items()), **untracked})
+        files = {**dict(input.items()), **dict(output.items())}
+        arguments = json.dumps({**files, **untracked(wildcards), **constant})
         words = [python, "-P", PACKAGE / "launch.py", script_path(name), label, arguments]
         return shlex.join(map(str, words))
 
@@ -76,6 +83,21 @@ def settings(arguments=lambda wildcards: {}, **constant):
 @cache
 def logic(name, heuristic=None):
     return fingerprint(script_path(name), only={"HEURISTICS": heuristic} if heuristic else None)
+
+
+def corpus_part(wildcards):
+    corpus = REFERENCES[study.corpus] if wildcards.part == "reference" else study.corpus
+    return {"corpus": corpus, "part": "characters" if wildcards.part == "characters" else "texts"}
+
+
+def model_opinions(wildcards):
+    return {"opinions": rules.ask_model.output.opinions} if study.correction.model else {}
+
+
+def questions_if_they_matter(wildcards):
+    """With nothing to apply and nothing decided, no training waits for the flags."""
+    matter = SHEETS or RULES.keys() & set(study.correction.apply)
+    return {"questions": rules.flag.output.questions} if matter else {}
 
 
 def rankings_file(heuristic, run):
@@ -153,16 +175,21 @@ def files_of(pattern, evaluations):
 
 
 def figure_files():
-    return expand(
-        f"{RESULTS}/figures/figure_{{number}}.{{suffix}}",
-        number=grid.figure_numbers(study),
-        suffix=["png", "pdf"],
-    )
+    names = [f"figure_{number}" for number in grid.figure_numbers(study)]
+    names += ["review"] if study.corpus in REFERENCES else []
+    return expand(f"{RESULTS}/figures/{{name}}.{{suffix}}", name=names, suffix=["png", "pdf"])
 
 
-def captions():
-    encoder = Path(study.encoder).name
+def downloads_in_use():
+    names = ["corpus", "characters"]
+    names += ["encoder"] if study.trains else []
+    names += ["ner_model"] if study.correction.model else []
+    return expand(f"{RESULTS}/downloads/{{name}}", name=names)
+
+
+def captions(model):
+    using = f", with {Path(model).name}" if model else ""
     if study.corpus == DEMO:
-        source = f"Demo on a few short stories, with {encoder}. It is no evidence about novels."
+        source = f"Demo on a few short stories{using}. It is no evidence about novels."
         return {"prefix": "Demo: ", "source": source}
-    return {"prefix": "", "source": f"Study “{study.study}”, with {encoder}."}
+    return {"prefix": "", "source": f"Study “{study.study}”{using}."}

@@ -1,16 +1,18 @@
 rule download_corpus:
-    """Downloads the corpus, or copies a local one. Only its contents decide on a rerun."""
+    """Downloads part of a corpus, or copies a local one. Only its contents decide on a rerun."""
     output:
-        folder=directory(f"{RESULTS}/downloads/corpus"),
+        folder=directory(f"{RESULTS}/downloads/{{part}}"),
     log:
-        f"{LOGS}/download_corpus.log",
+        f"{LOGS}/download_{{part}}.log",
+    wildcard_constraints:
+        part="corpus|characters|reference",
     priority: 3
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        script=script("download_corpus", corpus=study.corpus, mirror=MIRROR),
-        contents=lambda wildcards: json.dumps(corpus_checksums(study.corpus), sort_keys=True),
+        script=script("download_corpus", corpus_part, mirror=MIRROR),
+        contents=settings(lambda wildcards: corpus_checksums(**corpus_part(wildcards))),
     shell:
         "{params.script} 2>&1 | tee {log:q}"
 
@@ -31,10 +33,20 @@ rule download_encoder:
         "{params.script} 2>&1 | tee {log:q}"
 
 
+use rule download_encoder as download_ner_model with:
+    output:
+        folder=directory(f"{RESULTS}/downloads/ner_model"),
+    log:
+        f"{LOGS}/download_ner_model.log",
+    params:
+        script=script("download_encoder", encoder=study.correction.model, keep_head=True),
+        contents=lambda wildcards: json.dumps(encoder_identity(study.correction.model)),
+
+
 rule download_tagger:
     """Fetches NLTK's tagger, unless the corpus brings its own parts of speech."""
     input:
-        corpus=rules.download_corpus.output.folder,
+        corpus=CORPUS,
     output:
         folder=directory(f"{RESULTS}/downloads/nltk_data"),
     log:

@@ -13,7 +13,7 @@ rule plot_curves:
     params:
         script=script("plot_curves"),
         logic=logic("plot_curves"),
-        settings=settings(lambda w: {"number": int(w.number)}, **captions()),
+        settings=settings(lambda w: {"number": int(w.number)}, **captions(study.encoder)),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
@@ -32,7 +32,8 @@ rule plot_distances:
         script=script("plot_distances"),
         logic=logic("plot_distances"),
         settings=settings(
-            heuristics=[h for h in grid.DISTANCE_HEURISTICS if h in study.oracles], **captions()
+            heuristics=[h for h in grid.DISTANCE_HEURISTICS if h in study.oracles],
+            **captions(study.encoder),
         ),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
@@ -51,6 +52,24 @@ rule plot_lengths:
     params:
         script=script("plot_lengths"),
         logic=logic("plot_lengths"),
-        settings=settings(**captions()),
+        settings=settings(**captions(study.encoder)),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule plot_review:
+    input:
+        curve=rules.score_correction.output.curve,
+    output:
+        png=f"{RESULTS}/figures/review.png",
+        pdf=f"{RESULTS}/figures/review.pdf",
+    log:
+        f"{LOGS}/plot_review.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("plot_review"),
+        logic=logic("plot_review"),
+        settings=settings(**captions(study.correction.model)),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -55,10 +55,10 @@ rule measure_distances:
 
 
 rule record_provenance:
-    """Follows the metrics, so that it describes a study that has run."""
+    """Follows the results, so that it describes a study that has run."""
     input:
-        downloads=[rules.download_corpus.output.folder, rules.download_encoder.output.folder],
-        metrics=rules.collect_metrics.output.metrics,
+        downloads=downloads_in_use(),
+        follows=rules.collect_metrics.output if study.trains else rules.correct.output,
     output:
         config=f"{RESULTS}/provenance/config.yaml",
         versions=f"{RESULTS}/provenance/versions.yaml",

@@ -1,18 +1,14 @@
-import logging
 from pathlib import Path
 
 from context_ner.conll import write_conll
-from context_ner.corpus import read_corpus
-from context_ner.correction import apply_flags
-from context_ner.flags import FLAGS
+from context_ner.correction.form import Form
+from context_ner.correction.stage import correct
 from context_ner.storage import atomic
 
-log = logging.getLogger(__name__)
 
-
-def main(corpus: Path, rules: list[str], corrected: Path, flags: Path | None = None) -> None:
-    accepted = [flag for flag in FLAGS.read(flags) if flag.rule in rules] if flags else []
+def main(
+    corpus: Path, form: Form, corrected: Path, sheets: list[Path], questions: Path | None = None
+) -> None:
     with atomic(corrected) as scratch:
-        for document in read_corpus(corpus):
-            write_conll(scratch / f"{document.name}.conll", apply_flags(document, accepted))
-    log.info(f"applied {len(accepted)} flags")
+        for book in correct(corpus, form, questions, sheets).after:
+            write_conll(scratch / f"{book.name}.conll", book.document)

@@ -4,6 +4,6 @@ from context_ner.model.encoder import fetch_encoder
 from context_ner.storage import atomic
 
 
-def main(encoder: str, folder: Path) -> None:
+def main(encoder: str, folder: Path, keep_head: bool = False) -> None:
     with atomic(folder) as scratch:
-        fetch_encoder(encoder, scratch)
+        fetch_encoder(encoder, scratch, keep_head)

@@ -1,24 +1,30 @@
-import logging
-from collections import Counter
 from pathlib import Path
 
-from context_ner.characters import name_variants, read_character_list
 from context_ner.conll import read_conll
-from context_ner.corpus import character_list_of, find_conll_files
-from context_ner.flag_table import write_flag_table
-from context_ner.flags import FLAGS, find_flags
+from context_ner.corpus import find_conll_files
+from context_ner.correction.characters import name_variants, read_character_list
+from context_ner.correction.evidence import Evidence
+from context_ner.correction.form import Form, mend_form
+from context_ner.correction.opinions import OPINIONS
+from context_ner.correction.questions import QUESTIONS, ask_questions
+from context_ner.sources import LIST_SUFFIX
 
-log = logging.getLogger(__name__)
 
-
-def main(corpus: Path, flags: Path, table: Path) -> None:
-    documents, found = [], []
+def main(
+    corpus: Path,
+    characters: Path,
+    form: Form,
+    apply: list[str],
+    review: list[str],
+    questions: Path,
+    opinions: Path | None = None,
+) -> None:
+    by_book = OPINIONS.read(opinions) if opinions else {}
+    asked = []
     for file in find_conll_files(corpus):
-        listed = character_list_of(file)
+        listed = characters / f"{file.stem}{LIST_SUFFIX}"
         names = name_variants(read_character_list(listed)) if listed.is_file() else set()
         for document in read_conll(file):
-            documents.append(document)
-            found += find_flags(document, names)
-    FLAGS.write(flags, found)
-    write_flag_table(table, found, documents)
-    log.info(f"flags: {dict(Counter(flag.rule for flag in found))}")
+            book, _ = mend_form(document, form)
+            asked += ask_questions(Evidence(book, names, by_book.get(book.name)), apply, review)
+    QUESTIONS.write(questions, asked)

@@ -9,7 +9,7 @@ from context_ner.versions import package_versions
 
 def main(
     downloads: list[Path],
-    metrics: Path,
+    follows: list[Path],
     study: dict[str, Any],
     config: Path,
     versions: Path,
@@ -17,6 +17,7 @@ def main(
 ) -> None:
     write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
     write_text(versions, yaml.safe_dump(package_versions(), sort_keys=False))
+    results = checksums.parents[1]
     files = [file for folder in downloads for file in sorted(folder.rglob("[!.]*"))]
-    lines = (f"{checksum(f)}  {f.relative_to(metrics.parent)}\n" for f in files if f.is_file())
+    lines = (f"{checksum(f)}  {f.relative_to(results)}\n" for f in files if f.is_file())
     write_text(checksums, "".join(lines))

@@ -9,7 +9,7 @@ import torch
 import transformers
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from context_ner.characters import is_capitalised
+from context_ner.documents import is_capitalised
 from context_ner.encoding import CAPITAL, ID, LABEL, NO_LABEL, Frame, Input, Pieces
 from context_ner.errors import UserError
 
@@ -101,15 +101,17 @@ class Encoder:
         return Frame(cls_id, sep_id, min(MAX_PIECES, positions, self.tokenizer.model_max_length))
 
 
-def fetch_encoder(source: str, folder: Path) -> None:
+def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
     """Saves a copy that later jobs load without the network."""
     torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
     try:
-        encoder = Encoder(str(Path(source).expanduser()), labels=["O"])
+        encoder = Encoder(str(Path(source).expanduser()), labels=None if keep_head else ["O"])
     except (OSError, ValueError) as error:
         raise UserError(
             f"Could not load the encoder {source}: {str(error).strip().splitlines()[0]}\n"
-            "Set `encoder` to the name of a model on the Hugging Face hub or, without internet, "
-            "to a folder that holds one."
+            f"Set `{'correction.model' if keep_head else 'encoder'}` to the name of a model on the "
+            "Hugging Face hub or, without internet, to a folder that holds one."
         ) from error
+    if keep_head and "O" not in encoder.labels:
+        raise UserError(f"correction.model: {source} is no NER model: none of its labels is O.")
     encoder.save(folder)

@@ -26,17 +26,24 @@ def load_tagger(model: Path, documents: Sequence[Document]) -> Tagger:
     return Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder))
 
 
-@torch.inference_mode()
 def classify(encoder: Encoder, inputs: Sequence[Input]) -> list[Array]:
     labels: dict[int, Array] = {}
+    for indices, logits in batch_logits(encoder, inputs):
+        labels.update(zip(indices, logits.argmax(-1).cpu().numpy(), strict=True))
+    return [labels[index] for index in range(len(inputs))]
+
+
+@torch.inference_mode()
+def batch_logits(
+    encoder: Encoder, inputs: Sequence[Input]
+) -> Iterator[tuple[list[int], torch.Tensor]]:
+    """For each batch, the indices of its inputs and their logits."""
     progress = Progress(f"tagging {len(inputs)} inputs", sum(len(item.rows) for item in inputs))
     for indices in _batch_by_length(inputs, PIECES_PER_BATCH[encoder.model.device.type]):
         batch = [inputs[index] for index in indices]
         arguments, _ = encoder.collate(batch)
-        best = encoder.model(**arguments).logits.argmax(-1).cpu().numpy()
-        labels.update(zip(indices, best, strict=True))
+        yield indices, encoder.model(**arguments).logits
         progress.advance(sum(len(item.rows) for item in batch))
-    return [labels[index] for index in range(len(inputs))]
 
 
 def _batch_by_length(inputs: Sequence[Input], pieces: int) -> Iterator[list[int]]:

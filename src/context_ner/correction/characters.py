@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
+from context_ner.documents import is_capitalised
 from context_ner.errors import UserError
 from context_ner.text_files import read_lines
 
@@ -12,10 +13,14 @@ Name = tuple[str, ...]
 
 MAX_WORDS_IN_NAME = 12  # variants double with each word
 TITLES = frozenset(
-    """admiral aunt baron baroness brother captain colonel count countess dame doctor dr duchess
-    duke earl father general king lady lieutenant lord m madam madame mademoiselle major master
-    miss mister mistress mme monsieur mother mr mrs ms prince princess professor queen reverend
-    sergeant sir sister uncle""".split()  # noqa: SIM905
+    """admiral archbishop aunt auntie baron baroness bishop brother capt captain cardinal chancellor
+    chief col colonel commander constable corporal count countess cousin dame detective doctor don
+    dr duc duchess duke earl emperor empress farmer father frau general goodman goodwife governor
+    grandfather grandmother granny herr inspector judge king lady lieutenant lord lt m madam madame
+    mademoiselle major marquis marshal master mayor miss mister mistress mlle mme monsieur mother
+    mr mrs ms nurse officer pope president prince princess prof professor queen rev reverend saint
+    senator sergeant sgt sheriff signor sir sister squire st uncle viscount widow
+    """.split()  # noqa: SIM905
 )
 ARTICLES = frozenset({"a", "an", "the"})
 
@@ -25,8 +30,8 @@ def normalise(word: str) -> str:
     return unicodedata.normalize("NFC", word).replace("’", "'").rstrip(".") or word
 
 
-def is_capitalised(word: str) -> bool:
-    return word != word.lower()  # anywhere in the word, for al'Meara and d'Artagnan
+def is_title(word: str) -> bool:
+    return word[0].isupper() and word.lower() in TITLES
 
 
 def read_character_list(path: Path) -> set[Name]:

@@ -1,0 +1,1 @@
+"""Finding, reviewing and mending faults in a corpus."""

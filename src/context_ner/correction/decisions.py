@@ -1,0 +1,92 @@
+"""Reads the decisions in review sheets, as spreadsheet programs save them."""
+
+import csv
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from context_ner.errors import UserError
+from context_ner.text_files import read_lines
+
+SHEET_FORMAT = "v1"
+NEEDED_COLUMNS = ("id", "decision", "proposed", "places")
+PLACES = re.compile(rf"{SHEET_FORMAT}( [a-z]{{10}}(-[a-z]{{10}})?)+")
+PROPOSAL = re.compile(r"O( O)*|B-(?P<type>\S+)( I-(?P=type))*")
+UNREADABLE_SUFFIXES = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
+SHEET_SUFFIXES = {".csv", ".tsv"}
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: str
+    answer: str
+    proposed: str  # a type, or O
+    places: tuple[str, ...]
+    source: str = field(compare=False)  # the file, line and mention, for messages
+
+
+def find_sheets(folder: Path) -> list[Path]:
+    # Spreadsheet programs keep lock files that start with . or ~ beside an open sheet.
+    files = sorted(file for file in folder.rglob("[!.~]*") if file.is_file())
+    for file in files:
+        is_exported = any(file.with_suffix(suffix) in files for suffix in SHEET_SUFFIXES)
+        if file.suffix.lower() in UNREADABLE_SUFFIXES and not is_exported:
+            raise UserError(f"{file}: only CSV sheets are read. Save it as CSV in UTF-8 too.")
+    return [file for file in files if file.suffix.lower() in SHEET_SUFFIXES]
+
+
+def read_decisions(sheets: Iterable[Path]) -> list[Decision]:
+    return [decision for sheet in sheets for decision in _read_sheet(sheet)]
+
+
+def digest(decisions: Iterable[Decision]) -> str:
+    """The same for the same decisions, however their sheets are sorted or saved."""
+    rows = sorted({(d.id, d.answer, d.proposed, d.places) for d in decisions})
+    return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
+
+
+def _read_sheet(path: Path) -> Iterator[Decision]:
+    lines = read_lines(path)
+    skipped, delimiter, header = _find_header(path, lines)
+    reader = csv.reader((f"{line}\n" for line in lines[skipped:]), delimiter=delimiter, strict=True)
+    try:
+        for cells in reader:
+            row = dict(zip(header, (" ".join(cell.split()) for cell in cells), strict=False))
+            where = f"{path}:{skipped + reader.line_num}"
+            if row.get("decision") and row["decision"].lower() != "decision":
+                yield _to_decision(row, where)
+    except csv.Error as error:
+        raise UserError(f"{path}:{skipped + reader.line_num}: not valid CSV ({error}).") from error
+
+
+def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines, start=1):
+        for delimiter in ",;\t":
+            header = [cell.strip(' "').lower() for cell in line.split(delimiter)]
+            if set(NEEDED_COLUMNS) <= set(header):
+                header = [
+                    name.strip().lower() for name in next(csv.reader([line], delimiter=delimiter))
+                ]
+                if any(header.count(name) != 1 for name in NEEDED_COLUMNS):
+                    raise UserError(
+                        f"{path}:{number}: {', '.join(NEEDED_COLUMNS)} may stand only once."
+                    )
+                return number, delimiter, header
+    raise UserError(f"{path}:1: a review sheet needs the columns {', '.join(NEEDED_COLUMNS)}.")
+
+
+def _to_decision(row: dict[str, str], where: str) -> Decision:
+    source = f"{where} ({row.get('id', '')}, {row.get('mention', '')!r})"
+    if not row.get("id") or not PLACES.fullmatch(row.get("places", "")):
+        raise UserError(
+            f"{source}: the id or the places are damaged, or come from a later release. "
+            "Copy the row again from the study's sheet."
+        )
+    if not (proposal := PROPOSAL.fullmatch(row.get("proposed", ""))):
+        raise UserError(
+            f"{source}: `proposed` was edited. Restore it, and put the change in `decision`."
+        )
+    places = tuple(row["places"].split()[1:])
+    return Decision(row["id"], row["decision"], proposal["type"] or "O", places, source)

@@ -1,0 +1,93 @@
+"""Scores a correction against a reference corpus."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from context_ner.correction.alignment import Answer
+from context_ner.correction.book import NOTHING, Book
+from context_ner.correction.opinions import Opinions
+from context_ner.correction.questions import Question
+from context_ner.correction.settling import settle
+from context_ner.correction.verdicts import Verdict
+from context_ner.tags import Entity
+
+ALL = "all"
+
+
+@dataclass(frozen=True)
+class Case:
+    """One book before correction, with what the rules ask and what the reference answers."""
+
+    book: Book
+    group: str
+    questions: list[Question]
+    answer: Answer
+    opinions: Opinions | None
+
+    @cached_property
+    def true_entity_at(self) -> dict[int, Entity]:
+        return {index: entity for entity in self.answer.entities for index in entity.indices}
+
+    def is_right(self, span: Entity) -> bool:
+        if span.type == NOTHING:
+            return self.true_entity_at.keys().isdisjoint(span.indices)
+        return span in self.answer.entities
+
+    def count(self, book: Book) -> Counter[tuple[str, str]]:
+        counts = Counter((entity.type, "found") for entity in book.entities)
+        counts.update((e.type, "right") for e in self.answer.entities.intersection(book.entities))
+        counts.update((entity.type, "true") for entity in self.answer.entities)
+        counts.update((kind, "true") for kind in self.answer.lost)
+        return counts
+
+    def corrected(self, verdicts: Sequence[Verdict] = ()) -> Book:
+        return settle(self.book, self.questions, verdicts).book
+
+
+def score_corrections(cases: Sequence[Case]) -> pd.DataFrame:
+    rows = []
+    for group, members in _groups(cases):
+        for stage in "before", "after":
+            books = [case.corrected() if stage == "after" else case.book for case in members]
+            counts = sum(map(Case.count, members, books), Counter[tuple[str, str]]())
+            for kind in [*sorted({kind for kind, _ in counts}), ALL]:
+                rows.append(
+                    {"books": group, "stage": stage, "type": kind, **score_counts(counts, kind)}
+                )
+    return pd.DataFrame(rows)
+
+
+def score_rules(cases: Sequence[Case]) -> pd.DataFrame:
+    """A flag counts for every rule that raised it. A rule's yield is its number of right flags."""
+    rows = []
+    for group, members in _groups(cases):
+        flags, right = Counter[str](), Counter[str]()
+        for case in members:
+            for question in case.questions:
+                for rule in question.rules:
+                    flags[rule] += len(question.spans)
+                    right[rule] += sum(map(case.is_right, question.spans))
+        rows += [(group, r, flags[r], right[r], 100 * right[r] / flags[r]) for r in sorted(flags)]
+    return pd.DataFrame(rows, columns=["books", "rule", "flags", "yield", "precision"])
+
+
+def _groups(cases: Sequence[Case]) -> Iterator[tuple[str, list[Case]]]:
+    yield ALL, list(cases)
+    for group in sorted({case.group for case in cases} - {""}):
+        yield group, [case for case in cases if case.group == group]
+
+
+def score_counts(counts: Counter[tuple[str, str]], kind: str) -> dict[str, float]:
+    right, found, true = (
+        sum(n for (each, what), n in counts.items() if what == name and kind in (each, ALL))
+        for name in ("right", "found", "true")
+    )
+    return {
+        "precision": 100 * right / max(1, found),
+        "recall": 100 * right / max(1, true),
+        "f1": 200 * right / max(1, found + true),
+    }

@@ -1,0 +1,108 @@
+"""What the rules know about a book: its tags, its character list and a model's opinions."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from context_ner.correction.book import NOTHING, Book
+from context_ner.correction.characters import Name, is_title
+from context_ner.correction.opinions import Opinions
+from context_ner.documents import is_capitalised
+from context_ner.tags import Entity
+
+SENTENCE_OPENERS = {
+    ".",
+    "?",
+    "!",
+    ":",
+    '"',
+    "``",
+    "''",
+    "`",
+    "'",
+    "“",
+    "”",
+    "‘",
+    "(",
+    "--",
+    "—",
+    "...",
+}
+OWN_WEIGHT = 0.3  # of a mention's own probabilities, against their mean over the book
+
+
+@dataclass(frozen=True)
+class Evidence:
+    book: Book
+    listed: set[Name]
+    opinions: Opinions | None
+
+    @cached_property
+    def capitals(self) -> list[int]:
+        return [index for index, word in enumerate(self.book.words) if is_capitalised(word)]
+
+    @cached_property
+    def _lower_case_counts(self) -> Counter[str]:
+        return Counter(word for word in self.book.words if word.islower())
+
+    @cached_property
+    def _mid_sentence_capitals(self) -> Counter[str]:
+        inside = (index for index in self.capitals if not self.opens_sentence(index))
+        return Counter(self.book.words[index] for index in inside)
+
+    def opens_sentence(self, index: int) -> bool:
+        return index in self.book.breaks or self.book.tokens[index - 1] in SENTENCE_OPENERS
+
+    def is_telling_capital(self, index: int) -> bool:
+        """Whether a word has a capital that neither its place nor emphasis explains."""
+        word = self.book.words[index]
+        if not is_capitalised(word) or word == "I":
+            return False
+        if word.isupper() or self.opens_sentence(index):
+            as_name = self._mid_sentence_capitals[word.capitalize() if word.isupper() else word]
+            return as_name > self._lower_case_counts[word.lower()]
+        return True
+
+    def is_common_word(self, index: int) -> bool:
+        word = self.book.words[index]
+        return (
+            self._lower_case_counts[word.lower()] > self._mid_sentence_capitals[word.capitalize()]
+        )
+
+    def may_be_name(self, index: int) -> bool:
+        word = self.book.words[index]
+        is_common = word == "I" or word.lower() in self._lower_case_counts
+        return is_capitalised(word) and (self.is_telling_capital(index) or not is_common)
+
+    def own_types(self, index: int) -> dict[str, float]:
+        types: dict[str, float] = defaultdict(float)
+        for tag, probability in (self.opinions or {}).get(index, {}).items():
+            types[tag[2:]] += probability
+        return {**types, NOTHING: max(0, 1 - sum(types.values()))}
+
+    @cached_property
+    def pooled_types(self) -> dict[int, dict[str, float]]:
+        """The model's types for each capitalised word, mixed with their mean over the book."""
+        mentions = defaultdict(list)
+        for index in self.capitals:
+            mentions[self.book.words[index].lower()].append(index)
+        pooled = {}
+        for indices in mentions.values():
+            own = [self.own_types(index) for index in indices]
+            names = sorted({name for types in own for name in types})
+            mean = {name: fmean(types.get(name, 0) for types in own) for name in names}
+            for index, types in zip(indices, own, strict=True):
+                pooled[index] = {
+                    name: OWN_WEIGHT * types.get(name, 0) + (1 - OWN_WEIGHT) * mean[name]
+                    for name in names
+                }
+        return pooled
+
+    def support(self, span: Entity) -> float | None:
+        """How likely the model finds a span's type. It was taught to leave titles out."""
+        words = [index for index in span.indices if not is_title(self.book.words[index])]
+        if self.opinions is None or not words:
+            return None
+        pooled = [self.pooled_types[index] for index in words if index in self.pooled_types]
+        return fmean(types.get(span.type, 0) for types in pooled or map(self.own_types, words))

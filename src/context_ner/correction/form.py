@@ -1,0 +1,75 @@
+"""Mends how a corpus is written, without changing which entities it marks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from context_ner.corpus import read_corpus
+from context_ner.correction.book import NOTHING, Book, repair, tags_of
+from context_ner.documents import Document
+
+GARBLED_TEXT, IO_TO_BIO, TYPE_NAMES = "garbled_text", "io_to_bio", "type_names"
+FORM_RULES = (GARBLED_TEXT, IO_TO_BIO)
+
+
+@dataclass(frozen=True)
+class Form:
+    rules: list[str]
+    types: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Change:
+    book: str
+    token: int
+    rule: str
+    mention: str
+    old: str
+    new: str
+    question: str = ""
+
+
+def read_books(corpus: Path, form: Form) -> tuple[list[Book], list[Change]]:
+    mended = [mend_form(document, form) for document in read_corpus(corpus)]
+    return [book for book, _ in mended], [change for _, changes in mended for change in changes]
+
+
+def mend_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
+    changes: list[Change] = []
+    if GARBLED_TEXT in form.rules:
+        document, changes = repair_text(document)
+    book = Book(document)
+    tags = list(book.tags)
+    for entity in book.entities:
+        steps = {IO_TO_BIO: tags_of(entity)} if IO_TO_BIO in form.rules else {}
+        steps[TYPE_NAMES] = _renamed(
+            steps.get(IO_TO_BIO, tags[entity.start : entity.end]), form.types
+        )
+        for rule, new in steps.items():
+            if (old := tags[entity.start : entity.end]) != new:
+                mention = book.text(entity.start, entity.end)
+                changes.append(
+                    Change(book.name, entity.start, rule, mention, " ".join(old), " ".join(new))
+                )
+                tags[entity.start : entity.end] = new
+    return book.with_tags(tags), changes
+
+
+def repair_text(document: Document) -> tuple[Document, list[Change]]:
+    tokens = (token for sentence in document.sentences for token in sentence.tokens)
+    changes = [
+        Change(document.name, index, GARBLED_TEXT, new, old, new)
+        for index, old in enumerate(tokens)
+        if (new := repair(old)) != old
+    ]
+    sentences = tuple(replace(s, tokens=tuple(map(repair, s.tokens))) for s in document.sentences)
+    return replace(document, sentences=sentences), changes
+
+
+def _renamed(tags: list[str], types: Mapping[str, str]) -> list[str]:
+    if (name := types.get(tags[0][2:])) is None:
+        return tags
+    if name == NOTHING:
+        return [NOTHING] * len(tags)
+    # Opening with B keeps neighbours apart when two types become one.
+    return [f"B-{name}", *(f"I-{name}" for _ in tags[1:])]

@@ -1,0 +1,104 @@
+"""Turns the rules' flags into questions: one for all the mentions that are flagged alike."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from context_ner.correction.book import NOTHING, Book
+from context_ner.correction.evidence import Evidence
+from context_ner.correction.places import code_of
+from context_ner.correction.rules import RULES
+from context_ner.storage import Format
+from context_ner.tags import Entity
+
+# A model is often sure and wrong, so its probability moves a rule's odds only so far.
+MODEL_WEIGHT = 0.5
+MODEL_DOUBT = 0.03
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    book: str
+    spans: tuple[Entity, ...]  # each mention, with the proposed type
+    applied: tuple[Entity, ...]  # those of them that wait for no decision
+    rules: tuple[str, ...]  # those that apply by themselves first, then the most trusted
+    confidence: float  # that the proposal is right
+
+    @property
+    def waiting(self) -> int:
+        return len(self.spans) - len(self.applied)
+
+    @property
+    def usefulness(self) -> float:
+        """How many mentions a reviewer can expect to mend by answering."""
+        return self.waiting * self.confidence + len(self.applied) * (1 - self.confidence)
+
+
+QUESTIONS = Format("questions", 1, list[Question])
+
+
+def ask_questions(
+    evidence: Evidence, apply: Collection[str], review: Collection[str]
+) -> list[Question]:
+    book = evidence.book
+    rules_of: dict[Entity, list[str]] = defaultdict(list)
+    in_use = sorted(
+        RULES.keys() & {*apply, *review}, key=lambda n: (n not in apply, -RULES[n].prior, n)
+    )
+    for name in in_use:
+        for span in set(RULES[name].find(evidence)):
+            if book.entity_at.get(span.start) != span:
+                rules_of[span].append(name)
+    confidence = {span: _confidence(evidence, span, rules) for span, rules in rules_of.items()}
+    applied = {span for span, rules in rules_of.items() if any(name in apply for name in rules)}
+
+    # Of overlapping flags the best is enough, because a decision may name another type or span.
+    best_first = sorted(
+        rules_of, key=lambda s: (s not in applied, -confidence[s], s.start, s.end, s.type)
+    )
+    groups = defaultdict(list)
+    for span in sorted(_without_overlaps(best_first), key=lambda span: span.start):
+        groups[_question_id(book, span)].append(span)
+    return [
+        Question(
+            question_id,
+            book.name,
+            tuple(spans),
+            tuple(span for span in spans if span in applied),
+            tuple(name for name in in_use if any(name in rules_of[span] for span in spans)),
+            round(fmean(confidence[span] for span in spans), 3),
+        )
+        for question_id, spans in groups.items()
+    ]
+
+
+def most_useful_first(questions: Iterable[Question]) -> list[Question]:
+    return sorted(questions, key=lambda question: (-question.usefulness, question.id))
+
+
+def _question_id(book: Book, span: Entity) -> str:
+    current = [book.tags[index] != NOTHING for index in span.indices]
+    return code_of(book.name, *book.words[span.start : span.end], *current, span.type)
+
+
+def _confidence(evidence: Evidence, span: Entity, rules: list[str]) -> float:
+    log_odds = _logit(1 - math.prod(1 - RULES[name].prior for name in rules))
+    if (support := evidence.support(span)) is not None:
+        log_odds += MODEL_WEIGHT * _logit(min(max(support, MODEL_DOUBT), 1 - MODEL_DOUBT))
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _logit(probability: float) -> float:
+    return math.log(probability / (1 - probability))
+
+
+def _without_overlaps(spans: Iterable[Entity]) -> list[Entity]:
+    kept, taken = [], set[int]()
+    for span in spans:
+        if taken.isdisjoint(span.indices):
+            kept.append(span)
+            taken.update(span.indices)
+    return kept

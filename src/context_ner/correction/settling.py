@@ -1,0 +1,59 @@
+"""Applies the automatic rules and the reviewer's verdicts to a book."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from context_ner.correction.book import Book
+from context_ner.correction.form import Change
+from context_ner.correction.questions import Question
+from context_ner.correction.verdicts import Verdict
+from context_ner.tags import Entity
+
+REVIEW = "review"
+
+
+@dataclass(frozen=True)
+class Settled:
+    book: Book
+    changes: list[Change]
+    open_questions: list[Question]
+
+
+def settle(book: Book, questions: Iterable[Question], verdicts: Iterable[Verdict]) -> Settled:
+    verdicts = [verdict for verdict in verdicts if verdict.book == book.name]
+    still_open = _open_questions([q for q in questions if q.book == book.name], verdicts)
+    edits = [(span, q.rules[0], q.id) for q in still_open for span in q.applied]
+    for verdict in verdicts:
+        if verdict.answer:
+            edits.append((verdict.answer, REVIEW, verdict.question))
+    tags, changes = list(book.tags), []
+    for span, rule, question in edits:
+        if change := _edit(book, tags, span, rule):
+            changes.append(replace(change, question=question))
+    return Settled(book.with_tags(tags), changes, still_open)
+
+
+def _open_questions(questions: list[Question], verdicts: list[Verdict]) -> list[Question]:
+    """Also leaves out what changed rules ask about decided words in another way."""
+    decided = {i for v in verdicts if v.answer for i in (*v.asked.indices, *v.answer.indices)}
+    rejected = {(i, v.asked.type) for v in verdicts if not v.answer for i in v.asked.indices}
+
+    def is_open(span: Entity) -> bool:
+        return not any(i in decided or (i, span.type) in rejected for i in span.indices)
+
+    narrowed = (
+        replace(q, spans=tuple(filter(is_open, q.spans)), applied=tuple(filter(is_open, q.applied)))
+        for q in questions
+    )
+    return [question for question in narrowed if question.spans]
+
+
+def _edit(book: Book, tags: list[str], span: Entity, rule: str) -> Change | None:
+    start, end = book.reach(tags, span)
+    old = tags[start:end]
+    book.retag(tags, span)
+    if old == tags[start:end]:
+        return None
+    return Change(
+        book.name, start, rule, book.text(start, end), " ".join(old), " ".join(tags[start:end])
+    )

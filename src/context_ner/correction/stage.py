@@ -1,0 +1,35 @@
+"""The whole correction of a corpus, from its files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from context_ner.correction.book import Book
+from context_ner.correction.decisions import read_decisions
+from context_ner.correction.form import Change, Form, read_books
+from context_ner.correction.questions import QUESTIONS, Question
+from context_ner.correction.rules import MODEL_TYPES
+from context_ner.correction.settling import settle
+from context_ner.correction.verdicts import interpret
+
+
+@dataclass(frozen=True)
+class Correction:
+    before: list[Book]  # with their form mended
+    after: list[Book]
+    changes: list[Change]
+    open_questions: list[Question]
+
+
+def correct(corpus: Path, form: Form, questions: Path | None, sheets: Sequence[Path]) -> Correction:
+    books, changes = read_books(corpus, form)
+    asked = QUESTIONS.read(questions) if questions else []
+    types = {*MODEL_TYPES, *form.types.values(), *(e.type for b in books for e in b.entities)}
+    verdicts = interpret(read_decisions(sheets), books, asked, types)
+    settled = [settle(book, asked, verdicts) for book in books]
+    return Correction(
+        books,
+        [each.book for each in settled],
+        changes + [change for each in settled for change in each.changes],
+        [question for each in settled for question in each.open_questions],
+    )

@@ -1,0 +1,25 @@
+"""F1 against the number of rows reviewed."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from context_ner.figures.style import MUTED, add_titles, new_figure
+
+PANELS = {"f1_per": "Persons", "f1_all": "All types"}
+LINES = {
+    "sheet": {"color": "#0050A0", "linestyle": "-", "label": "the sheet's order"},
+    "model confidence": {"color": MUTED, "linestyle": "--", "label": "model confidence alone"},
+}
+
+
+def draw_review_curve(curve: pd.DataFrame, prefix: str, source: str) -> Figure:
+    figure = new_figure()
+    for axes, (column, title) in zip(figure.subplots(1, 2), PANELS.items(), strict=True):
+        for order, line in LINES.items():
+            if not (points := curve[curve["order"] == order]).empty:
+                axes.plot(points["rows"], points[column], **line)
+        axes.set(title=title, xlabel="Rows reviewed", ylabel="F1 against the reference (%)")
+    axes.legend(loc="lower right")
+    note = "The reference stands in for the reviewer, with one decision for each row."
+    add_titles(figure, f"{prefix}What reviewing gains", note, source)
+    return figure

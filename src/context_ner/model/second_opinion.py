@@ -1,0 +1,63 @@
+"""Runs a ready-trained NER model over a corpus, for the correction rules to compare with."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from context_ner.correction.opinions import Opinions
+from context_ner.documents import Document
+from context_ner.encoding import Input, build_inputs
+from context_ner.model.encoder import Encoder
+from context_ner.model.inference import batch_logits
+from context_ner.progress import Progress
+from context_ner.tags import to_bio
+
+WORDS_PER_PASSAGE = 80  # neighbouring sentences give each other context at no extra cost
+SMALLEST_KEPT = 0.005
+
+
+def ask_model(model: Path, documents: Sequence[Document]) -> dict[str, Opinions]:
+    encoder = Encoder(model)
+    encoder.marks_capitals = False  # it was trained without them
+    encoder.move_to_best_device()
+    progress = Progress("reading", sum(len(document.sentences) for document in documents))
+    opinions = {}
+    for document in documents:
+        opinions[document.name] = _read(encoder, document)
+        progress.advance(len(document.sentences))
+    return opinions
+
+
+def _read(encoder: Encoder, document: Document) -> Opinions:
+    inputs = [item for words in _passages(document) for item in _inputs_of(encoder, words)]
+    by_input = {}
+    for indices, logits in batch_logits(encoder, inputs):
+        for index, rows in zip(indices, torch.softmax(logits, -1).cpu().numpy(), strict=True):
+            by_input[index] = rows[inputs[index].read_at]
+    probabilities = np.concatenate([by_input[index] for index in range(len(inputs))])
+    opinions: Opinions = {}
+    for token, label in np.argwhere(probabilities >= SMALLEST_KEPT).tolist():
+        if (tag := to_bio(encoder.labels[label])) != "O":
+            opinion = opinions.setdefault(token, {})
+            opinion[tag] = round(opinion.get(tag, 0) + float(probabilities[token, label]), 3)
+    return opinions
+
+
+def _passages(document: Document) -> Iterator[list[str]]:
+    words: list[str] = []
+    for sentence in document.sentences:
+        if words and len(words) + len(sentence.tokens) > WORDS_PER_PASSAGE:
+            yield words
+            words = []
+        words += sentence.tokens
+    yield words
+
+
+def _inputs_of(encoder: Encoder, words: list[str]) -> list[Input]:
+    pieces = encoder.split_into_pieces(words)
+    # Public NER models put a word's tag on its first piece.
+    word_starts = np.concatenate([[0], pieces.word_ends[:-1] + 1])
+    return build_inputs([replace(pieces, word_ends=word_starts)], 0, (), encoder.frame)

@@ -1,0 +1,20 @@
+# Corrects the original corpus, scores that against the released one, and trains nothing.
+# For books of your own, change `study` and `corpus`.
+study: correction
+corpus: dekker-original
+correction:
+  apply:
+    - garbled_text
+    - io_to_bio
+    - untagged_character
+    - inconsistent_name
+    - family_name
+    - partial_name
+    - uncapitalised_person
+    - model_person
+    - model_place_or_group
+  review: [inconsistent_type, unlisted_person, untagged_capital, model_disagreement]
+  types: {PERSON: PER}
+  model: dslim/bert-base-NER
+heuristics: []
+oracles: []

@@ -1,0 +1,31 @@
+rule split:
+    input:
+        corrected=rules.correct.output.corrected,
+    output:
+        documents=f"{RESULTS}/split/documents.json",
+    log:
+        f"{LOGS}/split.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("split"),
+        logic=logic("split"),
+    shell:
+        "{params.script} 2>&1 | tee {log:q}"
+
+
+rule make_folds:
+    input:
+        documents=rules.split.output.documents,
+    output:
+        folds=f"{RESULTS}/split/folds.json",
+    log:
+        f"{LOGS}/make_folds.log",
+    conda:
+        ENVIRONMENT
+    params:
+        script=script("make_folds"),
+        logic=logic("make_folds"),
+        settings=settings(count=study.folds, seed=study.seed),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -1,0 +1,24 @@
+import logging
+from pathlib import Path
+
+from context_ner.correction.form import Form
+from context_ner.correction.sheets import write_change_log, write_counts, write_sheet
+from context_ner.correction.stage import correct
+
+log = logging.getLogger(__name__)
+
+
+def main(
+    corpus: Path,
+    form: Form,
+    questions: Path,
+    sheets: list[Path],
+    sheet: Path,
+    changes: Path,
+    counts: Path,
+) -> None:
+    done = correct(corpus, form, questions, sheets)
+    write_sheet(sheet, done.open_questions, done.before)
+    write_change_log(changes, done.changes)
+    write_counts(counts, done.changes, done.open_questions)
+    log.info(f"{len(done.changes)} changes; {len(done.open_questions)} rows to review in {sheet}")
