@@ -1,5 +1,7 @@
 """Small inputs, and stand-ins for a model, that several test files use."""
 
+import csv
+
 import numpy as np
 
 from context_ner.documents import Document, Sentence
@@ -46,3 +48,29 @@ def gold_tagger(documents, split_into_pieces, max_length=512):
 
     encoded = {d.name: [disguise(s) for s in d.sentences] for d in documents}
     return Tagger(encoded, Frame(CLS, SEP, max_length), [*LABELS, "B-WRONG"], classify)
+
+
+def marked(book):
+    """The text with its persons in brackets; other entities also show their type."""
+    words = list(book.tokens)
+    for entity in book.entities:
+        words[entity.start] = "[" + words[entity.start]
+        words[entity.end - 1] += "]" if entity.type == "PER" else f" {entity.type}]"
+    return " ".join(words)
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def save_as_a_spreadsheet_would(path, rows, decisions):
+    """Fills in decisions by mention; then semicolons, a byte-order mark, a column more, sorted."""
+    rows = [
+        {"My notes": "a;\nb", **row, "decision": decisions.get(row["mention"], "")} for row in rows
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        table = csv.DictWriter(file, list(rows[0]), delimiter=";")
+        table.writeheader()
+        table.writerows(sorted(rows, key=lambda row: row["mention"], reverse=True))

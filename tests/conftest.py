@@ -10,6 +10,7 @@ import pytest
 from workspace import Workspace
 
 from context_ner.corpus import read_corpus
+from context_ner.recipe import Recipe
 from context_ner.sources import local_path
 from context_ner.splitting import split_sentences
 
@@ -49,6 +50,18 @@ def tiny_bert(tmp_path_factory, stories):
     return folder
 
 
+@pytest.fixture(scope="session")
+def trained(tiny_bert, stories, tmp_path_factory):
+    """The tiny BERT, trained on the demo."""
+    from context_ner.model.training import train
+
+    folder = tmp_path_factory.mktemp("trained")
+    contexts = {story.name: [()] * len(story.sentences) for story in stories}
+    recipe = Recipe(epochs=15, batch_size=8, learning_rate=5e-3, schedule="linear", shuffle=True)
+    train(tiny_bert, stories, contexts, recipe, seed=0)[0].save(folder)
+    return folder
+
+
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
@@ -85,6 +98,7 @@ def finished_study(tmp_path_factory, tiny_bert):
         study="tiny",
         corpus="my {books}; $HOME",
         encoder=str(tiny_bert),
+        correction={"model": None},
         heuristics=["bm25"],
         oracles=["samenoun", "bm25", "bm25_restricted"],
         k=[1, 2],

@@ -33,13 +33,6 @@ def tag(model, books, heuristic="none", k=0):
     return predict_with_heuristic(load_tagger(model, books), retrieve(books, heuristic, 0, 0), k)
 
 
-@pytest.fixture(scope="module")
-def trained(tiny_bert, stories, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("trained")
-    fit(tiny_bert, stories, epochs=15)[0].save(folder)
-    return folder
-
-
 @pytest.fixture(params=["Roberta", "ModernBert"])
 def byte_level(request, stories, tmp_path):
     bpe = ByteLevelBPETokenizer()

@@ -4,10 +4,17 @@ from functools import cache
 
 import nltk
 import pytest
+import yaml
 from builders import gold_tagger
 
+from context_ner.bundle import ROOT
 from context_ner.corpus import describe, read_corpus
-from context_ner.download import download_files
+from context_ner.correction.alignment import answer_for
+from context_ner.correction.characters import name_variants, read_character_list
+from context_ner.correction.evaluation import Case, score_corrections
+from context_ner.correction.evidence import Evidence
+from context_ner.correction.form import FORM_RULES, Form, read_books
+from context_ner.correction.questions import ask_questions
 from context_ner.heuristics import HEURISTICS
 from context_ner.model.encoder import Encoder
 from context_ner.oracle import predict_with_oracle, start_searches
@@ -15,16 +22,23 @@ from context_ner.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_sp
 from context_ner.predictions import predict_with_heuristic
 from context_ner.retrieval import retrieve
 from context_ner.scoring import score
-from context_ner.sources import dekker_checksums
+from context_ner.sources import fetch_corpus
 from context_ner.splitting import split_sentences
 from context_ner.tags import find_entities
 
 
 @pytest.fixture(scope="module")
-def books(mirror, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dekker")
-    download_files(dekker_checksums(), folder, mirror)
-    return [split_sentences(document) for document in read_corpus(folder)]
+def downloads(mirror, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("downloads")
+    fetch_corpus("dekker", "texts", folder / "released", mirror)
+    fetch_corpus("dekker", "characters", folder / "characters", mirror)
+    fetch_corpus("dekker-original", "texts", folder / "original", mirror)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def books(downloads):
+    return [split_sentences(document) for document in read_corpus(downloads / "released")]
 
 
 @pytest.fixture(scope="module")
@@ -84,3 +98,19 @@ def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
 def test_gold_stand_in_scores_100_as_an_oracle(books, rankings, stand_in):
     searches = start_searches(stand_in, books, rankings("bm25"), candidates=16, is_scored=True)
     assert score(predict_with_oracle(stand_in, books, searches, 6), books)["f1"].item() == 100
+
+
+def test_the_original_annotations_and_their_correction_without_a_model(downloads):
+    form = Form(list(FORM_RULES), {"PERSON": "PER"})
+    rules = yaml.safe_load((ROOT / "studies/correction.yaml").read_text())["correction"]["apply"]
+    original, released = (
+        read_books(downloads / name, form)[0] for name in ("original", "released")
+    )
+    cases = []
+    for book, reference in zip(original, released, strict=True):
+        listed = read_character_list(downloads / f"characters/{book.name}.characters")
+        questions = ask_questions(Evidence(book, name_variants(listed), None), rules, [])
+        cases.append(Case(book, "", questions, answer_for(book, reference), None))
+    scores = score_corrections(cases).query("type == 'PER'").set_index("stage")
+    assert scores.loc["before"].iloc[-3:].astype(float).round(1).tolist() == [93.0, 75.8, 83.5]
+    assert scores.loc["after", "f1"] > 92

@@ -80,7 +80,7 @@ def test_a_faulty_config_stops_before_any_job(empty):
 
 
 def test_a_failed_download_stops_the_workflow_with_advice(empty, server):
-    empty.configure(study="tiny", corpus="dekker", mirror=server.url)
+    empty.configure(study="tiny", corpus="dekker", mirror=server.url, correction={"model": None})
     output = empty.run("corrected", succeeds=False)
     assert "Set `mirror` in the config" in output
     assert "Traceback" not in output
@@ -105,5 +105,6 @@ def test_a_wheel_carries_the_workflow(tmp_path):
     workspace = Workspace(tmp_path)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(workspace.project / "src")
     assert not any((workspace.project / part).exists() for part in PROJECT_PARTS[1:])
+    workspace.configure(correction={"model": None})
     workspace.run("results/demo/figures/figure_5.png")
     assert (tmp_path / "results/demo/figures/figure_5.pdf").exists()
