@@ -25,7 +25,8 @@ correction:
     - uncapitalised_person
     - untagged_capital
     - model_person
-    - model_place_or_group
+    - model_place
+    - model_group
     - model_disagreement
 
   # New names for entity types. The rules know persons as PER. O drops a type.

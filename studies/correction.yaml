@@ -12,8 +12,8 @@ correction:
     - partial_name
     - uncapitalised_person
     - model_person
-    - model_place_or_group
-  review: [inconsistent_type, unlisted_person, untagged_capital, model_disagreement]
+    - model_place
+  review: [inconsistent_type, unlisted_person, untagged_capital, model_group, model_disagreement]
   types: {PERSON: PER}
   model: dslim/bert-base-NER
 heuristics: []

@@ -64,7 +64,7 @@ def test_rule(rule, text, expected):
     ("rule", "expected"),
     [
         ("model_person", "[Lady Orla] left Port Vell for [Mr Tam] and [Ansty]"),
-        ("model_place_or_group", "Lady Orla left [Port Vell LOC] for [Mr Tam] and [Ansty]"),
+        ("model_place", "Lady Orla left [Port Vell LOC] for [Mr Tam] and [Ansty]"),
         ("model_disagreement", "Lady Orla left Port Vell for [Mr Tam] and [Ansty LOC]"),
     ],
 )

@@ -1,5 +1,6 @@
 """Checks a study against the files that it names, before any job starts."""
 
+import sys
 from pathlib import Path
 
 from context_ner.config import Study
@@ -42,7 +43,7 @@ def _count_documents(corpus: str) -> int:
     for file in lists:
         read_character_list(file)
     for file in sorted(set(local_path(corpus).glob(f"[!.]*{LIST_SUFFIX}")) - set(lists)):
-        raise UserError(f"{file}: no book beside this list is named {file.stem}. Rename it.")
+        print(f"Warning: {file} is not used: no book is named {file.stem}.", file=sys.stderr)
     return len(read_corpus(local_path(corpus)))
 
 

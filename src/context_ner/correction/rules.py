@@ -65,13 +65,16 @@ def uncapitalised_person(evidence: Evidence) -> Iterator[Entity]:
 
 
 def model_person(evidence: Evidence) -> Iterator[Entity]:
-    persons = (span for span in _model_spans(evidence) if span.type == PERSON)
+    persons = _model_spans(evidence, PERSON)
     return (whole_name(evidence, span) for span in persons if _is_free(evidence, span))
 
 
-def model_place_or_group(evidence: Evidence) -> Iterator[Entity]:
-    others = (span for span in _model_spans(evidence) if span.type != PERSON)
-    return (span for span in others if _is_untagged(evidence, span))
+def model_place(evidence: Evidence) -> Iterator[Entity]:
+    return (span for span in _model_spans(evidence, "LOC") if _is_untagged(evidence, span))
+
+
+def model_group(evidence: Evidence) -> Iterator[Entity]:
+    return (span for span in _model_spans(evidence, "ORG") if _is_untagged(evidence, span))
 
 
 def model_disagreement(evidence: Evidence) -> Iterator[Entity]:
@@ -97,7 +100,8 @@ RULES = {
     "unlisted_person": Rule(unlisted_person, 0.02, "not on the character list"),
     "uncapitalised_person": Rule(uncapitalised_person, 0.8, "has no capital"),
     "model_person": Rule(model_person, 0.45, "the model sees a person"),
-    "model_place_or_group": Rule(model_place_or_group, 0.5, "the model sees a place or a group"),
+    "model_place": Rule(model_place, 0.65, "the model sees a place"),
+    "model_group": Rule(model_group, 0.25, "the model sees an organisation"),
     "model_disagreement": Rule(model_disagreement, 0.01, "the model disagrees"),
     "untagged_capital": Rule(untagged_capital, 0.3, "capitalised within a sentence"),
 }
@@ -173,13 +177,13 @@ def _has_capitalised_neighbour(evidence: Evidence, span: Entity) -> bool:
     )
 
 
-def _model_spans(evidence: Evidence) -> Iterator[Entity]:
+def _model_spans(evidence: Evidence, kind: str) -> Iterator[Entity]:
     best = {
         index: max(types, key=types.__getitem__)
         for index, types in evidence.pooled_types.items()
         if evidence.may_be_name(index)
     }
-    return _runs(evidence, {index: kind for index, kind in best.items() if kind in MODEL_TYPES})
+    return _runs(evidence, {index: kind for index in best if best[index] == kind})
 
 
 def _runs(evidence: Evidence, types: Mapping[int, str]) -> Iterator[Entity]:

@@ -19,7 +19,7 @@ def draw_review_curve(curve: pd.DataFrame, prefix: str, source: str) -> Figure:
             if not (points := curve[curve["order"] == order]).empty:
                 axes.plot(points["rows"], points[column], **line)
         axes.set(title=title, xlabel="Rows reviewed", ylabel="F1 against the reference (%)")
-    axes.legend(loc="lower right")
+    figure.legend(*axes.get_legend_handles_labels(), loc="upper right", ncols=2, fontsize=8)
     note = "The reference stands in for the reviewer, with one decision for each row."
     add_titles(figure, f"{prefix}What reviewing gains", note, source)
     return figure
