@@ -162,12 +162,12 @@ def _mentions(evidence: Evidence, types: Mapping[Name, str]) -> Iterator[Entity]
 def _looks_like_a_name(evidence: Evidence, span: Entity, known: Mapping[Name, str]) -> bool:
     name = _name_of(evidence, span)
     if len(name) == 1:
-        return evidence.may_be_name(span.start) and not _has_capitalised_neighbour(evidence, span)
+        return evidence.may_be_name(span.start) and not _names_a_place(evidence, span)
     return name in known or (is_capitalised(name[0]) and is_capitalised(name[-1]))
 
 
-def _has_capitalised_neighbour(evidence: Evidence, span: Entity) -> bool:
-    """As in Old Forest or Carbury Hall, where one word of a name is part of something else."""
+def _names_a_place(evidence: Evidence, span: Entity) -> bool:
+    """Whether the word is part of a place, as in a Hall or a Forest named after someone."""
     whole = whole_name(evidence, span)
     return whole.indices == span.indices and any(
         evidence.book.is_unbroken(min(index, span.start), max(index + 1, span.end))
