@@ -8,7 +8,7 @@ from context_ner import grid
 from context_ner.bundle import ROOT
 from context_ner.config import parse_config
 from context_ner.errors import UserError
-from context_ner.preflight import check_inputs
+from context_ner.preflight import check_for_repeated_keys, check_inputs
 
 
 def study_with(changes):
@@ -23,6 +23,8 @@ def study_with(changes):
     ("changes", "message"),
     [
         ("heuristic: [bm25]", "heuristic: there is no such setting. Did you mean heuristics?"),
+        ("correction.model: null", "write it as `model:`, indented under `correction:`"),
+        ("types: {CHR: PER}", "Did you mean correction.types?"),
         ("epochs: 3", "Did you mean training.epochs?"),
         ("training: {epochs: two}", "training.epochs: should be a valid integer"),
         ("training: {learning_rate: 0}", "training.learning_rate: should be greater than 0"),
@@ -44,6 +46,25 @@ def study_with(changes):
 def test_a_faulty_config_gets_one_clear_message(changes, message):
     with pytest.raises(UserError, match=re.escape(message)):
         study_with(changes)
+
+
+def test_a_section_may_not_be_set_twice(tmp_path):
+    (tmp_path / "config.yaml").write_text("training: {epochs: 1}\nruns: 1\ntraining: {k: [2]}\n")
+    with pytest.raises(UserError, match=r"config\.yaml:3: training is set twice"):
+        check_for_repeated_keys(tmp_path / "config.yaml")
+
+
+def test_misplaced_files_and_unmapped_persons_do_not_pass_in_silence(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "book.conll").write_text("Orla B-CHR\n")
+    (tmp_path / "book.characters.txt").write_text("Orla\n")
+    (tmp_path / "review").mkdir()
+    (tmp_path / "review/mine.csv").touch()
+    with pytest.raises(UserError, match="Move it into review/demo/"):
+        study_with("{corpus: ., heuristics: [], oracles: []}")
+    warnings = capsys.readouterr().err
+    assert "book.characters.txt is not used" in warnings
+    assert "the corpus has only CHR" in warnings
 
 
 def test_numbers_that_arrive_as_text_are_numbers():

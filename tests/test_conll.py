@@ -94,6 +94,7 @@ def test_type_names_stay_whole(read):
         ("Orla b-per\nsang O\n", ":1: 'b-per' is not a tag"),
         ("Orla B_PER\nsang O\n", ":1: 'B_PER' is not a tag"),
         ("B-PER Orla\nO sang\n", ":1: 'Orla' is not a tag"),
+        ("Orla\tB-PER\tO\t\nsang\tO\tO\t\n", ":1: the second column holds the tag B-PER"),
         ("1 Orla B-PER\n2 sang O\n", ":1: the first column holds only numbers"),
     ],
 )

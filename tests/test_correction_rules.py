@@ -9,6 +9,7 @@ from context_ner.correction.form import FORM_RULES, Form, mend_form
 from context_ner.correction.questions import ask_questions, most_useful_first
 from context_ner.correction.rules import RULES
 from context_ner.correction.settling import settle
+from context_ner.errors import UserError
 from context_ner.model.second_opinion import ask_model
 
 LISTED = name_variants([("Mr", "Anselm", "Pike"), ("Will", "Arden")])
@@ -88,6 +89,12 @@ def test_a_list_as_people_type_it(tmp_path):
     path.write_bytes("\ufeffal’Meara \r\n\r\nal’Meara\r\n".encode())
     listed = name_variants(read_character_list(path))
     assert corrected("untagged_character", "al'Meara spoke", listed=listed) == "[al'Meara] spoke"
+
+
+def test_a_list_with_more_than_a_name_on_a_line_is_refused(tmp_path):
+    (tmp_path / "book.characters").write_text("Orla,\nPike, Anselm\n")
+    with pytest.raises(UserError, match=r"book\.characters:2: a comma"):
+        read_character_list(tmp_path / "book.characters")
 
 
 def test_mentions_are_grouped_and_the_most_useful_question_leads():

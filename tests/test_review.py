@@ -92,6 +92,15 @@ def test_decisions_survive_edits_elsewhere_in_the_book(review):
     assert "[Vell LOC]" in review.run("a new opening line . " + TEXT, review=[])
 
 
+def test_tags_mended_in_the_book_win_over_an_earlier_decision(review, caplog):
+    review.decide(Tam="accept", cook="accept")
+    text = review.run(TEXT.replace("Tam", "Tam/B-LOC", 1).replace("B-PER", "B-ORG"))
+    assert (
+        text == "one day old [Tam LOC] saw Vell and so old [Tam] left it for good with a [cook ORG]"
+    )
+    assert "does not override" in caplog.text
+
+
 def test_a_decision_whose_text_has_changed_is_refused_by_name(review):
     review.decide(Vell="LOC")
     with pytest.raises(UserError, match=r"mine\.csv:\d+ \(\w+, 'Vell'\): .* no longer matches"):
@@ -101,7 +110,7 @@ def test_a_decision_whose_text_has_changed_is_refused_by_name(review):
 @pytest.mark.parametrize(
     ("decisions", "message"),
     [
-        ({"Tam": "yes"}, "'yes' is not a decision"),
+        ({"Vell": "yes", "Tam": "acept"}, "(?s)'yes' is not a decision.*'acept' is not"),
         ({"Tam": "PER: day old Tam"}, "is not at the words 'day old Tam'"),
         ({"Tam": "accept", "Vell": "LOC: Tam saw Vell"}, "decide the same words differently"),
     ],
@@ -160,7 +169,7 @@ def test_awkward_mentions_stay_text_and_can_be_decided(review):
 def test_a_version_1_sheet_still_applies(review):
     review.sheet.parent.mkdir()
     review.sheet.write_text(
-        "My sheet\n\nid,proposed,decision,places\nx,B-PER,LOC,v1 fafjaxozux\n,,,\n"
+        "My sheet\n\nid,current,proposed,decision,places\nx,O,B-PER,LOC,v1 fafjaxozux\n,,,\n"
     )
     assert len(read_decisions([review.sheet])) == 1
     assert "[Vell LOC]" in review.run()

@@ -173,11 +173,17 @@ def _explain(problem: ErrorDetails) -> str:
             *(f"training.{name}" for name in Training.model_fields),
             *(f"correction.{name}" for name in Correction.model_fields),
         ]
-        close = difflib.get_close_matches(key, known, n=1, cutoff=0.55)
+        if key in known:
+            section, _, name = key.partition(".")
+            return f"{key}: write it as `{name}:`, indented under `{section}:`."
+        close = [name for name in known if name.endswith(f".{key}")]
+        close += difflib.get_close_matches(key, known, n=1, cutoff=0.55)
         return f"{key}: there is no such setting." + (f" Did you mean {close[0]}?" if close else "")
     if problem["type"] == "missing":
         return f"{key}: this setting is missing."
     message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if problem["type"] == "string_pattern_mismatch":
+        message = "should be the name of a type, as in {CHR: PER}, with a space after the colon"
     if problem["type"] == "model_type":
         message = "should be a section with settings under it"
     return f"{key}: {message} (got {problem['input']!r})." if key else f"{message}."

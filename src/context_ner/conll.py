@@ -91,6 +91,12 @@ def _check_columns(path: Path, rows: list[Row]) -> None:
                 f"{path}:{row.line}: {len(row.columns)} columns, where most lines have {width}. "
                 "If a token holds a space, part the columns with tabs."
             )
+    for row in rows:
+        if width > 2 and PREFIXED.fullmatch(row.columns[1]):
+            raise UserError(
+                f"{path}:{row.line}: the second column holds the tag {row.columns[1]}, but is read "
+                "as parts of speech. Keep one layer of entity tags, in the last column."
+            )
     if width > 2 and len(rows) > 1 and all(row.columns[0].isdigit() for row in rows):
         raise UserError(
             f"{path}:{rows[0].line}: the first column holds only numbers. It must hold the token."

@@ -3,8 +3,11 @@
 import sys
 from pathlib import Path
 
+import yaml
+
 from context_ner.config import Study
 from context_ner.corpus import read_corpus
+from context_ner.correction.book import PERSON
 from context_ner.correction.characters import read_character_list
 from context_ner.correction.decisions import find_sheets, read_decisions
 from context_ner.errors import UserError
@@ -13,7 +16,7 @@ from context_ner.sources import LIST_SUFFIX, PUBLIC_CORPORA, local_files, local_
 
 def check_inputs(study: Study) -> None:
     _check_nothing_is_overwritten(study)
-    documents = _count_documents(study.corpus)
+    documents = _check_corpus(study)
     if study.trains and documents < study.folds:
         raise UserError(
             f"folds: {study.folds} folds need at least {study.folds} documents, but the corpus "
@@ -36,19 +39,48 @@ def _check_nothing_is_overwritten(study: Study) -> None:
             )
 
 
-def _count_documents(corpus: str) -> int:
+def _check_corpus(study: Study) -> int:
+    """Returns the number of its documents."""
+    corpus = study.corpus
     if corpus in PUBLIC_CORPORA:
         return len(pinned_files(corpus, "texts"))
     lists = local_files(corpus, "characters").values()
     for file in lists:
         read_character_list(file)
-    for file in sorted(set(local_path(corpus).glob(f"[!.]*{LIST_SUFFIX}")) - set(lists)):
-        print(f"Warning: {file} is not used: no book is named {file.stem}.", file=sys.stderr)
-    return len(read_corpus(local_path(corpus)))
+    for file in sorted(set(local_path(corpus).glob(f"[!.]*{LIST_SUFFIX}*")) - set(lists)):
+        _warn(f"{file} is not used. The list for BOOK.conll is named BOOK{LIST_SUFFIX}.")
+    documents = read_corpus(local_path(corpus))
+    found = {tag[2:] for d in documents for s in d.sentences for tag in s.tags} - {""}
+    types = sorted({study.correction.types.get(kind, kind) for kind in found})
+    if types and PERSON not in types and (lists or study.correction.model):
+        _warn(
+            f"the correction rules tag persons as {PERSON}, but the corpus has only "
+            f"{', '.join(types)}. If one of those means a person, map it in correction.types."
+        )
+    return len(documents)
+
+
+def _warn(message: str) -> None:
+    print(f"Warning: {message}", file=sys.stderr)
+
+
+def check_for_repeated_keys(path: Path) -> None:
+    """YAML keeps the last of two equal keys in silence, and with it only the last section."""
+    pending = [yaml.compose(path.read_bytes(), yaml.SafeLoader)]
+    while pending:
+        if isinstance(node := pending.pop(), yaml.MappingNode):
+            seen = set()
+            for key, value in node.value:
+                if str(key.value) in seen:
+                    raise UserError(f"{path}:{key.start_mark.line + 1}: {key.value} is set twice.")
+                seen.add(str(key.value))
+                pending.append(value)
 
 
 def _check_no_decision_is_lost(study: Study) -> None:
     """People fill the sheet in where they find it, which is where a run writes the next one."""
+    if strays := sorted(study.review.parent.glob("[!.~]*.[ct]sv")):
+        raise UserError(f"{strays[0]} is not read there. Move it into {study.review}/.")
     kept = read_decisions(find_sheets(study.review))
     sheet = study.results / "correction" / "sheet.csv"
     advice = f"A run would overwrite it: move it into {study.review}/, under a name of its own."

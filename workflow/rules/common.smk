@@ -16,11 +16,13 @@ from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.fingerprint import fingerprint
 from context_ner.heuristics import HEURISTICS
-from context_ner.preflight import check_inputs
+from context_ner.preflight import check_for_repeated_keys, check_inputs
 from context_ner.seeds import derive_seed
 from context_ner.sources import DEMO, REFERENCES, book_groups, corpus_checksums, encoder_identity
 
 try:
+    for file in workflow.configfiles:
+        check_for_repeated_keys(Path(file))
     study = parse_config(config)
     check_inputs(study)
 except UserError as error:

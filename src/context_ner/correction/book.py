@@ -1,5 +1,6 @@
 """A document as one run of tokens, which is how corrections address it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -16,6 +17,10 @@ NOTHING = "O"  # as the type of a span: no entity there
 
 def repair(token: str) -> str:
     return token if token.isascii() else ftfy.fix_encoding(token)
+
+
+def types_of(tags: Iterable[str]) -> tuple[str, ...]:
+    return tuple(tag[2:] or NOTHING for tag in tags)
 
 
 def tags_of(span: Entity) -> list[str]:

@@ -1,5 +1,6 @@
 """Character lists, and the forms that a listed name may take in the text."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import combinations
@@ -37,7 +38,12 @@ def is_title(word: str) -> bool:
 def read_character_list(path: Path) -> set[Name]:
     names = set()
     for number, line in enumerate(read_lines(path), start=1):
-        name = tuple(map(normalise, line.split()))
+        if re.search(r"[,;\t]", line.strip(",;\t ")):
+            raise UserError(
+                f"{path}:{number}: a comma, semicolon or tab leaves the name unclear. "
+                "Write one name a line, as the text has it, and nothing else."
+            )
+        name = tuple(map(normalise, line.strip(",;\t ").split()))
         if len(name) > MAX_WORDS_IN_NAME:
             raise UserError(
                 f"{path}:{number}: a name may have {MAX_WORDS_IN_NAME} words at most. "

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from context_ner.correction.book import types_of
 from context_ner.errors import UserError
 from context_ner.text_files import read_lines
 
 SHEET_FORMAT = "v1"
-NEEDED_COLUMNS = ("id", "decision", "proposed", "places")
+NEEDED_COLUMNS = ("id", "current", "proposed", "decision", "places")
 PLACES = re.compile(rf"{SHEET_FORMAT}( [a-z]{{10}}(-[a-z]{{10}})?)+")
 PROPOSAL = re.compile(r"O( O)*|B-(?P<type>\S+)( I-(?P=type))*")
 UNREADABLE_SUFFIXES = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
@@ -22,6 +23,7 @@ SHEET_SUFFIXES = {".csv", ".tsv"}
 class Decision:
     id: str
     answer: str
+    current: tuple[str, ...]  # the type of each word when the question was asked
     proposed: str  # a type, or O
     places: tuple[str, ...]
     source: str = field(compare=False)  # the file, line and mention, for messages
@@ -43,7 +45,7 @@ def read_decisions(sheets: Iterable[Path]) -> list[Decision]:
 
 def digest(decisions: Iterable[Decision]) -> str:
     """The same for the same decisions, however their sheets are sorted or saved."""
-    rows = sorted({(d.id, d.answer, d.proposed, d.places) for d in decisions})
+    rows = sorted({(d.id, d.answer, d.current, d.proposed, d.places) for d in decisions})
     return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
 
 
@@ -89,4 +91,5 @@ def _to_decision(row: dict[str, str], where: str) -> Decision:
             f"{source}: `proposed` was edited. Restore it, and put the change in `decision`."
         )
     places = tuple(row["places"].split()[1:])
-    return Decision(row["id"], row["decision"], proposal["type"] or "O", places, source)
+    current = types_of(row.get("current", "").split())
+    return Decision(row["id"], row["decision"], current, proposal["type"] or "O", places, source)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from context_ner.correction.book import NOTHING, Book
+from context_ner.correction.book import Book, types_of
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.places import code_of
 from context_ner.correction.rules import RULES
@@ -80,7 +80,7 @@ def most_useful_first(questions: Iterable[Question]) -> list[Question]:
 
 
 def _question_id(book: Book, span: Entity) -> str:
-    current = [book.tags[index] != NOTHING for index in span.indices]
+    current = types_of(book.tags[span.start : span.end])
     return code_of(book.name, *book.words[span.start : span.end], *current, span.type)
 
 

@@ -103,7 +103,7 @@ RULES = {
     "model_place": Rule(model_place, 0.65, "the model sees a place"),
     "model_group": Rule(model_group, 0.25, "the model sees an organisation"),
     "model_disagreement": Rule(model_disagreement, 0.01, "the model disagrees"),
-    "untagged_capital": Rule(untagged_capital, 0.3, "capitalised within a sentence"),
+    "untagged_capital": Rule(untagged_capital, 0.3, "usually capitalised within a sentence"),
 }
 
 

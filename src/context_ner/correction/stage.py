@@ -8,7 +8,6 @@ from context_ner.correction.book import Book
 from context_ner.correction.decisions import read_decisions
 from context_ner.correction.form import Change, Form, read_books
 from context_ner.correction.questions import QUESTIONS, Question
-from context_ner.correction.rules import MODEL_TYPES
 from context_ner.correction.settling import settle
 from context_ner.correction.verdicts import interpret
 
@@ -24,8 +23,7 @@ class Correction:
 def correct(corpus: Path, form: Form, questions: Path | None, sheets: Sequence[Path]) -> Correction:
     books, changes = read_books(corpus, form)
     asked = QUESTIONS.read(questions) if questions else []
-    types = {*MODEL_TYPES, *form.types.values(), *(e.type for b in books for e in b.entities)}
-    verdicts = interpret(read_decisions(sheets), books, asked, types)
+    verdicts = interpret(read_decisions(sheets), books, asked, form.types)
     settled = [settle(book, asked, verdicts) for book in books]
     return Correction(
         books,

@@ -1,15 +1,19 @@
 """What a reviewer's decisions mean in the text."""
 
+import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from context_ner.correction.book import NOTHING, Book
+from context_ner.correction.book import NOTHING, Book, types_of
 from context_ner.correction.characters import normalise
 from context_ner.correction.decisions import Decision
 from context_ner.correction.places import Places
 from context_ner.correction.questions import Question
+from context_ner.correction.rules import MODEL_TYPES
 from context_ner.errors import UserError
 from context_ner.tags import Entity
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,32 +30,35 @@ def interpret(
     decisions: Sequence[Decision],
     books: Sequence[Book],
     questions: Sequence[Question],
-    types: Collection[str],
+    renamed: Mapping[str, str],
 ) -> list[Verdict]:
     if not decisions:
         return []
     places, by_name = Places(books), {book.name: book for book in books}
     by_id = {question.id: question for question in questions}
+    types = {*MODEL_TYPES, *renamed.values(), *(e.type for book in books for e in book.entities)}
     sources: dict[Verdict, str] = {}
+    problems = []
     for decision in decisions:
-        mentions = _find_mentions(decision, places)
-        if question := by_id.get(decision.id):
-            if question.spans[0].type != decision.proposed:
-                raise UserError(
-                    f"{decision.source}: `proposed` is not what this question proposes now. "
-                    "Restore it, and put the change in `decision`."
-                )
-            mentions += [(question.book, span) for span in question.spans]
-        for name, span in mentions:
-            answer = _answer_at(decision, by_name[name], span, types)
-            sources[Verdict(decision.id, name, span, answer)] = decision.source
+        try:
+            for name, span in _find_mentions(decision, places, by_id.get(decision.id)):
+                answer = _answer_at(decision, by_name[name], span, types)
+                if answer is None or not _was_retagged(decision, by_name[name], span, renamed):
+                    sources[Verdict(decision.id, name, span, answer)] = decision.source
+        except UserError as problem:
+            problems.append(str(problem))
+    if problems:
+        raise UserError("\n".join(problems))
     _check_agreement(sources)
     return sorted(
         sources, key=lambda verdict: (verdict.book, verdict.asked.start, verdict.question)
     )
 
 
-def _find_mentions(decision: Decision, places: Places) -> list[tuple[str, Entity]]:
+def _find_mentions(
+    decision: Decision, places: Places, question: Question | None
+) -> list[tuple[str, Entity]]:
+    """The mentions in the row, and any that the rules have since added to its question."""
     mentions = []
     for place in decision.places:
         if not (found := places.find(place)):
@@ -62,7 +69,24 @@ def _find_mentions(decision: Decision, places: Places) -> list[tuple[str, Entity
             )
         name, start, end = found
         mentions.append((name, Entity(start, end, decision.proposed)))
-    return mentions
+    if question and question.spans[0].type != decision.proposed:
+        raise UserError(
+            f"{decision.source}: `proposed` was edited. Restore it, and put the change in "
+            "`decision`."
+        )
+    return mentions + ([(question.book, span) for span in question.spans] if question else [])
+
+
+def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping[str, str]) -> bool:
+    """Tags that the user has changed in the book since are their later word on a mention."""
+    now = types_of(book.tags[span.start : span.end])
+    if now in (decision.current, tuple(renamed.get(kind, kind) for kind in decision.current)):
+        return False
+    log.warning(
+        f"Warning: {decision.source}: the tags at token {span.start} of {book.name} are no longer "
+        "those in `current`, so this decision does not override them."
+    )
+    return True
 
 
 def _answer_at(
@@ -72,7 +96,7 @@ def _answer_at(
         return None
     if decision.answer.lower() == "accept":
         return span
-    typed, _, words = (part.strip() for part in decision.answer.partition(":"))
+    typed, _, words = (part.strip() for part in decision.answer.removeprefix("B-").partition(":"))
     known = [NOTHING, *sorted(types)]
     kind = typed if typed in known else {name.lower(): name for name in known}.get(typed.lower())
     if kind is None:
@@ -85,7 +109,10 @@ def _answer_at(
     if found := _find_words(book, span, words):
         return Entity(*found, kind)
     around = book.text(span.start - 5, span.end + 5)
-    raise UserError(f"{decision.source}: the mention in {around!r} is not at the words {words!r}.")
+    raise UserError(
+        f"{decision.source}: the mention in {around!r} is not at the words {words!r}. Copy them "
+        "from the text, full stops included. They must overlap each mention, within its sentence."
+    )
 
 
 def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
