@@ -1,7 +1,6 @@
 # The environment of every rule under `--sdm conda`. The versions are those of constraints.txt.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
