@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format
+.PHONY: run test test-slurm lint format
 
 run: .venv/installed
 	$(BIN)/snakemake --cores 8
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+# Needs root on Debian or Ubuntu: it installs Slurm, and starts a cluster of one node.
+test-slurm: .venv/installed
+	$(BIN)/pytest tests/slurm/test_cluster.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

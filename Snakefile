@@ -15,6 +15,8 @@ if Path("config.yaml").is_file():
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
+include: "workflow/rules/start.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/correct.smk"
 include: "workflow/rules/split.smk"
@@ -46,6 +48,15 @@ rule metrics:
 rule figures:
     input:
         figure_files(),
+
+
+rule cost:
+    """Says what the whole study would cost here, and runs none of it."""
+    localrule: True
+
+
+onstart:
+    prepare_run()
 
 
 onsuccess:

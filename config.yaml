@@ -57,6 +57,9 @@ only_folds: []
 runs: 1
 seed: 0
 
+# With false, a model is deleted once its predictions are stored. A new k then trains it again.
+keep_models: true
+
 training:
   # Each training sentence draws its k once from this list. Changing it retrains.
   k: [1, 2, 4]

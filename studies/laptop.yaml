@@ -14,6 +14,7 @@ folds: 5
 only_folds: [0, 1]
 runs: 1
 seed: 0
+keep_models: true
 training:
   k: [1, 2, 4]
   shared_on: [none, before, after, surrounding, random, samenoun, bm25]

@@ -14,6 +14,7 @@ folds: 5
 only_folds: []
 runs: 3
 seed: 0
+keep_models: false  # all 120 would take 52 GB
 training:
   k: [1, 2, 3, 4, 5, 6]
   shared_on: []

@@ -44,7 +44,7 @@ def gold_tagger(documents, split_into_pieces, max_length=512):
 
     def classify(inputs):
         assert all(len(item.rows) <= max_length for item in inputs)
-        return [np.minimum(item.rows[:, ID], WRONG) for item in inputs]
+        return [np.minimum(item.rows[item.read_at, ID], WRONG) for item in inputs]
 
     encoded = {d.name: [disguise(s) for s in d.sentences] for d in documents}
     return Tagger(encoded, Frame(CLS, SEP, max_length), [*LABELS, "B-WRONG"], classify)

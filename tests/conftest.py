@@ -71,17 +71,24 @@ class Handler(SimpleHTTPRequestHandler):
         else:
             super().do_GET()
 
+    def copyfile(self, source, destination):
+        if self.server.cuts:
+            self.server.cuts -= 1
+            destination.write(source.read()[:5])
+        else:
+            super().copyfile(source, destination)
+
     def log_message(self, *_):
         pass
 
 
 @pytest.fixture
 def server(tmp_path):
-    """Serves `server.folder` on loopback, once it has refused `server.failures` requests."""
+    """Serves `server.folder` on loopback, after `failures` refusals and `cuts` broken answers."""
     folder = tmp_path / "served"
     folder.mkdir()
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as http:
-        http.folder, http.requests, http.failures = folder, [], 0
+        http.folder, http.requests, http.failures, http.cuts = folder, [], 0, 0
         http.url = f"http://127.0.0.1:{http.server_port}"
         threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
         yield http
@@ -107,6 +114,13 @@ def finished_study(tmp_path_factory, tiny_bert):
         training={"k": [1, 2], "shared_on": [], "epochs": 8, "learning_rate": 5e-3},
     )
     workspace.run("--cores", "8")
+    return workspace
+
+
+@pytest.fixture
+def empty(tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.install()
     return workspace
 
 

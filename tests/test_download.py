@@ -38,6 +38,15 @@ def test_a_failed_download_names_the_mirror_setting(host, tmp_path):
         download_files(CHECKSUMS, tmp_path / "out", host.url)
 
 
+def test_a_cut_download_is_retried_and_never_kept(host, tmp_path):
+    host.cuts = 4
+    with pytest.raises(UserError, match=r"Could not download .*Connection broken"):
+        download_files(CHECKSUMS, tmp_path / "out", host.url)
+    assert not list((tmp_path / "out").iterdir())
+    download_files(CHECKSUMS, tmp_path / "out", host.url)
+    assert (tmp_path / "out/book.conll").read_bytes() == TEXT
+
+
 def test_other_bytes_are_refused_and_not_kept(host, tmp_path):
     (host.folder / PATH).write_bytes(TEXT[:4])
     with pytest.raises(UserError, match="checksum"):

@@ -86,7 +86,7 @@ def test_batching_and_padding_change_no_tag(trained, stories):
     inputs = [build_inputs(book, n, tuple(range(n))[-3:], encoder.frame)[0] for n in range(20)]
     for item, labels in zip(inputs, classify(encoder, inputs), strict=True):
         alone = encoder.model(torch.tensor(item.rows[None, :, ID])).logits[0].argmax(-1)
-        assert labels[: len(alone)].tolist() == alone.tolist()
+        assert labels.tolist() == alone[item.read_at].tolist()
 
 
 def test_every_word_gets_a_tag(trained):
@@ -124,7 +124,7 @@ def test_only_an_uncased_encoder_is_told_of_capitals(tiny_bert, tmp_path):
     def token_types(folder):
         encoder = Encoder(folder, LABELS)
         inputs = build_inputs([encoder.split_into_pieces(["The", "the"])], 0, (), encoder.frame)
-        return encoder.collate(inputs)[0].get("token_type_ids")
+        return encoder.collate(inputs).token_types
 
     assert token_types(uncased).tolist() == [[0, 1, 0, 0]]
     assert token_types(tiny_bert) is None
@@ -159,3 +159,10 @@ def test_a_model_without_its_tokenizer_is_a_clear_error(tiny_bert, tmp_path):
     bare = shutil.copytree(tiny_bert, tmp_path / "bare", ignore=shutil.ignore_patterns("tok*"))
     with pytest.raises(UserError, match="tokenizer"):
         fetch_encoder(str(bare), tmp_path / "copy")
+
+
+def test_a_model_whose_weights_are_cut_short_is_a_clear_error(tiny_bert, tmp_path):
+    cut = shutil.copytree(tiny_bert, tmp_path / "cut")
+    (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:9999])
+    with pytest.raises(UserError, match=r"(?s)Could not load the encoder.*damaged"):
+        fetch_encoder(str(cut), tmp_path / "copy")

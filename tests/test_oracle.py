@@ -30,7 +30,7 @@ class Fickle:
 
     def classify(self, inputs):
         self.calls += len(inputs)
-        return [self.labels_of(item.rows[:, ID]) for item in inputs]
+        return [self.labels_of(item.rows[:, ID])[item.read_at] for item in inputs]
 
     def labels_of(self, ids):
         wrong = np.random.default_rng(ids).random(len(ids)) < self.error_rate

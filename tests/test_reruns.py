@@ -79,7 +79,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
 @pytest.mark.parametrize(
     ("file", "old", "new", "rules"),
     [
-        ("model/training.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
+        ("model/optimisation.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
         ("encoding.py", "width // 4", "width // 8", {"train"} | EVALUATION),
         ("model/inference.py", "argmax(-1)", "argmin(-1)", EVALUATION),
         ("oracle.py", "-self.gains[index]", "self.gains[index]", EVALUATION - {"predict"}),
@@ -106,9 +106,9 @@ def test_a_heuristic_added_to_the_code_retrains_no_other(study):
 
 def test_comments_and_wording_rerun_nothing(study):
     training = f"{SOURCE}/model/training.py"
-    study.edit(training, "def _fit(", "# A comment.\n\n\ndef _fit(")
+    study.edit(training, "def train(", "# A comment.\n\n\ndef train(")
     study.edit(training, "The fine-tuned encoder", "The encoder")
-    study.edit(training, "The loss became", "The loss is")
+    study.edit(f"{SOURCE}/model/optimisation.py", "The loss became", "The loss is")
     study.edit(training, "training on", "learning on")
     study.edit("project/workflow/scripts/train.py", "def main(", "# A comment.\ndef main(")
     study.edit("project/workflow/rules/model.smk", "rule train:", "# A comment.\nrule train:")
@@ -121,3 +121,12 @@ def test_a_reinstall_a_mirror_and_a_touched_corpus_rerun_nothing(study):
     study.configure(mirror="somewhere")
     (study.folder / CORPUS / "NightTrain.conll").touch()
     assert study.plan() == {}
+
+
+def test_models_that_are_not_kept_are_retrained_only_when_needed(study):
+    study.configure(keep_models=False, heuristics=["none"], oracles=[])
+    study.run("metrics", "--forcerun", "train")
+    assert not (study.results / "models/none/fold0/run0").exists()
+    assert study.plan("metrics") == {}
+    study.configure(training={"learning_rate": 1e-3})
+    assert "train" in study.plan("metrics")

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from random import Random
 
 import pytest
 from builders import document
@@ -68,6 +69,18 @@ def test_bm25_ranks_as_rank_bm25_does(stories, heuristic, distance):
             scores = reference.get_scores(texts[index])
             allowed = [other for other in range(len(texts)) if abs(other - index) > distance]
             assert ranking == sorted(allowed, key=lambda other: -scores[other])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_bm25_ranks_as_rank_bm25_does_among_ties_and_negative_weights(seed):
+    rng = Random(seed)
+    words = "abcdefghijklmnop"[: rng.randint(1, 16)]
+    texts = [rng.choices(words, k=rng.randint(1, 9)) for _ in range(rng.randint(1, 120))]
+    reference = BM25Okapi(texts)
+    for index, ranking in enumerate(rank(document(*map(" ".join, texts)), "bm25_restricted")):
+        scores = reference.get_scores(texts[index])
+        allowed = [other for other in range(len(texts)) if abs(other - index) > 6]
+        assert ranking == sorted(allowed, key=lambda other: -scores[other])[:DEPTH]
 
 
 def test_random_is_uniform():

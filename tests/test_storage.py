@@ -1,7 +1,8 @@
 import pytest
 
 from context_ner.errors import UserError
-from context_ner.storage import Format, atomic
+from context_ner.storage import Format, atomic, check_seal
+from context_ner.tables import read_table
 
 NUMBERS = Format("numbers", 1, list[int])
 
@@ -24,3 +25,36 @@ def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "numbers.json").write_text('{"format": "numb')
     with pytest.raises(UserError, match=r"numbers\.json: the file is damaged"):
         NUMBERS.read(tmp_path / "numbers.json")
+
+
+def test_what_a_killed_write_left_is_cleared(tmp_path):
+    (tmp_path / ".partial-numbers.json").mkdir()
+    (tmp_path / ".partial-numbers.json/numbers.json").write_text("half")
+    NUMBERS.write(tmp_path / "numbers.json", [1])
+    assert [file.name for file in tmp_path.iterdir()] == ["numbers.json"]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda folder: (folder / "weights").write_bytes(b"\0\0\0"),
+        lambda folder: (folder / "weights").unlink(),
+        lambda folder: (folder / "more").touch(),
+        lambda folder: (folder / ".checksums.json").write_text(""),
+    ],
+)
+def test_a_changed_folder_is_named(tmp_path, harm):
+    with atomic(tmp_path / "model") as scratch:
+        scratch.mkdir()
+        (scratch / "weights").write_bytes(b"abc")
+    check_seal(tmp_path / "model")
+    harm(tmp_path / "model")
+    with pytest.raises(UserError, match=r"Delete the folder .*model and run again"):
+        check_seal(tmp_path / "model")
+
+
+@pytest.mark.parametrize("text", ["", "k,f1\n", "k,f1\n1,90.5\n", "k,f1\n1,90.5\n2,9", "\0" * 9])
+def test_a_cut_table_is_named(tmp_path, text):
+    (tmp_path / "scores.csv").write_text(text)
+    with pytest.raises(UserError, match=r"scores\.csv: the file is damaged"):
+        read_table(tmp_path / "scores.csv", rows=2)

@@ -5,18 +5,10 @@ import sys
 import zipfile
 
 import pandas as pd
-import pytest
 import yaml
 from workspace import PROJECT_PARTS, Workspace
 
 from context_ner.bundle import ROOT
-
-
-@pytest.fixture
-def empty(tmp_path):
-    workspace = Workspace(tmp_path)
-    workspace.install()
-    return workspace
 
 
 def test_metrics_hold_every_cell_of_the_grid(finished_study):
@@ -94,7 +86,7 @@ def test_the_paper_grid_is_planned(empty):
 
 
 def test_the_demo_runs_every_rule(empty):
-    targets = {"all", "corrected", "metrics", "figures"}
+    targets = {"all", "corrected", "metrics", "figures", "cost"}
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
     assert set(empty.plan()) == rules - targets - {"Using"}
 

@@ -44,17 +44,25 @@ class Workspace:
         assert old in text
         (self.folder / path).write_text(text.replace(old, new, 1))
 
-    def run(self, *arguments, succeeds=True):
-        done = subprocess.run(
+    def start(self, *arguments, **options):
+        return subprocess.Popen(
             [sys.executable, "-c", "from context_ner.cli import main; main()", "run", *arguments],
             cwd=self.folder,
             env={**os.environ, "PYTHONPATH": str(self.project / "src")},
-            stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            **options,
         )
-        assert (done.returncode == 0) == succeeds, done.stdout
-        return done.stdout
+
+    def run(self, *arguments, succeeds=True, **options):
+        process = self.start(*arguments, stdout=subprocess.PIPE, **options)
+        output, _ = process.communicate()
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def forget_results(self):
+        shutil.rmtree(self.results)
+        shutil.rmtree(self.folder / ".snakemake")
 
     def plan(self, *arguments):
         """A dry run: for each rule, the first output of each job, relative to the results."""

@@ -1,3 +1,3 @@
-# This profile overrides any other, so it holds no limits.
+# This profile overrides any --profile, so it holds no limits.
 rerun-incomplete: true
 scheduler: greedy

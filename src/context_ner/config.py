@@ -103,6 +103,7 @@ class Study(Section):
     only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
     runs: Count
     seed: Integer
+    keep_models: bool
     training: Training
 
     @property

@@ -7,12 +7,10 @@ it would retrieve, in the order in which a growing k takes them.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 from typing import Literal
 
-import numpy as np
-from rank_bm25 import BM25Okapi
+from context_ner.bm25 import Bm25
 
 # Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
 DEPTH = 32
@@ -88,15 +86,10 @@ def bm25_restricted(sentences: Sequence[Words], _rng: Random) -> Iterator[Rankin
 
 
 def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]:
-    okapi = BM25Okapi([sentence.tokens for sentence in sentences])
-    # A query's score is the sum of its tokens' scores, and most tokens recur.
-    token_scores = lru_cache(maxsize=4096)(lambda token: okapi.get_scores([token]))
-    for index, sentence in enumerate(sentences):
-        scores = np.zeros(len(sentences))
-        for token in sentence.tokens:
-            scores += token_scores(token)
-        best_first = np.argsort(-scores, kind="stable")
-        yield best_first[abs(best_first - index) > distance][:DEPTH].tolist()
+    index = Bm25([sentence.tokens for sentence in sentences])
+    for position, sentence in enumerate(sentences):
+        best_first = index.best(sentence.tokens, DEPTH + 2 * distance + 1)
+        yield [other for other in best_first if abs(other - position) > distance]
 
 
 HEURISTICS = {

@@ -8,7 +8,7 @@ from context_ner.retrieval import Context, Rankings, context_at
 from context_ner.storage import Format
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
-Classifier = Callable[[Sequence[Input]], Sequence[Array]]  # a label for each row of each input
+Classifier = Callable[[Sequence[Input]], Sequence[Array]]  # the labels at each `read_at`
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Tagger:
         }
         outputs = iter(self.classify([part for parts in inputs.values() for part in parts]))
         for query, parts in inputs.items():
-            tags = [self.labels[label] for part in parts for label in next(outputs)[part.read_at]]
+            tags = [self.labels[label] for _ in parts for label in next(outputs)]
             self.known[query] = tuple(tags), parts[0].truncated
         return [
             Prediction(name, sentence, k, context, *self.known[name, sentence, context])

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,15 +15,34 @@ from context_ner.errors import UserError
 
 Data = TypeVar("Data")
 
+SEAL_NAME = ".checksums.json"
+
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yields a scratch path for a file or folder, which becomes `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        scratch = Path(folder, path.name)
+    folder = _scratch_folder(path)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    scratch = folder / path.name
+    try:
         yield scratch
+        if scratch.is_dir():
+            _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
         scratch.replace(path)
+    finally:
+        shutil.rmtree(folder)
+
+
+def discard(file: Path) -> None:
+    """Removes it, and what a killed write of it left behind."""
+    file.unlink(missing_ok=True)
+    shutil.rmtree(_scratch_folder(file), ignore_errors=True)
+
+
+def _scratch_folder(path: Path) -> Path:
+    # Always the same, so that what a killed job leaves is cleared by its next attempt.
+    return path.with_name(f".partial-{path.name}")
 
 
 def write_text(path: Path, text: str) -> None:
@@ -34,6 +53,29 @@ def write_text(path: Path, text: str) -> None:
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def folder_checksums(folder: Path) -> dict[str, str]:
+    files = (file for file in sorted(folder.rglob("[!.]*")) if file.is_file())
+    return {file.relative_to(folder).as_posix(): checksum(file) for file in files}
+
+
+def check_seal(folder: Path) -> None:
+    """A folder that `atomic` wrote must still hold what it held then."""
+    try:
+        differing = _SEAL.read(folder / SEAL_NAME).items() ^ folder_checksums(folder).items()
+        changed = sorted(name for name, _ in differing)
+    except (UserError, FileNotFoundError):
+        changed = [SEAL_NAME]
+    if changed:
+        raise UserError(
+            f"{folder / changed[0]} is not as the workflow wrote it. "
+            f"Delete the folder {folder} and run again."
+        )
+
+
+def damaged(path: Path) -> UserError:
+    return UserError(f"{path}: the file is damaged. Delete it and run again.")
 
 
 @dataclass(frozen=True)
@@ -57,4 +99,7 @@ class Format(Generic[Data]):
                 )
             return TypeAdapter(self.shape).validate_python(stored["data"])
         except (ValueError, KeyError, TypeError) as error:
-            raise UserError(f"{path}: the file is damaged. Delete it and run again.") from error
+            raise damaged(path) from error
+
+
+_SEAL = Format("checksums", 1, dict[str, str])

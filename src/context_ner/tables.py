@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner.storage import write_text
+from context_ner.storage import damaged, write_text
 
 CELL = ["heuristic", "oracle", "k", "fold", "run"]
 METRICS = ["precision", "recall", "f1"]
@@ -16,5 +16,11 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
     write_text(path, table.to_csv(index=False, float_format="%.4f", lineterminator="\n"))
 
 
-def read_table(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, keep_default_na=False)
+def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
+    try:
+        table = pd.read_csv(path, keep_default_na=False)
+    except ValueError as error:
+        raise damaged(path) from error
+    if not path.read_bytes().endswith(b"\n") or rows not in (None, len(table)):
+        raise damaged(path)
+    return table

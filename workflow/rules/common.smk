@@ -6,7 +6,6 @@ from dataclasses import asdict
 from functools import cache
 
 from snakemake.settings.types import DeploymentMethod
-from snakemake.utils import available_cpu_count
 
 from context_ner import grid
 from context_ner.bundle import PACKAGE
@@ -24,7 +23,9 @@ try:
     for file in workflow.configfiles:
         check_for_repeated_keys(Path(file))
     study = parse_config(config)
-    check_inputs(study)
+    by_sheet = {sheet: read_decisions([sheet]) for sheet in find_sheets(study.review)}
+    decisions = [decision for found in by_sheet.values() for decision in found]
+    CORPUS_SIZE = check_inputs(study, decisions)
 except UserError as error:
     print(f"Error: {error}", file=sys.stderr)
     sys.exit(1)
@@ -35,13 +36,9 @@ ENVIRONMENT = Path(workflow.basedir, "envs", "context-ner.yaml")
 MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
 CORPUS = f"{RESULTS}/downloads/corpus"
 FORM = asdict(study.correction.form)
-SHEETS = [str(sheet) for sheet in find_sheets(study.review) if read_decisions([sheet])]
-DECISIONS = digest(read_decisions(find_sheets(study.review)))
+SHEETS = [str(sheet) for sheet, found in by_sheet.items() if found]
+DECISIONS = digest(decisions)
 EVALUATION = "{heuristic}/fold{fold}/run{run}"
-
-# Snakemake would start as many jobs as --cores says, even on a smaller machine.
-if workflow.resource_settings.nodes is None and workflow.resource_settings.cores:
-    workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
 
 
 wildcard_constraints:
@@ -69,9 +66,12 @@ def script(name, untracked=lambda wildcards: {}, **constant):
         in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
         python = "python" if in_conda else sys.executable
         label = " ".join([name, *(f"{key}={value}" for key, value in wildcards.items())])
-        files = {**dict(input.items()), **dict(output.items())}
-        arguments = json.dumps({**files, **untracked(wildcards), **constant})
-        words = [python, "-P", PACKAGE / "launch.py", script_path(name), label, arguments]
+        arguments = [
+            dict(input.items()),
+            {**dict(output.items()), **untracked(wildcards), **constant},
+        ]
+        words = [python, "-P", PACKAGE / "launch.py", script_path(name), label]
+        words += map(json.dumps, arguments)
         return shlex.join(map(str, words))
 
     return command
@@ -124,6 +124,16 @@ def training_settings(wildcards):
         "recipe": asdict(study.training.recipe),
         "seed": derive_seed(study.seed, "train", wildcards.model, fold, run),
     }
+
+
+def model_folder(pattern):
+    return directory(pattern) if study.keep_models else temp(directory(pattern))
+
+
+def checkpoint_file(wildcards):
+    """It is no output, because Snakemake deletes those when a job fails."""
+    name = "{model}/fold{fold}/run{run}.pt".format(**wildcards)
+    return {"checkpoint": f"{RESULTS}/checkpoints/{name}"}
 
 
 def prediction_inputs(wildcards):

@@ -10,6 +10,8 @@ rule ask_model:
     conda:
         ENVIRONMENT
     threads: 8
+    resources:
+        **on_model(work_of_reading, "ner_model"),
     params:
         script=script("ask_model"),
         logic=logic("ask_model"),
@@ -26,8 +28,12 @@ rule flag:
         questions=f"{RESULTS}/correction/questions.json",
     log:
         f"{LOGS}/flag.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("flag"),
     params:
         script=script("flag"),
         logic=logic("flag"),
@@ -48,8 +54,12 @@ rule correct:
         corrected=directory(f"{RESULTS}/corrected"),
     log:
         f"{LOGS}/correct.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("correct"),
     params:
         script=script("correct"),
         logic=logic("correct"),
@@ -70,8 +80,12 @@ rule write_sheet:
         counts=f"{RESULTS}/correction/counts.csv",
     log:
         f"{LOGS}/write_sheet.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("write_sheet"),
     params:
         script=script("write_sheet"),
         logic=logic("write_sheet"),
@@ -94,8 +108,12 @@ rule score_correction:
         curve=f"{RESULTS}/correction/curve.csv",
     log:
         f"{LOGS}/score_correction.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("score_correction"),
     params:
         script=script("score_correction"),
         logic=logic("score_correction"),

@@ -10,6 +10,9 @@ rule download_corpus:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("download_corpus"),
     params:
         script=script("download_corpus", corpus_part, mirror=MIRROR),
         contents=settings(lambda wildcards: corpus_checksums(**corpus_part(wildcards))),
@@ -26,6 +29,9 @@ rule download_encoder:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("download_encoder"),
     params:
         script=script("download_encoder", encoder=study.encoder),
         contents=lambda wildcards: json.dumps(encoder_identity(study.encoder)),
@@ -55,6 +61,9 @@ rule download_tagger:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("download_tagger"),
     params:
         script=script("download_tagger"),
     shell:

@@ -8,8 +8,12 @@ rule plot_curves:
         f"{LOGS}/plot/figure_{{number}}.log",
     wildcard_constraints:
         number="|".join(str(n) for n in grid.figure_numbers(study) if n not in (3, 5)),
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("plot"),
     params:
         script=script("plot_curves"),
         logic=logic("plot_curves"),
@@ -26,8 +30,12 @@ rule plot_distances:
         pdf=f"{RESULTS}/figures/figure_3.pdf",
     log:
         f"{LOGS}/plot/figure_3.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("plot"),
     params:
         script=script("plot_distances"),
         logic=logic("plot_distances"),
@@ -47,8 +55,12 @@ rule plot_lengths:
         pdf=f"{RESULTS}/figures/figure_5.pdf",
     log:
         f"{LOGS}/plot/figure_5.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("plot"),
     params:
         script=script("plot_lengths"),
         logic=logic("plot_lengths"),
@@ -65,8 +77,12 @@ rule plot_review:
         pdf=f"{RESULTS}/figures/review.pdf",
     log:
         f"{LOGS}/plot_review.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("plot"),
     params:
         script=script("plot_review"),
         logic=logic("plot_review"),

@@ -5,13 +5,16 @@ rule train:
         folds=rules.make_folds.output.folds,
         rankings=training_rankings,
     output:
-        model=directory(f"{RESULTS}/models/{{model}}/fold{{fold}}/run{{run}}"),
+        model=model_folder(f"{RESULTS}/models/{{model}}/fold{{fold}}/run{{run}}"),
     log:
         f"{LOGS}/train/{{model}}/fold{{fold}}/run{{run}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **on_model(work_of_training),
     params:
-        script=script("train"),
+        script=script("train", checkpoint_file, logic=logic("train")),
         logic=logic("train"),
         settings=settings(training_settings),
     shell:
@@ -28,6 +31,9 @@ rule predict:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **on_model(work_of_predicting),
     params:
         script=script("predict"),
         logic=logic("predict"),
@@ -50,6 +56,9 @@ rule predict_with_oracle:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **on_model(work_of_oracle),
     params:
         script=script("predict_with_oracle"),
         logic=logic("predict_with_oracle"),

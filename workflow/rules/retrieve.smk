@@ -6,8 +6,12 @@ rule tag_parts_of_speech:
         tagged=f"{RESULTS}/split/documents_with_pos.json",
     log:
         f"{LOGS}/tag_parts_of_speech.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("tag_parts_of_speech"),
     params:
         script=script("tag_parts_of_speech"),
         logic=logic("tag_parts_of_speech"),
@@ -22,8 +26,12 @@ rule retrieve:
         rankings=f"{RESULTS}/rankings/{{heuristic}}/run{{run}}.json",
     log:
         f"{LOGS}/retrieve/{{heuristic}}/run{{run}}.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("retrieve"),
     params:
         script=script("retrieve"),
         logic=lambda wildcards: logic("retrieve", wildcards.heuristic),

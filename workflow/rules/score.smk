@@ -7,8 +7,12 @@ rule score:
     log:
         f"{LOGS}/score/{EVALUATION}/{{mode}}_k{{ks}}.log",
     priority: 2
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("score"),
     params:
         script=script("score"),
         logic=logic("score"),
@@ -25,12 +29,18 @@ rule collect_metrics:
         truncation=f"{RESULTS}/truncation.csv",
     log:
         f"{LOGS}/collect_metrics.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("summarise"),
     params:
         script=script("collect_metrics"),
         logic=logic("collect_metrics"),
-        settings=settings(ks=[0, *sorted(study.k)]),
+        settings=settings(
+            ks=[0, *sorted(study.k)], rows=[len(e.ks) for e in grid.evaluations(study)]
+        ),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
@@ -44,8 +54,12 @@ rule measure_distances:
         distances=f"{RESULTS}/distances.csv",
     log:
         f"{LOGS}/measure_distances.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("summarise"),
     params:
         script=script("measure_distances"),
         logic=logic("measure_distances"),
@@ -65,8 +79,12 @@ rule record_provenance:
         checksums=f"{RESULTS}/provenance/checksums.sha256",
     log:
         f"{LOGS}/record_provenance.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("summarise"),
     params:
         script=script("record_provenance"),
         logic=logic("record_provenance"),

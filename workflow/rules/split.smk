@@ -5,8 +5,12 @@ rule split:
         documents=f"{RESULTS}/split/documents.json",
     log:
         f"{LOGS}/split.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("split"),
     params:
         script=script("split"),
         logic=logic("split"),
@@ -21,8 +25,12 @@ rule make_folds:
         folds=f"{RESULTS}/split/folds.json",
     log:
         f"{LOGS}/make_folds.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **small("make_folds"),
     params:
         script=script("make_folds"),
         logic=logic("make_folds"),

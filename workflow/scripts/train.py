@@ -4,7 +4,7 @@ from context_ner.folds import read_training_set
 from context_ner.model.training import TRAINING_RECORD, TrainingRecord, train
 from context_ner.recipe import Recipe
 from context_ner.retrieval import RANKINGS
-from context_ner.storage import atomic
+from context_ner.storage import atomic, discard
 from context_ner.training_contexts import draw_contexts
 from context_ner.versions import package_versions
 
@@ -18,14 +18,17 @@ def main(
     fold: int,
     recipe: Recipe,
     seed: int,
+    logic: str,
+    checkpoint: Path,
     model: Path,
 ) -> None:
     books = read_training_set(documents, folds, fold)
     by_heuristic = dict(zip(ks, map(RANKINGS.read, rankings), strict=True))
     contexts = {book.name: draw_contexts(book, by_heuristic, ks, seed) for book in books}
-    trained, losses = train(encoder, books, contexts, recipe, seed)
+    trained, losses = train(encoder, books, contexts, recipe, seed, checkpoint, logic)
     device = trained.model.device.type
     record = TrainingRecord(recipe, list(contexts), losses, device, package_versions())
     with atomic(model) as scratch:
         trained.save(scratch)
         TRAINING_RECORD.write(scratch / "training.json", record)
+    discard(checkpoint)

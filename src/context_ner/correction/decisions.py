@@ -17,6 +17,7 @@ PLACES = re.compile(rf"{SHEET_FORMAT}( [a-z]{{10}}(-[a-z]{{10}})?)+")
 PROPOSAL = re.compile(r"O( O)*|B-(?P<type>\S+)( I-(?P=type))*")
 UNREADABLE_SUFFIXES = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
 SHEET_SUFFIXES = {".csv", ".tsv"}
+PROPOSAL_WAS_EDITED = "`proposed` was edited. Restore it, and put the change in `decision`."
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,7 @@ def _to_decision(row: dict[str, str], where: str) -> Decision:
             "Copy the row again from the study's sheet."
         )
     if not (proposal := PROPOSAL.fullmatch(row.get("proposed", ""))):
-        raise UserError(
-            f"{source}: `proposed` was edited. Restore it, and put the change in `decision`."
-        )
+        raise UserError(f"{source}: {PROPOSAL_WAS_EDITED}")
     places = tuple(row["places"].split()[1:])
     current = types_of(row.get("current", "").split())
     return Decision(row["id"], row["decision"], current, proposal["type"] or "O", places, source)

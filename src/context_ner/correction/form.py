@@ -1,11 +1,10 @@
 """Mends how a corpus is written, without changing which entities it marks."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from context_ner.corpus import read_corpus
-from context_ner.correction.book import NOTHING, Book, repair, tags_of
+from context_ner.correction.book import Book, repair, tags_of
 from context_ner.documents import Document
 
 GARBLED_TEXT, IO_TO_BIO, TYPE_NAMES = "garbled_text", "io_to_bio", "type_names"
@@ -41,12 +40,12 @@ def mend_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
     book = Book(document)
     tags = list(book.tags)
     for entity in book.entities:
-        steps = {IO_TO_BIO: tags_of(entity)} if IO_TO_BIO in form.rules else {}
-        steps[TYPE_NAMES] = _renamed(
-            steps.get(IO_TO_BIO, tags[entity.start : entity.end]), form.types
-        )
-        for rule, new in steps.items():
-            if (old := tags[entity.start : entity.end]) != new:
+        steps = [(IO_TO_BIO, entity)] if IO_TO_BIO in form.rules else []
+        if entity.type in form.types:
+            # It then opens with B, which keeps neighbours apart when two types become one.
+            steps.append((TYPE_NAMES, replace(entity, type=form.types[entity.type])))
+        for rule, mended in steps:
+            if (old := tags[entity.start : entity.end]) != (new := tags_of(mended)):
                 mention = book.text(entity.start, entity.end)
                 changes.append(
                     Change(book.name, entity.start, rule, mention, " ".join(old), " ".join(new))
@@ -64,12 +63,3 @@ def repair_text(document: Document) -> tuple[Document, list[Change]]:
     ]
     sentences = tuple(replace(s, tokens=tuple(map(repair, s.tokens))) for s in document.sentences)
     return replace(document, sentences=sentences), changes
-
-
-def _renamed(tags: list[str], types: Mapping[str, str]) -> list[str]:
-    if (name := types.get(tags[0][2:])) is None:
-        return tags
-    if name == NOTHING:
-        return [NOTHING] * len(tags)
-    # Opening with B keeps neighbours apart when two types become one.
-    return [f"B-{name}", *(f"I-{name}" for _ in tags[1:])]

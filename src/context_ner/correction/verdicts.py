@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from context_ner.correction.book import NOTHING, Book, types_of
 from context_ner.correction.characters import normalise
-from context_ner.correction.decisions import Decision
+from context_ner.correction.decisions import PROPOSAL_WAS_EDITED, Decision
 from context_ner.correction.places import Places
 from context_ner.correction.questions import Question
 from context_ner.correction.rules import MODEL_TYPES
@@ -70,10 +70,7 @@ def _find_mentions(
         name, start, end = found
         mentions.append((name, Entity(start, end, decision.proposed)))
     if question and question.spans[0].type != decision.proposed:
-        raise UserError(
-            f"{decision.source}: `proposed` was edited. Restore it, and put the change in "
-            "`decision`."
-        )
+        raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
     return mentions + ([(question.book, span) for span in question.spans] if question else [])
 
 

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from numpy.typing import NDArray
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from context_ner.documents import is_capitalised
-from context_ner.encoding import CAPITAL, ID, LABEL, NO_LABEL, Frame, Input, Pieces
+from context_ner.encoding import CAPITAL, ID, LABEL, NO_LABEL, Array, Frame, Input, Pieces
 from context_ner.errors import UserError
+from context_ner.model.device import claim_device, send
+from context_ner.model.forward import Batch
 
 MAX_PIECES = 512
 
@@ -42,7 +45,7 @@ class Encoder:
         self.marks_capitals = is_uncased and getattr(config, "type_vocab_size", 0) >= 2
 
     def move_to_best_device(self) -> None:
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu")
+        self.model.to(claim_device())
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -61,18 +64,18 @@ class Encoder:
         word_ends = np.cumsum([len(self._word_pieces[token]) for token in tokens]) - 1
         return Pieces(np.array(rows, dtype=np.int64), word_ends)
 
-    def collate(self, inputs: Sequence[Input]) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
-        """The model's arguments and the labels of one padded batch, on the model's device."""
-        lengths = np.array([len(item.rows) for item in inputs])
-        is_real = np.arange(lengths.max()) < lengths[:, None]
-        padded = np.full((*is_real.shape, 3), (self.tokenizer.pad_token_id or 0, 0, NO_LABEL))
-        padded[is_real] = np.concatenate([item.rows for item in inputs])
-        columns = {"input_ids": padded[..., ID], "attention_mask": is_real.astype(np.int64)}
-        if self.marks_capitals:
-            columns["token_type_ids"] = padded[..., CAPITAL]
+    def collate(self, inputs: Sequence[Input]) -> Batch:
+        pad = (self.tokenizer.pad_token_id or 0, 0, NO_LABEL)
+        rows, is_real = _pad([item.rows for item in inputs], np.array(pad))
+        read_at, _ = _pad([item.read_at for item in inputs], np.array(0))
         device = self.model.device
-        arguments = {name: torch.tensor(column, device=device) for name, column in columns.items()}
-        return arguments, torch.tensor(padded[..., LABEL], device=device)
+        return Batch(
+            ids=send(rows[..., ID], device),
+            token_types=send(rows[..., CAPITAL], device) if self.marks_capitals else None,
+            is_real=send(is_real, device),
+            labels=send(rows[..., LABEL], device),
+            read_at=send(read_at, device),
+        )
 
     def _tokenize(self, words: Sequence[str]) -> list[list[int]]:
         # The space is what byte-level tokenizers see before a word in running text.
@@ -101,14 +104,27 @@ class Encoder:
         return Frame(cls_id, sep_id, min(MAX_PIECES, positions, self.tokenizer.model_max_length))
 
 
+def _pad(arrays: Sequence[Array], filler: Array) -> tuple[Array, NDArray[np.bool_]]:
+    lengths = np.array([len(array) for array in arrays])
+    is_real = np.arange(lengths.max()) < lengths[:, None]
+    padded = np.full((*is_real.shape, *filler.shape), filler)
+    padded[is_real] = np.concatenate(arrays)
+    return padded, is_real
+
+
 def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
     """Saves a copy that later jobs load without the network."""
     torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
     try:
         encoder = Encoder(str(Path(source).expanduser()), labels=None if keep_head else ["O"])
-    except (OSError, ValueError) as error:
+    except UserError:
+        raise
+    except Exception as error:  # the hub, safetensors and tokenizers each have types of their own
+        cause = str(error).strip().partition("\n")[0]
         raise UserError(
-            f"Could not load the encoder {source}: {str(error).strip().splitlines()[0]}\n"
+            f"Could not load the encoder {source}: {cause}\n"
+            "If its download was cut, run again. If the cache's copy is damaged, remove it with "
+            "`hf cache rm model/NAME`.\n"
             f"Set `{'correction.model' if keep_head else 'encoder'}` to the name of a model on the "
             "Hugging Face hub or, without internet, to a folder that holds one."
         ) from error

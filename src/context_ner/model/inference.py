@@ -1,19 +1,24 @@
 """Runs a fine-tuned encoder over model inputs."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from context_ner.documents import Document
 from context_ner.encoding import Array, Input
+from context_ner.errors import UserError
+from context_ner.model.device import pieces_per_pass
 from context_ner.model.encoder import Encoder
+from context_ner.model.forward import compute_logits
 from context_ner.predictions import Tagger
 from context_ner.progress import Progress
 
-# A CPU is fastest while a batch fits in its cache; a GPU needs far more to be busy.
-PIECES_PER_BATCH = {"cpu": 768, "cuda": 16384}
+log = logging.getLogger(__name__)
 
 
 def load_tagger(model: Path, documents: Sequence[Document]) -> Tagger:
@@ -27,29 +32,34 @@ def load_tagger(model: Path, documents: Sequence[Document]) -> Tagger:
 
 
 def classify(encoder: Encoder, inputs: Sequence[Input]) -> list[Array]:
-    labels: dict[int, Array] = {}
-    for indices, logits in batch_logits(encoder, inputs):
-        labels.update(zip(indices, logits.argmax(-1).cpu().numpy(), strict=True))
-    return [labels[index] for index in range(len(inputs))]
+    return [logits.argmax(-1) for logits in word_logits(encoder, inputs)]
 
 
 @torch.inference_mode()
-def batch_logits(
-    encoder: Encoder, inputs: Sequence[Input]
-) -> Iterator[tuple[list[int], torch.Tensor]]:
-    """For each batch, the indices of its inputs and their logits."""
+def word_logits(encoder: Encoder, inputs: Sequence[Input]) -> list[NDArray[np.float32]]:
+    """For each input, a row for each of its `read_at`."""
     progress = Progress(f"tagging {len(inputs)} inputs", sum(len(item.rows) for item in inputs))
-    for indices in _batch_by_length(inputs, PIECES_PER_BATCH[encoder.model.device.type]):
-        batch = [inputs[index] for index in indices]
-        arguments, _ = encoder.collate(batch)
-        yield indices, encoder.model(**arguments).logits
-        progress.advance(sum(len(item.rows) for item in batch))
-
-
-def _batch_by_length(inputs: Sequence[Input], pieces: int) -> Iterator[list[int]]:
     longest_first = sorted(range(len(inputs)), key=lambda index: -len(inputs[index].rows))
+    pieces = pieces_per_pass(encoder.model.device)
+    batches: list[torch.Tensor] = []
     start = 0
     while start < len(inputs):
-        size = max(1, pieces // len(inputs[longest_first[start]].rows))
-        yield longest_first[start : start + size]
-        start += size
+        longest = len(inputs[longest_first[start]].rows)
+        chosen = [inputs[n] for n in longest_first[start : start + max(1, pieces // longest)]]
+        try:
+            batch = encoder.collate(chosen)
+            batches.append(compute_logits(encoder.model, batch, only_at=batch.read_at))
+        except torch.OutOfMemoryError:
+            if len(chosen) == 1:
+                raise
+            pieces = len(chosen) // 2 * longest
+            log.info(f"out of memory: trying batches of {pieces} pieces")
+            continue
+        start += len(chosen)
+        progress.advance(sum(len(item.rows) for item in chosen))
+    # Nothing is fetched from a GPU until it has been given all its work.
+    padded = [rows for logits in batches for rows in logits.cpu().numpy()]
+    if not all(np.isfinite(rows).all() for rows in padded):
+        raise UserError("The model's scores overflow. Lower training.learning_rate.")
+    by_index = dict(zip(longest_first, padded, strict=True))
+    return [by_index[index][: len(item.read_at)] for index, item in enumerate(inputs)]

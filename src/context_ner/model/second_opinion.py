@@ -11,7 +11,7 @@ from context_ner.correction.opinions import Opinions
 from context_ner.documents import Document
 from context_ner.encoding import Input, build_inputs
 from context_ner.model.encoder import Encoder
-from context_ner.model.inference import batch_logits
+from context_ner.model.inference import word_logits
 from context_ner.progress import Progress
 from context_ner.tags import to_bio
 
@@ -33,11 +33,8 @@ def ask_model(model: Path, documents: Sequence[Document]) -> dict[str, Opinions]
 
 def _read(encoder: Encoder, document: Document) -> Opinions:
     inputs = [item for words in _passages(document) for item in _inputs_of(encoder, words)]
-    by_input = {}
-    for indices, logits in batch_logits(encoder, inputs):
-        for index, rows in zip(indices, torch.softmax(logits, -1).cpu().numpy(), strict=True):
-            by_input[index] = rows[inputs[index].read_at]
-    probabilities = np.concatenate([by_input[index] for index in range(len(inputs))])
+    logits = np.concatenate(word_logits(encoder, inputs))
+    probabilities = torch.from_numpy(logits).softmax(-1).numpy()
     opinions: Opinions = {}
     for token, label in np.argwhere(probabilities >= SMALLEST_KEPT).tolist():
         if (tag := to_bio(encoder.labels[label])) != "O":

@@ -1,7 +1,7 @@
 """Fine-tunes an encoder on sentences with their context."""
 
+import hashlib
 import logging
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,18 +11,15 @@ import torch
 
 from context_ner.documents import Document
 from context_ner.encoding import Input, build_inputs
-from context_ner.errors import UserError
+from context_ner.model.checkpoints import Checkpoint
 from context_ner.model.encoder import Encoder
-from context_ner.progress import Progress
+from context_ner.model.optimisation import fit
 from context_ner.recipe import Recipe
 from context_ner.retrieval import Context
-from context_ner.storage import Format
+from context_ner.storage import Format, folder_checksums
 from context_ner.tags import find_entities
 
 log = logging.getLogger(__name__)
-
-WARMUP_SHARE = 0.1
-LOSS_WINDOW = 20  # steps that a progress line averages over
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,13 @@ def train(
     contexts: Mapping[str, Sequence[Context]],
     recipe: Recipe,
     seed: int,
+    checkpoint: Path | None = None,
+    logic: str = "",
 ) -> tuple[Encoder, list[float]]:
-    """The fine-tuned encoder, and the loss of each step."""
+    """The fine-tuned encoder, and the loss of each step.
+
+    A checkpoint is used only if it came from the same data, settings and `logic` of the code.
+    """
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents))
     encoder.move_to_best_device()
@@ -56,10 +58,14 @@ def train(
     rng = Random(seed)
     batches = [batch for _ in range(recipe.epochs) for batch in make_batches(inputs, recipe, rng)]
     log.info(
-        f"training on {encoder.model.device.type}: {len(batches)} steps over {len(inputs)} "
+        f"training on {encoder.model.device}: {len(batches)} steps over {len(inputs)} "
         f"inputs, of which {sum(item.truncated for item in inputs)} are truncated"
     )
-    return encoder, _fit(encoder, batches, recipe)
+    saves = None
+    if checkpoint:
+        identity = _identity(pretrained, inputs, encoder.labels, recipe, seed, logic)
+        saves = Checkpoint(checkpoint, identity)
+    return encoder, fit(encoder, batches, recipe, seed, saves)
 
 
 def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[list[Input]]:
@@ -73,39 +79,11 @@ def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[l
     return batches
 
 
-def learning_rate_at(step: int, steps: int, recipe: Recipe) -> float:
-    if recipe.schedule == "constant":
-        return recipe.learning_rate
-    warmup = math.ceil(WARMUP_SHARE * steps)
-    return recipe.learning_rate * min((step + 1) / warmup, (steps - step) / (steps - warmup + 1))
-
-
-def _fit(encoder: Encoder, batches: Sequence[Sequence[Input]], recipe: Recipe) -> list[float]:
-    model = encoder.model.train()
-    optimizer = torch.optim.AdamW(model.parameters(), lr=recipe.learning_rate, fused=True)
-    losses: list[float] = []
-    progress = Progress("training", sum(len(item.rows) for batch in batches for item in batch))
-    for step, batch in enumerate(batches):
-        optimizer.param_groups[0]["lr"] = learning_rate_at(step, len(batches), recipe)
-        arguments, labels = encoder.collate(batch)
-        loss = model(**arguments, labels=labels).loss
-        loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-        if not math.isfinite(losses[-1]):
-            raise UserError(
-                f"The loss became {losses[-1]} at step {step + 1}. Lower training.learning_rate."
-            )
-        progress.advance(sum(len(item.rows) for item in batch), lambda: _describe(losses))
-    log.info(f"trained{_describe(losses)}")
-    model.eval()
-    return losses
-
-
-def _describe(losses: Sequence[float]) -> str:
-    recent = losses[-LOSS_WINDOW:]
-    return f"; loss {sum(recent) / len(recent):.4f} at step {len(losses)}"
+def _identity(pretrained: Path, inputs: Sequence[Input], *settings: object) -> str:
+    digest = hashlib.sha256(repr((folder_checksums(pretrained), settings)).encode())
+    for item in inputs:
+        digest.update(item.rows.tobytes())
+    return digest.hexdigest()
 
 
 def _labels_of(documents: Sequence[Document]) -> list[str]:

@@ -1,0 +1,92 @@
+"""How much of one core's matrix-product rate training reaches, on batches of the paper's study."""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+import torch
+
+from context_ner.documents import Document
+from context_ner.encoding import Input, build_inputs
+from context_ner.model.encoder import Encoder
+from context_ner.model.optimisation import fit
+from context_ner.model.training import make_batches
+from context_ner.recipe import Recipe
+from context_ner.retrieval import retrieve
+from context_ner.training_contexts import draw_contexts
+from studies import paper_corpus
+
+RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=2e-5, schedule="constant", shuffle=False)
+DESIGNS = {"bm25": ([1, 2, 3, 4, 5, 6], 8), "none": ([0], 32)}  # the k, and the steps of a round
+ROUNDS = 3  # products and training take turns, because a shared machine's speed drifts
+SHAPES = [(2048, 2048, 2048), (512, 768, 3072)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--encoder", default="google-bert/bert-base-cased")
+    name = parser.parse_args().encoder
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        books = paper_corpus(Path(folder))
+    encoder = Encoder(name, sorted({tag for b in books for s in b.sentences for tag in s.tags}))
+    for heuristic, (ks, steps) in DESIGNS.items():
+        epoch = one_epoch(encoder, books, heuristic, ks)
+        stride = len(epoch) // (steps * ROUNDS)
+        batches = epoch[stride // 2 :: stride]
+        seconds, rates = 0.0, [product_rate()]
+        for start in range(ROUNDS):
+            started = time.perf_counter()
+            fit(encoder, batches[start::ROUNDS], RECIPE, seed=0)
+            seconds += time.perf_counter() - started
+            rates.append(product_rate())
+        lengths = [len(item.rows) for batch in batches for item in batch]
+        reached = sum(operations(encoder, length) for length in lengths) / seconds
+        machine = sum(rates) / len(rates)
+        print(
+            f"{heuristic}: {sum(lengths) / seconds:.0f} pieces/s, {reached / 1e9:.1f} of "
+            f"{machine / 1e9:.1f} GFLOP/s: {reached / machine:.0%}",
+            flush=True,
+        )
+
+
+def one_epoch(
+    encoder: Encoder, books: list[Document], heuristic: str, ks: list[int]
+) -> list[list[Input]]:
+    rankings = {heuristic: retrieve(books, heuristic, seed=0, run=0)}
+    inputs = []
+    for book in books:
+        pieces = [encoder.split_into_pieces(s.tokens, s.tags) for s in book.sentences]
+        for sentence, context in enumerate(draw_contexts(book, rankings, {heuristic: ks}, seed=0)):
+            inputs += build_inputs(pieces, sentence, context, encoder.frame)
+    return make_batches(inputs, RECIPE, Random(0))
+
+
+def operations(encoder: Encoder, length: int) -> int:
+    """Of the matrix products that one input needs, forwards and backwards. Padding is no work."""
+    config = encoder.model.config
+    linear = sum(m.weight.numel() for m in encoder.model.modules() if type(m) is torch.nn.Linear)
+    attention: int = 2 * length * config.hidden_size * config.num_hidden_layers
+    return 6 * length * (linear + attention)
+
+
+def product_rate() -> float:
+    """Of the faster of two shapes, each kept up for two seconds."""
+    rates = []
+    for rows, inner, columns in SHAPES:
+        left, right = torch.randn(rows, inner), torch.randn(inner, columns)
+        result = left @ right
+        started, count = time.perf_counter(), 0
+        while time.perf_counter() - started < 2:
+            torch.mm(left, right, out=result)
+            count += 1
+        rates.append(2 * rows * inner * columns * count / (time.perf_counter() - started))
+    return max(rates)
+
+
+if __name__ == "__main__":
+    main()

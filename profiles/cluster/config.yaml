@@ -1,0 +1,22 @@
+# Any scheduler. These commands are Slurm's: put your own in their place.
+rerun-incomplete: true
+scheduler: greedy
+executor: cluster-generic
+cluster-generic-submit-cmd: >-
+  sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
+  --output=.snakemake/cluster-%j.out $([ {resources.gpu} -gt 0 ] && echo --gpus={resources.gpu})
+# It is given a job's id. Without it, a job that the scheduler kills is waited for for ever.
+cluster-generic-status-cmd: >-
+  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs=$0) in
+  COMPLETED) echo success;; PENDING|CONFIGURING|RUNNING|SUSPENDED|COMPLETING) echo running;;
+  *) echo failed;; esac'
+cluster-generic-cancel-cmd: scancel
+jobs: 20
+local-cores: 2  # the small rules run where Snakemake does
+latency-wait: 60
+retries: 2
+keep-going: true
+# A heuristic and its oracle are one submission.
+groups:
+  predict: prediction
+  predict_with_oracle: prediction

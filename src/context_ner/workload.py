@@ -1,0 +1,101 @@
+"""How much work a study's model jobs are, worked out before any of them has run."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+
+from context_ner import grid
+from context_ner.config import Study
+
+# Measured on the paper's corpus.
+PIECES_PER_WORD = 1.15
+CONTEXT_LENGTH = 1.15  # a retrieved sentence, against the mean sentence
+SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
+
+
+@dataclass(frozen=True)
+class CorpusSize:
+    sentences: int
+    words: int
+
+
+@dataclass(frozen=True)
+class EncoderSize:
+    layers: int = 12
+    width: int = 768
+    vocabulary: int = 30_000
+
+    @property
+    def layer_weights(self) -> int:
+        return 12 * self.layers * self.width**2
+
+    @property
+    def megabytes(self) -> float:
+        return 4 * (self.layer_weights + self.vocabulary * self.width) / 1e6
+
+
+@dataclass(frozen=True)
+class Work:
+    """Wordpieces to train on and to predict from, and the models and predictions to store."""
+
+    trained: float = 0
+    predicted: float = 0
+    models: int = 0
+    predictions: float = 0
+
+    def operations(self, encoder: EncoderSize) -> float:
+        return 2 * encoder.layer_weights * (3 * self.trained + self.predicted)
+
+
+def encoder_size(*folders: Path) -> EncoderSize:
+    """That of the first folder with a model. Until one is downloaded, base size stands in."""
+    for file in (folder / "config.json" for folder in folders):
+        try:
+            config = json.loads(file.read_bytes())
+            return EncoderSize(
+                config.get("num_hidden_layers") or config["n_layers"],
+                config.get("hidden_size") or config["dim"],
+                config["vocab_size"],
+            )
+        except (OSError, ValueError, KeyError):
+            continue
+    return EncoderSize()
+
+
+def input_length(corpus: CorpusSize, k: float) -> float:
+    sentence = PIECES_PER_WORD * corpus.words / corpus.sentences
+    return min(512, 3 + sentence * (1 + CONTEXT_LENGTH * k))
+
+
+def training_length(study: Study, corpus: CorpusSize, model: str) -> float:
+    draws = grid.training_ks(study, model).values()
+    return mean(mean(input_length(corpus, k) for k in ks) for ks in draws)
+
+
+def training_work(study: Study, corpus: CorpusSize, model: str) -> Work:
+    inputs = study.training.epochs * corpus.sentences * (1 - 1 / study.folds)
+    return Work(trained=inputs * training_length(study, corpus, model), models=1)
+
+
+def prediction_work(study: Study, corpus: CorpusSize, ks: Sequence[int], oracle: bool) -> Work:
+    sentences = corpus.sentences / study.folds
+    pieces = sum(input_length(corpus, k) for k in ks if k > 1 or not oracle)
+    if oracle:
+        tries = max(ks) + SHARE_WITH_ERRORS * (study.candidates - max(ks))
+        pieces += input_length(corpus, 0) + tries * input_length(corpus, 1)
+    return Work(predicted=sentences * pieces, predictions=sentences * len(ks))
+
+
+def reading_work(corpus: CorpusSize) -> Work:
+    return Work(predicted=corpus.sentences * input_length(corpus, 0))
+
+
+def all_work(study: Study, corpus: CorpusSize) -> list[Work]:
+    evaluations = list(grid.evaluations(study)) if study.trains else []
+    models = {(grid.model_for(study, e.heuristic), e.fold, e.run) for e in evaluations}
+    return [
+        *(training_work(study, corpus, model) for model, _, _ in models),
+        *(prediction_work(study, corpus, e.ks, e.oracle) for e in evaluations),
+    ]

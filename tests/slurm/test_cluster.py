@@ -1,0 +1,74 @@
+"""A tiny study through a real Slurm. `make test-slurm` runs these; `make test` does not."""
+
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+CLUSTER = Path(__file__).with_name("cluster.sh")
+NO_WAITING = ["--seconds-between-status-checks=2", "--latency-wait=5"]
+PROFILES = {
+    "slurm": ["--workflow-profile=slurm", "--slurm-init-seconds-before-status-checks=2"],
+    "cluster": ["--workflow-profile=cluster"],
+}
+
+
+def slurm(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.fixture
+def submitted(finished_study, tmp_path_factory, monkeypatch):
+    """Starts an empty cluster. Calling it gives what each job so far was allotted."""
+    monkeypatch.setenv("SLURM_TEST_DIR", str(tmp_path_factory.mktemp("slurm")))
+    try:
+        subprocess.run([CLUSTER, "up"], check=True)
+        yield lambda: re.findall(r" TRES=(\S+)", slurm("scontrol", "--oneliner", "show", "jobs"))
+    finally:
+        subprocess.run([CLUSTER, "down"], check=True)
+
+
+@pytest.fixture
+def local_metrics(study):
+    study.configure(oracles=["samenoun"])
+    study.run("metrics")
+    metrics = (study.results / "metrics.csv").read_bytes()
+    study.forget_results()
+    return metrics
+
+
+def test_the_slurm_profile_gives_the_local_metrics(study, local_metrics, submitted):
+    study.run("metrics", *PROFILES["slurm"], *NO_WAITING)
+    assert (study.results / "metrics.csv").read_bytes() == local_metrics
+    # Three trainings and three prediction jobs, one of them with its oracle. No small job.
+    assert len(submitted()) == 6
+    assert slurm("scontrol", "show", "jobs").count("TresPerJob=gres:gpu:1") == 6
+
+
+def test_the_generic_profile_gives_the_local_metrics_without_gpus(study, local_metrics, submitted):
+    study.run("metrics", *PROFILES["cluster"], *NO_WAITING, "--resources", "gpu=0")
+    assert (study.results / "metrics.csv").read_bytes() == local_metrics
+    assert len(submitted()) == 6
+    assert "gpu" not in slurm("scontrol", "show", "jobs").replace(str(study.folder), "")
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_cancelled_training_resumes_with_more_memory(study, finished_study, submitted, profile):
+    study.edit("project/src/context_ner/model/checkpoints.py", "SAVES = 120", "SAVES = 0")
+    model = "results/tiny/models/bm25/fold0/run0"
+    run = study.start(model, *PROFILES[profile], *NO_WAITING, stdout=subprocess.PIPE)
+    while not (study.results / "checkpoints/bm25/fold0/run0.pt").exists():
+        assert run.poll() is None, run.stdout.read()
+        time.sleep(0.05)
+    slurm("scancel", "--partition=main")
+    output, _ = run.communicate(timeout=300)
+    assert run.returncode == 0, output
+    assert "resuming after step" in (study.results / "logs/train/bm25/fold0/run0.log").read_text()
+    weights = [
+        (s.folder / model / "model.safetensors").read_bytes() for s in (study, finished_study)
+    ]
+    assert weights[0] == weights[1]
+    first, second = (int(re.search(r"mem=(\d+)M", job)[1]) for job in submitted())
+    assert second == 2 * first

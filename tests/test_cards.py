@@ -1,0 +1,63 @@
+"""How jobs share GPUs. The locks and processes are real; CUDA's list of cards is not."""
+
+import os
+import signal
+import tempfile
+from select import select
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from context_ner.model import device
+
+
+@pytest.fixture
+def start_job(monkeypatch, tmp_path):
+    """Starts a process that sees these cards, by name and GB, and holds its place until killed."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    jobs = []
+
+    def start(**cards):
+        visible = [SimpleNamespace(uuid=name, total_memory=gb * 1e9) for name, gb in cards.items()]
+        answer, reply = os.pipe()
+        if not (pid := os.fork()):
+            try:
+                torch.cuda.is_available = lambda: True
+                torch.cuda.device_count = visible.__len__
+                torch.cuda.get_device_properties = visible.__getitem__
+                torch.cuda.set_device = lambda index: None
+                os.write(reply, visible[device.claim_device.__wrapped__().index].uuid.encode())
+                signal.pause()
+            finally:
+                os._exit(1)
+        os.close(reply)
+
+        def card(seconds=10):
+            return os.read(answer, 9).decode() if select([answer], [], [], seconds)[0] else None
+
+        jobs.append(pid)
+        return SimpleNamespace(card=card, pid=pid)
+
+    yield start
+    for pid in jobs:
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+
+
+def test_jobs_spread_over_the_cards_as_far_as_their_memory_goes(start_job):
+    assert [start_job(a=4, b=24, c=12).card() for _ in range(7)] == list("abcbcbb")
+
+
+def test_a_job_takes_only_a_card_that_it_is_shown(start_job):
+    assert start_job(b=24).card() == "b"
+    assert start_job(b=24, c=24).card() == "c"
+
+
+def test_a_job_waits_for_a_place_and_a_killed_job_frees_its_own(start_job):
+    first = start_job(a=8)
+    assert first.card() == "a"
+    second = start_job(a=8)
+    assert second.card(seconds=0.5) is None
+    os.kill(first.pid, signal.SIGKILL)
+    assert second.card() == "a"

@@ -1,0 +1,74 @@
+import logging
+from dataclasses import replace
+
+import pytest
+import torch
+
+from context_ner.model import checkpoints, optimisation
+from context_ner.model.training import train
+from context_ner.recipe import Recipe
+
+RECIPE = Recipe(epochs=2, batch_size=16, learning_rate=5e-3, schedule="linear", shuffle=True)
+
+
+@pytest.fixture
+def fit(tiny_bert, stories, tmp_path, caplog):
+    caplog.set_level(logging.INFO, "context_ner")
+
+    def fit(encoder=tiny_bert, book=stories[0], context=(), recipe=RECIPE, seed=0, logic="a"):
+        contexts = {book.name: [context] * len(book.sentences)}
+        return train(encoder, [book], contexts, recipe, seed, tmp_path / "run0.pt", logic)
+
+    return fit
+
+
+@pytest.fixture
+def checkpoint(fit, tmp_path):
+    """Of a training that was stopped in its fourth step."""
+    steps, backpropagate = iter(range(3)), optimisation.backpropagate
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(optimisation, "backpropagate", lambda *a: (next(steps), backpropagate(*a))[1])
+        fit()
+    return tmp_path / "run0.pt"
+
+
+def test_a_resumed_training_ends_with_the_same_model(fit, checkpoint, caplog):
+    resumed, resumed_losses = fit()
+    assert "resuming after step 3" in caplog.text
+    checkpoint.unlink()
+    undisturbed, losses = fit()
+    assert resumed_losses == losses
+    assert all(map(torch.equal, resumed.model.parameters(), undisturbed.model.parameters()))
+
+
+@pytest.mark.parametrize("change", ["seed", "logic", "recipe", "context", "book", "encoder"])
+def test_a_checkpoint_from_other_settings_is_not_used(
+    fit, checkpoint, caplog, stories, trained, change
+):
+    first, *rest = stories[0].sentences
+    retagged = replace(first, tags=(*first.tags[:-1], "B-PER"))
+    others = {
+        "seed": 1,
+        "logic": "b",
+        "recipe": replace(RECIPE, learning_rate=4e-3),
+        "context": (0,),
+        "book": replace(stories[0], sentences=(retagged, *rest)),
+        "encoder": trained,
+    }
+    fit(**{change: others[change]})
+    assert "from other settings" in caplog.text
+    assert "resuming" not in caplog.text
+
+
+@pytest.mark.parametrize("harm", ["cut", "emptied", "overwritten"])
+def test_a_damaged_checkpoint_is_not_used(fit, checkpoint, caplog, harm):
+    data = checkpoint.read_bytes()
+    half = len(data) // 2
+    overwritten = (
+        data[:half] + bytes(byte ^ 1 for byte in data[half : half + 999]) + data[half + 999 :]
+    )
+    checkpoint.write_bytes({"cut": data[:half], "emptied": b"", "overwritten": overwritten}[harm])
+    fit()
+    assert "is damaged, so training starts again" in caplog.text
+    assert "resuming" not in caplog.text

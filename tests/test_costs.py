@@ -1,0 +1,73 @@
+"""What rules ask for, and what the user is told before a long study."""
+
+import re
+
+import pytest
+
+from context_ner.bundle import ROOT
+from context_ner.errors import UserError
+from context_ner.forecast import Machine, Speed, forecast
+from context_ner.workload import CorpusSize, Work
+
+MODEL_RULES = {"ask_model", "train", "predict", "predict_with_oracle"}
+CORPUS = CorpusSize(sentences=1000, words=17000)
+CPU = Speed(training=100, predicting=400, megabytes=500, cards=0)
+HOUR = Work(trained=360_000, models=1)
+
+
+def told(jobs, keep_models=True, speed=CPU, at_once=2, free=1e6, submits=False):
+    return " ".join(forecast(jobs, CORPUS, keep_models, speed, Machine(at_once, free, submits)))
+
+
+def test_time_follows_the_speed_and_the_jobs_that_run_at_once():
+    assert "about 6 hours on this CPU" in told([HOUR] * 12)
+    assert "about 3 hours on this CPU" in told([HOUR] * 12, at_once=4)
+    assert "about 60 minutes" in told([HOUR], at_once=8)
+    assert "add up to about 12 hours" in told([HOUR] * 12, submits=True)
+    assert "about 4 hours with one job on each GPU" in told([HOUR] * 12, speed=Speed(100, 1, 1, 3))
+
+
+def test_only_days_of_cpu_time_bring_advice():
+    assert "No GPU was found" in told([HOUR] * 120)
+    assert "GPU" not in told([HOUR] * 12)
+
+
+def test_a_study_that_the_disk_cannot_hold_is_refused():
+    with pytest.raises(UserError, match=r"66\.5 GB, of 20\.0 GB free.*keep_models: false"):
+        told([HOUR] * 120, free=20_000)
+    assert "up to 7.5 GB" in told([HOUR] * 120, keep_models=False, free=20_000)
+
+
+def test_the_cost_target_runs_no_job(empty, tiny_bert):
+    paper = ["--configfile", str(ROOT / "studies/paper.yaml")]
+    output = empty.run("cost", *paper, "--config", f"encoder={tiny_bert}")
+    assert "Trainings: 120. Prediction jobs: 225." in output
+    assert re.search(r"Time: about \d+ ", output)
+    assert not (empty.folder / "results").exists()
+
+
+def test_a_long_study_tells_its_cost_before_its_first_job(empty, tiny_bert, server):
+    empty.configure(
+        corpus="dekker",
+        mirror=server.url,
+        encoder=str(tiny_bert),
+        correction={"model": None},
+        training={"epochs": 9999},
+    )
+    output = empty.run("metrics", "--cores=1", succeeds=False)
+    assert output.index("What this will cost") < output.index("localrule download_corpus")
+
+
+def test_every_rule_declares_its_needs_and_only_model_rules_want_a_gpu(empty):
+    jobs = re.findall(r"rule (\w+):\n(?:    .*\n)*?    resources: (.*)", empty.run("--dry-run"))
+    asked = {rule: dict(re.findall(r"(\w+)=(\d+)", text)) for rule, text in jobs if rule != "all"}
+    assert len(asked) > 20
+    assert all(int(need["mem_mb"]) > 50 and int(need["runtime"]) >= 5 for need in asked.values())
+    assert {rule for rule, need in asked.items() if need["gpu"] == "1"} == MODEL_RULES
+
+
+def test_memory_grows_on_a_retry(study):
+    (study.results / "split/documents.json").write_text("{")
+    output = study.run("results/tiny/split/folds.json", "--retries=1", succeeds=False)
+    first, second = map(int, re.findall(r"resources: .*?mem_mb=(\d+)", output))
+    assert second == 2 * first

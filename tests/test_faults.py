@@ -1,0 +1,131 @@
+"""Real Snakemake runs that are killed, run out of room, or meet a damaged file."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from random import Random
+
+import psutil
+import pytest
+
+from context_ner.interruptions import REGISTER, clear_stale_locks, note_cluster_run
+
+MODEL = "models/none/fold0/run0"
+
+
+def save_checkpoints_often(study):
+    study.edit("project/src/context_ner/model/checkpoints.py", "SAVES = 120", "SAVES = 0.2")
+
+
+def wait_until(condition, seconds):
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return met
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
+    study.configure(oracles=["bm25"])
+    study.run("metrics")
+    undisturbed = (study.results / "metrics.csv").read_bytes()
+    study.forget_results()
+    save_checkpoints_often(study)
+    rng, log = Random(0), study.folder / "runs.log"
+
+    def logged(text):
+        return log.read_text().count(text)
+
+    for attempt in range(10):
+        with log.open("a") as file:
+            before = logged("] done in")
+            run = study.start("metrics", "--cores=2", stdout=file, start_new_session=True)
+        # The moments follow the run's progress, so that they spread over it on any machine.
+        wait_until(
+            lambda before=before: (
+                logged("] done in") > before
+                or (not logged("resuming") and any(study.results.glob("checkpoints/*/*/*.pt")))
+            ),
+            seconds=120,
+        )
+        time.sleep(rng.uniform(0, 0.5))
+        assert run.poll() is None, log.read_text()
+        jobs = psutil.Process(run.pid).children(recursive=True)
+        (os.kill if attempt % 2 else os.killpg)(run.pid, signal.SIGKILL)
+        run.wait()
+        assert wait_until(lambda jobs=jobs: all(map(has_ended, jobs)), seconds=10)
+    assert "resuming after step" in log.read_text() + study.run("metrics")
+    assert (study.results / "metrics.csv").read_bytes() == undisturbed
+    assert not [*study.results.rglob(".partial-*"), *study.results.rglob("*.pt")]
+
+
+def test_a_live_run_keeps_its_lock(study):
+    study.configure(training={"epochs": 9999})
+    first = study.start("metrics", "--cores=1", stdout=subprocess.DEVNULL, start_new_session=True)
+    try:
+        assert wait_until(lambda: any(study.folder.glob(".snakemake/locks/*output*")), seconds=60)
+        assert "cannot be locked" in study.run("metrics", succeeds=False)
+    finally:
+        os.killpg(first.pid, signal.SIGKILL)
+        first.wait()
+
+
+@pytest.mark.parametrize("holder", ["another machine", "a cluster"])
+def test_a_lock_that_may_be_alive_elsewhere_is_kept(tmp_path, holder):
+    (tmp_path / "locks").mkdir()
+    (tmp_path / "locks/0.output.lock").touch()
+    (tmp_path / REGISTER).write_text(f"{os.uname().nodename}\n")
+    if holder == "a cluster":
+        note_cluster_run(tmp_path)
+    else:
+        (tmp_path / REGISTER).write_text("elsewhere\n")
+    clear_stale_locks(tmp_path)
+    assert (tmp_path / "locks/0.output.lock").exists()
+
+
+@pytest.mark.parametrize("writing", ["model", "checkpoint"])
+def test_a_full_disk_is_a_clear_error_and_leaves_no_output(study, writing):
+    if writing == "checkpoint":
+        save_checkpoints_often(study)
+    study.configure(training={"epochs": 3})
+    room = (study.results / MODEL / "model.safetensors").stat().st_size // 2
+    output = study.run(
+        f"results/tiny/{MODEL}",
+        succeeds=False,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert "Make room on the disk, then run again" in output
+    assert "Traceback" not in output
+    assert not (study.results / MODEL).exists()
+    assert not [*study.results.rglob(".partial-*"), *study.results.rglob("*.pt")]
+
+
+def test_a_damaged_model_is_named_and_deleting_it_carries_on(study, finished_study):
+    with (study.results / MODEL / "model.safetensors").open("r+b") as file:
+        file.seek(-64, os.SEEK_END)
+        file.write(bytes(64))
+    target = "results/tiny/predictions/none/fold0/run0/plain_k0.json"
+    (study.folder / target).unlink()
+    output = study.run(target, succeeds=False)
+    assert f"Delete the folder results/tiny/{MODEL} and run again" in output
+    assert "Traceback" not in output
+    shutil.rmtree(study.results / MODEL)
+    study.run(target)
+    assert (study.folder / target).read_bytes() == (finished_study.folder / target).read_bytes()
+
+
+def test_a_loss_that_is_no_number_leaves_no_model(study):
+    study.configure(training={"learning_rate": 1e30})
+    output = study.run(f"results/tiny/{MODEL}", succeeds=False)
+    assert "Lower training.learning_rate" in output
+    assert "Traceback" not in output
+    assert not (study.results / MODEL).exists()
