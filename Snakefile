@@ -60,4 +60,5 @@ onstart:
 
 
 onsuccess:
-    logger.info(f"The results are in {RESULTS}")
+    if study.results.exists():
+        logger.info(f"The results are in {RESULTS}")

@@ -1,3 +1,4 @@
+import fcntl
 import os
 import shutil
 import string
@@ -97,8 +98,20 @@ def server(tmp_path):
 
 @pytest.fixture(scope="session")
 def finished_study(tmp_path_factory, tiny_bert):
-    """A tiny study with a model for each heuristic, run to its figures."""
-    workspace = Workspace(tmp_path_factory.mktemp("a study's folder"))
+    """A tiny study with a model for each heuristic, run to its figures once for all workers."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    workspace = Workspace(shared / "a study's folder")
+    with (shared / "study.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not workspace.folder.exists():
+            workspace.folder.mkdir()
+            run_tiny_study(workspace, tiny_bert)
+    assert (workspace.results / "provenance").exists()
+    return workspace
+
+
+def run_tiny_study(workspace, tiny_bert):
     workspace.install()
     shutil.copytree(local_path("demo"), workspace.folder / "my {books}; $HOME")
     workspace.configure(
@@ -114,7 +127,6 @@ def finished_study(tmp_path_factory, tiny_bert):
         training={"k": [1, 2], "shared_on": [], "epochs": 8, "learning_rate": 5e-3},
     )
     workspace.run("--cores", "8")
-    return workspace
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 from random import Random
 
 import psutil
@@ -45,17 +46,20 @@ def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
     def logged(text):
         return log.read_text().count(text)
 
+    def is_time(attempt, jobs_done, trainings):
+        """The moments follow the run's progress, so that they spread over it on any machine."""
+        if not logged("resuming"):
+            if any(study.results.glob("checkpoints/*/*/*.pt")):
+                return logged("training on") > trainings
+            if attempt >= 5:
+                return False
+        return logged("] done in") > jobs_done
+
     for attempt in range(10):
         with log.open("a") as file:
-            before = logged("] done in")
             run = study.start("metrics", "--cores=2", stdout=file, start_new_session=True)
-        # The moments follow the run's progress, so that they spread over it on any machine.
         wait_until(
-            lambda before=before: (
-                logged("] done in") > before
-                or (not logged("resuming") and any(study.results.glob("checkpoints/*/*/*.pt")))
-            ),
-            seconds=120,
+            partial(is_time, attempt, logged("] done in"), logged("training on")), seconds=120
         )
         time.sleep(rng.uniform(0, 0.5))
         assert run.poll() is None, log.read_text()

@@ -39,7 +39,6 @@ def test_what_a_killed_write_left_is_cleared(tmp_path):
     [
         lambda folder: (folder / "weights").write_bytes(b"\0\0\0"),
         lambda folder: (folder / "weights").unlink(),
-        lambda folder: (folder / "more").touch(),
         lambda folder: (folder / ".checksums.json").write_text(""),
     ],
 )
@@ -51,6 +50,15 @@ def test_a_changed_folder_is_named(tmp_path, harm):
     harm(tmp_path / "model")
     with pytest.raises(UserError, match=r"Delete the folder .*model and run again"):
         check_seal(tmp_path / "model")
+
+
+def test_a_file_added_to_a_folder_is_named(tmp_path):
+    with atomic(tmp_path / "corrected") as scratch:
+        scratch.mkdir()
+    (tmp_path / "corrected/.DS_Store").touch()
+    (tmp_path / "corrected/mine.conll").touch()
+    with pytest.raises(UserError, match=r"mine\.conll is not the workflow's\. Move it"):
+        check_seal(tmp_path / "corrected")
 
 
 @pytest.mark.parametrize("text", ["", "k,f1\n", "k,f1\n1,90.5\n", "k,f1\n1,90.5\n2,9", "\0" * 9])

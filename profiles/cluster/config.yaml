@@ -18,5 +18,5 @@ retries: 2
 keep-going: true
 # A heuristic and its oracle are one submission.
 groups:
-  predict: prediction
-  predict_with_oracle: prediction
+  predict: predict_k{ks}
+  predict_with_oracle: predict_k{ks}

@@ -10,5 +10,5 @@ keep-going: true
 slurm-status-command: squeue
 # A heuristic and its oracle are one submission.
 groups:
-  predict: prediction
-  predict_with_oracle: prediction
+  predict: predict_k{ks}
+  predict_with_oracle: predict_k{ks}

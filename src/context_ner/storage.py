@@ -62,16 +62,15 @@ def folder_checksums(folder: Path) -> dict[str, str]:
 
 def check_seal(folder: Path) -> None:
     """A folder that `atomic` wrote must still hold what it held then."""
+    advice = f"Delete the folder {folder} and run again."
     try:
-        differing = _SEAL.read(folder / SEAL_NAME).items() ^ folder_checksums(folder).items()
-        changed = sorted(name for name, _ in differing)
-    except (UserError, FileNotFoundError):
-        changed = [SEAL_NAME]
-    if changed:
-        raise UserError(
-            f"{folder / changed[0]} is not as the workflow wrote it. "
-            f"Delete the folder {folder} and run again."
-        )
+        written, found = _SEAL.read(folder / SEAL_NAME), folder_checksums(folder)
+    except (UserError, FileNotFoundError) as error:
+        raise UserError(f"{folder / SEAL_NAME} is missing or damaged. {advice}") from error
+    if changed := [name for name in written if written[name] != found.get(name)]:
+        raise UserError(f"{folder / changed[0]} is not as the workflow wrote it. {advice}")
+    if added := sorted(found.keys() - written.keys()):
+        raise UserError(f"{folder / added[0]} is not the workflow's. Move it away and run again.")
 
 
 def damaged(path: Path) -> UserError:

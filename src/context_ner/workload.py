@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean
 
@@ -93,7 +93,8 @@ def reading_work(corpus: CorpusSize) -> Work:
 
 
 def all_work(study: Study, corpus: CorpusSize) -> list[Work]:
-    evaluations = list(grid.evaluations(study)) if study.trains else []
+    evaluations = set(grid.evaluations(study)) if study.trains else set()
+    evaluations |= {replace(e, oracle=False) for e in evaluations}  # an oracle builds on these
     models = {(grid.model_for(study, e.heuristic), e.fold, e.run) for e in evaluations}
     return [
         *(training_work(study, corpus, model) for model, _, _ in models),

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -20,14 +21,16 @@ def slurm(*command):
 
 
 @pytest.fixture
-def submitted(finished_study, tmp_path_factory, monkeypatch):
+def submitted(monkeypatch):
     """Starts an empty cluster. Calling it gives what each job so far was allotted."""
-    monkeypatch.setenv("SLURM_TEST_DIR", str(tmp_path_factory.mktemp("slurm")))
-    try:
-        subprocess.run([CLUSTER, "up"], check=True)
-        yield lambda: re.findall(r" TRES=(\S+)", slurm("scontrol", "--oneliner", "show", "jobs"))
-    finally:
-        subprocess.run([CLUSTER, "down"], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)  # munge refuses a private folder, such as pytest's
+        monkeypatch.setenv("SLURM_TEST_DIR", folder)
+        try:
+            subprocess.run([CLUSTER, "up"], check=True)
+            yield lambda: re.findall(r" TRES=(\S+)", slurm("scontrol", "show", "jobs"))
+        finally:
+            subprocess.run([CLUSTER, "down"], check=True)
 
 
 @pytest.fixture

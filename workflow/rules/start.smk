@@ -22,7 +22,8 @@ def prepare_run():
     else:
         interruptions.note_cluster_run(STATE)
     try:
-        announce_cost()
+        if not workflow.touch:
+            announce_cost()
     except UserError as error:
         sys.exit(f"Error: {error}")
 
@@ -64,7 +65,7 @@ def announce_cost():
         submits_jobs=not workflow.local_exec,
     )
     lines = forecast(jobs, CORPUS_SIZE, study.keep_models, speed, machine)
-    print("\n  ".join(["\nWhat this will cost:", *lines]), end="\n\n", file=sys.stderr)
+    logger.warning("\n  ".join(["\nWhat this will cost:", *lines]) + "\n")
     if sys.stderr.isatty() and "cost" not in names:
         print(f"Starting in {SECONDS_TO_READ} s. Ctrl-C stops it.", file=sys.stderr)
         time.sleep(SECONDS_TO_READ)

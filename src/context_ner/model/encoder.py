@@ -120,7 +120,9 @@ def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
     except UserError:
         raise
     except Exception as error:  # the hub, safetensors and tokenizers each have types of their own
-        cause = str(error).strip().partition("\n")[0]
+        # transformers words a broken connection as a missing file, so its cause is shown too.
+        causes = (str(e).strip().partition("\n")[0] for e in (error, error.__cause__) if e)
+        cause = "\n".join(causes)
         raise UserError(
             f"Could not load the encoder {source}: {cause}\n"
             "If its download was cut, run again. If the cache's copy is damaged, remove it with "
