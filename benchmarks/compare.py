@@ -28,7 +28,7 @@ EVALUATION = "{heuristic}/fold0/run0/{mode}_k1-2-3-4-5-6"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
-    parser.add_argument("--sentences", type=int, default=80, help="from the start of each book")
+    parser.add_argument("--sentences", type=int, default=70, help="from the start of each book")
     arguments = parser.parse_args()
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
     with tempfile.TemporaryDirectory() as name:

@@ -7,22 +7,23 @@ import time
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import torch
 
 from context_ner.documents import Document
-from context_ner.encoding import Input, build_inputs
+from context_ner.encoding import ID, Input, build_inputs
 from context_ner.model.encoder import Encoder
-from context_ner.model.optimisation import fit
+from context_ner.model.optimisation import backpropagate, make_optimizer
 from context_ner.model.training import make_batches
+from context_ner.model.used_rows import only_used_rows
 from context_ner.recipe import Recipe
 from context_ner.retrieval import retrieve
 from context_ner.training_contexts import draw_contexts
 from studies import paper_corpus
 
 RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=2e-5, schedule="constant", shuffle=False)
-DESIGNS = {"bm25": ([1, 2, 3, 4, 5, 6], 8), "none": ([0], 32)}  # the k, and the steps of a round
-ROUNDS = 3  # products and training take turns, because a shared machine's speed drifts
-SHAPES = [(2048, 2048, 2048), (512, 768, 3072)]
+DESIGNS = {"bm25": ([1, 2, 3, 4, 5, 6], 16), "none": ([0], 32)}  # the k, and the steps to time
+SHAPES = [(2048, 2048, 2048), (512, 768, 3072)]  # the faster one is the machine's rate
 
 
 def main() -> None:
@@ -36,22 +37,33 @@ def main() -> None:
     encoder = Encoder(name, sorted({tag for b in books for s in b.sentences for tag in s.tags}))
     for heuristic, (ks, steps) in DESIGNS.items():
         epoch = one_epoch(encoder, books, heuristic, ks)
-        stride = len(epoch) // (steps * ROUNDS)
+        stride = len(epoch) // steps
         batches = epoch[stride // 2 :: stride]
-        seconds, rates = 0.0, [product_rate()]
-        for start in range(ROUNDS):
-            started = time.perf_counter()
-            fit(encoder, batches[start::ROUNDS], RECIPE, seed=0)
-            seconds += time.perf_counter() - started
-            rates.append(product_rate())
+        used_ids = np.unique(np.concatenate([item.rows[:, ID] for b in epoch for item in b]))
+        with only_used_rows(encoder.model.train(), torch.from_numpy(used_ids), decay=1):
+            seconds, machine = time_steps(encoder, batches)
         lengths = [len(item.rows) for batch in batches for item in batch]
         reached = sum(operations(encoder, length) for length in lengths) / seconds
-        machine = sum(rates) / len(rates)
         print(
             f"{heuristic}: {sum(lengths) / seconds:.0f} pieces/s, {reached / 1e9:.1f} of "
             f"{machine / 1e9:.1f} GFLOP/s: {reached / machine:.0%}",
             flush=True,
         )
+
+
+def time_steps(encoder: Encoder, batches: list[list[Input]]) -> tuple[float, float]:
+    """The seconds of the steps, and the machine's rate. They take turns, as its speed drifts."""
+    optimizer = make_optimizer(encoder)
+    optimizer.param_groups[0]["lr"] = RECIPE.learning_rate
+    seconds, rates = [], []
+    for batch in [batches[0], *batches]:  # the first step allocates the optimiser's state
+        started = time.perf_counter()
+        backpropagate(encoder, batch)
+        optimizer.step()
+        optimizer.zero_grad()
+        seconds.append(time.perf_counter() - started)
+        rates.append([product_rate(*shape) for shape in SHAPES])
+    return sum(seconds[1:]), float(np.average(rates[1:], axis=0, weights=seconds[1:]).max())
 
 
 def one_epoch(
@@ -74,18 +86,14 @@ def operations(encoder: Encoder, length: int) -> int:
     return 6 * length * (linear + attention)
 
 
-def product_rate() -> float:
-    """Of the faster of two shapes, each kept up for two seconds."""
-    rates = []
-    for rows, inner, columns in SHAPES:
-        left, right = torch.randn(rows, inner), torch.randn(inner, columns)
-        result = left @ right
-        started, count = time.perf_counter(), 0
-        while time.perf_counter() - started < 2:
-            torch.mm(left, right, out=result)
-            count += 1
-        rates.append(2 * rows * inner * columns * count / (time.perf_counter() - started))
-    return max(rates)
+def product_rate(rows: int, inner: int, columns: int) -> float:
+    left, right = torch.randn(rows, inner), torch.randn(inner, columns)
+    result = torch.zeros(rows, columns)
+    started, count = time.perf_counter(), 0
+    while time.perf_counter() - started < 0.25:
+        torch.mm(left, right, out=result)
+        count += 1
+    return 2 * rows * inner * columns * count / (time.perf_counter() - started)
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def test_training_ends_where_a_stock_loop_does(tiny_bert, inputs, kind, dropout)
     encoder = make_encoder(tiny_bert, kind, dropout)
     stock = copy.deepcopy(encoder.model)
     batches = [inputs[:12], inputs[12:22], inputs[22:]] * 2
-    assert sum(len(item.rows) for item in batches[0]) > device.pieces_per_pass(stock.device)
+    assert sum(len(item.rows) for item in batches[0]) > device.pieces_per_pass(stock)
     recipe = Recipe(2, 12, 1e-2, "linear", shuffle=False)
     optimizer, expected = torch.optim.AdamW(stock.parameters()), []
     for step, batch in enumerate(batches):

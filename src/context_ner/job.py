@@ -2,13 +2,14 @@
 
 import gc
 import logging
+import os
 import resource
 import runpy
 import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from pydantic import validate_call
 
@@ -19,7 +20,7 @@ from context_ner.storage import check_seal
 
 def run_job(
     script: str, label: str, inputs: Mapping[str, str | list[str]], arguments: Mapping[str, Any]
-) -> None:
+) -> NoReturn:
     started = time.monotonic()
     end_with_the_run()
     log = _start_log(label)
@@ -42,6 +43,9 @@ def run_job(
         sys.exit(1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     log.info(f"done in {time.monotonic() - started:.1f} s, with {peak / 1e6:.0f} MB at its peak")
+    # Every output is closed by now, and unloading torch would take another second.
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def _start_log(label: str) -> logging.Logger:

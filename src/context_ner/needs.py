@@ -6,24 +6,24 @@ from context_ner.workload import CorpusSize, EncoderSize, Work
 
 MARGIN = 1.3  # on measured memory
 SLOWNESS = 3  # how much slower than the measured machine a cluster's may be
-SPARE_MINUTES = 5  # for starting Snakemake and Python from a shared disk
+SPARE_MINUTES = 10  # for downloading, and for starting Python from a shared disk
 
 # MB for the program, MB for each million words, and seconds for each million words.
 SMALL_RULES = {
-    "download_corpus": (60, 0, 60),
-    "download_encoder": (2500, 0, 600),
-    "download_tagger": (200, 300, 10),
-    "flag": (100, 900, 30),
-    "correct": (100, 900, 30),
-    "write_sheet": (150, 900, 30),
-    "score_correction": (200, 1500, 300),
-    "split": (50, 500, 10),
-    "make_folds": (50, 400, 5),
-    "tag_parts_of_speech": (250, 600, 60),
-    "retrieve": (80, 700, 10),
-    "score": (170, 600, 20),
-    "summarise": (120, 100, 5),
-    "plot": (250, 400, 5),
+    "download_corpus": (40, 0, 0),
+    "download_encoder": (2000, 0, 0),
+    "download_tagger": (200, 360, 15),
+    "flag": (50, 400, 25),
+    "correct": (40, 400, 20),
+    "write_sheet": (40, 600, 30),
+    "score_correction": (200, 600, 300),
+    "split": (40, 420, 17),
+    "make_folds": (40, 140, 2),
+    "tag_parts_of_speech": (210, 250, 60),
+    "retrieve": (50, 350, 25),
+    "score": (160, 400, 20),
+    "summarise": (90, 50, 5),
+    "plot": (210, 140, 4),
 }
 
 CPU_OPERATIONS_PER_SECOND = 50e9
@@ -42,10 +42,10 @@ def small_minutes(rule: str, corpus: CorpusSize) -> int:
 
 
 def model_memory(work: Work, encoder: EncoderSize, corpus: CorpusSize, on_gpu: bool) -> int:
-    megabytes = 600 + encoder.megabytes + 1200 * corpus.words / 1e6
+    megabytes = 550 + encoder.megabytes + 400 * corpus.words / 1e6
     if work.trained:
         # Gradients and the optimiser's two moments, and the activations of one pass.
-        megabytes += 3 * encoder.megabytes + 0.15 * encoder.layers * encoder.width
+        megabytes += 3 * encoder.megabytes + 0.2 * encoder.layers * encoder.width
     return math.ceil(MARGIN * megabytes + on_gpu * CUDA_LIBRARIES_MB)
 
 

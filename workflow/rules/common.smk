@@ -132,8 +132,9 @@ def model_folder(pattern):
 
 def checkpoint_file(wildcards):
     """It is no output, because Snakemake deletes those when a job fails."""
-    name = "{model}/fold{fold}/run{run}.pt".format(**wildcards)
-    return {"checkpoint": f"{RESULTS}/checkpoints/{name}"}
+    model = wildcards.get("model") or grid.model_for(study, wildcards.heuristic)
+    name = "fold{fold}/run{run}.pt".format(**wildcards)
+    return {"checkpoint": f"{RESULTS}/checkpoints/{model}/{name}"}
 
 
 def prediction_inputs(wildcards):

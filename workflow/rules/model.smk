@@ -35,7 +35,7 @@ rule predict:
     resources:
         **on_model(work_of_predicting),
     params:
-        script=script("predict"),
+        script=script("predict", checkpoint_file),
         logic=logic("predict"),
         settings=settings(prediction_settings),
     shell:

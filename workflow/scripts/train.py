@@ -4,7 +4,7 @@ from context_ner.folds import read_training_set
 from context_ner.model.training import TRAINING_RECORD, TrainingRecord, train
 from context_ner.recipe import Recipe
 from context_ner.retrieval import RANKINGS
-from context_ner.storage import atomic, discard
+from context_ner.storage import atomic
 from context_ner.training_contexts import draw_contexts
 from context_ner.versions import package_versions
 
@@ -31,4 +31,3 @@ def main(
     with atomic(model) as scratch:
         trained.save(scratch)
         TRAINING_RECORD.write(scratch / "training.json", record)
-    discard(checkpoint)

@@ -52,9 +52,9 @@ def _take_a_place(places: Sequence[tuple[str, int]], folder: Path) -> int | None
     return None
 
 
-def pieces_per_pass(device: torch.device) -> int:
-    """A CPU is fastest while a pass fits in its cache; a GPU needs far more to be busy."""
-    return 512 if device.type == "cpu" else 32768
+def pieces_per_pass(model: Any) -> int:
+    """A CPU wants a pass that fits its cache, yet is worth reading the weights for."""
+    return max(512, model.config.hidden_size * 4 // 3) if model.device.type == "cpu" else 32768
 
 
 def uses_bfloat16(device: torch.device) -> bool:

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from context_ner.model.device import uses_bfloat16
+from context_ner.model.linear import apply_linear
 
 BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert"}
 
@@ -55,13 +56,18 @@ def _apply_layer(layer: Any, wanted: Tensor, hidden: Tensor, mask: Tensor) -> Te
     """The layer's output for the rows `wanted`, which attend to all of `hidden`."""
     attended = _attend(layer.attention.self, wanted, hidden, mask)
     wanted = _add_and_normalise(layer.attention.output, attended, wanted)
-    return _add_and_normalise(layer.output, layer.intermediate(wanted), wanted)
+    widened = layer.intermediate.intermediate_act_fn(apply_linear(layer.intermediate.dense, wanted))
+    return _add_and_normalise(layer.output, widened, wanted)
 
 
 def _attend(attention: Any, wanted: Tensor, hidden: Tensor, mask: Tensor) -> Tensor:
     query, key, value = (
-        projected.unflatten(-1, (attention.num_attention_heads, -1)).transpose(1, 2)
-        for projected in (attention.query(wanted), attention.key(hidden), attention.value(hidden))
+        apply_linear(layer, rows).unflatten(-1, (attention.num_attention_heads, -1)).transpose(1, 2)
+        for layer, rows in (
+            (attention.query, wanted),
+            (attention.key, hidden),
+            (attention.value, hidden),
+        )
     )
     dropout = attention.dropout.p if attention.training else 0.0
     if dropout and query.is_cpu:
@@ -85,14 +91,11 @@ def _attend_with_dropout(
 
 
 def _add_and_normalise(block: Any, update: Tensor, residual: Tensor) -> Tensor:
-    output: Tensor
-    if block.training and update.is_cpu:
-        update, dropout = block.dense(update), block.dropout.p
-        kept = draw_kept(update.shape, dropout)
-        output = block.LayerNorm(residual.addcmul(update, kept, value=1 / (1 - dropout)))
-    else:
-        output = block(update, residual)
-    return output
+    if not (block.training and update.is_cpu):
+        return cast(Tensor, block(update, residual))
+    update, dropout = apply_linear(block.dense, update), block.dropout.p
+    kept = draw_kept(update.shape, dropout)
+    return cast(Tensor, block.LayerNorm(residual.addcmul(update, kept, value=1 / (1 - dropout))))
 
 
 def draw_kept(shape: torch.Size, dropout: float) -> Tensor:
@@ -100,4 +103,4 @@ def draw_kept(shape: torch.Size, dropout: float) -> Tensor:
     generator = np.random.SFC64(int(torch.randint(2**62, ())))
     bits = generator.random_raw(shape.numel() // 4 + 1).view(np.uint16)[: shape.numel()]
     kept = bits >= round(dropout * 2**16)
-    return torch.as_tensor(kept.astype(np.float32)).view(shape)
+    return torch.from_numpy(kept.astype(np.float32)).view(shape)

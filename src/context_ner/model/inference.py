@@ -40,7 +40,7 @@ def word_logits(encoder: Encoder, inputs: Sequence[Input]) -> list[NDArray[np.fl
     """For each input, a row for each of its `read_at`."""
     progress = Progress(f"tagging {len(inputs)} inputs", sum(len(item.rows) for item in inputs))
     longest_first = sorted(range(len(inputs)), key=lambda index: -len(inputs[index].rows))
-    pieces = pieces_per_pass(encoder.model.device)
+    pieces = pieces_per_pass(encoder.model)
     batches: list[torch.Tensor] = []
     start = 0
     while start < len(inputs):

@@ -60,7 +60,7 @@ def _take_steps(
     checkpoint: Checkpoint | None,
 ) -> list[float]:
     model = encoder.model
-    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    optimizer = make_optimizer(encoder)
     losses = checkpoint.restore(model, optimizer) if checkpoint else []
     sizes = [sum(len(item.rows) for item in batch) for batch in batches]
     progress = Progress("training", sum(sizes[len(losses) :]))
@@ -81,11 +81,15 @@ def _take_steps(
     return losses
 
 
+def make_optimizer(encoder: Encoder) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(encoder.model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+
+
 def backpropagate(encoder: Encoder, inputs: Sequence[Input]) -> torch.Tensor:
     """Returns the batch's mean loss, still on the device. A large batch takes several passes."""
     labelled = sum(int((item.rows[:, LABEL] != NO_LABEL).sum()) for item in inputs)
     pieces = sum(len(item.rows) for item in inputs)
-    passes = min(len(inputs), math.ceil(pieces / pieces_per_pass(encoder.model.device)))
+    passes = min(len(inputs), math.ceil(pieces / pieces_per_pass(encoder.model)))
     total = torch.zeros((), device=encoder.model.device)
     for indices in np.array_split(range(len(inputs)), passes):
         batch = encoder.collate([inputs[index] for index in indices])

@@ -22,7 +22,7 @@ def measure_speed(encoder: str, length: int, batch_size: int) -> Speed:
     config = AutoConfig.from_pretrained(encoder)
     model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32).to(device)
     length = min(length, config.max_position_embeddings - 2)
-    shape = max(1, pieces_per_pass(device) // length), length
+    shape = max(1, pieces_per_pass(model) // length), length
     ids = torch.randint(3, config.vocab_size, shape, device=device)
     # Training touches few rows of the word embedding.
     model.get_input_embeddings().requires_grad_(False)
