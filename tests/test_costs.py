@@ -1,6 +1,8 @@
 """What rules ask for, and what the user is told before a long study."""
 
+import os
 import re
+from functools import partial
 
 import pytest
 
@@ -16,7 +18,7 @@ HOUR = Work(trained=360_000, models=1)
 
 
 def told(jobs, keep_models=True, speed=CPU, at_once=2, free=1e6, submits=False):
-    return " ".join(forecast(jobs, CORPUS, keep_models, speed, Machine(at_once, free, submits)))
+    return forecast(jobs, CORPUS, keep_models, speed, Machine(at_once, free, submits))
 
 
 def test_time_follows_the_speed_and_the_jobs_that_run_at_once():
@@ -33,9 +35,9 @@ def test_only_days_of_cpu_time_bring_advice():
 
 
 def test_a_study_that_the_disk_cannot_hold_is_refused():
-    with pytest.raises(UserError, match=r"66\.5 GB, of 20\.0 GB free.*keep_models: false"):
+    with pytest.raises(UserError, match=r"(?s)keep_models: false.*65\.0 GB, of 20\.0 GB free"):
         told([HOUR] * 120, free=20_000)
-    assert "up to 7.5 GB" in told([HOUR] * 120, keep_models=False, free=20_000)
+    assert "about 6.0 GB" in told([HOUR] * 120, keep_models=False, free=20_000)
 
 
 def test_the_cost_target_runs_no_job(empty, tiny_bert):
@@ -71,3 +73,10 @@ def test_memory_grows_on_a_retry(study):
     output = study.run("results/tiny/split/folds.json", "--retries=1", succeeds=False)
     first, second = map(int, re.findall(r"resources: .*?mem_mb=(\d+)", output))
     assert second == 2 * first
+
+
+def test_no_more_jobs_run_at_once_than_the_machine_has_cores(study):
+    plots = [f"results/tiny/figures/figure_{number}.pdf" for number in (1, 2)]
+    one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
+    output = study.run(*plots, "--force", "--cores=8", preexec_fn=one_core)
+    assert re.findall(r"Execute (\d+) jobs", output) == ["1", "1"]

@@ -12,7 +12,7 @@ from context_ner.workload import CorpusSize, EncoderSize, Work
 
 LONG_STUDY_OPERATIONS = 5e13  # about a quarter of an hour of one core
 SECONDS_TO_START_A_JOB = 6
-CHECKPOINT_SIZE = 2 * 3  # in models: the old one and the new, each with the optimiser's state
+CHECKPOINT_SIZE = 3  # in models: the weights, and the optimiser's two moments
 DAY = 86400
 
 
@@ -53,23 +53,26 @@ def probe_speed(encoder: str, length: int, batch_size: int) -> Speed | None:
 
 def forecast(
     jobs: Sequence[Work], corpus: CorpusSize, keep_models: bool, speed: Speed, machine: Machine
-) -> list[str]:
-    """Lines for the user. Refuses a study that the disk cannot hold."""
+) -> str:
+    """A message for the user. Refuses a study that the disk cannot hold."""
     models = sum(job.models for job in jobs)
     in_training = min(models, machine.jobs_at_once)
-    stored = (models if keep_models else in_training) + CHECKPOINT_SIZE * in_training
+    checkpoints = in_training + bool(models)  # a new one is written beside the old
+    stored = (models if keep_models else in_training) + CHECKPOINT_SIZE * checkpoints
     bytes_per_prediction = 150 + 4 * corpus.words / corpus.sentences
     predictions = sum(job.predictions for job in jobs) * bytes_per_prediction / 1e6
     megabytes = (1 + stored) * speed.megabytes + predictions
-    disk = f"{megabytes / 1000:.1f} GB, of {machine.free_megabytes / 1000:.1f} GB free"
-    if megabytes > machine.free_megabytes:
-        advice = "set `keep_models: false`" if keep_models else "run fewer jobs at once"
-        raise UserError(f"This study needs up to {disk}. Make room on the disk, or {advice}.")
-    return [
+    lines = [
+        "What this will cost:",
         f"Trainings: {models}. Prediction jobs: {len(jobs) - models}.",
         *_describe_time(jobs, speed, machine),
-        f"Disk: up to {disk}.",
+        f"Disk: about {megabytes / 1000:.1f} GB, of {machine.free_megabytes / 1000:.1f} GB free.",
     ]
+    text = "\n  ".join(lines)
+    if megabytes > machine.free_megabytes:
+        advice = "set `keep_models: false`" if keep_models else "run fewer jobs at once"
+        raise UserError(f"The disk cannot hold this study. Make room, or {advice}.\n{text}")
+    return text
 
 
 def _describe_time(jobs: Sequence[Work], speed: Speed, machine: Machine) -> list[str]:

@@ -10,6 +10,11 @@ from context_ner.workload import all_work, training_length
 
 STATE = Path(".snakemake")
 SECONDS_TO_READ = 10
+WORK_OF = {
+    "train": work_of_training,
+    "predict": work_of_predicting,
+    "predict_with_oracle": work_of_oracle,
+}
 
 os.environ[interruptions.RUN_VARIABLE] = str(os.getpid())
 if workflow.is_main_process:
@@ -26,6 +31,8 @@ def prepare_run():
             announce_cost()
     except UserError as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def limit_to_this_machine():
@@ -36,39 +43,35 @@ def limit_to_this_machine():
 
 
 def announce_cost():
-    work_of = {
-        "train": work_of_training,
-        "predict": work_of_predicting,
-        "predict_with_oracle": work_of_oracle,
-    }
     due = list(workflow.dag.needrun_jobs())
     names = {job.name for job in due}
-    jobs = [work_of[job.name](job.wildcards) for job in due if job.name in work_of]
-    if "cost" in names:
-        jobs = all_work(study, CORPUS_SIZE)
+    is_asked = "cost" in names
+    jobs = [WORK_OF[job.name](job.wildcards) for job in due if job.name in WORK_OF]
     encoder = Path(RESULTS, "downloads", "encoder")
-    if "download_encoder" in names or "cost" in names:
+    if is_asked or "download_encoder" in names:
         encoder = Path(study.encoder).expanduser()
-    if not (jobs and ("cost" in names or is_long(jobs, encoder_size(encoder)))):
-        return
+    if is_asked:
+        cost = describe_cost(all_work(study, CORPUS_SIZE), encoder, []) if study.trains else None
+        logger.warning(cost or "This study trains nothing.")
+    elif is_long(jobs, encoder_size(encoder)):
+        replaced = [Path(job.output.model) for job in due if job.name == "train"]
+        logger.warning(describe_cost(jobs, encoder, replaced))
+        if sys.stderr.isatty():
+            logger.warning(f"Starting in {SECONDS_TO_READ} s. Ctrl-C stops it.")
+            time.sleep(SECONDS_TO_READ)
+
+
+def describe_cost(jobs, encoder, replaced):
     logger.info("Timing the encoder on this machine, to tell what the study will cost...")
     model = grid.model_for(study, [*study.heuristics, *study.oracles][-1])
     length = round(training_length(study, CORPUS_SIZE, model))
-    speed = probe_speed(str(encoder), length, study.training.batch_size)
-    if not speed:
-        logger.warning("The cost is unknown: the encoder could not be loaded and timed.")
-        return
-    machine = Machine(
-        jobs_at_once(jobs, encoder_size(encoder)),
-        free_megabytes=shutil.disk_usage(study.results if study.results.exists() else ".").free
-        / 1e6,
-        submits_jobs=not workflow.local_exec,
-    )
-    lines = forecast(jobs, CORPUS_SIZE, study.keep_models, speed, machine)
-    logger.warning("\n  ".join(["\nWhat this will cost:", *lines]) + "\n")
-    if sys.stderr.isatty() and "cost" not in names:
-        print(f"Starting in {SECONDS_TO_READ} s. Ctrl-C stops it.", file=sys.stderr)
-        time.sleep(SECONDS_TO_READ)
+    if not (speed := probe_speed(str(encoder), length, study.training.batch_size)):
+        return f"The cost is unknown: {study.encoder} could not be loaded and timed."
+    free = shutil.disk_usage(study.results if study.results.exists() else ".").free
+    free += sum(file.stat().st_size for folder in replaced for file in folder.glob("*"))
+    at_once = jobs_at_once(jobs, encoder_size(encoder))
+    machine = Machine(at_once, free / 1e6, submits_jobs=not workflow.local_exec)
+    return "\n" + forecast(jobs, CORPUS_SIZE, study.keep_models, speed, machine) + "\n"
 
 
 def jobs_at_once(jobs, encoder):

@@ -22,7 +22,7 @@ def measure_speed(encoder: str, length: int, batch_size: int) -> Speed:
     config = AutoConfig.from_pretrained(encoder)
     model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32).to(device)
     length = min(length, config.max_position_embeddings - 2)
-    shape = max(1, pieces_per_pass(model) // length), length
+    shape = max(1, pieces_per_pass(model) // 2 // length), length
     ids = torch.randint(3, config.vocab_size, shape, device=device)
     # Training touches few rows of the word embedding.
     model.get_input_embeddings().requires_grad_(False)
@@ -31,35 +31,30 @@ def measure_speed(encoder: str, length: int, batch_size: int) -> Speed:
     def logits(ids: torch.Tensor) -> torch.Tensor:
         return compute_logits(model, Batch(ids, None, ids > 0, ids, ids))
 
-    def train() -> int:
-        logits(ids[:batch_size]).mean().backward()
+    def train(ids: torch.Tensor) -> None:
+        logits(ids).mean().backward()
         optimizer.step()
         optimizer.zero_grad()
-        return ids[:batch_size].numel()
-
-    @torch.inference_mode()
-    def predict() -> int:
-        logits(ids)
-        return ids.numel()
 
     model.train()
-    training = _pieces_per_second(train, device)
+    training = _pieces_per_second(train, ids[:batch_size])
     model.eval()
     return Speed(
         training=training,
-        predicting=_pieces_per_second(predict, device),
+        predicting=_pieces_per_second(torch.inference_mode()(logits), ids),
         megabytes=4 * model.num_parameters() / 1e6,
         cards=torch.cuda.device_count(),
     )
 
 
-def _pieces_per_second(step: Callable[[], int], device: torch.device) -> float:
-    wait = torch.get_device_module(device).synchronize
-    step()
+def _pieces_per_second(step: Callable[[torch.Tensor], object], ids: torch.Tensor) -> float:
+    wait = torch.get_device_module(ids.device).synchronize
+    step(ids[:1])  # the first step allocates memory
     wait()
     started, pieces = time.perf_counter(), 0
     while time.perf_counter() - started < SECONDS_PER_READING:
-        pieces += step()
+        step(ids)
+        pieces += ids.numel()
         wait()
     return pieces / (time.perf_counter() - started)
 
