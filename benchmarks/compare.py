@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import shutil
 import tempfile
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -28,7 +30,7 @@ EVALUATION = "{heuristic}/fold0/run0/{mode}_k1-2-3-4-5-6"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
-    parser.add_argument("--sentences", type=int, default=70, help="from the start of each book")
+    parser.add_argument("--sentences", type=int, default=90, help="from the start of each book")
     arguments = parser.parse_args()
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
     with tempfile.TemporaryDirectory() as name:
@@ -53,11 +55,9 @@ def typical_slice(books: list[Document], sentences: int) -> list[Document]:
 
 
 def time_product(folder: Path, corpus: str) -> float:
-    print("Running the product, from CoNLL files to scores...", flush=True)
-    scores = f"results/bench/scores/{EVALUATION}.csv"
-    seconds = run_study(
+    run = partial(
+        run_study,
         folder,
-        [scores.format(heuristic=h, mode=m) for h in HEURISTICS for m in ("plain", "oracle")],
         corpus=corpus,
         encoder=str(folder / "encoder"),
         heuristics=HEURISTICS,
@@ -67,6 +67,14 @@ def time_product(folder: Path, corpus: str) -> float:
         folds=BOOKS,
         training={"k": KS, "shared_on": [], **asdict(RECIPE)},
     )
+    shared = ["downloads/encoder", "split/folds.json"]
+    shared += [f"rankings/{heuristic}/run0.json" for heuristic in HEURISTICS]
+    seconds = run(f"results/bench/{name}" for name in shared)
+    print(f"the encoder, folds and rankings that both sides start from: {seconds:.0f} s")
+    shutil.rmtree(folder / "results/bench/logs")
+    print("Running the product...", flush=True)
+    names = (EVALUATION.format(heuristic=heuristic, mode="oracle") for heuristic in HEURISTICS)
+    seconds = run(f"results/bench/predictions/{name}.json" for name in names)
     print(job_costs(folder).round(1))
     print(f"product: {seconds:.0f} s by the clock, with one-thread jobs side by side\n", flush=True)
     return seconds

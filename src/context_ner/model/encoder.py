@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+import transformers.modeling_layers  # now, while a starting job has the garbage collector off
 from numpy.typing import NDArray
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
