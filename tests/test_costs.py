@@ -26,7 +26,9 @@ def test_time_follows_the_speed_and_the_jobs_that_run_at_once():
     assert "about 3 hours on this CPU" in told([HOUR] * 12, at_once=4)
     assert "about 60 minutes" in told([HOUR], at_once=8)
     assert "add up to about 12 hours" in told([HOUR] * 12, submits=True)
-    assert "about 4 hours with one job on each GPU" in told([HOUR] * 12, speed=Speed(100, 1, 1, 3))
+    assert "about 4 hours with one job on each GPU" in told(
+        [HOUR] * 12, speed=Speed(100, 1, 1, 3), at_once=8
+    )
 
 
 def test_only_days_of_cpu_time_bring_advice():
@@ -80,3 +82,10 @@ def test_no_more_jobs_run_at_once_than_the_machine_has_cores(study):
     one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
     output = study.run(*plots, "--force", "--cores=8", preexec_fn=one_core)
     assert re.findall(r"Execute (\d+) jobs", output) == ["1", "1"]
+
+
+def test_no_more_jobs_run_at_once_than_the_machine_has_memory_for(study):
+    study.edit("project/workflow/rules/start.smk", "psutil.virtual_memory().total", "400e6")
+    plots = [f"results/tiny/figures/figure_{number}.pdf" for number in (1, 2, 4)]
+    output = study.run(*plots, "--force", "--cores=8")
+    assert re.findall(r"Execute (\d+) jobs", output) == ["1", "1", "1"]

@@ -12,6 +12,7 @@ from random import Random
 import psutil
 import pytest
 
+from context_ner.errors import explain
 from context_ner.interruptions import REGISTER, clear_stale_locks, note_cluster_run
 
 MODEL = "models/none/fold0/run0"
@@ -133,3 +134,9 @@ def test_a_loss_that_is_no_number_leaves_no_model(study):
     assert "Lower training.learning_rate" in output
     assert "Traceback" not in output
     assert not (study.results / MODEL).exists()
+
+
+@pytest.mark.parametrize("text", ["CUDA out of memory. Tried to", "CUDA error: out of memory"])
+def test_a_full_gpu_is_explained_and_a_bug_is_not(text):
+    assert "The GPU is out of memory" in explain(RuntimeError(text))
+    assert explain(RuntimeError("CUDA error: device-side assert triggered")) is None

@@ -7,9 +7,10 @@ cluster-generic-submit-cmd: >-
   --output=.snakemake/cluster-%j.out $([ {resources.gpu} -gt 0 ] && echo --gpus={resources.gpu})
 # It is given a job's id. Without it, a job that the scheduler kills is waited for for ever.
 cluster-generic-status-cmd: >-
-  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs=$0) in
-  COMPLETED) echo success;; PENDING|CONFIGURING|RUNNING|SUSPENDED|COMPLETING) echo running;;
-  *) echo failed;; esac'
+  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs=$0 2>&1) in
+  COMPLETED) echo success;;
+  *FAIL*|CANCELLED|TIMEOUT|DEADLINE|PREEMPTED|OUT_OF_MEMORY|*"Invalid job id"*) echo failed;;
+  *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel
 jobs: 20
 local-cores: 2  # the small rules run where Snakemake does

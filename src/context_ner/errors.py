@@ -7,6 +7,7 @@ class UserError(Exception):
 
 
 NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+NO_GPU_MEMORY = ["CUDA out of memory", "CUDA error: out of memory", "CUBLAS_STATUS_ALLOC_FAILED"]
 
 
 def explain(error: BaseException | None) -> str | None:
@@ -16,10 +17,10 @@ def explain(error: BaseException | None) -> str | None:
     while error:
         if cause := next((text for text in NO_ROOM if text.lower() in str(error).lower()), None):
             return f"Could not write a file: {cause}. Make room on the disk, then run again."
-        if type(error).__name__ == "OutOfMemoryError":
+        if any(text in str(error) for text in NO_GPU_MEMORY):
             return (
-                "The GPU is out of memory. Let fewer jobs share it, with `--resources gpu=1`, "
-                "or lower training.batch_size."
+                "The GPU is out of memory. Lower training.batch_size or, if jobs share the card, "
+                "run fewer at once with `--resources gpu=N`."
             )
         error = error.__cause__ or error.__context__
     return message

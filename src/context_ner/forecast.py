@@ -37,17 +37,17 @@ def is_long(jobs: Sequence[Work], encoder: EncoderSize) -> bool:
     return sum(job.operations(encoder) for job in jobs) > LONG_STUDY_OPERATIONS
 
 
-def probe_speed(encoder: str, length: int, batch_size: int) -> Speed | None:
+def probe_speed(encoder: str, length: int, batch_size: int) -> Speed:
     """In a process of its own, so that Snakemake does not hold torch, or a GPU, all run long."""
     arguments = json.dumps([encoder, length, batch_size])
     command = [sys.executable, "-P", "-m", "context_ner.model.probe", arguments]
     environment = {**os.environ, "OMP_NUM_THREADS": "1"}
     try:
-        done = subprocess.run(
-            command, env=environment, capture_output=True, check=True, timeout=120
-        )
-    except subprocess.SubprocessError:
-        return None
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    except subprocess.TimeoutExpired as error:
+        raise UserError("it took over two minutes. The machine is slow or busy.") from error
+    if done.returncode:
+        raise UserError("\n".join(done.stderr.splitlines()[-2:]) or "the process was killed.")
     return Speed(**json.loads(done.stdout.splitlines()[-1]))
 
 
@@ -83,7 +83,7 @@ def _describe_time(jobs: Sequence[Work], speed: Speed, machine: Machine) -> list
         device = "GPU" if speed.cards else "CPU, one core a job. A GPU takes far less"
         return [f"Time: the jobs add up to about {_duration(total)} on this machine's {device}."]
     if speed.cards:
-        time = _duration(total / speed.cards)
+        time = _duration(total / min(speed.cards, machine.jobs_at_once))
         return [f"Time: about {time} with one job on each GPU, and less as jobs share them."]
     seconds = max(total / machine.jobs_at_once, *trainings)
     lines = [f"Time: about {_duration(seconds)} on this CPU, {machine.jobs_at_once} at a time."]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,10 @@ def atomic(path: Path) -> Iterator[Path]:
         yield scratch
         if scratch.is_dir():
             _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
+        # Or a power cut could keep the new name and lose the contents.
+        for file in filter(Path.is_file, folder.rglob("*")):
+            with file.open("rb") as opened:
+                os.fsync(opened.fileno())
         scratch.replace(path)
     finally:
         shutil.rmtree(folder)
@@ -62,11 +67,13 @@ def folder_checksums(folder: Path) -> dict[str, str]:
 
 def check_seal(folder: Path) -> None:
     """A folder that `atomic` wrote must still hold what it held then."""
+    if not (folder / SEAL_NAME).exists():  # as after a copy that left hidden files out
+        return
     advice = f"Delete the folder {folder} and run again."
     try:
         written, found = _SEAL.read(folder / SEAL_NAME), folder_checksums(folder)
-    except (UserError, FileNotFoundError) as error:
-        raise UserError(f"{folder / SEAL_NAME} is missing or damaged. {advice}") from error
+    except UserError as error:
+        raise UserError(f"{folder / SEAL_NAME} is damaged. {advice}") from error
     if changed := [name for name in written if written[name] != found.get(name)]:
         raise UserError(f"{folder / changed[0]} is not as the workflow wrote it. {advice}")
     if added := sorted(found.keys() - written.keys()):

@@ -21,7 +21,7 @@ def on_model(work, download="encoder"):
 
 
 def retried(need):
-    return lambda wildcards, attempt: need(wildcards) * attempt
+    return lambda wildcards, attempt: need(wildcards) * min(attempt, 3)
 
 
 def expects_gpu():

@@ -22,6 +22,8 @@ if workflow.is_main_process:
 
 
 def prepare_run():
+    if workflow.global_resources.get("gpu").value == 0:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
     if workflow.local_exec:
         limit_to_this_machine()
     else:
@@ -39,7 +41,10 @@ def limit_to_this_machine():
     """Snakemake would start as many jobs as --cores says, even on a smaller machine."""
     workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
     if workflow.global_resources.get("mem_mb").value is None:
-        workflow.register_resource("mem_mb", round(0.85 * psutil.virtual_memory().total / 1e6))
+        megabytes = round(0.85 * psutil.virtual_memory().total / 1e6)
+        workflow.register_resource("mem_mb", megabytes)
+        # Without this, a scheduler that is already made would give memory back but never take it.
+        workflow.scheduler.global_resources["mem_mb"] = megabytes
 
 
 def announce_cost():
@@ -50,12 +55,13 @@ def announce_cost():
     encoder = Path(RESULTS, "downloads", "encoder")
     if is_asked or "download_encoder" in names:
         encoder = Path(study.encoder).expanduser()
-    if is_asked:
-        cost = describe_cost(all_work(study, CORPUS_SIZE), encoder, []) if study.trains else None
-        logger.warning(cost or "This study trains nothing.")
+    if is_asked and not study.trains:
+        logger.warning("This study trains nothing.")
+    elif is_asked:
+        logger.warning(describe_cost(all_work(study, CORPUS_SIZE), encoder, [study.results]))
     elif is_long(jobs, encoder_size(encoder)):
         replaced = [Path(job.output.model) for job in due if job.name == "train"]
-        logger.warning(describe_cost(jobs, encoder, replaced))
+        logger.warning(describe_cost(jobs, encoder, [*replaced, study.results / "checkpoints"]))
         if sys.stderr.isatty():
             logger.warning(f"Starting in {SECONDS_TO_READ} s. Ctrl-C stops it.")
             time.sleep(SECONDS_TO_READ)
@@ -65,10 +71,12 @@ def describe_cost(jobs, encoder, replaced):
     logger.info("Timing the encoder on this machine, to tell what the study will cost...")
     model = grid.model_for(study, [*study.heuristics, *study.oracles][-1])
     length = round(training_length(study, CORPUS_SIZE, model))
-    if not (speed := probe_speed(str(encoder), length, study.training.batch_size)):
-        return f"The cost is unknown: {study.encoder} could not be loaded and timed."
+    try:
+        speed = probe_speed(str(encoder), length, study.training.batch_size)
+    except UserError as error:
+        return f"The cost is unknown, because {study.encoder} could not be timed: {error}"
     free = shutil.disk_usage(study.results if study.results.exists() else ".").free
-    free += sum(file.stat().st_size for folder in replaced for file in folder.glob("*"))
+    free += sum(file.stat().st_size for folder in replaced for file in folder.rglob("*"))
     at_once = jobs_at_once(jobs, encoder_size(encoder))
     machine = Machine(at_once, free / 1e6, submits_jobs=not workflow.local_exec)
     return "\n" + forecast(jobs, CORPUS_SIZE, study.keep_models, speed, machine) + "\n"

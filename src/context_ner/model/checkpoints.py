@@ -55,5 +55,5 @@ def _is_intact(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.testzip() is None
-    except (zipfile.BadZipFile, EOFError):
+    except Exception:  # a damaged header can raise nearly anything
         return False

@@ -22,6 +22,13 @@ CARD_BYTES_PER_JOB = 6e9  # a base-size training on 8 inputs of 512 pieces, with
 def claim_device() -> torch.device:
     """The CPU, or the least busy of the cards that CUDA_VISIBLE_DEVICES shows."""
     if not torch.cuda.is_available():
+        if torch.cuda.device_count() or os.environ.get("CUDA_VISIBLE_DEVICES", "") not in (
+            "",
+            "-1",
+        ):
+            log.warning(
+                f"Warning: torch {torch.__version__} cannot use the GPU, so the CPU is used"
+            )
         return torch.device("cpu")
     cards = [torch.cuda.get_device_properties(n) for n in range(torch.cuda.device_count())]
     places = [(str(c.uuid), max(1, int(c.total_memory // CARD_BYTES_PER_JOB))) for c in cards]

@@ -43,7 +43,7 @@ def measure_speed(encoder: str, length: int, batch_size: int) -> Speed:
         training=training,
         predicting=_pieces_per_second(torch.inference_mode()(logits), ids),
         megabytes=4 * model.num_parameters() / 1e6,
-        cards=torch.cuda.device_count(),
+        cards=torch.cuda.device_count() if device.type == "cuda" else 0,
     )
 
 
