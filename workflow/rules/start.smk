@@ -23,7 +23,7 @@ if workflow.is_main_process:
 
 def prepare_run():
     if workflow.global_resources.get("gpu").value == 0:
-        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        os.environ.update(CUDA_VISIBLE_DEVICES="")
     if workflow.local_exec:
         limit_to_this_machine()
     else:
@@ -79,7 +79,7 @@ def describe_cost(jobs, encoder, replaced):
     free += sum(file.stat().st_size for folder in replaced for file in folder.rglob("*"))
     at_once = jobs_at_once(jobs, encoder_size(encoder))
     machine = Machine(at_once, free / 1e6, submits_jobs=not workflow.local_exec)
-    return "\n" + forecast(jobs, CORPUS_SIZE, study.keep_models, speed, machine) + "\n"
+    return f"\n{forecast(jobs, CORPUS_SIZE, study.keep_models, speed, machine)}\n"
 
 
 def jobs_at_once(jobs, encoder):
