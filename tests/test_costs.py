@@ -89,3 +89,11 @@ def test_no_more_jobs_run_at_once_than_the_machine_has_memory_for(study):
     plots = [f"results/tiny/figures/figure_{number}.pdf" for number in (1, 2, 4)]
     output = study.run(*plots, "--force", "--cores=8")
     assert re.findall(r"Execute (\d+) jobs", output) == ["1", "1", "1"]
+
+
+def test_no_download_is_sent_to_a_cluster(empty, tiny_bert, trained):
+    empty.configure(encoder=str(tiny_bert), correction={"model": str(trained)})
+    parts = ["corpus", "characters", "reference", "encoder", "ner_model", "nltk_data"]
+    folders = [f"results/demo/downloads/{part}" for part in parts]
+    empty.run(*folders, "--workflow-profile=cluster", "--cluster-generic-submit-cmd=false")
+    assert all((empty.folder / folder).is_dir() for folder in folders)

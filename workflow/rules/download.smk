@@ -44,6 +44,7 @@ use rule download_encoder as download_ner_model with:
         folder=directory(f"{RESULTS}/downloads/ner_model"),
     log:
         f"{LOGS}/download_ner_model.log",
+    localrule: True  # `use rule` does not inherit it
     params:
         script=script("download_encoder", encoder=study.correction.model, keep_head=True),
         contents=lambda wildcards: json.dumps(encoder_identity(study.correction.model)),
