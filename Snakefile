@@ -24,6 +24,7 @@ include: "workflow/rules/retrieve.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/targets.smk"
 
 
 rule all:
@@ -32,22 +33,27 @@ rule all:
         figure_files(),
         rules.write_sheet.output,
         rules.record_provenance.output,
+        steps_to_figures(),
+        steps_to_flags(),
 
 
 rule corrected:
     input:
         rules.correct.output,
         rules.write_sheet.output,
+        steps_to_flags(),
 
 
 rule metrics:
     input:
         rules.collect_metrics.output,
+        steps_to_metrics(),
 
 
 rule figures:
     input:
         figure_files(),
+        steps_to_figures(),
 
 
 rule cost:

@@ -128,12 +128,23 @@ def test_a_damaged_model_is_named_and_deleting_it_carries_on(study, finished_stu
     assert (study.folder / target).read_bytes() == (finished_study.folder / target).read_bytes()
 
 
-def test_a_loss_that_is_no_number_leaves_no_model(study):
+@pytest.mark.parametrize("keep_models", [True, False])
+def test_a_loss_that_is_no_number_leaves_nothing_that_passes_as_done(study, keep_models):
+    study.configure(heuristics=["none"], oracles=[], keep_models=keep_models)
+    study.run("metrics")
     study.configure(training={"learning_rate": 1e30})
-    output = study.run(f"results/tiny/{MODEL}", succeeds=False)
+    output = study.run("metrics", succeeds=False)
     assert "Lower training.learning_rate" in output
     assert "Traceback" not in output
     assert not (study.results / MODEL).exists()
+    assert {"train", "collect_metrics"} <= set(study.plan("metrics"))
+
+
+def test_a_missing_step_is_made_again_with_all_that_follows(study):
+    (study.results / "rankings/bm25/run0.json").unlink()
+    plan = study.plan()
+    assert plan["train"] == {"models/bm25/fold0/run0"}
+    assert "plot_curves" in plan
 
 
 @pytest.mark.parametrize("text", ["CUDA out of memory. Tried to", "CUDA error: out of memory"])

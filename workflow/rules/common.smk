@@ -116,13 +116,18 @@ def training_rankings(wildcards):
     return [rankings_file(name, wildcards.run) for name in grid.training_ks(study, wildcards.model)]
 
 
+def model_of(wildcards):
+    return wildcards.get("model") or grid.model_for(study, wildcards.heuristic)
+
+
 def training_settings(wildcards):
     fold, run = int(wildcards.fold), int(wildcards.run)
+    model = model_of(wildcards)
     return {
-        "ks": grid.training_ks(study, wildcards.model),
+        "ks": grid.training_ks(study, model),
         "fold": fold,
         "recipe": asdict(study.training.recipe),
-        "seed": derive_seed(study.seed, "train", wildcards.model, fold, run),
+        "seed": derive_seed(study.seed, "train", model, fold, run),
     }
 
 
@@ -132,9 +137,8 @@ def model_folder(pattern):
 
 def checkpoint_file(wildcards):
     """It is no output, because Snakemake deletes those when a job fails."""
-    model = wildcards.get("model") or grid.model_for(study, wildcards.heuristic)
     name = "fold{fold}/run{run}.pt".format(**wildcards)
-    return {"checkpoint": f"{RESULTS}/checkpoints/{model}/{name}"}
+    return {"checkpoint": f"{RESULTS}/checkpoints/{model_of(wildcards)}/{name}"}
 
 
 def prediction_inputs(wildcards):

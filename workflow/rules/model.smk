@@ -38,6 +38,8 @@ rule predict:
         script=script("predict", checkpoint_file),
         logic=logic("predict"),
         settings=settings(prediction_settings),
+        # No target names a model that is not kept, so a failed retraining has to show here.
+        trained_with=settings(training_settings, logic=logic("train")),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
