@@ -15,7 +15,7 @@ def study_with(changes):
     config = yaml.safe_load((ROOT / "config.yaml").read_text())
     update_config(config, yaml.safe_load(changes) or {})
     study = parse_config(config)
-    check_inputs(study)
+    check_inputs(study, decisions=[])
     return study
 
 
