@@ -9,7 +9,7 @@ from statistics import mean
 from context_ner import grid
 from context_ner.config import Study
 
-# Measured on the paper's corpus.
+# Rough estimates for the paper's corpus.
 PIECES_PER_WORD = 1.15
 CONTEXT_LENGTH = 1.15  # a retrieved sentence, against the mean sentence
 SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
