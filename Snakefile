@@ -24,6 +24,7 @@ include: "workflow/rules/retrieve.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/targets.smk"
 
 
@@ -31,6 +32,7 @@ rule all:
     default_target: True
     input:
         figure_files(),
+        report_files(),
         rules.write_sheet.output,
         rules.record_provenance.output,
         steps_to_figures(),
@@ -52,6 +54,13 @@ rule metrics:
 
 rule figures:
     input:
+        figure_files(),
+        steps_to_figures(),
+
+
+rule report:
+    input:
+        report_files(),
         figure_files(),
         steps_to_figures(),
 

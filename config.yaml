@@ -40,18 +40,34 @@ encoder: sentence-transformers/all-MiniLM-L6-v2
 
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
 # of them. With both lists empty, the study corrects its corpus and trains nothing.
-heuristics: [none, before, after, surrounding, random, samenoun, bm25]
-oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+# docs/method.md describes each. Your own is named as `module:function`.
+heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]
+oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
+
+# Ways to turn the model's probabilities into tags. They need no model pass, and `plain` always runs.
+decodings: [plain, valid_path, pooled, joined]
+
+# The controls that cost more than a little; the others always run. Each lists some of `heuristics`.
+controls:
+  # Tested again with a second model, whose loss leaves the context out.
+  target_loss: []
+
+  # Also tested at k = 4 and 6, between which the published `before` and `bm25` fall.
+  long_context: []
 
 # The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.
 k: [1, 2, 4]
 
-# How many sentences an oracle chooses from, 32 at most.
+# How many sentences an oracle, `names` or `reranker` chooses from, 32 at most.
 candidates: 8
 
 # Cross-validation over whole documents. `only_folds: [0, 1]` runs two of the folds; [] runs all.
 folds: 2
 only_folds: []
+
+# For choosing settings. With true, a fold's own books are not used at all: the next fold's are
+# held out from its training, and scored in their place.
+validation: false
 
 # Each run trains again on the same folds, with another seed.
 runs: 1
@@ -78,3 +94,7 @@ training:
 
   # With false, batches run from short inputs to long ones.
   shuffle: true
+
+  # The share of the sentences with nothing like a name that each epoch draws. They are half of a
+  # novel and teach little, so 0.2 makes an epoch much shorter.
+  nameless_share: 1.0

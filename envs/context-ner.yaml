@@ -6,6 +6,7 @@ dependencies:
   - pip
   - pip:
       - ftfy==6.3.1
+      - Jinja2==3.1.6
       - matplotlib==3.11.2
       - nltk==3.10.4
       - numpy==2.4.6
@@ -14,6 +15,7 @@ dependencies:
       - pydantic==2.14.4
       - PyYAML==6.0.5
       - rank-bm25==0.2.2
+      - scipy==1.17.1
       - seaborn==0.13.2
       - seqeval==1.2.2
       - tokenizers==0.23.3

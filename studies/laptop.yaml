@@ -6,12 +6,15 @@ correction:
   review: [untagged_character, unlisted_person, uncapitalised_person]
   model: null
 encoder: sentence-transformers/all-MiniLM-L6-v2
-heuristics: [none, before, after, surrounding, random, samenoun, bm25]
-oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]
+oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
+decodings: [plain, valid_path, pooled, joined]
+controls: {target_loss: [bm25], long_context: [before, bm25]}
 k: [1, 2, 4]
 candidates: 8
 folds: 5
 only_folds: [0, 1]
+validation: false
 runs: 1
 seed: 0
 keep_models: true
@@ -23,3 +26,4 @@ training:
   learning_rate: 2.0e-4
   schedule: linear
   shuffle: true
+  nameless_share: 1.0

@@ -8,10 +8,13 @@ correction:
 encoder: google-bert/bert-base-cased
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+decodings: [plain]
+controls: {target_loss: [], long_context: []}
 k: [1, 2, 3, 4, 5, 6]
 candidates: 16
 folds: 5
 only_folds: []
+validation: false
 runs: 3
 seed: 0
 keep_models: false  # all 120 would take 52 GB
@@ -23,3 +26,4 @@ training:
   learning_rate: 2.0e-5
   schedule: constant
   shuffle: false
+  nameless_share: 1.0

@@ -6,7 +6,7 @@ import numpy as np
 
 from context_ner.documents import Document, Sentence
 from context_ner.encoding import ID, Frame, Pieces
-from context_ner.predictions import Tagger
+from context_ner.predictions import Prediction, Tagger
 
 LABELS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
 CLS, SEP = 101, 102
@@ -44,7 +44,9 @@ def gold_tagger(documents, split_into_pieces, max_length=512):
 
     def classify(inputs):
         assert all(len(item.rows) <= max_length for item in inputs)
-        return [np.minimum(item.rows[item.read_at, ID], WRONG) for item in inputs]
+        return [
+            np.eye(WRONG + 1)[np.minimum(item.rows[item.read_at, ID], WRONG)] for item in inputs
+        ]
 
     encoded = {d.name: [disguise(s) for s in d.sentences] for d in documents}
     return Tagger(encoded, Frame(CLS, SEP, max_length), [*LABELS, "B-WRONG"], classify)
@@ -74,3 +76,15 @@ def save_as_a_spreadsheet_would(path, rows, decisions):
         table = csv.DictWriter(file, list(rows[0]), delimiter=";")
         table.writeheader()
         table.writerows(sorted(rows, key=lambda row: row["mention"], reverse=True))
+
+
+def prediction(probabilities, number=0, k=0, context=()):
+    """For a sentence of `book`, from each word's probabilities of the tags but O."""
+    words = tuple(probabilities)
+    with_o = [{"O": 1 - sum(word.values()), **word} for word in words]
+    tags = tuple(max(word, key=word.get) for word in with_o)
+    return Prediction("book", number, k, context, tags, words, truncated=False)
+
+
+def sure_of(tags, **where):
+    return prediction(({} if tag == "O" else {tag: 1.0} for tag in tags), **where)

@@ -113,10 +113,10 @@ def finished_study(tmp_path_factory, tiny_bert):
 
 def run_tiny_study(workspace, tiny_bert):
     workspace.install()
-    shutil.copytree(local_path("demo"), workspace.folder / "my {books}; $HOME")
+    shutil.copytree(local_path("demo"), workspace.folder / "my {books}; $HOME <i>")
     workspace.configure(
         study="tiny",
-        corpus="my {books}; $HOME",
+        corpus="my {books}; $HOME <i>",
         encoder=str(tiny_bert),
         correction={"model": None},
         heuristics=["bm25"],

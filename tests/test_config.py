@@ -9,6 +9,7 @@ from context_ner.bundle import ROOT
 from context_ner.config import parse_config
 from context_ner.errors import UserError
 from context_ner.preflight import check_for_repeated_keys, check_inputs
+from context_ner.published import design_of
 
 
 def study_with(changes):
@@ -35,6 +36,12 @@ def study_with(changes):
         ("k: [2, 12]", "an oracle cannot keep k = 12 of 8 candidates"),
         ("candidates: 7", "candidates: surrounding needs a multiple of 2"),
         ("heuristics: [bm52]", "heuristics: should be one of none, before"),
+        ("heuristics: [mine.py]", "or your own module:function"),
+        ("heuristics: ['nowhere:rank']", "there is no file nowhere.py in the working folder"),
+        ("decodings: [pool]", "decodings: should be one of plain, valid_path, pooled"),
+        ("validation: true", "`folds` must be 3 or more"),
+        ("controls: {target_loss: [bm25_restricted]}", "is not listed in `heuristics`"),
+        ("training: {nameless_share: 0}", "nameless_share: should be greater than 0"),
         ("oracles: [none]", "none retrieves nothing"),
         ("only_folds: [2]", "2 folds are numbered 0 to 1"),
         ("folds: 9", "9 folds need at least 9 documents, but the corpus demo has 8"),
@@ -83,11 +90,13 @@ def test_without_oracles_their_figures_are_left_out():
 
 def test_the_paper_study_has_the_published_cells():
     study = study_with((ROOT / "studies/paper.yaml").read_text())
-    cells = [(e.heuristic, e.oracle, k) for e in grid.evaluations(study) for k in e.ks]
+    cells = [(e.heuristic, e.mode, k) for e in grid.evaluations(study) for k in e.ks]
+    cells = [cell for cell in cells if cell[1] != "helpful"]
     assert len(set(cells)) == 73
     assert len(cells) == 73 * 5 * 3
-    assert ("bm25_restricted", False, 1) not in cells
+    assert ("bm25_restricted", "plain", 1) not in cells
     assert grid.training_ks(study, "surrounding") == {"surrounding": [2, 4, 6]}
+    assert all(ours == theirs for _, ours, theirs in design_of(study))
 
 
 def test_the_conda_environment_pins_what_make_pins():

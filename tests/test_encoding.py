@@ -42,7 +42,7 @@ def test_gold_stand_in_scores_100_on_inputs_over_512_pieces(heuristic):
     book = document(*(" ".join(f"w/{rng.choice(LABELS)}" for _ in range(n)) for n in lengths))
     tagger = gold_tagger([book], lambda tokens: pieces(*[[0, 0]] * len(tokens)))
     predictions = predict_with_heuristic(tagger, retrieve([book], heuristic, 0, 0), k=6)
-    [row] = score(predictions, [book]).itertuples()
+    [row] = score(predictions, [book])[0].itertuples()
     assert row.f1 == 100
     assert row.truncated >= 7
 
@@ -60,3 +60,10 @@ def test_every_word_is_read_from_its_own_last_piece():
         rankings = retrieve([book], "random", 0, 0)
         predictions = predict_with_heuristic(tagger, rankings, k=rng.randint(0, 5))
         assert [p.tags for p in predictions] == [s.tags for s in book.sentences]
+
+
+def test_the_context_can_go_without_labels():
+    book = [pieces([1]), pieces([2, 3]), pieces([4])]
+    [item] = build_inputs(book, 1, (0, 2), Frame(CLS, SEP, 512), label_context=False)
+    assert item.rows[item.rows[:, LABEL] != NO_LABEL, ID].tolist() == [2, 3]
+    assert book[0].rows[0, LABEL] != NO_LABEL

@@ -1,8 +1,10 @@
 import pandas as pd
 import pytest
 
+from context_ner.bundle import ROOT
 from context_ner.figures.curves import draw_curves, summarise
 from context_ner.figures.histograms import draw_distances
+from context_ner.tables import read_table
 
 METRICS = pd.DataFrame(
     [
@@ -17,7 +19,7 @@ METRICS = pd.DataFrame(
         ]
     ],
     columns=["heuristic", "oracle", "k", "fold", "run", "f1", "recall"],
-)
+).assign(decoding="plain")
 
 
 def lines_of(number):
@@ -51,3 +53,19 @@ def test_distances_state_the_share_of_local_picks():
     assert empty.get_title() == "samenoun: no picks"
     assert full.get_title() == "bm25: 25% within 6 sentences"
     assert sum(bar.get_height() for bar in full.containers[0]) == pytest.approx(100)
+
+
+def test_the_helpful_picks_are_shown_apart():
+    rows = [("bm25", 6, 9, 1), ("bm25", 7, 1, 0), ("bm25", 80, 3, 3)]
+    distances = pd.DataFrame(rows, columns=["heuristic", "distance", "picks", "helpful"])
+    [axes] = draw_distances(distances, ["bm25"], "", "", only_helpful=True).axes
+    assert axes.get_title() == "bm25: 25% within 6 sentences\n(of 4 picks)"
+
+
+def test_the_published_curves_stand_beside_ours_on_the_same_scale():
+    pooled = METRICS.assign(decoding="pooled", f1=99)
+    published = read_table(ROOT / "resources/acl2023.csv")
+    ours, theirs = draw_curves(pd.concat([METRICS, pooled]), 2, "", "", published).axes
+    assert [max(line.get_ydata()) for line in ours.get_lines()] == [80, 86]
+    assert max(max(line.get_ydata()) for line in theirs.get_lines()) == 94.37
+    assert [y - 80 for y in ours.get_ylim()] == pytest.approx([y - 90.3 for y in theirs.get_ylim()])

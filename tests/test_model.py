@@ -59,7 +59,7 @@ def byte_level(request, stories, tmp_path):
 
 def test_a_model_learns_and_is_scored_as_seqeval_scores_it(trained, stories):
     predictions = tag(trained, stories)
-    [row] = score(predictions, stories).itertuples()
+    [row] = score(predictions, stories)[0].itertuples()
     gold = [list(s.tags) for story in stories for s in story.sentences]
     guessed = [list(prediction.tags) for prediction in predictions]
     expected = [100 * metric(gold, guessed) for metric in (precision_score, recall_score, f1_score)]
@@ -84,9 +84,9 @@ def test_batching_and_padding_change_no_tag(trained, stories):
     encoder = Encoder(trained)
     book = [encoder.split_into_pieces(s.tokens) for s in stories[0].sentences]
     inputs = [build_inputs(book, n, tuple(range(n))[-3:], encoder.frame)[0] for n in range(20)]
-    for item, labels in zip(inputs, classify(encoder, inputs), strict=True):
+    for item, rows in zip(inputs, classify(encoder, inputs), strict=True):
         alone = encoder.model(torch.tensor(item.rows[None, :, ID])).logits[0].argmax(-1)
-        assert labels.tolist() == alone[item.read_at].tolist()
+        assert rows.argmax(-1).tolist() == alone[item.read_at].tolist()
 
 
 def test_every_word_gets_a_tag(trained):
@@ -166,3 +166,14 @@ def test_a_model_whose_weights_are_cut_short_is_a_clear_error(tiny_bert, tmp_pat
     (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:9999])
     with pytest.raises(UserError, match=r"(?s)Could not load the encoder.*damaged"):
         fetch_encoder(str(cut), tmp_path / "copy")
+
+
+def test_thinning_skips_only_sentences_with_nothing_like_a_name(tiny_bert):
+    names = ["Orla/B-PER sang", "on Monday"] * 4
+    book = document(*names, *["The rain fell", "I hate the rain"] * 100)
+    whole, thin, thinnest = (
+        len(fit(tiny_bert, [book], batch_size=4, nameless_share=share)[1])
+        for share in (1, 0.2, 1e-9)
+    )
+    assert (whole, thinnest) == (52, 2)
+    assert 8 < thin < 16

@@ -30,7 +30,7 @@ class Fickle:
 
     def classify(self, inputs):
         self.calls += len(inputs)
-        return [self.labels_of(item.rows[:, ID])[item.read_at] for item in inputs]
+        return [np.eye(len(LABELS))[self.labels_of(i.rows[:, ID])[i.read_at]] for i in inputs]
 
     def labels_of(self, ids):
         wrong = np.random.default_rng(ids).random(len(ids)) < self.error_rate
@@ -48,18 +48,20 @@ class Fickle:
         return sum(tag != gold for tag, gold in pairs)
 
 
-def brute_force(model, heuristic, sentence, ranking, k):
+def brute_force(model, heuristic, sentence, ranking, k, only_helpful):
     candidates = first(ranking, CANDIDATES)
-    if not heuristic.startswith("bm25"):
+    if not HEURISTICS[heuristic].is_scored:
         candidates.sort()
     gain = {c: model.errors(sentence, []) - model.errors(sentence, [c]) for c in candidates}
     kept = sorted(candidates, key=gain.get, reverse=True)[:k]
+    kept = [other for other in kept if gain[other] > 0 or not only_helpful]
     return tuple(sorted(kept)), model.tags(sentence, kept)
 
 
 @pytest.mark.parametrize("heuristic", list(HEURISTICS)[1:])
 @pytest.mark.parametrize("error_rate", [0.02, 0.2, 0.6])
-def test_the_oracle_agrees_with_brute_force(tmp_path, heuristic, error_rate):
+@pytest.mark.parametrize("only_helpful", [False, True])
+def test_the_oracle_agrees_with_brute_force(tmp_path, heuristic, error_rate, only_helpful):
     model = Fickle(heuristic, error_rate)
     books = [model.book]
     rankings = retrieve(books, heuristic, 0, 0)
@@ -69,9 +71,9 @@ def test_the_oracle_agrees_with_brute_force(tmp_path, heuristic, error_rate):
         # Each k carries on from a stored search, as a job for a further k does.
         SEARCHES.write(tmp_path / "searches.json", searches)
         searches = SEARCHES.read(tmp_path / "searches.json")
-        predictions = predict_with_oracle(model.tagger(), books, searches, k)
+        predictions = predict_with_oracle(model.tagger(), books, searches, k, only_helpful)
         assert [(p.context, p.tags) for p in predictions] == [
-            brute_force(model, heuristic, sentence, ranking, k)
+            brute_force(model, heuristic, sentence, ranking, k, only_helpful)
             for sentence, ranking in enumerate(rankings["book"])
         ]
 

@@ -90,14 +90,14 @@ def test_share_of_bm25_best_picks_within_six_sentences(rankings):
 def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
     ks = [0] if heuristic == "none" else range(1, 7)
     predictions = [p for k in ks for p in predict_with_heuristic(stand_in, rankings(heuristic), k)]
-    scores = score(predictions, books)
+    scores, _ = score(predictions, books)
     assert scores["f1"].tolist() == [100] * len(ks)
-    assert heuristic == "none" or scores["truncated"].max() > 100
+    assert heuristic in ("none", "names") or scores["truncated"].max() > 100
 
 
 def test_gold_stand_in_scores_100_as_an_oracle(books, rankings, stand_in):
     searches = start_searches(stand_in, books, rankings("bm25"), candidates=16, is_scored=True)
-    assert score(predict_with_oracle(stand_in, books, searches, 6), books)["f1"].item() == 100
+    assert score(predict_with_oracle(stand_in, books, searches, 6), books)[0]["f1"].item() == 100
 
 
 def test_the_original_annotations_and_their_correction_without_a_model(downloads):

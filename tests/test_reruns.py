@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-SUMMARY = {"collect_metrics", "plot_curves", "record_provenance"}
+SUMMARY = {"collect_metrics", "plot_curves", "record_provenance", "write_report"}
 DISTANCES = {"measure_distances", "plot_distances"}
 EVALUATION = {"predict", "predict_with_oracle", "score"} | SUMMARY | DISTANCES
 SOURCE = "project/src/context_ner"
-CORPUS = "my {books}; $HOME"
+CORPUS = "my {books}; $HOME <i>"
 
 
 def test_a_second_run_does_nothing(study):
@@ -56,6 +56,11 @@ def test_a_new_learning_rate_retrains(study):
     assert set(study.plan()) == {"train"} | EVALUATION
 
 
+def test_other_decodings_need_no_model(study):
+    study.configure(decodings=["pooled"])
+    assert set(study.plan()) == {"score"} | SUMMARY
+
+
 def test_more_candidates_rerun_only_the_oracles(study):
     study.configure(candidates=6)
     assert set(study.plan()) == EVALUATION - {"predict"}
@@ -71,7 +76,7 @@ def test_a_changed_corpus_file_reruns_all_but_the_encoders_download(study):
 def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     shutil.copytree(tiny_bert, study.folder / tiny_bert.name)
     study.configure(encoder=tiny_bert.name)
-    assert set(study.plan()) == {"record_provenance"}
+    assert set(study.plan()) == {"record_provenance", "write_report"}
     study.edit(f"{tiny_bert.name}/config.json", '"gelu"', '"relu"')
     assert set(study.plan()) == {"download_encoder", "train"} | EVALUATION
 
@@ -81,10 +86,17 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     [
         ("model/optimisation.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
         ("encoding.py", "width // 4", "width // 8", {"train"} | EVALUATION),
-        ("model/inference.py", "argmax(-1)", "argmin(-1)", EVALUATION),
+        ("model/inference.py", "softmax(-1)", "softmax(0)", EVALUATION),
         ("oracle.py", "-self.gains[index]", "self.gains[index]", EVALUATION - {"predict"}),
         ("scoring.py", '"micro"', '"macro"', {"score"} | SUMMARY),
-        ("figures/style.py", "#D54000", "#FF0000", {"plot_curves", "plot_distances"}),
+        (
+            "figures/style.py",
+            "#D54000",
+            "#FF0000",
+            {"plot_curves", "plot_distances", "write_report"},
+        ),
+        ("decoding.py", "rows.argmax(-1)", "rows.argmin(-1)", {"score"} | SUMMARY),
+        ("report/report.html.j2", "<nav>", "<nav> ", {"write_report"}),
     ],
 )
 def test_changed_logic_reruns_what_depends_on_it(study, file, old, new, rules):

@@ -13,7 +13,9 @@ from context_ner.bundle import ROOT
 
 def test_metrics_hold_every_cell_of_the_grid(finished_study):
     metrics = pd.read_csv(finished_study.results / "metrics.csv")
-    assert ",".join(metrics.columns) == "heuristic,oracle,k,fold,run,precision,recall,f1"
+    assert ",".join(metrics.columns) == "heuristic,oracle,k,fold,run,precision,recall,f1,decoding"
+    assert set(metrics["decoding"]) == {"plain", "valid_path", "pooled", "joined"}
+    metrics = metrics[metrics["decoding"] == "pooled"]
     oracles = {(h, True, k) for h in ("samenoun", "bm25", "bm25_restricted") for k in (1, 2)}
     cells = list(metrics[["heuristic", "oracle", "k"]].itertuples(index=False, name=None))
     assert sorted(cells) == sorted(
@@ -61,7 +63,7 @@ def test_a_further_k_runs_and_leaves_the_other_scores_alone(study):
     study.run("metrics")
     after = pd.read_csv(study.results / "metrics.csv")
     assert after.query("k < 3").to_numpy().tolist() == before.to_numpy().tolist()
-    assert after.query("k == 3")["oracle"].tolist() == [False, True]
+    assert after.query("k == 3 and decoding == 'plain'")["oracle"].tolist() == [False, True]
 
 
 def test_a_faulty_config_stops_before_any_job(empty):
@@ -86,7 +88,7 @@ def test_the_paper_grid_is_planned(empty):
 
 
 def test_the_demo_runs_every_rule(empty):
-    targets = {"all", "corrected", "metrics", "figures", "cost"}
+    targets = {"all", "corrected", "metrics", "figures", "report", "cost"}
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
     assert set(empty.plan()) == rules - targets - {"Using"}
 

@@ -1,6 +1,7 @@
 """The settings of a study, checked before any job starts. config.yaml holds their defaults."""
 
 import difflib
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -19,10 +20,12 @@ from pydantic_core import ErrorDetails
 from context_ner.correction.form import FORM_RULES, Form
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
-from context_ner.heuristics import DEPTH, HEURISTICS
+from context_ner.heuristics import DEPTH, HEURISTICS, heuristic_named
+from context_ner.plugins import PLUGIN_PATTERN
 from context_ner.recipe import Recipe
 
 BASELINE = "none"
+DECODINGS = ("plain", "valid_path", "pooled", "joined")
 
 Item = TypeVar("Item")
 
@@ -48,12 +51,18 @@ def _one_of(names: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _a_heuristic(name: str) -> str:
+    if name not in HEURISTICS and not re.fullmatch(PLUGIN_PATTERN, name):
+        raise ValueError(f"should be one of {', '.join(HEURISTICS)}, or your own module:function")
+    return name
+
+
 # Not strict, because YAML reads 2e-5 as text and --config passes numbers as text.
 Integer = Annotated[int, BeforeValidator(_not_a_switch)]
 Count = Annotated[Integer, Field(ge=1)]
 Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
 Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
-Heuristics = Distinct[Annotated[str, _one_of(HEURISTICS)]]
+Heuristics = Distinct[Annotated[str, AfterValidator(_a_heuristic)]]
 Text = Annotated[str, Field(min_length=1)]
 TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
@@ -83,10 +92,16 @@ class Training(Section):
     ]
     schedule: Literal["constant", "linear"]
     shuffle: bool
+    nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(self.epochs, self.batch_size, self.learning_rate, self.schedule, self.shuffle)
+        return Recipe(**self.model_dump(exclude={"k", "shared_on"}))
+
+
+class Controls(Section):
+    target_loss: Heuristics
+    long_context: Heuristics
 
 
 class Study(Section):
@@ -97,10 +112,13 @@ class Study(Section):
     encoder: Text
     heuristics: Heuristics
     oracles: Heuristics
+    decodings: Distinct[Annotated[str, _one_of(DECODINGS)]]
+    controls: Controls
     k: Ks
     candidates: Annotated[Count, Field(le=DEPTH)]
     folds: Annotated[Integer, Field(ge=2)]
     only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
+    validation: bool
     runs: Count
     seed: Integer
     keep_models: bool
@@ -113,6 +131,10 @@ class Study(Section):
     @property
     def review(self) -> Path:
         return Path("review", self.study)
+
+    @property
+    def all_decodings(self) -> list[str]:
+        return [name for name in DECODINGS if name == "plain" or name in self.decodings]
 
     @property
     def trains(self) -> bool:
@@ -131,6 +153,8 @@ class Study(Section):
     def _check_grid(self) -> Self:
         if any(fold >= self.folds for fold in self.only_folds):
             raise ValueError(f"only_folds: {self.folds} folds are numbered 0 to {self.folds - 1}")
+        if self.validation and self.folds < 3:
+            raise ValueError("validation: two folds are held out, so `folds` must be 3 or more")
         if BASELINE in self.oracles:
             raise ValueError(f"oracles: {BASELINE} retrieves nothing, so it has no oracle")
         if self.oracles and (largest := max(self.k + self.training.k)) > self.candidates:
@@ -144,18 +168,28 @@ class Study(Section):
         ):
             for name in names:
                 if not usable_ks(name, ks):
-                    step = HEURISTICS[name].k_step
+                    step = heuristic_named(name).k_step
                     raise ValueError(f"{key}: {name} needs a k that is a multiple of {step}")
         for name in self.oracles:
-            if self.candidates % (step := HEURISTICS[name].k_step):
+            if self.candidates % (step := heuristic_named(name).k_step):
                 raise ValueError(f"candidates: {name} needs a multiple of {step}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_controls(self) -> Self:
+        for control, names in self.controls:
+            for name in names:
+                if name == BASELINE:
+                    raise ValueError(f"controls.{control}: {BASELINE} has no context to control")
+                if name not in self.heuristics:
+                    raise ValueError(f"controls.{control}: {name} is not listed in `heuristics`")
         return self
 
 
 def usable_ks(heuristic: str, ks: list[int]) -> list[int]:
     if heuristic == BASELINE:
         return [0]
-    return sorted(k for k in ks if k % HEURISTICS[heuristic].k_step == 0)
+    return sorted(k for k in ks if k % heuristic_named(heuristic).k_step == 0)
 
 
 def parse_config(config: Mapping[str, Any]) -> Study:
@@ -173,6 +207,7 @@ def _explain(problem: ErrorDetails) -> str:
             *Study.model_fields,
             *(f"training.{name}" for name in Training.model_fields),
             *(f"correction.{name}" for name in Correction.model_fields),
+            *(f"controls.{name}" for name in Controls.model_fields),
         ]
         if key in known:
             section, _, name = key.partition(".")

@@ -40,7 +40,11 @@ class Input:
 
 
 def build_inputs(
-    document: Sequence[Pieces], sentence: int, context: Context, frame: Frame
+    document: Sequence[Pieces],
+    sentence: int,
+    context: Context,
+    frame: Frame,
+    label_context: bool = True,
 ) -> list[Input]:
     """[CLS] earlier [SEP] sentence [SEP] later [SEP], cut to the encoder's length.
 
@@ -56,6 +60,8 @@ def build_inputs(
     later = [document[index].rows for index in context if index > sentence]
     left = np.concatenate([*earlier, sep]) if earlier else nothing
     right = np.concatenate([sep, *later]) if later else nothing
+    if not label_context:
+        left[:, LABEL] = right[:, LABEL] = NO_LABEL
     truncated = len(left) + len(right) > room
     if truncated:
         keep_left = min(len(left), max(room // 2, room - len(right)))

@@ -115,11 +115,12 @@ def _follow_import(
 
 
 def _narrow(statement: ast.stmt, only: Mapping[str, str]) -> ast.stmt:
-    match statement:
-        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Dict() as table) if name in only:
-            for key, value in zip(table.keys, table.values, strict=True):
-                if isinstance(key, ast.Constant) and key.value == only[name]:
-                    return ast.Expr(value)
+    name = _name_defined_by(statement) or ""
+    if name in only and isinstance(table := getattr(statement, "value", None), ast.Dict):
+        for key, value in zip(table.keys, table.values, strict=True):
+            if isinstance(key, ast.Constant) and key.value == only[name]:
+                return ast.Expr(value)
+        return ast.Pass()
     return statement
 
 

@@ -16,9 +16,9 @@ def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
     return dict(sorted((name, index % count) for index, name in enumerate(shuffled)))
 
 
-def read_training_set(documents: Path, folds: Path, fold: int) -> list[Document]:
+def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
     fold_of = FOLDS.read(folds)
-    return [document for document in DOCUMENTS.read(documents) if fold_of[document.name] != fold]
+    return [book for book in DOCUMENTS.read(documents) if fold_of[book.name] not in held_out]
 
 
 def read_test_set(documents: Path, folds: Path, fold: int) -> list[Document]:

@@ -59,7 +59,7 @@ def forecast(
     in_training = min(models, machine.jobs_at_once)
     checkpoints = in_training + bool(models)  # a new one is written beside the old
     stored = (models if keep_models else in_training) + CHECKPOINT_SIZE * checkpoints
-    bytes_per_prediction = 150 + 4 * corpus.words / corpus.sentences
+    bytes_per_prediction = 170 + 10 * corpus.words / corpus.sentences
     predictions = sum(job.predictions for job in jobs) * bytes_per_prediction / 1e6
     megabytes = (1 + stored) * speed.megabytes + predictions
     lines = [

@@ -3,67 +3,99 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal
 
 from context_ner.config import BASELINE, Study, usable_ks
-from context_ner.heuristics import HEURISTICS
+from context_ner.heuristics import heuristic_named
+
+Mode = Literal["plain", "oracle", "helpful", "target_loss"]
 
 SHARED_MODEL = "shared"
+TARGET_LOSS = "-target_loss"  # ends the name of a model with no loss on the context
+FALL = (4, 6)  # the k between which the published `before` and `bm25` fall
 DISTANCE_HEURISTICS = ("samenoun", "bm25")
 RESTRICTED_PAIR = ("bm25", "bm25_restricted")
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One prediction job: one model, one way to choose context, one or more k."""
+    """One file of predictions: one model, one way to choose context, one or more k."""
 
     heuristic: str
-    oracle: bool
+    mode: Mode
     fold: int
     run: int
     ks: tuple[int, ...]
 
 
-def model_for(study: Study, heuristic: str) -> str:
-    return SHARED_MODEL if study.training.shared_on else heuristic
+def model_for(study: Study, heuristic: str, mode: str) -> str:
+    shared_on = study.training.shared_on or [heuristic]
+    model = shared_on[0] if len(shared_on) == 1 else SHARED_MODEL
+    return model + TARGET_LOSS if mode == "target_loss" else model
+
+
+def scored_fold(study: Study, fold: int) -> int:
+    return (fold + 1) % study.folds if study.validation else fold
+
+
+def held_out_folds(study: Study, fold: int) -> list[int]:
+    return sorted({fold, scored_fold(study, fold)})
 
 
 def training_ks(study: Study, model: str) -> dict[str, list[int]]:
     """The heuristics whose context a model trains on, each with its k to draw from."""
+    model = model.removesuffix(TARGET_LOSS)
     names = study.training.shared_on if model == SHARED_MODEL else [model]
     return {name: usable_ks(name, study.training.k) for name in sorted(names)}
 
 
 def ranking_run(heuristic: str, run: int) -> int:
-    return run if HEURISTICS[heuristic].is_random else 0
+    return run if heuristic_named(heuristic).is_random else 0
 
 
-def k_batches(study: Study, heuristic: str) -> list[tuple[int, ...]]:
+def tested_ks(study: Study) -> dict[Mode, dict[str, list[int]]]:
+    """The cells of the grid and of its controls, by mode and heuristic."""
+
+    def at_each_k(names: list[str]) -> dict[str, list[int]]:
+        return {name: usable_ks(name, study.k) for name in names}
+
+    plain = at_each_k([BASELINE, *study.heuristics])
+    for name in study.controls.long_context:
+        plain[name] = sorted({*plain[name], *FALL})
+    return {
+        "plain": plain,
+        "oracle": at_each_k(study.oracles),
+        "helpful": at_each_k(study.oracles),
+        "target_loss": at_each_k(study.controls.target_loss),
+    }
+
+
+def k_batches(study: Study, heuristic: str, ks: list[int]) -> list[tuple[int, ...]]:
     """The k of training share one job, which spares loading the model for each.
 
     Any other k has a job of its own, so adding it to the study repeats nothing.
     """
     together = tuple(usable_ks(heuristic, study.training.k))
-    batches = (together if k in together else (k,) for k in usable_ks(heuristic, study.k))
+    batches = (together if k in together else (k,) for k in ks)
     return sorted(set(batches), key=lambda batch: (batch != together, batch))
 
 
 def evaluations(study: Study) -> Iterator[Evaluation]:
-    plain = [(name, False) for name in dict.fromkeys([BASELINE, *study.heuristics])]
-    oracles = [(name, True) for name in study.oracles]
     folds = sorted(study.only_folds) or range(study.folds)
-    for (name, oracle), fold, run in product(plain + oracles, folds, range(study.runs)):
-        for ks in k_batches(study, name):
-            yield Evaluation(name, oracle, fold, run, ks)
+    for mode, heuristics in tested_ks(study).items():
+        for name, fold, run in product(heuristics, folds, range(study.runs)):
+            for ks in k_batches(study, name, heuristics[name]):
+                yield Evaluation(name, mode, fold, run, ks)
 
 
 def distance_evaluations(study: Study) -> list[Evaluation]:
     """An oracle's search at any k holds its best single pick, so one batch is enough."""
     return [
-        evaluation
-        for evaluation in evaluations(study)
-        if evaluation.oracle
-        and evaluation.heuristic in DISTANCE_HEURISTICS
-        and evaluation.ks == k_batches(study, evaluation.heuristic)[0]
+        e
+        for e in evaluations(study)
+        if e.mode == "oracle"
+        and e.heuristic in DISTANCE_HEURISTICS
+        and e.ks == k_batches(study, e.heuristic, usable_ks(e.heuristic, study.k))[0]
     ]
 
 

@@ -7,10 +7,13 @@ it would retrieve, in the order in which a growing k takes them.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 from random import Random
 from typing import Literal
 
 from context_ner.bm25 import Bm25
+from context_ner.documents import is_capitalised
+from context_ner.plugins import rank_with_plugin
 
 # Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
 DEPTH = 32
@@ -31,7 +34,7 @@ class Words:
 @dataclass(frozen=True)
 class Heuristic:
     rank: Callable[[Sequence[Words], Random], Iterable[Ranking]]
-    kind: Literal["baseline", "local", "global"]
+    kind: Literal["baseline", "local", "global", "guided", "own"]
     is_random: bool = False  # ranks again for each run
     needs_pos: bool = False
     is_scored: bool = False  # the oracle's ties keep this ranking, not the document's order
@@ -92,6 +95,41 @@ def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]
         yield [other for other in best_first if abs(other - position) > distance]
 
 
+def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    """Other mentions of each capitalised word in turn, from the rarest word.
+
+    Mentions inside a sentence come first, because only there does a capital tell of a name.
+    """
+    inside: dict[str, list[int]] = defaultdict(list)
+    opening: dict[str, list[int]] = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        start = next((n for n, token in enumerate(sentence.tokens) if token[0].isalnum()), 0)
+        for word in _capitalised_words(sentence):
+            (inside if word in sentence.tokens[start + 1 :] else opening)[word].append(index)
+    words = {token for sentence in sentences for token in sentence.tokens}
+    for index, sentence in enumerate(sentences):
+        found = [w for w in _capitalised_words(sentence) if inside[w] or w.lower() not in words]
+        found.sort(key=lambda word: len(inside[word]) + len(opening[word]))
+        yield _in_turns(
+            (other for other in chain(inside[word], opening[word]) if other != index)
+            for word in found
+        )
+
+
+def reranker(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+    sources = (heuristic(sentences, rng) for heuristic in (names, surrounding, bm25))
+    return map(_in_turns, zip(*sources, strict=True))
+
+
+def _capitalised_words(sentence: Words) -> list[str]:
+    return [t for t in dict.fromkeys(sentence.tokens) if is_capitalised(t) and len(t) > 1]
+
+
+def _in_turns(rankings: Iterable[Iterable[int | None]]) -> Ranking:
+    turns = zip_longest(*(islice(ranking, DEPTH) for ranking in rankings))
+    return list(dict.fromkeys(index for turn in turns for index in turn if index is not None))
+
+
 HEURISTICS = {
     "none": Heuristic(none, "baseline"),
     "before": Heuristic(before, "local"),
@@ -101,4 +139,21 @@ HEURISTICS = {
     "samenoun": Heuristic(samenoun, "global", is_random=True, needs_pos=True),
     "bm25": Heuristic(bm25, "global", is_scored=True),
     "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
+    # These two propose candidates, among which guides.py chooses at prediction.
+    "names": Heuristic(names, "guided", is_scored=True),
+    "reranker": Heuristic(reranker, "guided", is_scored=True),
 }
+
+
+def heuristic_named(name: str) -> Heuristic:
+    """One of HEURISTICS, or a user's `module:function`."""
+
+    def rank(sentences: Sequence[Words], rng: Random) -> Iterable[Ranking]:
+        return rank_with_plugin(name, [sentence.tokens for sentence in sentences], rng, DEPTH)
+
+    return HEURISTICS.get(name) or Heuristic(rank, "own", is_random=True, is_scored=True)
+
+
+def in_usual_order(heuristics: Iterable[str]) -> list[str]:
+    given = set(heuristics)
+    return [name for name in HEURISTICS if name in given] + sorted(given - HEURISTICS.keys())

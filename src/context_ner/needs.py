@@ -24,6 +24,7 @@ SMALL_RULES = {
     "score": (160, 400, 20),
     "summarise": (90, 50, 5),
     "plot": (210, 140, 4),
+    "write_report": (300, 2000, 100),
 }
 
 CPU_OPERATIONS_PER_SECOND = 50e9

@@ -27,9 +27,9 @@ class Search:
         missing = max(0, k - self.gains.count(self.errors))
         return self.candidates[len(self.gains) :][:missing]
 
-    def best(self, k: int) -> list[int]:
+    def best(self, k: int, only_helpful: bool = False) -> list[int]:
         by_gain = sorted(range(len(self.gains)), key=lambda index: -self.gains[index])
-        return [self.candidates[index] for index in by_gain[:k]]
+        return [self.candidates[n] for n in by_gain[:k] if self.gains[n] > 0 or not only_helpful]
 
 
 SEARCHES = Format("oracle searches", 1, list[Search])
@@ -54,7 +54,11 @@ def start_searches(
 
 
 def predict_with_oracle(
-    tagger: Tagger, documents: Sequence[Document], searches: Sequence[Search], k: int
+    tagger: Tagger,
+    documents: Sequence[Document],
+    searches: Sequence[Search],
+    k: int,
+    only_helpful: bool = False,
 ) -> list[Prediction]:
     """Takes the searches as far as this k needs, then tags with the k best together."""
     by_name = {document.name: document for document in documents}
@@ -63,7 +67,8 @@ def predict_with_oracle(
         for (search, _), tried in zip(trials, tagger.predict(queries, k=1), strict=True):
             search.gains.append(search.errors - _count_errors(tried, by_name[search.document]))
     log.info(f"k = {k}: tried {sum(len(search.gains) for search in searches)} candidates so far")
-    return tagger.predict([(s.document, s.sentence, tuple(sorted(s.best(k)))) for s in searches], k)
+    kept = [(s.document, s.sentence, tuple(sorted(s.best(k, only_helpful)))) for s in searches]
+    return tagger.predict(kept, k)
 
 
 def _count_errors(prediction: Prediction, document: Document) -> int:

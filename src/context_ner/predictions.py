@@ -3,12 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from context_ner.encoding import Array, Frame, Input, Pieces, build_inputs
+import numpy as np
+from numpy.typing import NDArray
+
+from context_ner.encoding import Frame, Input, Pieces, build_inputs
 from context_ner.retrieval import Context, Rankings, context_at
 from context_ner.storage import Format
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
-Classifier = Callable[[Sequence[Input]], Sequence[Array]]  # the labels at each `read_at`
+Probabilities = NDArray[np.floating]  # a row for each word, and a column for each label
+Classifier = Callable[[Sequence[Input]], Sequence[Probabilities]]  # at each input's `read_at`
+Chances = tuple[dict[str, float], ...]  # for each word, the probability of each tag but O
+
+NEGLIGIBLE = 0.001  # leaving these out makes a file a tenth of the size
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,7 @@ class Prediction:
     k: int
     context: Context
     tags: tuple[str, ...]
+    probabilities: Chances
     truncated: bool
 
 
@@ -38,11 +46,12 @@ class Tagger:
         self.frame = frame
         self.labels = labels
         self.classify = classify
-        self.known: dict[Query, tuple[tuple[str, ...], bool]] = {}
+        self.known: dict[Query, tuple[tuple[str, ...], Chances, bool]] = {}
 
     def remember(self, predictions: Iterable[Prediction]) -> None:
         for old in predictions:
-            self.known[old.document, old.sentence, old.context] = old.tags, old.truncated
+            query = old.document, old.sentence, old.context
+            self.known[query] = old.tags, old.probabilities, old.truncated
 
     def predict(self, queries: Sequence[Query], k: int) -> list[Prediction]:
         inputs = {
@@ -54,12 +63,25 @@ class Tagger:
         }
         outputs = iter(self.classify([part for parts in inputs.values() for part in parts]))
         for query, parts in inputs.items():
-            tags = [self.labels[label] for _ in parts for label in next(outputs)]
-            self.known[query] = tuple(tags), parts[0].truncated
+            rows = np.concatenate([next(outputs) for _ in parts])
+            tags = tuple(self.labels[label] for label in rows.argmax(-1))
+            self.known[query] = tags, self._chances(rows), parts[0].truncated
         return [
             Prediction(name, sentence, k, context, *self.known[name, sentence, context])
             for name, sentence, context in queries
         ]
+
+    def predict_alone(self) -> list[Prediction]:
+        """Every sentence, with no context."""
+        lengths = {name: len(sentences) for name, sentences in self.documents.items()}
+        return self.predict([(name, n, ()) for name in lengths for n in range(lengths[name])], k=0)
+
+    def _chances(self, rows: Probabilities) -> Chances:
+        chances: Chances = tuple({} for _ in rows)
+        for word, label in np.argwhere(rows >= NEGLIGIBLE).tolist():
+            if (tag := self.labels[label]) != "O":
+                chances[word][tag] = round(rows.item(word, label), 4)
+        return chances
 
 
 def predict_with_heuristic(tagger: Tagger, rankings: Rankings, k: int) -> list[Prediction]:

@@ -12,6 +12,8 @@ from context_ner.correction.book import NOTHING, PERSON, types_of
 from context_ner.correction.characters import read_character_list
 from context_ner.correction.decisions import Decision, read_decisions
 from context_ner.errors import UserError
+from context_ner.heuristics import HEURISTICS
+from context_ner.plugins import plugin_file
 from context_ner.sources import LIST_SUFFIX, PUBLIC_CORPORA, local_files, local_path, pinned_files
 from context_ner.splitting import split_sentences
 from context_ner.workload import CorpusSize
@@ -21,6 +23,9 @@ PUBLIC_CORPUS_SIZE = CorpusSize(sentences=12_575, words=213_033)
 
 def check_inputs(study: Study, decisions: Collection[Decision]) -> CorpusSize:
     _check_nothing_is_overwritten(study)
+    for name in (*study.heuristics, *study.oracles, *study.training.shared_on):
+        if name not in HEURISTICS:
+            plugin_file(name)
     documents, size = _check_corpus(study)
     if study.trains and documents < study.folds:
         raise UserError(

@@ -4,10 +4,12 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Recipe:
-    """How the optimiser runs."""
+    """How a model is trained."""
 
     epochs: int
     batch_size: int
     learning_rate: float
     schedule: Literal["constant", "linear"]
     shuffle: bool
+    nameless_share: float = 1.0
+    loss_on_context: bool = True

@@ -5,7 +5,7 @@ from random import Random
 
 from context_ner.documents import Document
 from context_ner.errors import UserError
-from context_ner.heuristics import DEPTH, HEURISTICS, NOUN_PREFIXES, Ranking, Words
+from context_ner.heuristics import DEPTH, NOUN_PREFIXES, Ranking, Words, heuristic_named
 from context_ner.progress import Progress
 from context_ner.seeds import derive_seed
 from context_ner.storage import Format
@@ -17,14 +17,14 @@ RANKINGS = Format("rankings", 1, Rankings)
 
 
 def retrieve(documents: Sequence[Document], heuristic: str, seed: int, run: int) -> Rankings:
-    if HEURISTICS[heuristic].needs_pos:
+    if heuristic_named(heuristic).needs_pos:
         _check_for_nouns(documents, heuristic)
     progress = Progress("retrieving", sum(len(document.sentences) for document in documents))
     rankings: Rankings = {document.name: [] for document in documents}
     for document in documents:
         words = [Words(sentence.tokens, sentence.pos) for sentence in document.sentences]
         rng = Random(derive_seed(seed, "retrieve", heuristic, run, document.name))
-        for ranking in HEURISTICS[heuristic].rank(words, rng):
+        for ranking in heuristic_named(heuristic).rank(words, rng):
             rankings[document.name].append(list(ranking[:DEPTH]))
             progress.advance()
     return rankings

@@ -12,6 +12,7 @@ from context_ner.config import Study
 # Rough estimates for the paper's corpus.
 PIECES_PER_WORD = 1.15
 CONTEXT_LENGTH = 1.15  # a retrieved sentence, against the mean sentence
+NAMELESS = 0.53  # the share of words in sentences with nothing like a name
 SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
 
 
@@ -49,19 +50,17 @@ class Work:
         return 2 * encoder.layer_weights * (3 * self.trained + self.predicted)
 
 
-def encoder_size(*folders: Path) -> EncoderSize:
-    """That of the first folder with a model. Until one is downloaded, base size stands in."""
-    for file in (folder / "config.json" for folder in folders):
-        try:
-            config = json.loads(file.read_bytes())
-            return EncoderSize(
-                config.get("num_hidden_layers") or config["n_layers"],
-                config.get("hidden_size") or config["dim"],
-                config["vocab_size"],
-            )
-        except (OSError, ValueError, KeyError):
-            continue
-    return EncoderSize()
+def encoder_size(folder: Path) -> EncoderSize:
+    """Until the model is downloaded, base size stands in."""
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+        return EncoderSize(
+            config.get("num_hidden_layers") or config["n_layers"],
+            config.get("hidden_size") or config["dim"],
+            config["vocab_size"],
+        )
+    except (OSError, ValueError, KeyError):
+        return EncoderSize()
 
 
 def input_length(corpus: CorpusSize, k: float) -> float:
@@ -76,6 +75,7 @@ def training_length(study: Study, corpus: CorpusSize, model: str) -> float:
 
 def training_work(study: Study, corpus: CorpusSize, model: str) -> Work:
     inputs = study.training.epochs * corpus.sentences * (1 - 1 / study.folds)
+    inputs *= 1 - NAMELESS * (1 - study.training.nameless_share)
     return Work(trained=inputs * training_length(study, corpus, model), models=1)
 
 
@@ -84,8 +84,11 @@ def prediction_work(study: Study, corpus: CorpusSize, ks: Sequence[int], oracle:
     pieces = sum(input_length(corpus, k) for k in ks if k > 1 or not oracle)
     if oracle:
         tries = max(ks) + SHARE_WITH_ERRORS * (study.candidates - max(ks))
-        pieces += input_length(corpus, 0) + tries * input_length(corpus, 1)
-    return Work(predicted=sentences * pieces, predictions=sentences * len(ks))
+        pieces += tries * input_length(corpus, 1)
+    elif 0 not in ks:
+        pieces += input_length(corpus, 0)
+    stored = len({0, *ks}) * (2 if oracle else 1)
+    return Work(predicted=sentences * pieces, predictions=sentences * stored)
 
 
 def reading_work(corpus: CorpusSize) -> Work:
@@ -93,10 +96,12 @@ def reading_work(corpus: CorpusSize) -> Work:
 
 
 def all_work(study: Study, corpus: CorpusSize) -> list[Work]:
-    evaluations = set(grid.evaluations(study)) if study.trains else set()
-    evaluations |= {replace(e, oracle=False) for e in evaluations}  # an oracle builds on these
-    models = {(grid.model_for(study, e.heuristic), e.fold, e.run) for e in evaluations}
+    # An oracle's job builds on the plain one, and writes the helpful oracle's predictions too.
+    evaluations = {
+        replace(e, mode="plain") if e.mode == "helpful" else e for e in grid.evaluations(study)
+    }
+    models = {(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in evaluations}
     return [
         *(training_work(study, corpus, model) for model, _, _ in models),
-        *(prediction_work(study, corpus, e.ks, e.oracle) for e in evaluations),
+        *(prediction_work(study, corpus, e.ks, e.mode == "oracle") for e in evaluations),
     ]

@@ -7,17 +7,19 @@ from functools import cache
 
 from snakemake.settings.types import DeploymentMethod
 
-from context_ner import grid
-from context_ner.bundle import PACKAGE
+from context_ner import grid, published
+from context_ner.bundle import PACKAGE, ROOT
 from context_ner.config import parse_config, usable_ks
 from context_ner.correction.decisions import digest, find_sheets, read_decisions
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.fingerprint import fingerprint
-from context_ner.heuristics import HEURISTICS
+from context_ner.heuristics import HEURISTICS, heuristic_named
+from context_ner.plugins import PLUGIN_PATTERN, plugin_file
 from context_ner.preflight import check_for_repeated_keys, check_inputs
 from context_ner.seeds import derive_seed
 from context_ner.sources import DEMO, REFERENCES, book_groups, corpus_checksums, encoder_identity
+from context_ner.storage import checksum
 
 try:
     for file in workflow.configfiles:
@@ -39,12 +41,15 @@ FORM = asdict(study.correction.form)
 SHEETS = [str(sheet) for sheet, found in by_sheet.items() if found]
 DECISIONS = digest(decisions)
 EVALUATION = "{heuristic}/fold{fold}/run{run}"
+EVALUATIONS = list(grid.evaluations(study)) if study.trains else []
+PUBLISHED = str(ROOT / "resources" / "acl2023.csv") if study.corpus == published.CORPUS else None
+ANY_HEURISTIC = "|".join([*HEURISTICS, PLUGIN_PATTERN])
 
 
 wildcard_constraints:
-    heuristic="|".join(HEURISTICS),
-    model="|".join([*HEURISTICS, grid.SHARED_MODEL]),
-    mode="plain|oracle",
+    heuristic=ANY_HEURISTIC,
+    model=f"(?:{ANY_HEURISTIC}|{grid.SHARED_MODEL})(?:{grid.TARGET_LOSS})?",
+    mode="plain|oracle|helpful|target_loss",
     fold=r"\d+",
     run=r"\d+",
     ks=r"\d+(-\d+)*",
@@ -84,7 +89,13 @@ def settings(arguments=lambda wildcards: {}, **constant):
 
 @cache
 def logic(name, heuristic=None):
-    return fingerprint(script_path(name), only={"HEURISTICS": heuristic} if heuristic else None)
+    only = dict.fromkeys(["HEURISTICS", "GUIDES"], heuristic) if heuristic else None
+    return fingerprint(script_path(name), only)
+
+
+def retrieval_logic(wildcards):
+    name = wildcards.heuristic
+    return [logic("retrieve", name), None if name in HEURISTICS else checksum(plugin_file(name))]
 
 
 def corpus_part(wildcards):
@@ -107,7 +118,7 @@ def rankings_file(heuristic, run):
 
 
 def documents_to_rank(wildcards):
-    if HEURISTICS[wildcards.heuristic].needs_pos:
+    if heuristic_named(wildcards.heuristic).needs_pos:
         return rules.tag_parts_of_speech.output.tagged
     return rules.split.output.documents
 
@@ -117,16 +128,18 @@ def training_rankings(wildcards):
 
 
 def model_of(wildcards):
-    return wildcards.get("model") or grid.model_for(study, wildcards.heuristic)
+    mode = wildcards.get("mode", "oracle")
+    return wildcards.get("model") or grid.model_for(study, wildcards.heuristic, mode)
 
 
 def training_settings(wildcards):
     fold, run = int(wildcards.fold), int(wildcards.run)
-    model = model_of(wildcards)
+    # A model with no loss on the context has the seed, and so the very inputs, of its twin.
+    model, is_control, _ = model_of(wildcards).partition(grid.TARGET_LOSS)
     return {
         "ks": grid.training_ks(study, model),
-        "fold": fold,
-        "recipe": asdict(study.training.recipe),
+        "held_out": grid.held_out_folds(study, fold),
+        "recipe": {**asdict(study.training.recipe), "loss_on_context": not is_control},
         "seed": derive_seed(study.seed, "train", model, fold, run),
     }
 
@@ -142,9 +155,8 @@ def checkpoint_file(wildcards):
 
 
 def prediction_inputs(wildcards):
-    model = grid.model_for(study, wildcards.heuristic)
     return {
-        "model": rules.train.output.model.format(model=model, **wildcards),
+        "model": rules.train.output.model.format(model=model_of(wildcards), **wildcards),
         "documents": rules.split.output.documents,
         "folds": rules.make_folds.output.folds,
         "rankings": rankings_file(wildcards.heuristic, wildcards.run),
@@ -152,11 +164,20 @@ def prediction_inputs(wildcards):
 
 
 def prediction_settings(wildcards):
-    return {"fold": int(wildcards.fold), "ks": [int(k) for k in wildcards.ks.split("-")]}
+    return {
+        "fold": grid.scored_fold(study, int(wildcards.fold)),
+        "ks": [int(k) for k in wildcards.ks.split("-")],
+    }
+
+
+def plain_settings(wildcards):
+    is_guided = heuristic_named(wildcards.heuristic).kind == "guided"
+    guided = {"candidates": study.candidates} if is_guided else {}
+    return {**prediction_settings(wildcards), "heuristic": wildcards.heuristic, **guided}
 
 
 def oracle_settings(wildcards):
-    is_scored = HEURISTICS[wildcards.heuristic].is_scored
+    is_scored = heuristic_named(wildcards.heuristic).is_scored
     return {**prediction_settings(wildcards), "is_scored": is_scored}
 
 
@@ -172,7 +193,9 @@ def earlier_searches(wildcards):
 def score_settings(wildcards):
     return {
         "heuristic": wildcards.heuristic,
-        "oracle": wildcards.mode == "oracle",
+        "mode": wildcards.mode,
+        "held_out": grid.held_out_folds(study, int(wildcards.fold)),
+        "decodings": study.all_decodings,
         "fold": int(wildcards.fold),
         "run": int(wildcards.run),
     }
@@ -183,16 +206,12 @@ def join_ks(ks):
 
 
 def files_of(pattern, evaluations):
-    return [
-        pattern.format(
-            **{**asdict(e), "mode": "oracle" if e.oracle else "plain", "ks": join_ks(e.ks)}
-        )
-        for e in evaluations
-    ]
+    return [pattern.format(**{**asdict(e), "ks": join_ks(e.ks)}) for e in evaluations]
 
 
 def figure_files():
     names = [f"figure_{number}" for number in grid.figure_numbers(study)]
+    names = sorted([*names, "figure_3_helpful"]) if "figure_3" in names else names
     names += ["review"] if study.corpus in REFERENCES else []
     return expand(f"{RESULTS}/figures/{{name}}.{{suffix}}", name=names, suffix=["png", "pdf"])
 

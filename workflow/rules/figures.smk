@@ -15,7 +15,7 @@ rule plot_curves:
     resources:
         **small("plot"),
     params:
-        script=script("plot_curves"),
+        script=script("plot_curves", published=PUBLISHED),
         logic=logic("plot_curves"),
         settings=settings(lambda w: {"number": int(w.number)}, **captions(study.encoder)),
     shell:
@@ -26,10 +26,12 @@ rule plot_distances:
     input:
         distances=rules.measure_distances.output.distances,
     output:
-        png=f"{RESULTS}/figures/figure_3.png",
-        pdf=f"{RESULTS}/figures/figure_3.pdf",
+        png=f"{RESULTS}/figures/figure_3{{picks}}.png",
+        pdf=f"{RESULTS}/figures/figure_3{{picks}}.pdf",
     log:
-        f"{LOGS}/plot/figure_3.log",
+        f"{LOGS}/plot/figure_3{{picks}}.log",
+    wildcard_constraints:
+        picks="|_helpful",
     localrule: True
     conda:
         ENVIRONMENT
@@ -40,6 +42,8 @@ rule plot_distances:
         script=script("plot_distances"),
         logic=logic("plot_distances"),
         settings=settings(
+            lambda wildcards: {"only_helpful": bool(wildcards.picks)},
+            published=published.LOCAL_PICKS if PUBLISHED else {},
             heuristics=[h for h in grid.DISTANCE_HEURISTICS if h in study.oracles],
             **captions(study.encoder),
         ),

@@ -25,9 +25,11 @@ rule predict:
     input:
         unpack(prediction_inputs),
     output:
-        predictions=f"{RESULTS}/predictions/{EVALUATION}/plain_k{{ks}}.json",
+        predictions=f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json",
     log:
-        f"{LOGS}/predict/{EVALUATION}/plain_k{{ks}}.log",
+        f"{LOGS}/predict/{EVALUATION}/{{mode}}_k{{ks}}.log",
+    wildcard_constraints:
+        mode="plain|target_loss",
     priority: 1
     conda:
         ENVIRONMENT
@@ -36,8 +38,8 @@ rule predict:
         **on_model(work_of_predicting),
     params:
         script=script("predict", checkpoint_file),
-        logic=logic("predict"),
-        settings=settings(prediction_settings),
+        logic=lambda wildcards: logic("predict", wildcards.heuristic),
+        settings=settings(plain_settings),
         # No target names a model that is not kept, so a failed retraining has to show here.
         trained_with=settings(training_settings, logic=logic("train")),
     shell:
@@ -49,9 +51,10 @@ rule predict_with_oracle:
     input:
         unpack(prediction_inputs),
         unpack(earlier_searches),
-        plain=rules.predict.output.predictions,
+        plain=f"{RESULTS}/predictions/{EVALUATION}/plain_k{{ks}}.json",
     output:
         predictions=f"{RESULTS}/predictions/{EVALUATION}/oracle_k{{ks}}.json",
+        helpful=f"{RESULTS}/predictions/{EVALUATION}/helpful_k{{ks}}.json",
         searches=f"{RESULTS}/predictions/{EVALUATION}/searches_k{{ks}}.json",
     log:
         f"{LOGS}/predict/{EVALUATION}/oracle_k{{ks}}.log",

@@ -34,7 +34,7 @@ rule retrieve:
         **small("retrieve"),
     params:
         script=script("retrieve"),
-        logic=lambda wildcards: logic("retrieve", wildcards.heuristic),
+        logic=retrieval_logic,
         settings=settings(lambda w: {"heuristic": w.heuristic, "run": int(w.run)}, seed=study.seed),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -2,8 +2,10 @@ rule score:
     input:
         predictions=f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json",
         documents=rules.split.output.documents,
+        folds=rules.make_folds.output.folds,
     output:
         scores=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}.csv",
+        counts=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}_counts.csv",
     log:
         f"{LOGS}/score/{EVALUATION}/{{mode}}_k{{ks}}.log",
     priority: 2
@@ -23,9 +25,11 @@ rule score:
 
 rule collect_metrics:
     input:
-        scores=files_of(rules.score.output.scores, grid.evaluations(study)),
+        scores=files_of(rules.score.output.scores, EVALUATIONS),
     output:
         metrics=f"{RESULTS}/metrics.csv",
+        controls=f"{RESULTS}/controls.csv",
+        counts=f"{RESULTS}/counts.csv",
         truncation=f"{RESULTS}/truncation.csv",
     log:
         f"{LOGS}/collect_metrics.log",
@@ -39,7 +43,8 @@ rule collect_metrics:
         script=script("collect_metrics"),
         logic=logic("collect_metrics"),
         settings=settings(
-            ks=[0, *sorted(study.k)], rows=[len(e.ks) for e in grid.evaluations(study)]
+            ks=grid.tested_ks(study),
+            rows=[len({0, *e.ks}) * len(study.all_decodings) for e in EVALUATIONS],
         ),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -69,7 +69,7 @@ def announce_cost():
 
 def describe_cost(jobs, encoder, replaced):
     logger.info("Timing the encoder on this machine, to tell what the study will cost...")
-    model = grid.model_for(study, [*study.heuristics, *study.oracles][-1])
+    model = grid.model_for(study, [*study.heuristics, *study.oracles][-1], "plain")
     length = round(training_length(study, CORPUS_SIZE, model))
     try:
         speed = probe_speed(str(encoder), length, study.training.batch_size)

@@ -9,28 +9,29 @@ def steps_to_flags():
     return steps
 
 
+@cache
 def steps_to_metrics():
     if not study.trains:
         return []
     steps = [CORPUS, *rules.correct.output, *rules.split.output, *rules.make_folds.output]
     steps += rules.download_encoder.output
     steps += steps_to_flags() if questions_if_they_matter(None) else []
-    evaluations = list(grid.evaluations(study))
-    for e in evaluations:
-        model = grid.model_for(study, e.heuristic)
+    for e in EVALUATIONS:
+        model = grid.model_for(study, e.heuristic, e.mode)
         for name in (e.heuristic, *grid.training_ks(study, model)):
             steps.append(rankings_file(name, e.run))
-            steps += rules.tag_parts_of_speech.output if HEURISTICS[name].needs_pos else []
+            steps += rules.tag_parts_of_speech.output if heuristic_named(name).needs_pos else []
         if study.keep_models:
             steps.append(rules.train.output.model.format(model=model, fold=e.fold, run=e.run))
-    steps += files_of(rules.predict.output.predictions, evaluations)
-    steps += files_of(rules.score.input.predictions, evaluations)
-    steps += files_of(rules.score.output.scores, evaluations)
+    oracles = [e for e in EVALUATIONS if e.mode == "oracle"]
+    steps += files_of(rules.predict_with_oracle.input.plain, oracles)
+    steps += files_of(rules.score.input.predictions, EVALUATIONS)
+    steps += [file for output in rules.score.output for file in files_of(output, EVALUATIONS)]
     return list(dict.fromkeys(map(str, [*steps, *rules.collect_metrics.output])))
 
 
 def steps_to_figures():
-    steps = steps_to_metrics()
+    steps = list(steps_to_metrics())
     steps += rules.measure_distances.output if 3 in grid.figure_numbers(study) else []
     steps += (
         [*steps_to_flags(), *rules.score_correction.output] if study.corpus in REFERENCES else []

@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -8,11 +7,11 @@ from context_ner.tables import write_table
 
 
 def main(searches: list[Path], heuristics: list[str], distances: Path) -> None:
-    picks = Counter(
-        (heuristic, abs(pick - search.sentence))
+    rows = [
+        (heuristic, abs(pick - search.sentence), 1, len(search.best(1, only_helpful=True)))
         for heuristic, path in zip(heuristics, searches, strict=True)
         for search in SEARCHES.read(path)
         for pick in search.best(1)
-    )
-    rows = sorted((*key, count) for key, count in picks.items())
-    write_table(distances, pd.DataFrame(rows, columns=["heuristic", "distance", "picks"]))
+    ]
+    picks = pd.DataFrame(rows, columns=["heuristic", "distance", "picks", "helpful"])
+    write_table(distances, picks.groupby(["heuristic", "distance"], as_index=False).sum())

@@ -6,6 +6,14 @@ from context_ner.tables import read_table
 
 
 def main(
-    distances: Path, heuristics: list[str], prefix: str, source: str, png: Path, pdf: Path
+    distances: Path,
+    heuristics: list[str],
+    only_helpful: bool,
+    published: dict[str, float],
+    prefix: str,
+    source: str,
+    png: Path,
+    pdf: Path,
 ) -> None:
-    save(draw_distances(read_table(distances), heuristics, prefix, source), png, pdf)
+    table = read_table(distances)
+    save(draw_distances(table, heuristics, prefix, source, only_helpful, published), png, pdf)

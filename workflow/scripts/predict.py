@@ -1,6 +1,8 @@
 from pathlib import Path
 
 from context_ner.folds import read_test_set
+from context_ner.guides import guide
+from context_ner.heuristics import DEPTH
 from context_ner.model.inference import load_tagger
 from context_ner.predictions import PREDICTIONS, predict_with_heuristic
 from context_ner.retrieval import RANKINGS
@@ -12,14 +14,18 @@ def main(
     documents: Path,
     folds: Path,
     rankings: Path,
+    heuristic: str,
     fold: int,
     ks: list[int],
     checkpoint: Path,
     predictions: Path,
+    candidates: int = DEPTH,
 ) -> None:
     # Not sooner: if killed before Snakemake has recorded it, a finished training runs again.
     discard(checkpoint)
-    tagger = load_tagger(model, read_test_set(documents, folds, fold))
-    ranked = RANKINGS.read(rankings)
-    rows = [row for k in ks for row in predict_with_heuristic(tagger, ranked, k)]
+    books = read_test_set(documents, folds, fold)
+    tagger = load_tagger(model, books)
+    texts = {book.name: [sentence.tokens for sentence in book.sentences] for book in books}
+    ranked = guide(heuristic, tagger, texts, RANKINGS.read(rankings), candidates)
+    rows = [row for k in sorted({0, *ks}) for row in predict_with_heuristic(tagger, ranked, k)]
     PREDICTIONS.write(predictions, rows)

@@ -18,6 +18,7 @@ def main(
     candidates: int,
     is_scored: bool,
     predictions: Path,
+    helpful: Path,
     searches: Path,
     earlier_searches: Path | None = None,
 ) -> None:
@@ -28,6 +29,9 @@ def main(
         state = SEARCHES.read(earlier_searches)
     else:
         state = start_searches(tagger, books, RANKINGS.read(rankings), candidates, is_scored)
-    rows = [row for k in ks for row in predict_with_oracle(tagger, books, state, k)]
-    PREDICTIONS.write(predictions, rows)
+    for path, only_helpful in ((predictions, False), (helpful, True)):
+        rows = [
+            row for k in ks for row in predict_with_oracle(tagger, books, state, k, only_helpful)
+        ]
+        PREDICTIONS.write(path, [*tagger.predict_alone(), *rows])
     SEARCHES.write(searches, state)

@@ -1,6 +1,8 @@
 from pathlib import Path
 
+from context_ner.counting import names_in
 from context_ner.documents import DOCUMENTS
+from context_ner.folds import read_training_set
 from context_ner.predictions import PREDICTIONS
 from context_ner.scoring import score
 from context_ner.tables import CELL, write_table
@@ -9,12 +11,18 @@ from context_ner.tables import CELL, write_table
 def main(
     predictions: Path,
     documents: Path,
+    folds: Path,
+    held_out: list[int],
     heuristic: str,
-    oracle: bool,
+    mode: str,
     fold: int,
     run: int,
+    decodings: list[str],
     scores: Path,
+    counts: Path,
 ) -> None:
-    table = score(PREDICTIONS.read(predictions), DOCUMENTS.read(documents))
-    table = table.assign(heuristic=heuristic, oracle=oracle, fold=fold, run=run)
-    write_table(scores, table[[*CELL, *table.columns.drop(CELL)]])
+    seen = names_in(read_training_set(documents, folds, *held_out))
+    tables = score(PREDICTIONS.read(predictions), DOCUMENTS.read(documents), decodings, seen)
+    for path, table in zip((scores, counts), tables, strict=True):
+        table = table.assign(heuristic=heuristic, mode=mode, fold=fold, run=run)
+        write_table(path, table[[*CELL, *table.columns.drop(CELL)]])

@@ -15,14 +15,14 @@ def main(
     folds: Path,
     rankings: list[Path],
     ks: dict[str, list[int]],
-    fold: int,
+    held_out: list[int],
     recipe: Recipe,
     seed: int,
     logic: str,
     checkpoint: Path,
     model: Path,
 ) -> None:
-    books = read_training_set(documents, folds, fold)
+    books = read_training_set(documents, folds, *held_out)
     by_heuristic = dict(zip(ks, map(RANKINGS.read, rankings), strict=True))
     contexts = {book.name: draw_contexts(book, by_heuristic, ks, seed) for book in books}
     trained, losses = train(encoder, books, contexts, recipe, seed, checkpoint, logic)

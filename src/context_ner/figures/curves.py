@@ -1,7 +1,9 @@
 """Figures 1, 2, 4 and 6 to 9: a score against k."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -11,7 +13,7 @@ from matplotlib.lines import Line2D
 from context_ner.config import BASELINE
 from context_ner.figures.style import add_titles, colour_of, line_of, new_figure
 from context_ner.grid import RESTRICTED_PAIR
-from context_ner.heuristics import HEURISTICS, LOCAL_DISTANCE
+from context_ner.heuristics import LOCAL_DISTANCE, heuristic_named, in_usual_order
 
 
 @dataclass(frozen=True)
@@ -48,23 +50,49 @@ def summarise(metrics: pd.DataFrame, metric: str) -> pd.DataFrame:
     return points.agg(mean=(metric, "mean"), spread=("gain", "std"))
 
 
-def draw_curves(metrics: pd.DataFrame, number: int, prefix: str, source: str) -> Figure:
+def draw_curves(
+    metrics: pd.DataFrame,
+    number: int,
+    prefix: str,
+    source: str,
+    published: pd.DataFrame | None = None,
+) -> Figure:
     curves = CURVES[number]
-    points = summarise(metrics, curves.metric)
     figure = new_figure()
-    axes = figure.subplots()
+    panels = figure.subplots(1, 1 if published is None else 2, squeeze=False)[0]
+    points = summarise(metrics[metrics["decoding"] == "plain"], curves.metric)
+    lines = _draw_panel(panels[0], points, curves)
+    panels[0].set_ylabel(f"{curves.metric.capitalize()} (%)")
+    notes = [_explain_bands(metrics), source]
+    if published is not None:
+        theirs = published.assign(mean=published[curves.metric], spread=0)
+        lines |= _draw_panel(panels[1], theirs, curves)
+        _use_one_scale(panels)
+        panels[0].set_title("This study")
+        panels[1].set_title("Published")
+        notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
+    _add_legend(panels[-1], lines)
+    add_titles(figure, f"{prefix}{curves.title}", *notes)
+    return figure
+
+
+def _draw_panel(axes: Axes, points: pd.DataFrame, curves: Curves) -> dict[str, Line2D]:
     baseline = points[points["heuristic"] == BASELINE]["mean"].item()
     lines = {BASELINE: axes.axhline(baseline, **line_of(BASELINE))}
     shown = points[(points["oracle"] == curves.oracle) & (points["heuristic"] != BASELINE)]
-    for name in curves.only or HEURISTICS:
-        if not (curve := shown[shown["heuristic"] == name]).empty:
-            lines[name] = _draw_curve(axes, name, curve)
+    for name in curves.only or in_usual_order(shown["heuristic"]):
+        lines[name] = _draw_curve(axes, name, shown[shown["heuristic"] == name])
     axes.set_xticks(sorted(set(shown["k"])))
     axes.set_xlabel("Sentences of context, k")
-    axes.set_ylabel(f"{curves.metric.capitalize()} (%)")
-    _add_legend(axes, lines)
-    add_titles(figure, f"{prefix}{curves.title}", _explain_bands(metrics), source)
-    return figure
+    return lines
+
+
+def _use_one_scale(panels: Sequence[Axes]) -> None:
+    """The same span, with the baselines level, so that gains compare even where scores do not."""
+    baselines = [np.asarray(axes.get_lines()[0].get_ydata())[0] for axes in panels]
+    reaches = [np.subtract(a.get_ylim(), b) for a, b in zip(panels, baselines, strict=True)]
+    for axes, baseline in zip(panels, baselines, strict=True):
+        axes.set_ylim(baseline + np.min(reaches), baseline + np.max(reaches))
 
 
 def _draw_curve(axes: Axes, name: str, curve: pd.DataFrame) -> Line2D:
@@ -78,9 +106,10 @@ def _draw_curve(axes: Axes, name: str, curve: pd.DataFrame) -> Line2D:
 
 def _add_legend(axes: Axes, lines: dict[str, Line2D]) -> None:
     entries: list[tuple[Artist, str]] = [(lines[BASELINE], "no context")]
-    headings = {"local": "Local", "global": "Global"}
+    headings = {"local": "Local", "global": "Global", "guided": "Guided", "own": "Your own"}
     for kind, heading in headings.items():
-        if group := [(line, n) for n, line in lines.items() if HEURISTICS[n].kind == kind]:
+        names = [name for name in in_usual_order(lines) if heuristic_named(name).kind == kind]
+        if group := [(lines[name], name) for name in names]:
             entries += [(Line2D([], [], linestyle=""), heading), *group]
     handles, labels = zip(*entries, strict=True)
     legend = axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)

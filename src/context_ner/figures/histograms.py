@@ -1,5 +1,7 @@
 """Figures 3 and 5."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -13,8 +15,15 @@ MOST_BARS = 60
 
 
 def draw_distances(
-    distances: pd.DataFrame, heuristics: list[str], prefix: str, source: str
+    distances: pd.DataFrame,
+    heuristics: list[str],
+    prefix: str,
+    source: str,
+    only_helpful: bool = False,
+    published: Mapping[str, float] = {},
 ) -> Figure:
+    if only_helpful:
+        distances = distances[distances["helpful"] > 0].assign(picks=lambda rows: rows["helpful"])
     figure = new_figure()
     panels = figure.subplots(1, len(heuristics), sharex=True, sharey=True, squeeze=False)[0]
     farthest = max([LOCAL_DISTANCE, *distances["distance"]])
@@ -39,11 +48,18 @@ def draw_distances(
             ax=axes,
         )
         local = picks[picks["distance"] <= LOCAL_DISTANCE]["picks"].sum() / picks["picks"].sum()
-        axes.set_title(f"{name}: {local:.0%} within {LOCAL_DISTANCE} sentences")
+        title = f"{name}: {local:.0%} within {LOCAL_DISTANCE} sentences"
+        if only_helpful:
+            title += f"\n(of {picks['picks'].sum():,} picks)"
+        elif name in published:
+            title += f"\n(published: {published[name]:.0%})"
+        axes.set_title(title)
         axes.set(xlabel="Distance in sentences", ylabel="Share of picks (%)")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    note = "The oracle's pick at k = 1, ties included, in all folds and runs. Grey: local context."
-    add_titles(figure, f"{prefix}How far away the oracle's pick lies", note, source)
+    which = "where it mends a tag" if only_helpful else "ties included"
+    note = f"The oracle's pick at k = 1, {which}, in all folds and runs. Grey: local context."
+    pick = "helpful pick" if only_helpful else "pick"
+    add_titles(figure, f"{prefix}How far away the oracle's {pick} lies", note, source)
     return figure
 
 

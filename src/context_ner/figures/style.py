@@ -8,7 +8,7 @@ import matplotlib
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from context_ner.heuristics import HEURISTICS
+from context_ner.heuristics import heuristic_named
 from context_ner.storage import atomic
 
 # Local heuristics are cool, dashed and hollow; global ones warm, solid and filled. With the
@@ -22,8 +22,10 @@ LOOKS = {
     "samenoun": ("#CC79A7", "s"),
     "bm25": ("#D54000", "^"),
     "bm25_restricted": ("#6B3410", "v"),
+    "names": ("#7A3DB8", "X"),
+    "reranker": ("#111111", "*"),
 }
-LINE_STYLES = {"baseline": ":", "local": (0, (4, 1.8)), "global": "-"}
+LINE_STYLES = {"baseline": ":", "local": (0, (4, 1.8)), "global": "-", "guided": "-.", "own": "-."}
 MUTED = "#595959"
 SIZE_INCHES = (6.3, 3.6)  # the text width of an ACL page
 
@@ -31,12 +33,14 @@ SIZE_INCHES = (6.3, 3.6)  # the text width of an ACL page
 def colour_of(heuristic: str) -> str:
     if heuristic in LOOKS:
         return LOOKS[heuristic][0]
-    spare = sns.color_palette("winter" if HEURISTICS[heuristic].kind == "local" else "flare", 7)
+    spare = sns.color_palette(
+        "winter" if heuristic_named(heuristic).kind == "local" else "flare", 7
+    )
     return str(spare.as_hex()[zlib.crc32(heuristic.encode()) % len(spare)])
 
 
 def line_of(heuristic: str) -> dict[str, Any]:
-    kind, colour = HEURISTICS[heuristic].kind, colour_of(heuristic)
+    kind, colour = heuristic_named(heuristic).kind, colour_of(heuristic)
     return {
         "color": colour,
         "linestyle": LINE_STYLES[kind],

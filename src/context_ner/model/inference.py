@@ -10,12 +10,12 @@ import torch
 from numpy.typing import NDArray
 
 from context_ner.documents import Document
-from context_ner.encoding import Array, Input
+from context_ner.encoding import Input
 from context_ner.errors import UserError
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.encoder import Encoder
 from context_ner.model.forward import compute_logits
-from context_ner.predictions import Tagger
+from context_ner.predictions import Probabilities, Tagger
 from context_ner.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -31,8 +31,9 @@ def load_tagger(model: Path, documents: Sequence[Document]) -> Tagger:
     return Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder))
 
 
-def classify(encoder: Encoder, inputs: Sequence[Input]) -> list[Array]:
-    return [logits.argmax(-1) for logits in word_logits(encoder, inputs)]
+def classify(encoder: Encoder, inputs: Sequence[Input]) -> list[Probabilities]:
+    logits = word_logits(encoder, inputs)
+    return [torch.from_numpy(rows).softmax(-1).numpy() for rows in logits]
 
 
 @torch.inference_mode()

@@ -2,20 +2,21 @@
 
 import hashlib
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 import torch
 
-from context_ner.documents import Document
+from context_ner.documents import Document, Sentence
 from context_ner.encoding import Input, build_inputs
 from context_ner.model.checkpoints import Checkpoint
 from context_ner.model.encoder import Encoder
 from context_ner.model.optimisation import fit
 from context_ner.recipe import Recipe
 from context_ner.retrieval import Context
+from context_ner.seeds import derive_seed
 from context_ner.storage import Format, folder_checksums
 from context_ner.tags import find_entities
 
@@ -50,13 +51,24 @@ def train(
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents))
     encoder.move_to_best_device()
-    inputs = []
+    words = {token for d in documents for s in d.sentences for token in s.tokens}
+    inputs: list[Input] = []
+    is_nameless: list[bool] = []
     for document in documents:
         pieces = [encoder.split_into_pieces(s.tokens, s.tags) for s in document.sentences]
         for sentence, context in enumerate(contexts[document.name]):
-            inputs += build_inputs(pieces, sentence, context, encoder.frame)
-    rng = Random(seed)
-    batches = [batch for _ in range(recipe.epochs) for batch in make_batches(inputs, recipe, rng)]
+            parts = build_inputs(pieces, sentence, context, encoder.frame, recipe.loss_on_context)
+            inputs += parts
+            is_nameless += [has_no_name(document.sentences[sentence], words)] * len(parts)
+    rng, thinning = Random(seed), Random(derive_seed(seed, "thinning"))
+    batches = []
+    for _ in range(recipe.epochs):
+        drawn = [
+            item
+            for item, nameless in zip(inputs, is_nameless, strict=True)
+            if not nameless or thinning.random() < recipe.nameless_share
+        ]
+        batches += make_batches(drawn, recipe, rng)
     log.info(
         f"training on {encoder.model.device}: {len(batches)} steps over {len(inputs)} "
         f"inputs, of which {sum(item.truncated for item in inputs)} are truncated"
@@ -66,6 +78,12 @@ def train(
         identity = _identity(pretrained, inputs, encoder.labels, recipe, seed, logic)
         saves = Checkpoint(checkpoint, identity)
     return encoder, fit(encoder, batches, recipe, seed, saves)
+
+
+def has_no_name(sentence: Sentence, words: Container[str]) -> bool:
+    """No entity, and nothing like one: a word that the corpus never has in lower case."""
+    looks_like_one = any(len(token) > 1 and token.lower() not in words for token in sentence.tokens)
+    return set(sentence.tags) == {"O"} and not looks_like_one
 
 
 def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[list[Input]]:

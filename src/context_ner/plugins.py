@@ -1,0 +1,76 @@
+"""A user's own retriever, named in the config as `module:function`."""
+
+import importlib
+import importlib.util
+import operator
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from context_ner.errors import UserError
+
+PLUGIN_PATTERN = r"\w+(?:\.\w+)*:\w+"
+
+
+def plugin_file(name: str) -> Path:
+    module = name.partition(":")[0]
+    with _working_folder_first():
+        try:
+            spec = importlib.util.find_spec(module)
+        except ModuleNotFoundError:
+            spec = None
+    if not (spec and spec.origin and spec.has_location):
+        raise UserError(
+            f"{name}: there is no file {module.replace('.', '/')}.py in the working folder, and no "
+            f"installed module {module}."
+        )
+    return Path(spec.origin)
+
+
+def rank_with_plugin(
+    name: str, sentences: Sequence[Sequence[str]], rng: Random, depth: int
+) -> list[list[int]]:
+    module, _, function = name.partition(":")
+    with _working_folder_first():
+        rank = getattr(importlib.import_module(module), function, None)
+        if not callable(rank):
+            raise UserError(f"{name}: {plugin_file(name)} has no function {function}.")
+        returned = rank([list(tokens) for tokens in sentences], rng)
+        if returned is None:
+            raise UserError(f"{name} returned nothing. It must give a list for each sentence.")
+        rankings = [
+            _checked(name, ranking, sentence, len(sentences), depth)
+            for sentence, ranking in enumerate(islice(returned, len(sentences) + 1))
+        ]
+    if len(rankings) != len(sentences):
+        count = "more" if len(rankings) > len(sentences) else len(rankings)
+        raise UserError(f"{name} gave {count} lists for a document of {len(sentences)} sentences.")
+    return rankings
+
+
+def _checked(name: str, ranking: Sequence[int], sentence: int, count: int, depth: int) -> list[int]:
+    where = f"{name}, for sentence {sentence},"
+    try:
+        indices = [operator.index(index) for index in islice(ranking, depth)]
+    except TypeError as error:
+        raise UserError(f"{where} gave no list of whole numbers: {error}.") from error
+    for index in indices:
+        if not 0 <= index < count:
+            raise UserError(f"{where} gave {index}, but the sentences are 0 to {count - 1}.")
+        if index == sentence:
+            raise UserError(f"{where} gave the sentence itself. Leave it out.")
+        if indices.count(index) > 1:
+            raise UserError(f"{where} gave {index} twice.")
+    return indices
+
+
+@contextmanager
+def _working_folder_first() -> Iterator[None]:
+    sys.path.insert(0, folder := str(Path.cwd()))
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)

@@ -1,0 +1,1 @@
+"""The report of a study: its statistics, its tables and its page."""

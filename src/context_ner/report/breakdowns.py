@@ -1,0 +1,45 @@
+"""Scores by type, by book and by whether training had the name; and the kinds of error."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from context_ner.counting import ERRORS, TOTALS
+from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap, Cell
+
+
+def best_cell(bootstrap: Bootstrap, mode: str) -> Cell | None:
+    """With context and plain decoding. It is picked on test scores, so it only illustrates."""
+    cells = [c for c in bootstrap.cells if c.mode == mode and c.k and c.decoding == "plain"]
+    return max(cells, key=lambda cell: bootstrap.score(cell)[0], default=None)
+
+
+def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
+    plain = [BASELINE_CELL, *filter(None, [best_cell(bootstrap, "plain")])]
+    decoded = [cell._replace(decoding=last_decoding) for cell in plain]
+    return list(dict.fromkeys([*plain, *decoded, *filter(None, [best_cell(bootstrap, "oracle")])]))
+
+
+def label(cell: Cell) -> str:
+    parts = [f"{'oracle ' * (cell.mode == 'oracle')}{cell.heuristic}, k = {cell.k}"]
+    parts = parts if cell.k else ["no context"]
+    return ", ".join(parts + [cell.decoding] * (cell.decoding != "plain"))
+
+
+def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFrame:
+    """A row for each group, with its gold mentions. All folds and runs are counted together."""
+    counts = counts[counts["type"] != ""]
+    sums = {label(cell): _of(counts, cell).groupby(group)[TOTALS].sum() for cell in cells}
+    scores = {name: 200 * s["correct"] / (s["gold"] + s["predicted"]) for name, s in sums.items()}
+    mentions = sums[label(cells[0])]["gold"] // max(1, counts["run"].nunique())
+    return pd.DataFrame({"mentions": mentions, **scores}).fillna({"mentions": 0})
+
+
+def errors(counts: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFrame:
+    """The mean count of a run."""
+    sums = {label(cell): _of(counts, cell)[ERRORS].sum() for cell in cells}
+    return pd.DataFrame(sums) / counts["run"].nunique()
+
+
+def _of(counts: pd.DataFrame, cell: Cell) -> pd.DataFrame:
+    return counts[(counts[list(Cell._fields)] == list(cell)).all(axis="columns")]

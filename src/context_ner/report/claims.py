@@ -1,0 +1,178 @@
+"""What the report tests. Each is a mean over cells, so none rests on the best of many."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from context_ner.config import BASELINE, DECODINGS
+from context_ner.grid import FALL, RESTRICTED_PAIR
+from context_ner.heuristics import heuristic_named
+from context_ner.report.bootstrap import BASELINE_CELL, Cell
+from context_ner.report.verdicts import Claim, Condition, Terms, difference
+
+MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
+BM25, RESTRICTED = RESTRICTED_PAIR
+
+
+def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
+    ours = [c for c in cells if c.decoding == "plain" and c.k in ks and c.heuristic != RESTRICTED]
+    ours = [cell for cell in ours if _kind(cell) in ("local", "global")]
+    plain, oracles = ([c for c in ours if c.mode == mode] for mode in ("plain", "oracle"))
+
+    def gain(metric: str) -> Terms:
+        return difference([(plain, [BASELINE_CELL])], metric)
+
+    def global_minus_local(among: list[Cell]) -> Terms:
+        def at(k: int, kind: str) -> list[Cell]:
+            return [cell for cell in among if cell.k == k and _kind(cell) == kind]
+
+        return difference((at(k, "global"), at(k, "local")) for k in ks)
+
+    def peak(k: int) -> Condition:
+        at_k = [cell for cell in oracles if cell.k == k and cell._replace(k=1) in cells]
+        terms = difference([([cell._replace(k=1) for cell in at_k], at_k)])
+        return Condition(f"Oracles at k = 1 − the same at k = {k}", terms)
+
+    both_kinds = "a local and a global one at the same k"
+    distant = [cell._replace(heuristic=RESTRICTED) for cell in oracles if cell.heuristic == BM25]
+    recall_minus_precision = gain("recall") + [(-w, cell, m) for w, cell, m in gain("precision")]
+    return [
+        Claim(
+            "Context helps",
+            [Condition("The paper's heuristics − no context", gain("f1"))],
+            "one of the paper's heuristics",
+        ),
+        Claim(
+            "Global context matches local",
+            [Condition("Global − local heuristics", global_minus_local(plain), -MARGIN)],
+            f"heuristics: {both_kinds}",
+        ),
+        Claim(
+            "Global oracles beat local ones",
+            [Condition("Global − local oracles", global_minus_local(oracles))],
+            f"oracles: {both_kinds}",
+        ),
+        Claim(
+            "Oracles peak at k = 1",
+            [peak(k) for k in sorted(ks) if k > 1],
+            "one of the paper's oracles, at k = 1 and a larger k",
+        ),
+        Claim(
+            "Local context is dispensable",
+            [
+                Condition(
+                    f"Oracle {RESTRICTED} − oracle {BM25}",
+                    _against(distant, cells, heuristic=BM25),
+                    -MARGIN,
+                )
+            ],
+            f"the oracles {BM25} and {RESTRICTED}",
+        ),
+        Claim(
+            "The gain is in recall",
+            [
+                Condition("Recall: the paper's heuristics − no context", gain("recall")),
+                Condition("That gain − the gain in precision", recall_minus_precision),
+            ],
+            "one of the paper's heuristics",
+        ),
+    ]
+
+
+def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> list[Claim]:
+    plain = [cell for cell in cells if cell.decoding == "plain"]
+    papers = [cell for cell in plain if _kind(cell) in ("local", "global")]
+    retrieving = [cell for cell in papers if cell.mode == "plain" and cell.k in ks]
+    alone = [] if shares_model else [c for c in papers if c.mode == "plain" and c.k == 0]
+    helpful = [cell for cell in papers if cell.mode == "helpful" and cell.k > 1]
+    target_loss = [cell for cell in plain if cell.mode == "target_loss" and cell.k in ks]
+    informed = [c for c in papers if c.mode == "oracle" and c.heuristic in (BM25, "samenoun")]
+    low, high = FALL
+    return [
+        _claim(
+            "Training on context helps by itself",
+            "Each heuristic's model at k = 0 − the baseline's",
+            _against(alone, cells, heuristic=BASELINE),
+            "a model for each heuristic (training.shared_on: [])",
+        ),
+        _claim(
+            "Retrieval helps a given model",
+            "The paper's heuristics − their own models at k = 0",
+            _against(retrieving, cells, k=0),
+            "one of the paper's heuristics",
+        ),
+        _claim(
+            "The loss on context tokens helps",
+            "Loss on the whole input − loss on the target alone",
+            _negated(_against(target_loss, cells, mode="plain")),
+            "controls.target_loss",
+        ),
+        _claim(
+            "Having to fill k harms an oracle",
+            "Helpful sentences only − the oracle, above k = 1",
+            _against(helpful, cells, mode="oracle"),
+            "one of the paper's oracles, above k = 1",
+        ),
+        _claim(
+            "With helpful sentences only, oracles still peak at k = 1",
+            "Helpful sentences only: k = 1 − larger k",
+            _negated(_against(helpful, cells, k=1)),
+            "one of the paper's oracles, at k = 1 and a larger k",
+        ),
+        _claim(
+            "Good candidates beat chance",
+            f"Oracles samenoun and {BM25} − oracle random",
+            _against(informed, cells, heuristic="random"),
+            f"the oracles random, and samenoun or {BM25}",
+        ),
+        *(
+            _claim(
+                f"{name} falls after k = {low}",
+                f"{name} at k = {low} − at k = {high}",
+                _against([Cell(name, "plain", low)], cells, k=high),
+                f"{name} at k = {low} and {high} (controls.long_context)",
+            )
+            for name in (BM25, "before")
+        ),
+    ]
+
+
+def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
+    """Only those that the study has."""
+    decodings = [name for name in DECODINGS if BASELINE_CELL._replace(decoding=name) in cells]
+    claims = [
+        _claim(
+            f"Decoding: {name} beats {simpler}",
+            f"No context: {name} − {simpler}",
+            _against([BASELINE_CELL._replace(decoding=name)], cells, decoding=simpler),
+        )
+        for simpler, name in pairwise(decodings)
+    ]
+    new = [c for c in cells if _kind(c) in ("guided", "own") and c.mode == "plain" and c.k in ks]
+    for name in dict.fromkeys(cell.heuristic for cell in new):
+        for decoding in dict.fromkeys([decodings[0], decodings[-1]]):
+            own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, decoding)]
+            terms = _against(own, cells, heuristic=BASELINE, k=0)
+            title = f"Context: {name} helps, with {decoding} decoding"
+            claims.append(_claim(title, f"{name} − no context", terms))
+        own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, "plain")]
+        if ceiling := _negated(_against(own, cells, mode="oracle")):
+            claims.append(_claim(f"{name} is below its ceiling", f"Its oracle − {name}", ceiling))
+    return claims
+
+
+def _claim(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:
+    return Claim(title, [Condition(measure, terms)], needs)
+
+
+def _against(first: Sequence[Cell], cells: Sequence[Cell], **change: str | int) -> Terms:
+    """Each of the first cells minus the one that differs from it by `change`, if both were run."""
+    pairs = ((cell, cell._replace(**change)) for cell in first)  # type: ignore[arg-type]
+    return difference(([a], [b]) for a, b in pairs if a in cells and b in cells)
+
+
+def _negated(terms: Terms) -> Terms:
+    return [(-weight, cell, metric) for weight, cell, metric in terms]
+
+
+def _kind(cell: Cell) -> str:
+    return heuristic_named(cell.heuristic).kind

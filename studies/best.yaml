@@ -1,0 +1,30 @@
+# The best method without an oracle, and its baseline, on the paper study's folds.
+# docs/results.md says how it was chosen. config.yaml explains each setting.
+study: best
+corpus: dekker
+correction:
+  apply: []
+  review: [untagged_character, unlisted_person, uncapitalised_person]
+  model: null
+encoder: dslim/bert-base-NER
+heuristics: [none, names]
+oracles: []
+decodings: [plain, valid_path, pooled, joined]
+controls: {target_loss: [], long_context: []}
+k: [2]
+candidates: 8
+folds: 5
+only_folds: []
+validation: false
+runs: 1
+seed: 0
+keep_models: true
+training:
+  k: [2]
+  shared_on: [none]
+  epochs: 2
+  batch_size: 16
+  learning_rate: 5.0e-5
+  schedule: linear
+  shuffle: true
+  nameless_share: 0.2

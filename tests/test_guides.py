@@ -1,0 +1,58 @@
+import numpy as np
+from builders import CLS, LABELS, SEP, document, pieces
+
+from context_ner.encoding import ID, Frame
+from context_ner.guides import guide
+from context_ner.predictions import Tagger
+from context_ner.retrieval import retrieve
+
+# By sentence: the chance that its last word is a place and not a person, and what it adds to that
+# chance in a sentence whose context it is.
+BOOK = {
+    "they saw Vell": (0.4, 0),
+    "people love Vell": (0.8, 0.2),
+    "he sailed to Vell": (0.99, 0.5),
+    "a word with Tam": (0.01, -0.3),
+    "she lived in Vell": (0.95, 0.3),
+}
+
+
+def classify(inputs):
+    own, pull = np.array(list(BOOK.values())).T
+    outputs = []
+    for item in inputs:
+        target = item.rows[item.read_at[0], ID]
+        context = set(item.rows[:, ID]) - {CLS, SEP, target}
+        place = np.clip(own[target] + pull[list(context)].sum(), 0, 1)
+        rows = np.eye(len(LABELS))[[0] * len(item.read_at)]
+        rows[-1, :4] = 0, 1 - place, 0, place
+        outputs.append(rows)
+    return outputs
+
+
+def guided(heuristic, candidates=8):
+    book = document(*BOOK)
+    text = [sentence.tokens for sentence in book.sentences]
+    encoded = [pieces(*[[number]] * len(tokens)) for number, tokens in enumerate(text)]
+    tagger = Tagger({"book": encoded}, Frame(CLS, SEP, 512), LABELS, classify)
+    rankings = retrieve([book], heuristic, 0, 0)
+    return guide(heuristic, tagger, {"book": text}, rankings, candidates)["book"]
+
+
+def test_names_gives_unsure_sentences_the_surest_mentions_first():
+    assert guided("names") == [[2, 4, 1], [2, 4, 0], [], [], []]
+    assert guided("names", candidates=1)[0] == [1]
+
+
+def test_the_reranker_keeps_only_what_moves_a_sentence_towards_the_consensus():
+    assert guided("reranker")[0] == [2, 4, 1]
+    assert guided("reranker")[2:] == [[], [], []]
+
+
+def test_other_heuristics_are_not_guided():
+    assert guided("after")[2] == [3, 4]
+
+
+def test_names_proposes_the_rarest_word_first_and_passes_over_ordinary_ones():
+    book = document("The Finch met Tam", "Tam left", "so did Tam", "the Finch sang", "The end")
+    assert retrieve([book], "names", 0, 0)["book"] == [[3, 2, 1], [0, 2], [0, 1], [0], []]

@@ -1,0 +1,50 @@
+import re
+import sys
+
+import pytest
+from builders import document
+
+from context_ner.errors import UserError
+from context_ner.retrieval import retrieve
+
+BOOK = document("Orla/B-PER sang", "Tam left", "Rain")
+
+
+@pytest.fixture
+def rank(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def with_body(body, name="mine:rank", run=0):
+        (tmp_path / "mine.py").write_text(f"import numpy\ndef rank(sentences, rng):\n    {body}\n")
+        return retrieve([BOOK], name, seed=0, run=run)["book"]
+
+    yield with_body
+    sys.modules.pop("mine", None)
+
+
+def test_a_retriever_gets_tokens_and_no_tags(rank):
+    body = "assert sentences[0] == ['Orla', 'sang']; yield from (numpy.array([2, 1]), range(1), [])"
+    assert rank(body) == [[2, 1], [0], []]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("pass", "mine:rank returned nothing"),
+        ("return [[1]]", "gave 1 lists for a document of 3 sentences"),
+        ("return [[], [], [], []]", "gave more lists"),
+        ("return [1, 2, 0]", "for sentence 0, gave no list of whole numbers"),
+        ("return [[0.5], [], []]", "gave no list of whole numbers"),
+        ("return [[-1], [], []]", "gave -1, but the sentences are 0 to 2"),
+        ("return [[], [1], []]", "for sentence 1, gave the sentence itself"),
+        ("return [[1, 1], [], []]", "gave 1 twice"),
+    ],
+)
+def test_a_faulty_ranking_is_refused(rank, body, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        rank(body)
+
+
+def test_a_misspelt_function(rank):
+    with pytest.raises(UserError, match=r"mine\.py has no function rnak"):
+        rank("pass", "mine:rnak")

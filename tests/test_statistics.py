@@ -1,0 +1,137 @@
+"""The bootstrap and the verdicts, on made-up counts whose true effects are known."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from context_ner.bundle import ROOT
+from context_ner.report import claims
+from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.verdicts import Claim, Condition, difference, judge, published_cells
+from context_ner.tables import read_table
+
+BEFORE = Cell("before", "plain", 1)
+
+
+def made_up(gains, seed=0, books=40, folds=5, runs=1, noise=1.0):
+    """Books differ widely in size and difficulty. Each cell gains its points, give or take."""
+    rng = np.random.default_rng(seed)
+    sizes, levels = rng.integers(400, 4000, books), rng.uniform(70, 88, books)
+    rows = []
+    for (cell, gain), run in product({BASELINE_CELL: 0, **gains}.items(), range(runs)):
+        correct = sizes * (levels + gain + rng.normal(0, noise, books)) / 100
+        rows += [
+            (*cell, run, n % folds, f"b{n}", sizes[n], sizes[n], correct[n]) for n in range(books)
+        ]
+    columns = [*Cell._fields, "run", "fold", "document", "gold", "predicted", "correct"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def gain_of(counts):
+    bootstrap = Bootstrap(counts)
+    return bootstrap.interval(bootstrap.score(BEFORE) - bootstrap.score(BASELINE_CELL))
+
+
+def verdicts(family, counts, **options):
+    bootstrap = Bootstrap(counts)
+    findings = judge(family(bootstrap.cells, [1, 2, 4], **options), bootstrap, {})
+    return {f.claim.title: f.verdict for f in findings if f.measurements}
+
+
+def test_the_score_is_the_mean_over_folds_and_runs_of_micro_f1():
+    counts = made_up({}, books=7, folds=3, runs=2).assign(predicted=lambda rows: rows["gold"] + 99)
+    sums = counts.groupby(["fold", "run"])[["gold", "predicted", "correct"]].sum()
+    expected = (200 * sums["correct"] / (sums["gold"] + sums["predicted"])).mean()
+    shuffled = counts.sample(frac=1, random_state=0)
+    assert Bootstrap(shuffled).score(BASELINE_CELL)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("effect", "books", "folds"), [(0, 8, 2), (1.5, 40, 5), (0, 6, 6)])
+def test_about_95_in_100_intervals_hold_the_true_effect(effect, books, folds):
+    intervals = [gain_of(made_up({BEFORE: effect}, seed, books, folds)) for seed in range(200)]
+    assert 0.91 <= np.mean([i.low <= effect <= i.high for i in intervals]) <= 0.99
+
+
+def test_pairing_finds_an_effect_far_smaller_than_the_spread_of_books():
+    assert all(gain_of(made_up({BEFORE: 1.2}, seed)).low > 0 for seed in range(20))
+
+
+def test_with_no_effect_a_family_of_claims_rarely_gets_any_verdict():
+    cells = [BEFORE._replace(k=k) for k in range(1, 9)]
+    family = [Claim("", [Condition("", difference([([c], [BASELINE_CELL])]))]) for c in cells]
+    adjusted = unadjusted = 0
+    for seed in range(100):
+        findings = judge(family, Bootstrap(made_up(dict.fromkeys(cells, 0), seed, 20)), {})
+        adjusted += any(f.verdict != "undecided" for f in findings)
+        unadjusted += any(m.alone.low * m.alone.high > 0 for f in findings for m in f.measurements)
+    assert adjusted <= 8 < 16 <= unadjusted
+
+
+def test_one_book_decides_nothing():
+    counts = made_up({BEFORE: 9}, books=1, folds=1)
+    assert set(verdicts(claims.papers_claims, counts).values()) == {"undecided"}
+
+
+def grid_of(plain, oracle):
+    modes = {"plain": plain, "oracle": oracle}
+    return {
+        Cell(name, mode, k): gain
+        for mode, curves in modes.items()
+        for name, gains in curves.items()
+        for k, gain in zip([1, 2, 4], gains, strict=True)
+    }
+
+
+def test_a_world_in_which_the_paper_is_right():
+    oracles = {"before": [4, 3, 2], "bm25": [6, 5, 4], "bm25_restricted": [6, 5, 4]}
+    counts = made_up(grid_of({"before": [2] * 3, "bm25": [2] * 3}, oracles), noise=0.3)
+    counts.loc[counts["k"] > 0, "predicted"] += counts["gold"] // 50
+    assert list(verdicts(claims.papers_claims, counts).values()) == ["supported"] * 6
+
+
+def test_a_world_in_which_it_is_wrong():
+    oracles = {"before": [6, 5, 8], "bm25": [4, 3, 6], "bm25_restricted": [2, 1, 4]}
+    counts = made_up(grid_of({"before": [-1] * 3, "bm25": [-3] * 3}, oracles), noise=0.3)
+    assert list(verdicts(claims.papers_claims, counts).values()) == ["contradicted"] * 6
+
+
+def test_no_difference_found_is_no_proof_of_a_match():
+    counts = made_up(grid_of({"before": [0] * 3, "bm25": [0] * 3}, {}), books=10, noise=4)
+    assert verdicts(claims.papers_claims, counts)["Global context matches local"] == "undecided"
+
+
+def test_the_controls_tell_training_from_retrieval():
+    gains = {Cell("bm25", "plain", k): 2 for k in (0, 1, 2, 4)}
+    gains |= {Cell("bm25", "plain", 6): -1, Cell("bm25", "target_loss", 1): 0}
+    gains |= {Cell("bm25", "oracle", 1): 6, Cell("bm25", "oracle", 2): 4}
+    gains |= {Cell("bm25", "helpful", 1): 6, Cell("bm25", "helpful", 2): 7}
+    gains |= {Cell("random", "oracle", 1): 4}
+    assert verdicts(claims.controls, made_up(gains, noise=0.3), shares_model=False) == {
+        "Training on context helps by itself": "supported",
+        "Retrieval helps a given model": "undecided",
+        "The loss on context tokens helps": "supported",
+        "Having to fill k harms an oracle": "supported",
+        "With helpful sentences only, oracles still peak at k = 1": "contradicted",
+        "Good candidates beat chance": "supported",
+        "bm25 falls after k = 4": "supported",
+    }
+
+
+def test_context_and_decoding_get_their_own_credit():
+    gains = {BASELINE_CELL._replace(decoding="pooled"): 3, Cell("names", "oracle", 1): 4}
+    gains |= {Cell("names", "plain", 1): 1, Cell("names", "plain", 1, "pooled"): 2}
+    assert verdicts(claims.improvements, made_up(gains, noise=0.3)) == {
+        "Decoding: pooled beats plain": "supported",
+        "Context: names helps, with plain decoding": "supported",
+        "Context: names helps, with pooled decoding": "contradicted",
+        "names is below its ceiling": "supported",
+    }
+
+
+def test_the_same_measure_is_taken_on_the_published_curves():
+    published = published_cells(read_table(ROOT / "resources/acl2023.csv"))
+    bootstrap = Bootstrap(made_up({BEFORE: 1}))
+    [helps, *_] = judge(claims.papers_claims(bootstrap.cells, [1]), bootstrap, published)
+    assert helps.measurements[0].published == pytest.approx(90.90 - 90.30)

@@ -1,0 +1,36 @@
+FOR_EXAMPLES = [e for e in EVALUATIONS if e.run == 0 and e.mode in ("plain", "oracle")]
+
+
+def report_files():
+    return rules.write_report.output if study.trains else []
+
+
+rule write_report:
+    input:
+        counts=rules.collect_metrics.output.counts,
+        truncation=rules.collect_metrics.output.truncation,
+        documents=rules.split.output.documents,
+        figures=[f for f in figure_files() if f.endswith(".png") and "/figures/figure_" in f],
+        predictions=files_of(rules.score.input.predictions, FOR_EXAMPLES),
+    output:
+        html=f"{RESULTS}/report.html",
+        csv=f"{RESULTS}/table.csv",
+        latex=f"{RESULTS}/table.tex",
+    log:
+        f"{LOGS}/write_report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **small("write_report"),
+    params:
+        script=script("write_report", published=PUBLISHED),
+        logic=logic("write_report"),
+        template=checksum(PACKAGE / "report" / "report.html.j2"),
+        settings=settings(
+            study={**study.model_dump(), "mirror": None},
+            evaluations=[asdict(e) for e in FOR_EXAMPLES],
+        ),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
