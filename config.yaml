@@ -52,7 +52,7 @@ controls:
   # Tested again with a second model, whose loss leaves the context out.
   target_loss: []
 
-  # Also tested at k = 4 and 6, between which the published `before` and `bm25` fall.
+  # Also trained and tested at k = 4 and 6, between which the published `before` and `bm25` fall.
   long_context: []
 
 # The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.

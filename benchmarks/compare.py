@@ -4,7 +4,7 @@ import argparse
 import os
 import shutil
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -12,17 +12,26 @@ from statistics import mean
 import pandas as pd
 from published_protocol import Protocol
 
+from context_ner.config import Training
 from context_ner.documents import Document
 from context_ner.model.encoder import fetch_encoder
 from context_ner.predictions import PREDICTIONS
-from context_ner.recipe import Recipe
 from context_ner.seeds import derive_seed
 from studies import job_costs, paper_corpus, run_study, write_corpus
 
 HEURISTICS = ["bm25", "samenoun"]
 KS = [1, 2, 3, 4, 5, 6]
 CANDIDATES = 16
-RECIPE = Recipe(epochs=2, batch_size=8, learning_rate=2e-4, schedule="constant", shuffle=False)
+TRAINING = Training(
+    k=KS,
+    shared_on=[],
+    epochs=2,
+    batch_size=8,
+    learning_rate=2e-4,
+    schedule="constant",
+    shuffle=False,
+    nameless_share=1,
+)
 BOOKS = 5  # four to train on and one to test, as in a fold of the paper
 EVALUATION = "{heuristic}/fold0/run0/{mode}_k1-2-3-4-5-6"
 
@@ -65,7 +74,7 @@ def time_product(folder: Path, corpus: str) -> float:
         k=KS,
         candidates=CANDIDATES,
         folds=BOOKS,
-        training={"k": KS, "shared_on": [], **asdict(RECIPE)},
+        training=TRAINING.model_dump(),
     )
     shared = ["downloads/encoder", "split/folds.json"]
     shared += [f"rankings/{heuristic}/run0.json" for heuristic in HEURISTICS]
@@ -87,7 +96,7 @@ def time_baseline(results: Path) -> float:
         for mode in ("plain", "oracle"):
             print(f"Running the baseline: {heuristic}, {mode}...", flush=True)
             with protocol.stage("train"):
-                protocol.train(RECIPE, KS, derive_seed(0, "train", heuristic, 0, 0))
+                protocol.train(TRAINING.recipe, KS, derive_seed(0, "train", heuristic, 0, 0))
             with protocol.stage("predict" if mode == "plain" else "predict_with_oracle"):
                 tagged = {
                     k: protocol.predict(k)

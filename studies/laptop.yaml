@@ -10,7 +10,7 @@ heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, re
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
 decodings: [plain, valid_path, pooled, joined]
 controls: {target_loss: [bm25], long_context: [before, bm25]}
-k: [1, 2, 4]
+k: [1, 2]
 candidates: 8
 folds: 5
 only_folds: [0, 1]
@@ -19,11 +19,11 @@ runs: 1
 seed: 0
 keep_models: true
 training:
-  k: [1, 2, 4]
+  k: [1, 2]
   shared_on: [none, before, after, surrounding, random, samenoun, bm25]
   epochs: 1
-  batch_size: 16
+  batch_size: 8
   learning_rate: 2.0e-4
   schedule: linear
   shuffle: true
-  nameless_share: 1.0
+  nameless_share: 0.2

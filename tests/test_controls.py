@@ -33,15 +33,15 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
         controls={"target_loss": ["bm25"], "long_context": ["bm25"]},
         training={"shared_on": ["bm25"]},
     )
-    assert study.plan()["train"] == {"models/bm25-target_loss/fold0/run0"}
+    models = ("bm25", "bm25-target_loss")  # the first, because it now trains on long context
+    assert study.plan()["train"] == {f"models/{model}/fold0/run0" for model in models}
     study.run("report")
     ks = pd.read_csv(study.results / "metrics.csv").groupby("heuristic")["k"].agg(list)
     assert (ks["bm25"], ks["reranker"], ks["mine:opening"]) == ([1, 2, 4, 6], [1, 2], [1, 2])
     controls = pd.read_csv(study.results / "controls.csv")
     assert controls.query("mode == 'target_loss'")["k"].tolist() == [0, 1, 2]
     whole, target = (
-        stored(study, f"models/{model}/fold0/run0/training.json")["step_losses"]
-        for model in ("bm25", "bm25-target_loss")
+        stored(study, f"models/{model}/fold0/run0/training.json")["step_losses"] for model in models
     )
     assert len(whole) == len(target)
     assert whole != target

@@ -46,7 +46,14 @@ def training_ks(study: Study, model: str) -> dict[str, list[int]]:
     """The heuristics whose context a model trains on, each with its k to draw from."""
     model = model.removesuffix(TARGET_LOSS)
     names = study.training.shared_on if model == SHARED_MODEL else [model]
-    return {name: usable_ks(name, study.training.k) for name in sorted(names)}
+    ks = {name: usable_ks(name, study.training.k) for name in sorted(names)}
+    return _with_long_context(study, ks)
+
+
+def _with_long_context(study: Study, ks: dict[str, list[int]]) -> dict[str, list[int]]:
+    """In training too, or a fall might only show that the model had never seen long inputs."""
+    long = study.controls.long_context
+    return {name: sorted({*ks[name], *FALL}) if name in long else ks[name] for name in ks}
 
 
 def ranking_run(heuristic: str, run: int) -> int:
@@ -59,11 +66,8 @@ def tested_ks(study: Study) -> dict[Mode, dict[str, list[int]]]:
     def at_each_k(names: list[str]) -> dict[str, list[int]]:
         return {name: usable_ks(name, study.k) for name in names}
 
-    plain = at_each_k([BASELINE, *study.heuristics])
-    for name in study.controls.long_context:
-        plain[name] = sorted({*plain[name], *FALL})
     return {
-        "plain": plain,
+        "plain": _with_long_context(study, at_each_k([BASELINE, *study.heuristics])),
         "oracle": at_each_k(study.oracles),
         "helpful": at_each_k(study.oracles),
         "target_loss": at_each_k(study.controls.target_loss),
