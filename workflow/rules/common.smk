@@ -216,6 +216,10 @@ def figure_files():
     return expand(f"{RESULTS}/figures/{{name}}.{{suffix}}", name=names, suffix=["png", "pdf"])
 
 
+def report_files():
+    return rules.write_report.output if study.trains else []
+
+
 def downloads_in_use():
     names = ["corpus", "characters"]
     names += ["encoder"] if study.trains else []

@@ -1,16 +1,12 @@
 FOR_EXAMPLES = [e for e in EVALUATIONS if e.run == 0 and e.mode in ("plain", "oracle")]
 
 
-def report_files():
-    return rules.write_report.output if study.trains else []
-
-
 rule write_report:
     input:
         counts=rules.collect_metrics.output.counts,
         truncation=rules.collect_metrics.output.truncation,
         documents=rules.split.output.documents,
-        figures=[f for f in figure_files() if f.endswith(".png") and "/figures/figure_" in f],
+        figures=[file for file in figure_files() if Path(file).match("figure_*.png")],
         predictions=files_of(rules.score.input.predictions, FOR_EXAMPLES),
     output:
         html=f"{RESULTS}/report.html",
