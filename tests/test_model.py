@@ -135,7 +135,7 @@ def test_a_ner_checkpoint_is_retrained_for_the_types_of_the_training_fold(traine
     encoder.save(tmp_path)
     assert encoder.labels == ["O", "B-HERO", "I-HERO"]
     unseen = [document("Vell/B-LOC slept")]
-    assert score(tag(tmp_path, unseen), unseen)["recall"].item() == 0
+    assert score(tag(tmp_path, unseen), unseen)[0]["recall"].item() == 0
 
 
 def test_unshuffled_batches_run_from_short_to_long():

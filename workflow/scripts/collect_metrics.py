@@ -23,6 +23,7 @@ def main(
     is_control |= ~table["mode"].isin(["plain", "oracle"])
     grid = table[~is_control].assign(oracle=table["mode"] == "oracle")
     cell = ["heuristic", "oracle", "k", "fold", "run"]
+    grid = grid.sort_values(["heuristic", "oracle"], kind="stable")
     write_table(metrics, grid[[*cell, *METRICS, "decoding"]])
     write_table(controls, table[is_control][[*CELL, *METRICS]])
     inputs = grid[grid["decoding"] == "plain"]
