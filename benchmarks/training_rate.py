@@ -12,6 +12,7 @@ import torch
 
 from context_ner.documents import Document
 from context_ner.encoding import ID, Input, build_inputs
+from context_ner.model.device import cpu_product_type
 from context_ner.model.encoder import Encoder
 from context_ner.model.optimisation import backpropagate, make_optimizer
 from context_ner.model.training import make_batches
@@ -87,8 +88,10 @@ def operations(encoder: Encoder, length: int) -> int:
 
 
 def product_rate(rows: int, inner: int, columns: int) -> float:
-    left, right = torch.randn(rows, inner), torch.randn(inner, columns)
-    result = torch.zeros(rows, columns)
+    left, right, result = (
+        torch.randn(shape, dtype=cpu_product_type())
+        for shape in ((rows, inner), (inner, columns), (rows, columns))
+    )
     started, count = time.perf_counter(), 0
     while time.perf_counter() - started < 0.25:
         torch.mm(left, right, out=result)

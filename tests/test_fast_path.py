@@ -11,7 +11,7 @@ from builders import LABELS
 
 from context_ner.encoding import build_inputs
 from context_ner.errors import UserError
-from context_ner.model import device, forward, inference
+from context_ner.model import device, forward, inference, linear
 from context_ner.model.encoder import Encoder
 from context_ner.model.forward import compute_logits, draw_kept
 from context_ner.model.inference import word_logits
@@ -67,7 +67,8 @@ def test_the_logits_are_those_of_stock_transformers(tiny_bert, inputs, kind):
 @pytest.mark.parametrize(
     ("kind", "dropout"), [("bert", 0), ("bert", 1e-9), ("roberta", 1e-9), ("distilbert", 0)]
 )
-def test_training_ends_where_a_stock_loop_does(tiny_bert, inputs, kind, dropout):
+def test_training_ends_where_a_stock_loop_does(tiny_bert, inputs, monkeypatch, kind, dropout):
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
     encoder = make_encoder(tiny_bert, kind, dropout)
     stock = copy.deepcopy(encoder.model)
     batches = [inputs[:12], inputs[12:22], inputs[22:]] * 2
@@ -86,6 +87,24 @@ def test_training_ends_where_a_stock_loop_does(tiny_bert, inputs, kind, dropout)
     torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=0)
     unused = encoder.tokenizer.convert_tokens_to_ids("##~")
     torch.testing.assert_close(ours[unused], theirs[unused], atol=0, rtol=1e-6)
+
+
+def test_bfloat16_products_give_nearly_the_stock_gradients(tiny_bert, inputs, monkeypatch):
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.bfloat16)
+    encoder = make_encoder(tiny_bert)
+    optimizer = torch.optim.SGD(encoder.model.train().parameters(), lr=0.1)
+    # The first batch takes several passes. The second must see the new weights, and no old sums.
+    for batch in inputs[:12], inputs[22:]:
+        stock = copy.deepcopy(encoder.model)
+        run_stock(encoder, stock, batch).loss.backward()
+        backpropagate(encoder, batch)
+        for (name, ours), theirs in zip(
+            encoder.model.named_parameters(), stock.parameters(), strict=True
+        ):
+            if not name.endswith("key.bias"):  # softmax cancels it, so its gradient is noise
+                assert 1e-5 < (ours.grad - theirs.grad).norm() / theirs.grad.norm() < 0.05, name
+        optimizer.step()
+        optimizer.zero_grad()
 
 
 def test_dropout_masks_drop_their_share_and_follow_the_seed():

@@ -68,6 +68,12 @@ def uses_bfloat16(device: torch.device) -> bool:
     return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
+@cache
+def cpu_product_type() -> torch.dtype:
+    """For training's matrix products. Without instructions of its own, bfloat16 is the slower."""
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:
     """A copy from unpinned memory would wait for the card to finish its queue."""
     tensor = torch.from_numpy(array.copy())

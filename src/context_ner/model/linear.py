@@ -1,6 +1,7 @@
-"""A linear layer whose weight gradient, on a CPU, is always written to the same memory.
+"""A linear layer for training on a CPU.
 
-torch allocates each gradient anew at each pass, and the page faults cost a tenth of a step or more.
+Its weight gradient is always written to the same memory: torch allocates each anew at each pass,
+and the page faults cost a tenth of a step or more.
 """
 
 from typing import Any, cast
@@ -9,12 +10,16 @@ from weakref import WeakKeyDictionary
 import torch
 from torch import Tensor, nn
 
+from context_ner.model.device import cpu_product_type
+
 _GRADIENTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
+_ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
 
 
 def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
     if rows.is_cpu and rows.requires_grad and not torch.is_autocast_enabled("cpu"):
-        return cast(Tensor, _Linear.apply(rows, layer.bias, layer))  # type: ignore[no-untyped-call]
+        linear = _Linear if cpu_product_type() == torch.float32 else _RoundedLinear
+        return cast(Tensor, linear.apply(rows, layer.bias, layer))  # type: ignore[no-untyped-call]
     return layer.forward(rows)
 
 
@@ -29,9 +34,38 @@ class _Linear(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         [rows], layer = context.saved_tensors, context.layer
         weight, flat = layer.weight, gradient.flatten(0, -2)
-        if layer not in _GRADIENTS:
-            _GRADIENTS[layer] = torch.empty_like(weight)
         is_first_pass = weight.grad is None
-        total = _GRADIENTS[layer] if is_first_pass else weight.grad
+        total = _kept(_GRADIENTS, layer, torch.float32) if is_first_pass else weight.grad
         weight.grad = total.addmm_(flat.T, rows.flatten(0, -2), beta=0 if is_first_pass else 1)
         return gradient @ weight, flat.sum(0), None
+
+
+class _RoundedLinear(torch.autograd.Function):
+    """Only the three matrix products are in bfloat16."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, bias: Tensor, layer: nn.Linear) -> Tensor:
+        rows = rows.bfloat16()
+        weight = _kept(_ROUNDED_WEIGHTS, layer, torch.bfloat16).copy_(layer.weight)
+        context.save_for_backward(rows)
+        context.layer = layer
+        return nn.functional.linear(rows, weight) + bias
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        [rows], layer = context.saved_tensors, context.layer
+        weight, rounded = layer.weight, gradient.bfloat16()
+        product = rounded.flatten(0, -2).T @ rows.flatten(0, -2)
+        if weight.grad is None:
+            weight.grad = _kept(_GRADIENTS, layer, torch.float32).copy_(product)
+        else:
+            weight.grad.add_(product)
+        return (rounded @ _ROUNDED_WEIGHTS[layer]).float(), gradient.flatten(0, -2).sum(0), None
+
+
+def _kept(
+    store: WeakKeyDictionary[nn.Linear, Tensor], layer: nn.Linear, dtype: torch.dtype
+) -> Tensor:
+    if layer not in store:
+        store[layer] = torch.empty_like(layer.weight, dtype=dtype)
+    return store[layer]
