@@ -91,9 +91,9 @@ def _attend_with_dropout(
 
 
 def _add_and_normalise(block: Any, update: Tensor, residual: Tensor) -> Tensor:
-    if not (block.training and update.is_cpu):
-        return cast(Tensor, block(update, residual))
     update, dropout = apply_linear(block.dense, update), block.dropout.p
+    if not (block.training and update.is_cpu):
+        return cast(Tensor, block.LayerNorm(block.dropout(update) + residual))
     kept = draw_kept(update.shape, dropout)
     return cast(Tensor, block.LayerNorm(residual.addcmul(update, kept, value=1 / (1 - dropout))))
 

@@ -1,7 +1,7 @@
-"""A linear layer for training on a CPU.
+"""A linear layer that is quicker than torch's on a CPU.
 
-Its weight gradient is always written to the same memory: torch allocates each anew at each pass,
-and the page faults cost a tenth of a step or more.
+In training, its weight gradient is always written to the same memory: torch allocates each anew at
+each pass, and the page faults cost a tenth of a step or more.
 """
 
 from typing import Any, cast
@@ -17,9 +17,14 @@ _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
 
 
 def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
-    if rows.is_cpu and rows.requires_grad and not torch.is_autocast_enabled("cpu"):
+    if not rows.is_cpu or torch.is_autocast_enabled("cpu"):
+        return layer.forward(rows)
+    if rows.requires_grad:
         linear = _Linear if cpu_product_type() == torch.float32 else _RoundedLinear
         return cast(Tensor, linear.apply(rows, layer.bias, layer))  # type: ignore[no-untyped-call]
+    if torch.backends.cpu.get_cpu_capability() == "AVX512":
+        # torch's default library leaves AVX-512 unused on AMD's processors. oneDNN uses it.
+        return layer.forward(rows.to_mkldnn()).to_dense()
     return layer.forward(rows)
 
 
