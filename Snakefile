@@ -77,3 +77,5 @@ onstart:
 onsuccess:
     if study.results.exists():
         logger.info(f"The results are in {RESULTS}")
+    if (page := study.results / "report.html").exists():
+        logger.info(f"To read them, open {page}")

@@ -43,6 +43,7 @@ def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_pa
     assert texts("#scores td")[0] == f"{baseline:.2f}"
     assert texts("#examples .example mark")
     assert "my {books}; $HOME <i>" in texts("#design td")
+    assert {"bm25_restricted", "Oracle", "pooled"} <= set(texts("#terms dt"))
     assert not texts("i")
     for link in browser.find_elements(By.CSS_SELECTOR, "nav a"):
         assert texts(link.get_dom_attribute("href"))
@@ -58,7 +59,7 @@ def test_the_main_table_has_seqevals_scores_as_csv_and_latex(finished_study):
     pd.testing.assert_frame_equal(table[scores], metrics[scores], atol=1e-3)
     latex = (finished_study.results / "table.tex").read_text()
     f1 = table.loc[("bm25_restricted", True, 1, "pooled"), "f1"]
-    assert rf"oracle bm25\_restricted &  & {f1:.1f}\," in latex
+    assert rf"oracle bm25\_restricted &  & \shortstack{{\strut {f1:.1f}\\" in latex
 
 
 def test_examples_show_what_was_retrieved_and_from_how_far():

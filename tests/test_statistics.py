@@ -126,7 +126,7 @@ def test_context_and_decoding_get_their_own_credit():
         "Decoding: pooled beats plain": "supported",
         "Context: names helps, with plain decoding": "supported",
         "Context: names helps, with pooled decoding": "contradicted",
-        "names is below its ceiling": "supported",
+        "An oracle beats names": "supported",
     }
 
 

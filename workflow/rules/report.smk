@@ -23,7 +23,7 @@ rule write_report:
     params:
         script=script("write_report", published=PUBLISHED),
         logic=logic("write_report"),
-        template=checksum(PACKAGE / "report" / "report.html.j2"),
+        templates=[checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))],
         settings=settings(
             study={**study.model_dump(), "mirror": None},
             evaluations=[asdict(e) for e in FOR_EXAMPLES],

@@ -153,10 +153,10 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
             own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, decoding)]
             terms = _against(own, cells, heuristic=BASELINE, k=0)
             title = f"Context: {name} helps, with {decoding} decoding"
-            claims.append(_claim(title, f"{name} − no context", terms))
+            claims.append(_claim(title, f"{name} − no context, both {decoding}", terms))
         own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, "plain")]
-        if ceiling := _negated(_against(own, cells, mode="oracle")):
-            claims.append(_claim(f"{name} is below its ceiling", f"Its oracle − {name}", ceiling))
+        if headroom := _negated(_against(own, cells, mode="oracle")):
+            claims.append(_claim(f"An oracle beats {name}", f"Its oracle − {name}", headroom))
     return claims
 
 

@@ -43,23 +43,23 @@ def by_row(table: pd.DataFrame) -> dict[str, dict[str, dict[int, "pd.Series[floa
 def as_latex(table: pd.DataFrame) -> str:
     """A tabular for each decoding, so that each fits a page. They need no package."""
     ks = sorted(set(table["k"]))
-    lines = ["% F1, and beside it the gain over no context with plain decoding (95% interval)."]
+    lines = ["% F1, and under it the gain over no context with plain decoding (95% interval)."]
     for decoding, methods in by_row(table).items():
         header = [f"{_escape(decoding)} decoding", *(f"$k={k}$" for k in ks)]
         lines += [rf"\begin{{tabular}}{{l{'c' * len(ks)}}}", r"\hline", _line(header), r"\hline"]
         for method, cells in methods.items():
             entries = [_entry(cells[k]) if k in cells else "" for k in ks]
             lines.append(_line([_escape(method), *entries]))
-        lines += [r"\hline", r"\end{tabular}", ""]
+        lines += [r"\hline", r"\end{tabular}", r"\par\medskip", ""]
     return "\n".join(lines)
 
 
 def _entry(row: "pd.Series[float]") -> str:
-    gain, reach = row["gain"], row["gain_high"] - row["gain"]
+    gain, reach = round(row["gain"], 1) + 0.0, row["gain_high"] - row["gain"]
     if not (gain or reach):
         return f"{row['f1']:.1f}"
     interval = rf"{{\pm}}{reach:.1f}" if reach < float("inf") else ""
-    return rf"{row['f1']:.1f}\,{{\tiny ${gain:+.1f}{interval}$}}"
+    return rf"\shortstack{{\strut {row['f1']:.1f}\\[-2pt]\tiny ${gain:+.1f}{interval}$}}"
 
 
 def _line(entries: list[str]) -> str:

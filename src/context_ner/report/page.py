@@ -8,7 +8,8 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from context_ner.config import Study
+from context_ner.config import BASELINE, Study
+from context_ner.heuristics import in_usual_order
 from context_ner.published import design_of
 from context_ner.report import breakdowns, claims
 from context_ner.report.bootstrap import BASELINE_CELL, RESAMPLES, Bootstrap, Cell, Interval
@@ -53,6 +54,7 @@ def render_report(
         published_baseline=published[BASELINE_CELL]["f1"] if published else None,
         design=list(design_of(study)),
         findings={name: judge(family, bootstrap, published) for name, family in families.items()},
+        heuristics=in_usual_order({cell.heuristic for cell in cells} - {BASELINE}),
         blocks=by_row(table),
         ks=sorted(set(table["k"])),
         control_scores=_control_scores(bootstrap),
