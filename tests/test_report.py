@@ -59,7 +59,7 @@ def test_the_main_table_has_seqevals_scores_as_csv_and_latex(finished_study):
     pd.testing.assert_frame_equal(table[scores], metrics[scores], atol=1e-3)
     latex = (finished_study.results / "table.tex").read_text()
     f1 = table.loc[("bm25_restricted", True, 1, "pooled"), "f1"]
-    assert rf"oracle bm25\_restricted &  & \shortstack{{\strut {f1:.1f}\\" in latex
+    assert r"oracle bm25\_restricted &  & \begin{tabular}[t]{@{}c@{}}" + rf"{f1:.1f}\\" in latex
 
 
 def test_examples_show_what_was_retrieved_and_from_how_far():

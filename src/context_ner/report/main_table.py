@@ -59,7 +59,8 @@ def _entry(row: "pd.Series[float]") -> str:
     if not (gain or reach):
         return f"{row['f1']:.1f}"
     interval = rf"{{\pm}}{reach:.1f}" if reach < float("inf") else ""
-    return rf"\shortstack{{\strut {row['f1']:.1f}\\[-2pt]\tiny ${gain:+.1f}{interval}$}}"
+    stacked = rf"{row['f1']:.1f}\\[-4pt]\tiny ${gain:+.1f}{interval}$"
+    return r"\begin{tabular}[t]{@{}c@{}}" + stacked + r"\end{tabular}"
 
 
 def _line(entries: list[str]) -> str:
