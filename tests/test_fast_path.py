@@ -55,10 +55,10 @@ def run_stock(encoder, model, inputs):
     return model(batch.ids, attention_mask=batch.is_real.long(), labels=batch.labels, **types)
 
 
-@pytest.mark.parametrize("cpu", ["AVX2", "AVX512"])
+@pytest.mark.parametrize("cpu", [torch.float32, torch.bfloat16])
 @pytest.mark.parametrize("kind", [*sorted(forward.BERT_FAMILY), "distilbert"])
 def test_the_logits_are_those_of_stock_transformers(tiny_bert, inputs, monkeypatch, kind, cpu):
-    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: cpu)
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: cpu)
     encoder = make_encoder(tiny_bert, kind)
     for item, ours in zip(inputs, word_logits(encoder, inputs), strict=True):
         stock = run_stock(encoder, encoder.model, [item]).logits[0, item.read_at]

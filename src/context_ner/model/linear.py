@@ -22,8 +22,9 @@ def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
     if rows.requires_grad:
         linear = _Linear if cpu_product_type() == torch.float32 else _RoundedLinear
         return cast(Tensor, linear.apply(rows, layer.bias, layer))  # type: ignore[no-untyped-call]
-    if torch.backends.cpu.get_cpu_capability() == "AVX512":
-        # torch's default library leaves AVX-512 unused on AMD's processors. oneDNN uses it.
+    if cpu_product_type() == torch.bfloat16:
+        # Still float32. torch's default library leaves AVX-512 unused on AMD's processors, which
+        # all have bfloat16 with it. On Intel's older ones, which do not, oneDNN is the slower.
         return layer.forward(rows.to_mkldnn()).to_dense()
     return layer.forward(rows)
 
