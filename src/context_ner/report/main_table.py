@@ -55,11 +55,11 @@ def as_latex(table: pd.DataFrame) -> str:
 
 
 def _entry(row: "pd.Series[float]") -> str:
-    gain, reach = round(row["gain"], 1) + 0.0, row["gain_high"] - row["gain"]
+    gain, reach = row["gain"], row["gain_high"] - row["gain"]
     if not (gain or reach):
         return f"{row['f1']:.1f}"
     interval = rf"{{\pm}}{reach:.1f}" if reach < float("inf") else ""
-    stacked = rf"{row['f1']:.1f}\\[-4pt]\tiny ${gain:+.1f}{interval}$"
+    stacked = rf"{row['f1']:.1f}\\[-4pt]\tiny ${gain:+z.1f}{interval}$"
     return r"\begin{tabular}[t]{@{}c@{}}" + stacked + r"\end{tabular}"
 
 

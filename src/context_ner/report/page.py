@@ -83,7 +83,7 @@ def _control_scores(bootstrap: Bootstrap) -> dict[str, dict[int, float]]:
 
 
 def _signed(value: float, digits: int = 2) -> str:
-    return f"{round(value, digits) + 0.0:+.{digits}f}".replace("-", "−")
+    return f"{value:+z.{digits}f}".replace("-", "−")
 
 
 def _bounds(interval: Interval) -> str:
