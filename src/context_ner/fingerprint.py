@@ -6,7 +6,7 @@ time. Comments, docstrings, layout, messages and the place of the install count 
 
 import ast
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -15,31 +15,36 @@ from context_ner.bundle import PACKAGE
 # What these do cannot change a result.
 BYSTANDERS = {"bundle", "errors", "progress", "versions"}
 
+Located = tuple[Path, ast.stmt]
+
 
 def fingerprint(script: Path, only: Mapping[str, str] | None = None) -> str:
     """`only` maps the name of a table, a dict literal, to the one key that the job looks up."""
-    reached: set[tuple[Path, ast.stmt]] = set()
+    reached: set[Located] = set()
     pending = [(script, statement) for statement in _statements(script)]
     parts = set()
     while pending:
         file, statement = item = pending.pop()
-        if item in reached:
-            continue
-        reached.add(item)
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            if imported := _follow_import(file, statement):
-                pending += imported
-            elif not _is_ours(statement):
-                parts.add(_dump(statement))
-            continue
-        statement = _narrow(statement, only or {})
-        parts.add(_dump(statement))
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Name):
-                pending += _definitions(file, node.id)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                pending += [(file, single) for single in _one_name_each(node)]
-    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
+        if item not in reached:
+            reached.add(item)
+            part, needed = _examine(file, _narrow(statement, only or {}))
+            parts.add(part)
+            pending += needed
+    return hashlib.sha256("\n".join(sorted(filter(None, parts))).encode()).hexdigest()[:16]
+
+
+@cache  # scripts share most of their code, and every start of Snakemake hashes them all
+def _examine(file: Path, statement: ast.stmt) -> tuple[str, list[Located]]:
+    """What the statement adds to the hash, and the statements that it leads to."""
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return "" if _is_ours(statement) else _dump(statement), _follow_import(file, statement)
+    names, needed = set(), []
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name):
+            names.add(node.id)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            needed += [(file, single) for single in _one_name_each(node)]
+    return _dump(statement), needed + [item for name in names for item in _definitions(file, name)]
 
 
 class _DropWording(ast.NodeTransformer):
@@ -67,13 +72,13 @@ def _one_name_each(node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
     return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
 
 
-def _definitions(file: Path, name: str) -> Iterator[tuple[Path, ast.stmt]]:
-    for statement in _statements(file):
-        # A statement that defines no one name, such as a call or an `if`, may affect any.
-        if _name_defined_by(statement) in (name, None):
-            yield file, statement
+@cache
+def _definitions(file: Path, name: str) -> list[Located]:
+    # A statement that defines no one name, such as a call or an `if`, may affect any.
+    return [(file, each) for each in _statements(file) if _name_defined_by(each) in (name, None)]
 
 
+@cache
 def _name_defined_by(statement: ast.stmt) -> str | None:
     match statement:
         case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
@@ -91,9 +96,7 @@ def _is_ours(statement: ast.Import | ast.ImportFrom) -> bool:
     return statement.level > 0 or (statement.module or "").partition(".")[0] == PACKAGE.name
 
 
-def _follow_import(
-    file: Path, statement: ast.Import | ast.ImportFrom
-) -> list[tuple[Path, ast.stmt]]:
+def _follow_import(file: Path, statement: ast.Import | ast.ImportFrom) -> list[Located]:
     if not _is_ours(statement):
         return []
     base = PACKAGE.parent
@@ -111,7 +114,7 @@ def _follow_import(
         module = target.parent / "__init__.py"
     if target.name == "*":
         return [(module, inner) for inner in _statements(module)]
-    return list(_definitions(module, target.name))
+    return _definitions(module, target.name)
 
 
 def _narrow(statement: ast.stmt, only: Mapping[str, str]) -> ast.stmt:
