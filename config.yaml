@@ -40,9 +40,9 @@ encoder: sentence-transformers/all-MiniLM-L6-v2
 
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
 # of them. With both lists empty, the study corrects its corpus and trains nothing.
-# docs/method.md describes each. Your own is named as `module:function`.
-heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]
-oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
+# docs/method.md describes each, and `reranker` too. Your own is named as `module:function`.
+heuristics: [none, before, after, surrounding, random, samenoun, bm25, names]
+oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 
 # Ways to turn the model's probabilities into tags. They need no model pass, and `plain` always runs.
 decodings: [plain, valid_path, pooled, joined]

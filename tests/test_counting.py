@@ -3,6 +3,7 @@ from random import Random
 import pandas as pd
 import pytest
 from builders import LABELS, document, sure_of
+from seqeval.metrics import f1_score, precision_score, recall_score
 
 from context_ner.counting import ERRORS, count_mentions, names_in
 from context_ner.scoring import score
@@ -40,10 +41,17 @@ def test_the_counts_give_seqevals_scores(seed):
         [t if rng.random() < 0.7 else rng.choice(LABELS) for t in s.tags] for s in book.sentences
     ]
     scores, counts = score([sure_of(tags, number=n) for n, tags in enumerate(guesses)], [book])
-    gold, predicted, correct = counts[["gold", "predicted", "correct"]].sum()
-    assert scores["precision"].item() == pytest.approx(100 * correct / predicted)
-    assert scores["recall"].item() == pytest.approx(100 * correct / gold)
-    assert counts[["correct", "wrong_type", "wrong_boundary", "missed"]].sum().sum() == gold
+    gold = [list(s.tags) for s in book.sentences]
+    expected = [100 * metric(gold, guesses) for metric in (precision_score, recall_score, f1_score)]
+    assert scores.loc[0, ["precision", "recall", "f1"]].tolist() == pytest.approx(expected)
+    outcomes = counts[["correct", "wrong_type", "wrong_boundary", "missed"]]
+    assert outcomes.sum().sum() == counts["gold"].sum()
+
+
+@pytest.mark.parametrize("book", [BOOK, document("it rained all day")])
+def test_finding_nothing_scores_zero(book):
+    scores, _ = score([sure_of(["O"] * 4)], [book])
+    assert scores.loc[0, ["precision", "recall", "f1"]].tolist() == [0, 0, 0]
 
 
 def test_the_names_of_books_stay_text_in_a_table(tmp_path):

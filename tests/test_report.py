@@ -51,7 +51,7 @@ def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_pa
     assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_the_main_table_has_seqevals_scores_as_csv_and_latex(finished_study):
+def test_the_main_table_has_the_scores_as_csv_and_latex(finished_study):
     cell = ["heuristic", "oracle", "k", "decoding"]
     table = pd.read_csv(finished_study.results / "table.csv", index_col=cell).sort_index()
     metrics = pd.read_csv(finished_study.results / "metrics.csv", index_col=cell).sort_index()

@@ -88,7 +88,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
         ("encoding.py", "width // 4", "width // 8", {"train"} | EVALUATION),
         ("model/inference.py", "softmax(-1)", "softmax(0)", EVALUATION),
         ("oracle.py", "-self.gains[index]", "self.gains[index]", EVALUATION - {"predict"}),
-        ("scoring.py", '"micro"', '"macro"', {"score"} | SUMMARY),
+        ("scoring.py", "100 * correct", "correct", {"score"} | SUMMARY),
         (
             "figures/style.py",
             "#D54000",
