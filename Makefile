@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/snakemake --cores 8
 
+# Each worker has a core. With more threads, they spend their time waiting for each other.
 test: lint
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 # Needs root on Debian or Ubuntu: it installs Slurm, and starts a cluster of one node.
 test-slurm: .venv/installed
