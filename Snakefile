@@ -65,6 +65,12 @@ rule report:
         steps_to_figures(),
 
 
+rule model:
+    input:
+        rules.train_on_corpus.output,
+        steps_to_training(grid.training_ks(study, FINAL_MODEL), run=0),
+
+
 rule cost:
     """Says what the whole study would cost here, and runs none of it."""
     localrule: True
@@ -75,6 +81,8 @@ onstart:
 
 
 onsuccess:
+    if Path(rules.train_on_corpus.output.model).exists():
+        discard(Path(FINAL_CHECKPOINT))
     if study.results.exists():
         logger.info(f"The results are in {RESULTS}")
     if (page := study.results / "report.html").exists():

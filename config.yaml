@@ -7,6 +7,13 @@ study: demo
 # correction), or the path of a CoNLL file or folder.
 corpus: demo
 
+# A file or folder to test on, in place of cross-validation. Models then train on all of `corpus`.
+test_corpus: null
+
+# With true, a folder's files are the chapters of one document, in the order of the numbers in their
+# names. A corpus of several books has a subfolder for each.
+join_chapters: false
+
 # A folder or URL that stands in for https://raw.githubusercontent.com.
 # If it is null, CONTEXT_NER_MIRROR is used.
 mirror: null

@@ -63,6 +63,23 @@ def trained(tiny_bert, stories, tmp_path_factory):
     return folder
 
 
+QUIET = ["background-networking", "component-update", "sync", "quic", "gpu", "dev-shm-usage"]
+
+
+@pytest.fixture
+def browser():
+    if not (driver := shutil.which("chromedriver")):
+        pytest.skip("chromedriver is not installed")
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    arguments = ["--headless", "--no-first-run", *(f"--disable-{name}" for name in QUIET)]
+    for argument in arguments + ["--no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(argument)
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
+        yield chromium
+
+
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)

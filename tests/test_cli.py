@@ -1,9 +1,11 @@
 import json
+import re
 import sys
 
 import pytest
 
 from context_ner.bundle import ROOT
+from context_ner.checking import check
 from context_ner.cli import main
 
 
@@ -34,6 +36,26 @@ def test_check_fails_with_a_message(command, tmp_path):
     (tmp_path / "book.conll").write_text("Orla B-PER\nsang\n")
     with pytest.raises(SystemExit, match=r"book\.conll:2: 'sang' has no tag"):
         command("check", "book.conll")
+
+
+def test_check_tells_every_fault_of_every_file(command, tmp_path):
+    (tmp_path / "a.conll").write_text("Orla B-PER\n" + "sang\nto 0\nPort Vell B-LOC\n. O\n" * 5)
+    (tmp_path / "b.conll").write_bytes(b"Orla B-PER\ncaf\xe9 O\n")
+    (tmp_path / "b.characters").write_text("Orla\nFinch, Tam\n")
+    with pytest.raises(SystemExit) as stop:
+        command("check", ".")
+    places = [f"a.conll:{line}" for line in range(2, 22) if line % 4 != 1]
+    assert re.findall(r"\w\.\w+:\d+", str(stop.value)) == [*places, "b.conll:2", "b.characters:2"]
+
+
+def test_check_warns_of_what_would_spoil_a_study(tmp_path, capsys):
+    texts = {"a": "Orla B-PER\n’s O\n", "b": "Orla B-PER\n's O\n", "c": "Tam B-PER\nVell B-LOC\n"}
+    for name, text in texts.items():
+        (tmp_path / f"{name}.conll").write_text(text)
+    check(tmp_path, folds=3, join_chapters=False, as_json=False)
+    same, rare = capsys.readouterr().err.splitlines()
+    assert "a and b are the same text" in same
+    assert "LOC is in only one document" in rare
 
 
 def test_init_writes_a_config_and_never_overwrites_one(command, tmp_path):

@@ -47,12 +47,24 @@ def study_with(changes):
         ("folds: 9", "9 folds need at least 9 documents, but the corpus demo has 8"),
         ("study: ../elsewhere", "names a folder"),
         ("corpus: nowhere", "nowhere: there is no such file or folder"),
+        ("test_corpus: mine", "test_corpus: it goes with the paths of your own files, not demo"),
         ("corpus: results/demo/corrected", "which this study overwrites"),
     ],
 )
 def test_a_faulty_config_gets_one_clear_message(changes, message):
     with pytest.raises(UserError, match=re.escape(message)):
         study_with(changes)
+
+
+def test_a_given_split_runs_one_fold_and_shares_no_document(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "train.conll").write_text("Orla B-PER\n")
+    (tmp_path / "test.conll").write_text("Tam B-PER\nVell B-LOC\n")
+    study = study_with("{corpus: train.conll, test_corpus: test.conll, folds: 5}")
+    assert {evaluation.fold for evaluation in grid.evaluations(study)} == {0}
+    assert "LOC is in the test corpus alone" in capsys.readouterr().err
+    with pytest.raises(UserError, match=r"test is in both \. and test\.conll"):
+        study_with("{corpus: ., test_corpus: test.conll}")
 
 
 def test_a_section_may_not_be_set_twice(tmp_path):

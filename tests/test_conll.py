@@ -87,6 +87,8 @@ def test_type_names_stay_whole(read):
         ("Orla B-PER\nsang\n", ":2: 'sang' has no tag"),
         (b"Orla B-PER\r\nsang O\r\ncaf\xe9 O\r\n", ":3: the text is not UTF-8"),
         (CLEAN.encode("utf-16"), ":1: the text is not UTF-8"),
+        (CLEAN.encode("utf-16-le"), ":1: the text is not UTF-8"),
+        pytest.param(f"Orla B-PER\n{'a' * 1001} O\n", ":2: a token is over the limit", id="token"),
         ("", ":1: the file holds no tokens"),
         ("in O\nPort Vell B-LOC\n. O\n", ":2: 3 columns"),
         ("token tag\nOrla B-PER\n", ":1: 'tag' is not a tag"),
@@ -108,6 +110,13 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         file.truncate(101 * 10**6)
     with pytest.raises(UserError, match="limit of 100 MB"):
         read_corpus(tmp_path)
+
+
+def test_a_document_past_the_limit_is_refused_where_it_passes_it(read, monkeypatch):
+    monkeypatch.setattr("context_ner.conll.MAX_DOCUMENT_TOKENS", 4)
+    assert len(read(f"{CLEAN}-DOCSTART-\n{CLEAN}")) == 2
+    with pytest.raises(UserError, match=r"book\.conll:6: the document is over the limit"):
+        read(CLEAN + "again O\n")
 
 
 def test_two_documents_may_not_share_a_name(tmp_path):

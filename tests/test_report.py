@@ -1,27 +1,10 @@
-import os
 import shutil
 
 import pandas as pd
-import pytest
 from builders import document, sure_of
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 from context_ner.report.examples import find_examples
-
-QUIET = ["background-networking", "component-update", "sync", "quic", "gpu", "dev-shm-usage"]
-
-
-@pytest.fixture
-def browser():
-    if not (driver := shutil.which("chromedriver")):
-        pytest.skip("chromedriver is not installed")
-    options = webdriver.ChromeOptions()
-    arguments = ["--headless", "--no-first-run", *(f"--disable-{name}" for name in QUIET)]
-    for argument in arguments + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(argument)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
-        yield chromium
 
 
 def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_path):

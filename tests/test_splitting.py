@@ -4,7 +4,7 @@ import pytest
 from builders import LABELS, document
 
 from context_ner.corpus import describe
-from context_ner.folds import assign_folds
+from context_ner.folds import assign_folds, assign_given_split
 from context_ner.splitting import split_sentences
 
 
@@ -15,6 +15,15 @@ from context_ner.splitting import split_sentences
         (["`` Go ! '' he said ."], ['" Go ! "', "he said ."]),
         (["` Go , '' said I"], ["' Go , \"", "said I"]),
         (["Mr/B-PER ./I-PER Coyle/I-PER left . Yes"], ["Mr . Coyle left .", "Yes"]),
+        (
+            ["“ Go ! ” he said . ‘ Now . ’ Orla ’ s dog"],
+            ['" Go ! "', "he said .", "' Now . '", "Orla ' s dog"],
+        ),
+        (["„ Geh ! “ Er ging . « Va ! » Il va"], ['" Geh ! "', "Er ging .", '" Va ! "', "Il va"]),
+        (
+            ['" Go . " Now ! " he said . " No . " So'],
+            ['" Go . "', 'Now ! "', "he said .", '" No . "', "So"],
+        ),
         (["Go . Now", "Yes"], ["Go . Now", "Yes"]),
     ],
 )
@@ -23,10 +32,23 @@ def test_sentences(given, expected):
     assert [" ".join(sentence.tokens) for sentence in sentences] == expected
 
 
+@pytest.mark.parametrize("quotes", ['""', "“”", "„“", "«»"])
+def test_any_quotes_give_the_sentences_of_the_papers_quotes(quotes):
+    rng = Random(0)
+    parts = ["He left .", "< Go ! > he said .", "< Go , > said I , < and stay . >", "< Why ? >"]
+    for _ in range(50):
+        text = " ".join(rng.choices(parts, k=6))
+        theirs, ours = (
+            split_sentences(document(text.replace("<", opening).replace(">", closing)))
+            for opening, closing in (("``", "''"), quotes)
+        )
+        assert ours == theirs
+
+
 def test_splitting_loses_no_token_and_cuts_no_entity():
     rng = Random(0)
     for _ in range(300):
-        words = rng.choices(["word", ".", "''", "?"], k=rng.randint(1, 20))
+        words = rng.choices(["word", ".", "''", "?", '"', "”", "’"], k=rng.randint(1, 20))
         whole = document(" ".join(f"{word}/{rng.choice(LABELS)}" for word in words))
         before, after = describe([whole]), describe([split_sentences(whole)])
         assert (after["tokens"], after["entities"]) == (before["tokens"], before["entities"])
@@ -37,3 +59,8 @@ def test_folds_are_even_and_depend_on_the_seed_but_not_on_order():
     folds = assign_folds(names, 5, seed=0)
     assert [list(folds.values()).count(fold) for fold in range(5)] == [8] * 5
     assert folds == assign_folds(reversed(names), 5, seed=0) != assign_folds(names, 5, seed=1)
+
+
+def test_a_given_test_set_is_fold_0_and_the_rest_is_dealt():
+    folds = assign_given_split("abcdef", ["b", "c"], count=3, seed=0)
+    assert (folds.pop("b"), folds.pop("c"), sorted(folds.values())) == (0, 0, [1, 1, 2, 2])

@@ -87,10 +87,10 @@ def test_the_paper_grid_is_planned(empty):
     assert (len(plan["train"]), len(plan["predict_with_oracle"])) == (120, 105)
 
 
-def test_the_demo_runs_every_rule(empty):
-    targets = {"all", "corrected", "metrics", "figures", "report", "cost"}
+def test_the_demo_runs_every_rule_of_a_study(empty):
+    targets = {"all", "corrected", "metrics", "figures", "report", "cost", "model"}
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
-    assert set(empty.plan()) == rules - targets - {"Using"}
+    assert set(empty.plan()) == rules - targets - {"Using", "train_on_corpus"}
 
 
 def test_a_wheel_carries_the_workflow(tmp_path):

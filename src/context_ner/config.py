@@ -23,6 +23,7 @@ from context_ner.errors import UserError
 from context_ner.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.plugins import PLUGIN_PATTERN
 from context_ner.recipe import Recipe
+from context_ner.sources import DEMO, PUBLIC_CORPORA
 
 BASELINE = "none"
 DECODINGS = ("plain", "valid_path", "pooled", "joined")
@@ -107,6 +108,8 @@ class Controls(Section):
 class Study(Section):
     study: str
     corpus: Text
+    test_corpus: Text | None
+    join_chapters: bool
     mirror: Text | None
     correction: Correction
     encoder: Text
@@ -137,6 +140,10 @@ class Study(Section):
         return [name for name in DECODINGS if name == "plain" or name in self.decodings]
 
     @property
+    def folds_to_run(self) -> list[int]:
+        return [0] if self.test_corpus else sorted(self.only_folds) or list(range(self.folds))
+
+    @property
     def trains(self) -> bool:
         return bool(self.heuristics or self.oracles)
 
@@ -147,6 +154,14 @@ class Study(Section):
                 f"study: {self.study!r} names a folder. Start it with a letter or a digit, "
                 "and use only letters, digits, '.', '_' and '-'"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_corpora(self) -> Self:
+        shipped = {DEMO, *PUBLIC_CORPORA} & {self.corpus, self.test_corpus}
+        if shipped and (self.test_corpus or self.join_chapters):
+            key = "test_corpus" if self.test_corpus else "join_chapters"
+            raise ValueError(f"{key}: it goes with the paths of your own files, not {min(shipped)}")
         return self
 
     @model_validator(mode="after")

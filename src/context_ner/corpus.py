@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from context_ner.chapters import in_numeric_order, join
 from context_ner.conll import read_conll
 from context_ner.documents import Document
-from context_ner.errors import UserError
+from context_ner.errors import Problems, UserError, lines_of
 from context_ner.tags import find_entities
 
 CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".gs")
@@ -17,28 +18,49 @@ def find_conll_files(path: Path) -> list[Path]:
         raise UserError(f"{path}: there is no such file or folder.")
     if not path.is_dir():
         return [path]
-    files = sorted(
-        file
-        for file in path.iterdir()
-        if file.suffix.lower() in CONLL_SUFFIXES and not file.name.startswith(".")
-    )
-    if not files:
-        raise UserError(f"{path}: no file in this folder ends in {', '.join(CONLL_SUFFIXES)}.")
+    if not (files := _conll_files_in(path)):
+        advice = "Subfolders are read only with `join_chapters`, each as one document."
+        suffixes = ", ".join(CONLL_SUFFIXES)
+        raise UserError(f"{path}: no file in this folder ends in {suffixes}. {advice}")
     return files
 
 
-def read_corpus(path: Path) -> list[Document]:
+def _conll_files_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("[!.]*") if file.suffix.lower() in CONLL_SUFFIXES)
+
+
+def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[Path]]]:
+    """The name and the files of each. With `join_chapters`, each folder is one book."""
+    if join_chapters and path.is_dir():
+        folders = [(path.resolve().name, path), *((f.name, f) for f in sorted(path.glob("[!.]*/")))]
+        books = [(name, in_numeric_order(_conll_files_in(folder))) for name, folder in folders]
+        if found := [(name, files) for name, files in books if files]:
+            return found
+    return [(file.stem, [file]) for file in find_conll_files(path)]
+
+
+def read_corpus(path: Path, join_chapters: bool = False) -> list[Document]:
+    """It reads every file before it fails, so that all the faults are told at once."""
     documents: list[Document] = []
     origins: dict[str, Path] = {}
-    for file in find_conll_files(path):
-        for document in read_conll(file):
+    faults: list[str] = []
+    for name, files in find_books(path, join_chapters):
+        found = []
+        for file in files:
+            try:
+                found += read_conll(file)
+            except UserError as error:
+                faults += lines_of(error)
+        for document in [join(name, found)] if join_chapters else found:
             # Names become file names, and some file systems ignore case.
-            other = origins.setdefault(document.name.casefold(), file)
-            if other != file:
-                raise UserError(
-                    f"{other} and {file} both give a document named {document.name}. Rename one."
+            if (other := origins.setdefault(document.name.casefold(), files[0])) != files[0]:
+                faults.append(
+                    f"{other} and {files[0]} both give a document named {document.name}. "
+                    "Rename one."
                 )
             documents.append(document)
+    if faults:
+        raise Problems(faults)
     return sorted(documents, key=lambda document: document.name)
 
 

@@ -24,11 +24,20 @@ def decode(
     """The tags of one document, from a prediction for each of its sentences."""
     if decoding == "plain":
         return [prediction.tags for prediction in predictions]
+    return best_paths(*weigh(text, predictions, decoding), decoding)
+
+
+def weigh(
+    text: Sequence[Sequence[str]], predictions: Sequence[Prediction], decoding: str
+) -> tuple[list[Probabilities], Tags]:
+    """The probabilities that a decoding chooses from, by sentence, and their columns' labels."""
     types = sorted({tag[2:] for p in predictions for word in p.probabilities for tag in word})
     labels = ("O", *(f"{prefix}-{name}" for name in types for prefix in "BI"))
     sentences = [as_array(prediction.probabilities, labels) for prediction in predictions]
-    if decoding in ("pooled", "joined"):
-        sentences = pool(text, sentences, labels)
+    return pool(text, sentences, labels) if decoding in ("pooled", "joined") else sentences, labels
+
+
+def best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) -> list[Tags]:
     adjacent = ADJACENT_NAMES if decoding == "joined" else 1
     return [best_valid_path(rows, labels, adjacent) for rows in sentences]
 

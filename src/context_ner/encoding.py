@@ -22,6 +22,10 @@ class Pieces:
     rows: Array
     word_ends: Array  # the row of each word's last piece, which decides its tag
 
+    def read_at_first_pieces(self) -> "Pieces":
+        """That is where public NER models put a word's tag."""
+        return Pieces(self.rows, np.concatenate([[0], self.word_ends[:-1] + 1]))
+
 
 @dataclass(frozen=True)
 class Frame:

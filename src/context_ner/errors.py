@@ -1,9 +1,32 @@
 import errno
 import os
+import sys
+from collections.abc import Sequence
 
 
 class UserError(Exception):
     """A fault that the user can mend. It is shown as a message, without a traceback."""
+
+
+class Problems(UserError):
+    """Several faults of a corpus. The message has the first few, and `lines` has them all."""
+
+    SHOWN = 10
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = lines
+        more = len(lines) - self.SHOWN
+        rest = [f"There are {more} more. `context-ner check` lists them."] if more > 0 else []
+        super().__init__("\n".join([*lines[: self.SHOWN], *rest]))
+
+
+def lines_of(error: UserError) -> Sequence[str]:
+    return error.lines if isinstance(error, Problems) else [str(error)]
+
+
+def warn(*messages: str) -> None:
+    for message in messages:
+        print(f"Warning: {message}", file=sys.stderr)
 
 
 NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]

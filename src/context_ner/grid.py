@@ -85,9 +85,8 @@ def k_batches(study: Study, heuristic: str, ks: list[int]) -> list[tuple[int, ..
 
 
 def evaluations(study: Study) -> Iterator[Evaluation]:
-    folds = sorted(study.only_folds) or range(study.folds)
     for mode, heuristics in tested_ks(study).items():
-        for name, fold, run in product(heuristics, folds, range(study.runs)):
+        for name, fold, run in product(heuristics, study.folds_to_run, range(study.runs)):
             for ks in k_batches(study, name, heuristics[name]):
                 yield Evaluation(name, mode, fold, run, ks)
 

@@ -1,21 +1,28 @@
 """Checks a study against the files that it names, before any job starts."""
 
-import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import yaml
 
 from context_ner.config import Study
-from context_ner.corpus import read_corpus
-from context_ner.correction.book import NOTHING, PERSON, types_of
+from context_ner.corpus import find_books, read_corpus
+from context_ner.correction.book import PERSON
 from context_ner.correction.characters import read_character_list
 from context_ner.correction.decisions import Decision, read_decisions
-from context_ner.errors import UserError
+from context_ner.documents import Document
+from context_ner.errors import UserError, warn
 from context_ner.heuristics import HEURISTICS
 from context_ner.plugins import plugin_file
-from context_ner.sources import LIST_SUFFIX, PUBLIC_CORPORA, local_files, local_path, pinned_files
+from context_ner.sources import (
+    LIST_SUFFIX,
+    PUBLIC_CORPORA,
+    character_lists,
+    local_path,
+    pinned_files,
+)
 from context_ner.splitting import split_sentences
+from context_ner.suitability import rare_types, repeated_documents, types_in, unlearnt_types
 from context_ner.workload import CorpusSize
 
 PUBLIC_CORPUS_SIZE = CorpusSize(sentences=12_575, words=213_033)
@@ -26,13 +33,7 @@ def check_inputs(study: Study, decisions: Collection[Decision]) -> CorpusSize:
     for name in (*study.heuristics, *study.oracles, *study.training.shared_on):
         if name not in HEURISTICS:
             plugin_file(name)
-    documents, size = _check_corpus(study)
-    if study.trains and documents < study.folds:
-        raise UserError(
-            f"folds: {study.folds} folds need at least {study.folds} documents, but the corpus "
-            f"{study.corpus} has {documents}. To correct it and train nothing, set `heuristics` "
-            "and `oracles` to []."
-        )
+    size = _check_corpus(study)
     _check_no_decision_is_lost(study, decisions)
     return size
 
@@ -40,6 +41,7 @@ def check_inputs(study: Study, decisions: Collection[Decision]) -> CorpusSize:
 def _check_nothing_is_overwritten(study: Study) -> None:
     for key, value in {
         "corpus": study.corpus,
+        "test_corpus": study.test_corpus,
         "encoder": study.encoder,
         "correction.model": study.correction.model,
     }.items():
@@ -50,30 +52,64 @@ def _check_nothing_is_overwritten(study: Study) -> None:
             )
 
 
-def _check_corpus(study: Study) -> tuple[int, CorpusSize]:
-    """Returns the number of its documents, and its size."""
-    corpus = study.corpus
-    if corpus in PUBLIC_CORPORA:
-        return len(pinned_files(corpus, "texts")), PUBLIC_CORPUS_SIZE
-    lists = local_files(corpus, "characters").values()
+def _check_corpus(study: Study) -> CorpusSize:
+    if study.corpus in PUBLIC_CORPORA:
+        _check_enough_documents(study, len(pinned_files(study.corpus, "texts")))
+        return PUBLIC_CORPUS_SIZE
+    documents, renamed = _read_local(study, study.corpus), study.correction.types
+    tested = _read_local(study, study.test_corpus) if study.test_corpus else []
+    _check_enough_documents(study, len(documents))
+    if study.test_corpus:
+        _check_names_differ(study, study.test_corpus, documents, tested)
+        warn(*unlearnt_types(documents, tested, renamed))
+    elif study.trains:
+        warn(*rare_types(documents, study.folds, renamed))
+    warn(*repeated_documents(documents + tested))
+    sentences = [sentence for document in documents + tested for sentence in document.sentences]
+    words = sum(len(sentence.tokens) for sentence in sentences)
+    return CorpusSize(len(sentences), words, sum(len(document.sentences) for document in tested))
+
+
+def _read_local(study: Study, corpus: str) -> list[Document]:
+    path = local_path(corpus)
+    lists = character_lists(path, study.join_chapters).values()
     for file in lists:
         read_character_list(file)
-    for file in sorted(set(local_path(corpus).glob(f"[!.]*{LIST_SUFFIX}*")) - set(lists)):
-        _warn(f"{file} is not used. The list for BOOK.conll is named BOOK{LIST_SUFFIX}.")
-    documents = read_corpus(local_path(corpus))
-    found = {kind for d in documents for s in d.sentences for kind in types_of(s.tags)} - {NOTHING}
-    types = sorted({study.correction.types.get(kind, kind) for kind in found})
+    for file in sorted(set(path.glob(f"[!.]*{LIST_SUFFIX}*")) - set(lists)):
+        warn(f"{file} is not used. The list for BOOK.conll is named BOOK{LIST_SUFFIX}.")
+    documents = list(map(split_sentences, read_corpus(path, study.join_chapters)))
+    types = sorted({kind for d in documents for kind in types_in(d, study.correction.types)})
     if types and PERSON not in types and (lists or study.correction.model):
-        _warn(
+        warn(
             f"the correction rules tag persons as {PERSON}, but the corpus has only "
             f"{', '.join(types)}. If one of those means a person, map it in correction.types."
         )
-    sentences = [s for document in documents for s in split_sentences(document).sentences]
-    return len(documents), CorpusSize(len(sentences), sum(len(s.tokens) for s in sentences))
+    return documents
 
 
-def _warn(message: str) -> None:
-    print(f"Warning: {message}", file=sys.stderr)
+def _check_enough_documents(study: Study, count: int) -> None:
+    if study.test_corpus and study.validation and count < 2:
+        raise UserError(f"validation: {study.corpus} has one document, so none can be held out.")
+    if study.trains and not study.test_corpus and count < study.folds:
+        raise UserError(
+            f"folds: {study.folds} folds need at least {study.folds} documents, but the corpus "
+            f"{study.corpus} has {count}. Use fewer folds or a `test_corpus`. To correct it and "
+            "test nothing, set `heuristics` and `oracles` to []."
+        )
+
+
+def _check_names_differ(
+    study: Study, test_corpus: str, documents: Sequence[Document], tested: Sequence[Document]
+) -> None:
+    def names(corpus: str, read: Sequence[Document]) -> set[str]:
+        files = [name for name, _ in find_books(local_path(corpus), study.join_chapters)]
+        return {name.casefold() for name in (*files, *(document.name for document in read))}
+
+    if shared := names(study.corpus, documents) & names(test_corpus, tested):
+        raise UserError(
+            f"test_corpus: {min(shared)} is in both {study.corpus} and {test_corpus}. "
+            "Remove it from one or, if they are two texts, rename one."
+        )
 
 
 def check_for_repeated_keys(path: Path) -> None:

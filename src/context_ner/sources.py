@@ -5,8 +5,10 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from context_ner.bundle import ROOT
-from context_ner.corpus import find_conll_files
+from context_ner.conll import write_conll
+from context_ner.corpus import find_books, read_corpus
 from context_ner.download import download_files
+from context_ner.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
 from context_ner.storage import checksum
 
 DEMO = "demo"
@@ -30,28 +32,56 @@ def local_path(corpus: str) -> Path:
     return ROOT / "resources" / "demo" if corpus == DEMO else Path(corpus).expanduser()
 
 
-def local_files(corpus: str, part: Part) -> dict[str, Path]:
-    """A local corpus's files, by the name that each gets in the study's copy."""
-    texts = find_conll_files(local_path(corpus))
-    if part == "texts":
-        return {f"{file.stem}.conll": file for file in texts}
-    lists = (file.with_suffix(LIST_SUFFIX) for file in texts)
-    return {file.name: file for file in lists if file.is_file()}
+def character_lists(corpus: Path, join_chapters: bool) -> dict[str, Path]:
+    folder = corpus if corpus.is_dir() else corpus.parent
+    names = (f"{name}{LIST_SUFFIX}" for name, _ in find_books(corpus, join_chapters))
+    return {name: folder / name for name in names if (folder / name).is_file()}
 
 
-def corpus_checksums(corpus: str, part: Part) -> dict[str, str]:
+def _local_files(corpus: str, part: Part, join_chapters: bool) -> dict[str, Path]:
+    """By the name that each gets in the study's copy. A chapter has its book and place for one."""
+    if part == "characters":
+        return character_lists(local_path(corpus), join_chapters)
+    return {
+        f"{name}/{place}" if join_chapters else f"{name}.conll": file
+        for name, files in find_books(local_path(corpus), join_chapters)
+        for place, file in enumerate(files)
+    }
+
+
+def corpus_checksums(
+    corpus: str, part: Part, test_corpus: str | None = None, join_chapters: bool = False
+) -> dict[str, str]:
     if corpus in PUBLIC_CORPORA:
         return {PurePosixPath(path).name: sha for path, sha in pinned_files(corpus, part).items()}
-    return {name: checksum(file) for name, file in local_files(corpus, part).items()}
+    files = _local_files(corpus, part, join_chapters)
+    tested = _local_files(test_corpus, part, join_chapters) if test_corpus else {}
+    files |= {f"/test/{name}": file for name, file in tested.items()}
+    return {name: checksum(file) for name, file in files.items()}
 
 
-def fetch_corpus(corpus: str, part: Part, folder: Path, mirror: str | None) -> None:
+def fetch_corpus(
+    corpus: str,
+    part: Part,
+    folder: Path,
+    mirror: str | None,
+    test_corpus: str | None = None,
+    join_chapters: bool = False,
+) -> None:
     folder.mkdir()
     if corpus in PUBLIC_CORPORA:
         download_files(pinned_files(corpus, part), folder, mirror)
-    else:
-        for name, file in local_files(corpus, part).items():
-            shutil.copyfile(file, folder / name)
+        return
+    for source in filter(None, (corpus, test_corpus)):
+        if part == "texts" and join_chapters:
+            for book in read_corpus(local_path(source), join_chapters):
+                write_conll(folder / f"{book.name}.conll", book)
+        else:
+            for name, file in _local_files(source, part, join_chapters).items():
+                shutil.copyfile(file, folder / name)
+    if part == "texts" and test_corpus:
+        tested = read_corpus(local_path(test_corpus), join_chapters)
+        TEST_DOCUMENTS.write(folder / TEST_DOCUMENTS_NAME, [book.name for book in tested])
 
 
 def book_groups(corpus: str) -> dict[str, str]:

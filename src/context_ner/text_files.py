@@ -1,4 +1,4 @@
-"""The one place where a user's file becomes lines."""
+"""The one place where a user's file becomes text, and the limits on its size."""
 
 import re
 from pathlib import Path
@@ -6,16 +6,37 @@ from pathlib import Path
 from context_ner.errors import UserError
 
 MAX_FILE_MB = 100
+MAX_DOCUMENT_TOKENS = 3_000_000  # War and Peace has about 700,000
+MAX_TOKEN_CHARACTERS = 1000
+LONG_DOCUMENT = f"the document is over the limit of {MAX_DOCUMENT_TOKENS:,} tokens. Split it."
+LONG_TOKEN = f"a token is over the limit of {MAX_TOKEN_CHARACTERS:,} characters."
+
 LINE_BREAK = re.compile(r"\r*\n|\r")  # str.splitlines would also break inside tokens
 
 
-def read_lines(path: Path) -> list[str]:
+def read_text(path: Path) -> str:
+    """With its line endings as they are, and without a byte-order mark."""
     try:
         if path.stat().st_size > MAX_FILE_MB * 10**6:
             raise UserError(f"{path}: the file is over the limit of {MAX_FILE_MB} MB.")
-        return LINE_BREAK.split(path.read_bytes().decode("utf-8-sig"))
+        text = path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = len(LINE_BREAK.split(error.object[: error.start].decode()))
-        raise UserError(f"{path}:{line}: the text is not UTF-8. Save it as UTF-8.") from error
+        raise _not_utf8(path, error.object[: error.start].decode()) from error
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
+    if "\0" in text:  # UTF-16 without its mark passes as UTF-8
+        raise _not_utf8(path, text.partition("\0")[0])
+    return text
+
+
+def read_lines(path: Path) -> list[str]:
+    return LINE_BREAK.split(read_text(path))
+
+
+def line_after(text: str) -> int:
+    """The number of the line on which this start of a file ends."""
+    return len(LINE_BREAK.split(text))
+
+
+def _not_utf8(path: Path, good_part: str) -> UserError:
+    return UserError(f"{path}:{line_after(good_part)}: the text is not UTF-8. Save it as UTF-8.")

@@ -20,6 +20,10 @@ SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for the
 class CorpusSize:
     sentences: int
     words: int
+    test_sentences: int = 0  # where the split is given
+
+    def tested(self, folds: int) -> float:
+        return self.test_sentences or self.sentences / folds
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,15 @@ def training_length(study: Study, corpus: CorpusSize, model: str) -> float:
     return mean(mean(input_length(corpus, k) for k in ks) for ks in draws)
 
 
-def training_work(study: Study, corpus: CorpusSize, model: str) -> Work:
-    inputs = study.training.epochs * corpus.sentences * (1 - 1 / study.folds)
+def training_work(study: Study, corpus: CorpusSize, model: str, whole: bool = False) -> Work:
+    held_out = corpus.test_sentences if whole else corpus.tested(study.folds)
+    inputs = study.training.epochs * (corpus.sentences - held_out)
     inputs *= 1 - NAMELESS * (1 - study.training.nameless_share)
     return Work(trained=inputs * training_length(study, corpus, model), models=1)
 
 
 def prediction_work(study: Study, corpus: CorpusSize, ks: Sequence[int], oracle: bool) -> Work:
-    sentences = corpus.sentences / study.folds
+    sentences = corpus.tested(study.folds)
     pieces = sum(input_length(corpus, k) for k in ks if k > 1 or not oracle)
     if oracle:
         tries = max(ks) + SHARE_WITH_ERRORS * (study.candidates - max(ks))

@@ -9,7 +9,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from context_ner import grid, published
 from context_ner.bundle import PACKAGE, ROOT
-from context_ner.config import parse_config, usable_ks
+from context_ner.config import BASELINE, parse_config, usable_ks
 from context_ner.correction.decisions import digest, find_sheets, read_decisions
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
@@ -19,7 +19,7 @@ from context_ner.plugins import PLUGIN_PATTERN, plugin_file
 from context_ner.preflight import check_for_repeated_keys, check_inputs
 from context_ner.seeds import derive_seed
 from context_ner.sources import DEMO, REFERENCES, book_groups, corpus_checksums, encoder_identity
-from context_ner.storage import checksum
+from context_ner.storage import checksum, discard
 
 try:
     for file in workflow.configfiles:
@@ -43,6 +43,8 @@ DECISIONS = digest(decisions)
 EVALUATION = "{heuristic}/fold{fold}/run{run}"
 EVALUATIONS = list(grid.evaluations(study)) if study.trains else []
 PUBLISHED = str(ROOT / "resources" / "acl2023.csv") if study.corpus == published.CORPUS else None
+FINAL_MODEL = grid.model_for(study, BASELINE, "plain")
+FINAL_CHECKPOINT = f"{RESULTS}/checkpoints/model.pt"
 ANY_HEURISTIC = "|".join([*HEURISTICS, PLUGIN_PATTERN])
 
 
@@ -100,7 +102,16 @@ def retrieval_logic(wildcards):
 
 def corpus_part(wildcards):
     corpus = REFERENCES[study.corpus] if wildcards.part == "reference" else study.corpus
-    return {"corpus": corpus, "part": "characters" if wildcards.part == "characters" else "texts"}
+    return {
+        "corpus": corpus,
+        "part": "characters" if wildcards.part == "characters" else "texts",
+        "test_corpus": study.test_corpus,
+        "join_chapters": study.join_chapters,
+    }
+
+
+def given_split(wildcards):
+    return {"corpus": CORPUS} if study.test_corpus else {}
 
 
 def model_opinions(wildcards):
@@ -141,6 +152,15 @@ def training_settings(wildcards):
         "held_out": grid.held_out_folds(study, fold),
         "recipe": {**asdict(study.training.recipe), "loss_on_context": not is_control},
         "seed": derive_seed(study.seed, "train", model, fold, run),
+    }
+
+
+def final_training_settings(wildcards):
+    return {
+        "ks": grid.training_ks(study, FINAL_MODEL),
+        "held_out": [0] if study.test_corpus else [],
+        "recipe": asdict(study.training.recipe),
+        "seed": derive_seed(study.seed, "train", FINAL_MODEL),
     }
 
 

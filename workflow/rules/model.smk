@@ -21,6 +21,24 @@ rule train:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
 
+use rule train as train_on_corpus with:
+    input:
+        encoder=rules.download_encoder.output.folder,
+        documents=rules.split.output.documents,
+        folds=rules.make_folds.output.folds,
+        rankings=[rankings_file(name, 0) for name in grid.training_ks(study, FINAL_MODEL)],
+    output:
+        model=directory(f"{RESULTS}/model"),
+    log:
+        f"{LOGS}/train_on_corpus.log",
+    resources:
+        **on_model(work_of_final_training),
+    params:
+        script=script("train", checkpoint=FINAL_CHECKPOINT, logic=logic("train")),
+        logic=logic("train"),
+        settings=settings(final_training_settings),
+
+
 rule predict:
     input:
         unpack(prediction_inputs),

@@ -38,6 +38,10 @@ def work_of_training(wildcards):
     return training_work(study, CORPUS_SIZE, wildcards.model)
 
 
+def work_of_final_training(wildcards):
+    return training_work(study, CORPUS_SIZE, FINAL_MODEL, whole=True)
+
+
 def work_of_predicting(wildcards):
     return prediction_work(study, CORPUS_SIZE, prediction_settings(wildcards)["ks"], oracle=False)
 

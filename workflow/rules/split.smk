@@ -20,6 +20,7 @@ rule split:
 
 rule make_folds:
     input:
+        unpack(given_split),
         documents=rules.split.output.documents,
     output:
         folds=f"{RESULTS}/split/folds.json",

@@ -12,6 +12,7 @@ STATE = Path(".snakemake")
 SECONDS_TO_READ = 10
 WORK_OF = {
     "train": work_of_training,
+    "train_on_corpus": work_of_final_training,
     "predict": work_of_predicting,
     "predict_with_oracle": work_of_oracle,
 }
@@ -69,7 +70,7 @@ def announce_cost():
 
 def describe_cost(jobs, encoder, replaced):
     logger.info("Timing the encoder on this machine, to tell what the study will cost...")
-    model = grid.model_for(study, [*study.heuristics, *study.oracles][-1], "plain")
+    model = grid.model_for(study, [BASELINE, *study.heuristics, *study.oracles][-1], "plain")
     length = round(training_length(study, CORPUS_SIZE, model))
     try:
         speed = probe_speed(str(encoder), length, study.training.batch_size)

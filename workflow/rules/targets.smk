@@ -9,18 +9,24 @@ def steps_to_flags():
     return steps
 
 
+def steps_to_training(heuristics, run):
+    steps = [CORPUS, *rules.correct.output, *rules.split.output, *rules.make_folds.output]
+    steps += rules.download_encoder.output
+    steps += steps_to_flags() if questions_if_they_matter(None) else []
+    for name in heuristics:
+        steps.append(rankings_file(name, run))
+        steps += rules.tag_parts_of_speech.output if heuristic_named(name).needs_pos else []
+    return steps
+
+
 @cache
 def steps_to_metrics():
     if not study.trains:
         return []
-    steps = [CORPUS, *rules.correct.output, *rules.split.output, *rules.make_folds.output]
-    steps += rules.download_encoder.output
-    steps += steps_to_flags() if questions_if_they_matter(None) else []
+    steps = []
     for e in EVALUATIONS:
         model = grid.model_for(study, e.heuristic, e.mode)
-        for name in (e.heuristic, *grid.training_ks(study, model)):
-            steps.append(rankings_file(name, e.run))
-            steps += rules.tag_parts_of_speech.output if heuristic_named(name).needs_pos else []
+        steps += steps_to_training([e.heuristic, *grid.training_ks(study, model)], e.run)
         if study.keep_models:
             steps.append(rules.train.output.model.format(model=model, fold=e.fold, run=e.run))
     oracles = [e for e in EVALUATIONS if e.mode == "oracle"]

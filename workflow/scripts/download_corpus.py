@@ -4,6 +4,13 @@ from context_ner.sources import Part, fetch_corpus
 from context_ner.storage import atomic
 
 
-def main(corpus: str, part: Part, mirror: str | None, folder: Path) -> None:
+def main(
+    corpus: str,
+    part: Part,
+    test_corpus: str | None,
+    join_chapters: bool,
+    mirror: str | None,
+    folder: Path,
+) -> None:
     with atomic(folder) as scratch:
-        fetch_corpus(corpus, part, scratch, mirror)
+        fetch_corpus(corpus, part, scratch, mirror, test_corpus, join_chapters)

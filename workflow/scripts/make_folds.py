@@ -1,9 +1,19 @@
 from pathlib import Path
 
 from context_ner.documents import DOCUMENTS
-from context_ner.folds import FOLDS, assign_folds
+from context_ner.folds import (
+    FOLDS,
+    TEST_DOCUMENTS,
+    TEST_DOCUMENTS_NAME,
+    assign_folds,
+    assign_given_split,
+)
 
 
-def main(documents: Path, count: int, seed: int, folds: Path) -> None:
+def main(documents: Path, count: int, seed: int, folds: Path, corpus: Path | None = None) -> None:
     names = [document.name for document in DOCUMENTS.read(documents)]
-    FOLDS.write(folds, assign_folds(names, count, seed))
+    if corpus:
+        tested = TEST_DOCUMENTS.read(corpus / TEST_DOCUMENTS_NAME)
+        FOLDS.write(folds, assign_given_split(names, tested, count, seed))
+    else:
+        FOLDS.write(folds, assign_folds(names, count, seed))

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from context_ner.folds import read_training_set
-from context_ner.model.training import TRAINING_RECORD, TrainingRecord, train
+from context_ner.model.training import RECORD_NAME, TRAINING_RECORD, TrainingRecord, train
 from context_ner.recipe import Recipe
 from context_ner.retrieval import RANKINGS
 from context_ner.storage import atomic
@@ -30,4 +30,4 @@ def main(
     record = TrainingRecord(recipe, list(contexts), losses, device, package_versions())
     with atomic(model) as scratch:
         trained.save(scratch)
-        TRAINING_RECORD.write(scratch / "training.json", record)
+        TRAINING_RECORD.write(scratch / RECORD_NAME, record)

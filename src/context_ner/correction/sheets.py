@@ -1,6 +1,5 @@
 """The tables that a reviewer opens in a spreadsheet: the review sheet, the change log, counts."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from context_ner.correction.form import Change
 from context_ner.correction.places import Places
 from context_ner.correction.questions import Question, most_useful_first
 from context_ner.correction.rules import RULES
-from context_ner.storage import atomic
+from context_ner.spreadsheets import write_spreadsheet
 from context_ner.tags import Entity
 
 CONTEXT_WORDS = 8
@@ -26,20 +25,20 @@ SHEET_COLUMNS = (
 def write_sheet(path: Path, questions: Iterable[Question], books: Sequence[Book]) -> None:
     places, by_name = Places(books), {book.name: book for book in books}
     rows = (_row(q, by_name[q.book], places) for q in most_useful_first(questions))
-    _write_csv(path, SHEET_COLUMNS, rows)
+    write_spreadsheet(path, SHEET_COLUMNS, rows)
 
 
 def write_change_log(path: Path, changes: Iterable[Change]) -> None:
     in_order = sorted(changes, key=lambda change: (change.book, change.token))
     rows = ((c.book, c.token, c.rule, c.mention, c.old, c.new, c.question) for c in in_order)
-    _write_csv(path, "book,token,rule,mention,old,new,id", rows)
+    write_spreadsheet(path, "book,token,rule,mention,old,new,id", rows)
 
 
 def write_counts(path: Path, changes: Iterable[Change], questions: Iterable[Question]) -> None:
     changed = Counter(change.rule for change in changes)
     waiting = Counter(q.rules[0] for q in questions for _ in range(q.waiting))
     rows = ((rule, changed[rule], waiting[rule]) for rule in sorted(changed | waiting))
-    _write_csv(path, "rule,changed,waiting", rows)
+    write_spreadsheet(path, "rule,changed,waiting", rows)
 
 
 def _row(question: Question, book: Book, places: Places) -> list[object]:
@@ -66,22 +65,3 @@ def _in_context(book: Book, span: Entity) -> str:
     before = book.text(span.start - CONTEXT_WORDS, span.start)
     after = book.text(span.end, span.end + CONTEXT_WORDS)
     return f"{before} [{book.text(span.start, span.end)}] {after}".strip()
-
-
-def _write_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
-    # Without the byte-order mark, Excel does not read the file as UTF-8.
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(header.split(","))
-        table.writerows(map(_as_text, row) for row in rows)
-
-
-def _as_text(cell: object) -> object:
-    """Guards text that a spreadsheet would take for a formula, a number or a truth value."""
-    if (
-        isinstance(cell, str)
-        and cell
-        and (cell[0] in "=+-@0123456789" or cell.lower() in ("true", "false"))
-    ):
-        return f"'{cell}"
-    return cell

@@ -113,11 +113,10 @@ def _pad(arrays: Sequence[Array], filler: Array) -> tuple[Array, NDArray[np.bool
     return padded, is_real
 
 
-def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
-    """Saves a copy that later jobs load without the network."""
-    torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
+def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None) -> Encoder:
+    """From what the user gave as `setting`. Without `labels`, it must be a NER model."""
     try:
-        encoder = Encoder(str(Path(source).expanduser()), labels=None if keep_head else ["O"])
+        encoder = Encoder(str(Path(source).expanduser()), labels)
     except UserError:
         raise
     except Exception as error:  # the hub, safetensors and tokenizers each have types of their own
@@ -128,9 +127,18 @@ def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
             f"Could not load the encoder {source}: {cause}\n"
             "If its download was cut, run again. If the cache's copy is damaged, remove it with "
             "`hf cache rm model/NAME`.\n"
-            f"Set `{'correction.model' if keep_head else 'encoder'}` to the name of a model on the "
-            "Hugging Face hub or, without internet, to a folder that holds one."
+            f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
+            "to a folder that holds one."
         ) from error
-    if keep_head and "O" not in encoder.labels:
-        raise UserError(f"correction.model: {source} is no NER model: none of its labels is O.")
-    encoder.save(folder)
+    if "O" not in encoder.labels:
+        raise UserError(f"{setting}: {source} is no NER model: none of its labels is O.")
+    return encoder
+
+
+def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
+    """Saves a copy that later jobs load without the network."""
+    torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
+    if keep_head:
+        load_encoder(source, "correction.model").save(folder)
+    else:
+        load_encoder(source, "encoder", labels=["O"]).save(folder)

@@ -1,7 +1,6 @@
 """Runs a ready-trained NER model over a corpus, for the correction rules to compare with."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +53,5 @@ def _passages(document: Document) -> Iterator[list[str]]:
 
 
 def _inputs_of(encoder: Encoder, words: list[str]) -> list[Input]:
-    pieces = encoder.split_into_pieces(words)
-    # Public NER models put a word's tag on its first piece.
-    word_starts = np.concatenate([[0], pieces.word_ends[:-1] + 1])
-    return build_inputs([replace(pieces, word_ends=word_starts)], 0, (), encoder.frame)
+    pieces = encoder.split_into_pieces(words).read_at_first_pieces()
+    return build_inputs([pieces], 0, (), encoder.frame)

@@ -33,6 +33,7 @@ class TrainingRecord:
 
 
 TRAINING_RECORD = Format("model", 1, TrainingRecord)
+RECORD_NAME = "training.json"
 
 
 def train(

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from context_ner.config import BASELINE, Study
 from context_ner.heuristics import in_usual_order
+from context_ner.pages import render
 from context_ner.published import design_of
 from context_ner.report import breakdowns, claims
 from context_ner.report.bootstrap import BASELINE_CELL, RESAMPLES, Bootstrap, Cell, Interval
@@ -30,14 +30,6 @@ def render_report(
     figures: Sequence[Path],
     published: Published,
 ) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATE.parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(signed=_signed, bounds=_bounds, label=breakdowns.label)
     cells = bootstrap.cells
     featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     families = {
@@ -45,7 +37,9 @@ def render_report(
         "controls": claims.controls(cells, study.k, bool(study.training.shared_on)),
         "improvements": claims.improvements(cells, study.k),
     }
-    return environment.get_template(TEMPLATE.name).render(
+    return render(
+        TEMPLATE,
+        filters={"signed": _signed, "bounds": _bounds, "label": breakdowns.label},
         study=study,
         books=bootstrap.books,
         folds=counts["fold"].nunique(),

@@ -1,0 +1,67 @@
+"""A ready-trained NER model, ours or a public one, that tags any document in IOB2."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from transformers.utils.hub import cached_file
+
+from context_ner.documents import Document
+from context_ner.encoding import Input
+from context_ner.guides import guide
+from context_ner.model.encoder import load_encoder
+from context_ner.model.inference import classify
+from context_ner.model.training import RECORD_NAME
+from context_ner.predictions import Prediction, Probabilities, Tagger, predict_with_heuristic
+from context_ner.retrieval import retrieve
+from context_ner.tags import to_bio
+
+# As in studies/best.yaml.
+K = 2
+CANDIDATES = 8
+
+
+class ReadyModel:
+    def __init__(self, source: str) -> None:
+        self.encoder = load_encoder(source, "--model")
+        self.encoder.move_to_best_device()
+        self.is_ours = _has_training_record(self.encoder.model.name_or_path)
+        self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
+        # BIOES has two labels for each of B and I.
+        tags = [to_bio(label) for label in self.encoder.labels]
+        self.labels = list(dict.fromkeys(tags))
+        self._merge = np.array([[tag == label for label in self.labels] for tag in tags])
+
+    def predict(self, document: Document, heuristic: str) -> list[Prediction]:
+        name, text = document.name, [sentence.tokens for sentence in document.sentences]
+        rankings = retrieve([document], heuristic, seed=0, run=0)
+        pieces = [self.encoder.split_into_pieces(tokens) for tokens in text]
+        if not self.is_ours:
+            pieces = [sentence.read_at_first_pieces() for sentence in pieces]
+        tagger = Tagger({name: pieces}, self.encoder.frame, self.labels, self._classify)
+        rankings = guide(heuristic, tagger, {name: text}, rankings, CANDIDATES)
+        predictions = predict_with_heuristic(tagger, rankings, K)
+        return predictions if self.is_ours else list(map(opening_with_b, predictions))
+
+    def _classify(self, inputs: Sequence[Input]) -> list[Probabilities]:
+        return [rows @ self._merge for rows in classify(self.encoder, inputs)]
+
+
+def opening_with_b(prediction: Prediction) -> Prediction:
+    """A model trained on IO or IOB1 opens its names with I, which no valid path would allow."""
+    words = tuple(dict(word) for word in prediction.probabilities)
+    for before, word in zip(({}, *words), words, strict=False):
+        for inside in [tag for tag in word if tag[0] == "I"]:
+            begin = f"B{inside[1:]}"
+            # Some always stays, because pooling may yet make a name of the word before.
+            stays = max(before.get(begin, 0) + before.get(inside, 0), 0.1)
+            word[begin] = word.get(begin, 0) + word[inside] * (1 - stays)
+            word[inside] *= stays
+    return replace(prediction, probabilities=words)
+
+
+def _has_training_record(source: str) -> bool:
+    try:
+        return cached_file(source, RECORD_NAME) is not None
+    except OSError:
+        return False

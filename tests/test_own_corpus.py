@@ -1,0 +1,57 @@
+"""From a corpus of one's own to a report and a tagged book, in real runs."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pandas as pd
+from transformers import pipeline
+
+from context_ner.conll import write_conll
+
+
+def write_chapters(folder, story, renamed):
+    def retagged(sentence):
+        return replace(sentence, tags=tuple(tag.replace(*renamed) for tag in sentence.tags))
+
+    for number, part in ((2, story.sentences[:9]), (10, story.sentences[9:])):
+        chapter = replace(story, sentences=tuple(map(retagged, part)))
+        write_conll(folder / story.name / f"chapter_{number}.conll", chapter)
+
+
+def test_chapters_own_types_a_given_split_and_a_model_to_keep(empty, tiny_bert, stories):
+    *training, tested = stories
+    for story in training:
+        write_chapters(empty.folder / "train", story, ("PER", "CHR"))
+    write_chapters(empty.folder / "test", tested, ("LOC", "SHIP"))
+    empty.configure(
+        study="tiny",
+        corpus="train",
+        test_corpus="test",
+        join_chapters=True,
+        encoder=str(tiny_bert),
+        correction={"model": None, "types": {"CHR": "HERO", "PER": "HERO"}},
+        heuristics=["none"],
+        oracles=[],
+        training={"shared_on": [], "epochs": 8, "learning_rate": 5e-3},
+    )
+    assert "SHIP is in the test corpus alone" in empty.run("metrics", "model")
+    counts = pd.read_csv(empty.results / "counts.csv").query("decoding == 'joined'")
+    assert set(counts["document"]) == {tested.name}
+    correct = counts.groupby("type")["correct"].sum()
+    assert correct["HERO"] > correct["SHIP"] == 0
+    model = empty.results / "model"
+    record = json.loads((model / "training.json").read_text())["data"]
+    assert record["documents"] == [story.name for story in training]
+
+    text = " ".join(token for sentence in training[0].sentences[:9] for token in sentence.tokens)
+    found = pipeline("ner", model, aggregation_strategy="first")(text)
+    assert "HERO" in {entity["entity_group"] for entity in found}
+    (empty.folder / "book.txt").write_text(text)
+    command = [sys.executable, "-c", "from context_ner.cli import main; main()", "tag", "book.txt"]
+    subprocess.run([*command, "--out", "tagged", "--model", model], cwd=empty.folder, check=True)
+    assert "B-HERO" in (empty.folder / "tagged/book.conll").read_text()
+
+    empty.edit(f"test/{tested.name}/chapter_10.conll", "B-PER", "B-ORG")
+    assert {"download_corpus", "score"} <= set(empty.plan("metrics"))
