@@ -14,6 +14,7 @@ from context_ner.model.inference import classify
 from context_ner.model.training import RECORD_NAME
 from context_ner.predictions import Prediction, Probabilities, Tagger, predict_with_heuristic
 from context_ner.retrieval import retrieve
+from context_ner.skimming import skim
 from context_ner.tags import to_bio
 
 # As in studies/best.yaml.
@@ -32,13 +33,15 @@ class ReadyModel:
         self.labels = list(dict.fromkeys(tags))
         self._merge = np.array([[tag == label for label in self.labels] for tag in tags])
 
-    def predict(self, document: Document, heuristic: str) -> list[Prediction]:
+    def predict(self, document: Document, heuristic: str, skims: bool) -> list[Prediction]:
         name, text = document.name, [sentence.tokens for sentence in document.sentences]
         rankings = retrieve([document], heuristic, seed=0, run=0)
         pieces = [self.encoder.split_into_pieces(tokens) for tokens in text]
         if not self.is_ours:
             pieces = [sentence.read_at_first_pieces() for sentence in pieces]
         tagger = Tagger({name: pieces}, self.encoder.frame, self.labels, self._classify)
+        if skims:
+            skim(tagger, name, text)
         rankings = guide(heuristic, tagger, {name: text}, rankings, CANDIDATES)
         predictions = predict_with_heuristic(tagger, rankings, K)
         return predictions if self.is_ours else list(map(opening_with_b, predictions))

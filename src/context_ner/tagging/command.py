@@ -41,7 +41,7 @@ def tag(
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     heuristic, decoding = _method_of(context)
     _prepare_folder(Path(out))
-    load = cache(partial(_load, os.fspath(model), heuristic))
+    load = cache(partial(_load, os.fspath(model), heuristic, skims=context == DEFAULT_CONTEXT))
     faults = []
     for number, path in enumerate(paths, start=1):
         outputs = outputs_for(path, Path(out))
@@ -94,9 +94,9 @@ def _check_nothing_is_overwritten(path: Path, outputs: Outputs) -> None:
         raise UserError(f"{path}: {taken} exists already. Move it away, or choose another --out.")
 
 
-def _load(model: str, heuristic: str) -> Callable[[Document], Sequence[Prediction]]:
+def _load(model: str, heuristic: str, skims: bool) -> Callable[[Document], Sequence[Prediction]]:
     log.info(f"loading {model}")
     # Only now, so that a mistyped command does not wait for torch.
     from context_ner.model.ready_model import ReadyModel
 
-    return partial(ReadyModel(model).predict, heuristic=heuristic)
+    return partial(ReadyModel(model).predict, heuristic=heuristic, skims=skims)
