@@ -87,6 +87,7 @@ def test_conll_keeps_its_tokens_with_or_without_tags(read, name, text):
         (b"Orla\nsang at the caf\xe9", ":2: the text is not UTF-8"),
         (" \n", ":1: the file holds no text"),
         pytest.param("Orla\n\n" + "a" * 1001, ":3: a token is over the limit", id="token"),
+        ("one, two,\n\nthree, four", ":3: the document is over the limit"),
         ("one two\nthree\n\nfour five six", ":4: the document is over the limit"),
     ],
 )

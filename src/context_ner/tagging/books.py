@@ -39,6 +39,9 @@ def read_book(path: Path) -> Book:
 
 
 def _from_prose(path: Path, text: str) -> Book:
+    # Counting words is instant, where tokenising up to the limit takes many seconds.
+    if beyond := "".join(text.split(maxsplit=MAX_DOCUMENT_TOKENS)[MAX_DOCUMENT_TOKENS:]):
+        raise UserError(f"{path}:{line_after(text.removesuffix(beyond))}: {LONG_DOCUMENT}")
     paragraphs = list(find_paragraphs(text))
     sentences: Sentences = []
     room = MAX_DOCUMENT_TOKENS
