@@ -2,6 +2,9 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
+from context_ner.config_files import check_config_file
+from context_ner.errors import stopping_at_a_user_error
+
 min_version("9.27")
 
 
@@ -10,6 +13,8 @@ configfile: Path(workflow.basedir, "config.yaml")
 
 
 if Path("config.yaml").is_file():
+    with stopping_at_a_user_error():
+        check_config_file(Path("config.yaml"))
 
     configfile: "config.yaml"
 

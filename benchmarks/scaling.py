@@ -14,7 +14,6 @@ from context_ner.bundle import ROOT
 from context_ner.corpus import read_corpus
 from context_ner.documents import Document
 from context_ner.heuristics import HEURISTICS
-from context_ner.splitting import split_sentences
 from studies import job_costs, paper_corpus, run_study, write_corpus
 
 RANKINGS = [f"results/bench/rankings/{heuristic}/run0.json" for heuristic in HEURISTICS]
@@ -32,13 +31,13 @@ def main() -> None:
         costs = {f"x{copies}": run_copies(folder, books, copies) for copies in (1, 10)}
         print(pd.concat(costs, axis="columns").round(1).to_string(), flush=True)
         if novel:
-            sentences = tuple(s for d in read_corpus(novel) for s in split_sentences(d).sentences)
-            corpus = write_corpus(folder / "novel/corpus", [Document("novel", sentences)])
+            [whole] = read_corpus(novel, join_chapters=True)
+            corpus = write_corpus(folder / "novel/corpus", [whole])
             seconds = run_study(
                 folder / "novel", RANKINGS, corpus=corpus, heuristics=[], oracles=[]
             )
             print(job_costs(folder / "novel").round(1))
-            print(f"{len(sentences)} sentences as one document: {seconds:.0f} s by the clock")
+            print(f"{len(whole.sentences)} sentences as one document: {seconds:.0f} s by the clock")
 
 
 def run_copies(folder: Path, books: list[Document], copies: int) -> pd.DataFrame:

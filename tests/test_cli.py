@@ -41,11 +41,12 @@ def test_check_fails_with_a_message(command, tmp_path):
 def test_check_tells_every_fault_of_every_file(command, tmp_path):
     (tmp_path / "a.conll").write_text("Orla B-PER\n" + "sang\nto 0\nPort Vell B-LOC\n. O\n" * 5)
     (tmp_path / "b.conll").write_bytes(b"Orla B-PER\ncaf\xe9 O\n")
-    (tmp_path / "b.characters").write_text("Orla\nFinch, Tam\n")
+    (tmp_path / "b.characters").write_text("Orla\nFinch, Tam\nPike; Arden\n")
     with pytest.raises(SystemExit) as stop:
         command("check", ".")
     places = [f"a.conll:{line}" for line in range(2, 22) if line % 4 != 1]
-    assert re.findall(r"\w\.\w+:\d+", str(stop.value)) == [*places, "b.conll:2", "b.characters:2"]
+    places += ["b.conll:2", "b.characters:2", "b.characters:3"]
+    assert re.findall(r"\w\.\w+:\d+", str(stop.value)) == places
 
 
 def test_check_warns_of_what_would_spoil_a_study(tmp_path, capsys):

@@ -7,8 +7,9 @@ from snakemake.utils import update_config
 from context_ner import grid
 from context_ner.bundle import ROOT
 from context_ner.config import parse_config
+from context_ner.config_files import check_config_file
 from context_ner.errors import UserError
-from context_ner.preflight import check_for_repeated_keys, check_inputs
+from context_ner.preflight import check_inputs
 from context_ner.published import design_of
 
 
@@ -67,10 +68,24 @@ def test_a_given_split_runs_one_fold_and_shares_no_document(tmp_path, monkeypatc
         study_with("{corpus: ., test_corpus: test.conll}")
 
 
-def test_a_section_may_not_be_set_twice(tmp_path):
-    (tmp_path / "config.yaml").write_text("training: {epochs: 1}\nruns: 1\ntraining: {k: [2]}\n")
-    with pytest.raises(UserError, match=r"config\.yaml:3: training is set twice"):
-        check_for_repeated_keys(tmp_path / "config.yaml")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (b"training: {epochs: 1}\nruns: 1\ntraining: {k: [2]}\n", "3: training is set twice"),
+        (b"training:\n  epochs: 1\n  epochs: 2\n", "3: epochs is set twice"),
+        (b"runs: 1\ntraining:\n\tepochs: 2\n", "3: while scanning for the next token"),
+        (b"runs: 1\ntraining:\n   epochs: 2\n  k: [1]\n", "4: while parsing a block"),
+        (b"runs: 1\nk: [1, 2\nseed: 0\nfolds: 2\n", "2: while parsing a flow sequence"),
+        (b"runs: 1\nseed:0\nfolds: 2\n", "2: while scanning a simple key"),
+        (b"runs: 1\n# caf\xe9\n", "2: the text is not UTF-8"),
+        (b"runs: 1\nseed: \x1b\n", "2: special characters"),
+        (b"# runs: 1\n", "1: the file holds no settings"),
+    ],
+)
+def test_a_faulty_file_is_named_with_its_line(tmp_path, text, message):
+    (tmp_path / "config.yaml").write_bytes(text)
+    with pytest.raises(UserError, match=re.escape(f"config.yaml:{message}")):
+        check_config_file(tmp_path / "config.yaml")
 
 
 def test_misplaced_files_and_unmapped_persons_do_not_pass_in_silence(tmp_path, monkeypatch, capsys):

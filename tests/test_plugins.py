@@ -48,3 +48,8 @@ def test_a_faulty_ranking_is_refused(rank, body, message):
 def test_a_misspelt_function(rank):
     with pytest.raises(UserError, match=r"mine\.py has no function rnak"):
         rank("pass", "mine:rnak")
+
+
+def test_a_function_with_other_arguments(rank):
+    with pytest.raises(UserError, match="mine:short must take two arguments"):
+        rank("pass\ndef short(sentences): pass", "mine:short")

@@ -73,6 +73,12 @@ def test_a_faulty_config_stops_before_any_job(empty):
     assert not (empty.folder / "results").exists()
 
 
+def test_broken_yaml_is_named_with_its_line(empty):
+    for name, arguments in (("other.yaml", ["--configfile", "other.yaml"]), ("config.yaml", [])):
+        (empty.folder / name).write_text("training:\n\tepochs: 2\n")
+        assert f"Error: {name}:2:" in empty.run(*arguments, succeeds=False)
+
+
 def test_a_failed_download_stops_the_workflow_with_advice(empty, server):
     empty.configure(study="tiny", corpus="dekker", mirror=server.url, correction={"model": None})
     output = empty.run("corrected", succeeds=False)

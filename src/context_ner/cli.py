@@ -1,9 +1,13 @@
 """The `context-ner` command."""
 
+import argparse
 import os
 import sys
+from pathlib import Path
 
 from context_ner.bundle import ROOT
+from context_ner.config_files import check_config_file
+from context_ner.errors import stopping_at_a_user_error
 
 
 def main() -> None:
@@ -17,11 +21,21 @@ def main() -> None:
 
 
 def run(snakemake_arguments: list[str]) -> None:
+    _check_config_files(snakemake_arguments)
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
     if not _may_set_cores(snakemake_arguments):
         command.append("--cores=all")
     # Snakemake takes this process's place, so signals and the exit code are its own.
     os.execv(sys.executable, [*command, *snakemake_arguments])
+
+
+def _check_config_files(snakemake_arguments: list[str]) -> None:
+    """Snakemake reads these before the workflow can check them."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", type=Path, nargs="*", default=[])
+    with stopping_at_a_user_error():
+        for file in parser.parse_known_args(snakemake_arguments)[0].configfile:
+            check_config_file(file)
 
 
 def _may_set_cores(snakemake_arguments: list[str]) -> bool:

@@ -1,7 +1,8 @@
 import errno
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class UserError(Exception):
@@ -22,6 +23,15 @@ class Problems(UserError):
 
 def lines_of(error: UserError) -> Sequence[str]:
     return error.lines if isinstance(error, Problems) else [str(error)]
+
+
+@contextmanager
+def stopping_at_a_user_error() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)
 
 
 def warn(*messages: str) -> None:

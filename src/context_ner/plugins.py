@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import inspect
 import operator
 import sys
 from collections.abc import Iterator, Sequence
@@ -38,6 +39,10 @@ def rank_with_plugin(
         rank = getattr(importlib.import_module(module), function, None)
         if not callable(rank):
             raise UserError(f"{name}: {plugin_file(name)} has no function {function}.")
+        try:
+            inspect.signature(rank).bind(sentences, rng)
+        except TypeError as error:
+            raise UserError(f"{name} must take two arguments: sentences and rng.") from error
         returned = rank([list(tokens) for tokens in sentences], rng)
         if returned is None:
             raise UserError(f"{name} returned nothing. It must give a list for each sentence.")

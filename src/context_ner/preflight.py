@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-import yaml
-
 from context_ner.config import Study
 from context_ner.corpus import find_books, read_corpus
 from context_ner.correction.book import PERSON
@@ -110,19 +108,6 @@ def _check_names_differ(
             f"test_corpus: {min(shared)} is in both {study.corpus} and {test_corpus}. "
             "Remove it from one or, if they are two texts, rename one."
         )
-
-
-def check_for_repeated_keys(path: Path) -> None:
-    """YAML keeps the last of two equal keys in silence, and with it only the last section."""
-    pending = [yaml.compose(path.read_bytes(), yaml.SafeLoader)]
-    while pending:
-        if isinstance(node := pending.pop(), yaml.MappingNode):
-            seen = set()
-            for key, value in node.value:
-                if str(key.value) in seen:
-                    raise UserError(f"{path}:{key.start_mark.line + 1}: {key.value} is set twice.")
-                seen.add(str(key.value))
-                pending.append(value)
 
 
 def _check_no_decision_is_lost(study: Study, kept: Collection[Decision]) -> None:

@@ -10,27 +10,25 @@ from snakemake.settings.types import DeploymentMethod
 from context_ner import grid, published
 from context_ner.bundle import PACKAGE, ROOT
 from context_ner.config import BASELINE, parse_config, usable_ks
+from context_ner.config_files import check_config_file
 from context_ner.correction.decisions import digest, find_sheets, read_decisions
 from context_ner.correction.rules import RULES
-from context_ner.errors import UserError
+from context_ner.errors import stopping_at_a_user_error
 from context_ner.fingerprint import fingerprint
 from context_ner.heuristics import HEURISTICS, heuristic_named
 from context_ner.plugins import PLUGIN_PATTERN, plugin_file
-from context_ner.preflight import check_for_repeated_keys, check_inputs
+from context_ner.preflight import check_inputs
 from context_ner.seeds import derive_seed
 from context_ner.sources import DEMO, REFERENCES, book_groups, corpus_checksums, encoder_identity
 from context_ner.storage import checksum, discard
 
-try:
+with stopping_at_a_user_error():
     for file in workflow.configfiles:
-        check_for_repeated_keys(Path(file))
+        check_config_file(Path(file))
     study = parse_config(config)
     by_sheet = {sheet: read_decisions([sheet]) for sheet in find_sheets(study.review)}
     decisions = [decision for found in by_sheet.values() for decision in found]
     CORPUS_SIZE = check_inputs(study, decisions)
-except UserError as error:
-    print(f"Error: {error}", file=sys.stderr)
-    sys.exit(1)
 
 RESULTS = study.results.as_posix()
 LOGS = f"{RESULTS}/logs"

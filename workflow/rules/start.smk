@@ -5,6 +5,7 @@ import psutil
 from snakemake.utils import available_cpu_count
 
 from context_ner import interruptions
+from context_ner.errors import UserError
 from context_ner.forecast import Machine, forecast, is_long, probe_speed
 from context_ner.workload import all_work, training_length
 

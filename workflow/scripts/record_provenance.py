@@ -3,7 +3,7 @@ from typing import Any
 
 import yaml
 
-from context_ner.storage import checksum, write_text
+from context_ner.storage import folder_checksums, write_text
 from context_ner.versions import package_versions
 
 
@@ -18,6 +18,9 @@ def main(
     write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
     write_text(versions, yaml.safe_dump(package_versions(), sort_keys=False))
     results = checksums.parents[1]
-    files = [file for folder in downloads for file in sorted(folder.rglob("[!.]*"))]
-    lines = (f"{checksum(f)}  {f.relative_to(results)}\n" for f in files if f.is_file())
+    lines = (
+        f"{digest}  {folder.relative_to(results)}/{name}\n"
+        for folder in downloads
+        for name, digest in folder_checksums(folder).items()
+    )
     write_text(checksums, "".join(lines))

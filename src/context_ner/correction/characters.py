@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from context_ner.documents import is_capitalised
-from context_ner.errors import UserError
+from context_ner.errors import Problems
 from context_ner.text_files import read_lines
 
 Name = tuple[str, ...]
@@ -36,20 +36,23 @@ def is_title(word: str) -> bool:
 
 
 def read_character_list(path: Path) -> set[Name]:
-    names = set()
+    names, faults = set(), []
     for number, line in enumerate(read_lines(path), start=1):
-        if re.search(r"[,;\t]", line.strip(",;\t ")):
-            raise UserError(
+        cell = line.strip(",;\t ")
+        name = tuple(map(normalise, cell.split()))
+        if re.search(r"[,;\t]", cell):
+            faults.append(
                 f"{path}:{number}: a comma, semicolon or tab leaves the name unclear. "
                 "Write one name a line, as the text has it, and nothing else."
             )
-        name = tuple(map(normalise, line.strip(",;\t ").split()))
-        if len(name) > MAX_WORDS_IN_NAME:
-            raise UserError(
+        elif len(name) > MAX_WORDS_IN_NAME:
+            faults.append(
                 f"{path}:{number}: a name may have {MAX_WORDS_IN_NAME} words at most. "
                 "Write one name a line."
             )
         names.add(name)
+    if faults:
+        raise Problems(faults)
     return names - {()}
 
 
