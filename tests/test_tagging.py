@@ -2,13 +2,15 @@ import json
 import shutil
 
 import pytest
+import torch
 from builders import prediction, read_csv
 from selenium.webdriver.common.by import By
 
 from context_ner.conll import read_conll, write_conll
 from context_ner.decoding import decode
+from context_ner.model import linear
 from context_ner.model.inference import load_tagger
-from context_ner.model.ready_model import opening_with_b
+from context_ner.model.ready_model import ReadyModel, opening_with_b
 from context_ner.model.training import RECORD_NAME
 from context_ner.tagging import UserError, tag
 from context_ner.tagging.books import read_book
@@ -56,13 +58,25 @@ def test_the_outputs_agree_with_the_text_and_with_each_other(novel, model, tmp_p
 
 
 @pytest.mark.parametrize(("context", "decoding"), [("document", "joined"), ("none", "valid_path")])
-def test_conll_gets_the_tags_that_a_study_gives(stories, model, tmp_path, context, decoding):
+def test_conll_gets_the_tags_that_a_study_gives(
+    stories, model, tmp_path, monkeypatch, context, decoding
+):
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
     write_conll(tmp_path / "two.conll", *stories[:2])
     tag([tmp_path / "two.conll"], tmp_path / "out", model, context)
     for story, tagged in zip(stories[:2], read_conll(tmp_path / "out/two.conll"), strict=True):
         text = [sentence.tokens for sentence in story.sentences]
         expected = decode(text, load_tagger(model, [story]).predict_alone(), decoding)
         assert [(s.tokens, s.tags) for s in tagged.sentences] == [*zip(text, expected, strict=True)]
+
+
+def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, monkeypatch):
+    def chances(dtype):
+        monkeypatch.setattr(linear, "cpu_product_type", lambda: dtype)
+        predictions = ReadyModel(str(model)).predict(stories[0], "none", skims=False)
+        return torch.tensor([sum(word.values()) for p in predictions for word in p.probabilities])
+
+    assert 0 < (chances(torch.bfloat16) - chances(torch.float32)).abs().max() < 0.05
 
 
 def test_the_document_settles_a_doubtful_mention(tmp_path):

@@ -70,7 +70,7 @@ def uses_bfloat16(device: torch.device) -> bool:
 
 @cache
 def cpu_product_type() -> torch.dtype:
-    """For training's matrix products. Without instructions of its own, bfloat16 is the slower."""
+    """For training and for tagging books. Without its own instructions, bfloat16 is the slower."""
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 

@@ -26,6 +26,10 @@ class Batch:
     read_at: Tensor  # padded with zeros
 
 
+def has_lean_pass(model: Any) -> bool:
+    return model.config.model_type in BERT_FAMILY and not model.config.is_decoder
+
+
 def compute_logits(model: Any, batch: Batch, only_at: Tensor | None = None) -> Tensor:
     """At every position, or `only_at` some of each input."""
     inputs = {"input_ids": batch.ids}
@@ -33,7 +37,7 @@ def compute_logits(model: Any, batch: Batch, only_at: Tensor | None = None) -> T
         inputs["token_type_ids"] = batch.token_types
     device = batch.ids.device
     with torch.autocast(device.type, torch.bfloat16) if uses_bfloat16(device) else nullcontext():
-        if model.config.model_type not in BERT_FAMILY or model.config.is_decoder:
+        if not has_lean_pass(model):
             stock = model(**inputs, attention_mask=batch.is_real.long())
             return _select(stock.logits, only_at).float()
         hidden = model.base_model.embeddings(**inputs)

@@ -19,6 +19,8 @@ _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
 def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
     if not rows.is_cpu or torch.is_autocast_enabled("cpu"):
         return layer.forward(rows)
+    if layer.weight.dtype == torch.bfloat16:
+        return layer.forward(rows.bfloat16()).float()
     if rows.requires_grad:
         linear = _Linear if cpu_product_type() == torch.float32 else _RoundedLinear
         return cast(Tensor, linear.apply(rows, layer.bias, layer))  # type: ignore[no-untyped-call]
@@ -27,6 +29,13 @@ def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
         # all have bfloat16 with it. On Intel's older ones, which do not, oneDNN is the slower.
         return layer.forward(rows.to_mkldnn()).to_dense()
     return layer.forward(rows)
+
+
+def round_for_speed(module: nn.Module) -> None:
+    """For prediction through `apply_linear`, on a CPU whose bfloat16 products are the quicker."""
+    for layer in module.modules():
+        if isinstance(layer, nn.Linear) and layer.weight.is_cpu:
+            layer.to(cpu_product_type())
 
 
 class _Linear(torch.autograd.Function):

@@ -10,7 +10,9 @@ from context_ner.documents import Document
 from context_ner.encoding import Input
 from context_ner.guides import guide
 from context_ner.model.encoder import load_encoder
+from context_ner.model.forward import has_lean_pass
 from context_ner.model.inference import classify
+from context_ner.model.linear import round_for_speed
 from context_ner.model.training import RECORD_NAME
 from context_ner.predictions import Prediction, Probabilities, Tagger, predict_with_heuristic
 from context_ner.retrieval import retrieve
@@ -26,6 +28,8 @@ class ReadyModel:
     def __init__(self, source: str) -> None:
         self.encoder = load_encoder(source, "--model")
         self.encoder.move_to_best_device()
+        if has_lean_pass(self.encoder.model):
+            round_for_speed(self.encoder.model.base_model.encoder)
         self.is_ours = _has_training_record(self.encoder.model.name_or_path)
         self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
         # BIOES has two labels for each of B and I.

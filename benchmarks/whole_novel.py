@@ -1,0 +1,119 @@
+"""Scores a ready-trained model on Moby Dick, with no context, the chapter and the whole novel."""
+
+import argparse
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.chapters import in_numeric_order, join
+from context_ner.conll import read_conll
+from context_ner.corpus import find_conll_files
+from context_ner.counting import count_mentions
+from context_ner.decoding import Tags, best_paths, weigh
+from context_ner.documents import Document
+from context_ner.encoding import Input
+from context_ner.model.ready_model import K, ReadyModel
+from context_ner.predictions import Probabilities
+from context_ner.report.bootstrap import Bootstrap
+from context_ner.splitting import split_sentences
+from context_ner.tables import read_table, write_table
+
+# The paper's corpus has no type for GRP and MSC, nor for a public model's MISC, so those become O.
+TYPES = {"CHR": "PER", "PER": "PER", "LOC": "LOC", "ORG": "ORG"}
+SCOPES = ("chapter", "novel")
+METHODS = {  # the heuristic, and whether a name's mentions are pooled
+    "pooling": ("none", True),
+    "skimming and pooling": ("none", True),
+    "names": ("names", False),
+    "names and pooling": ("names", True),
+}
+
+
+class RememberingModel(ReadyModel):
+    """Runs each input once, whichever scopes and methods give it."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self.known: dict[bytes, Probabilities] = {}
+
+    def _classify(self, inputs: Sequence[Input]) -> list[Probabilities]:
+        keys = [item.rows.tobytes() + item.read_at.tobytes() for item in inputs]
+        new = {key: item for key, item in zip(keys, inputs, strict=True) if key not in self.known}
+        self.known.update(zip(new, super()._classify(list(new.values())), strict=True))
+        return [self.known[key] for key in keys]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("counts", type=Path, help="a CSV file to make or, if it exists, to read")
+    parser.add_argument("--novel", type=Path, help="the folder of CoNLL chapters")
+    parser.add_argument("--model", default="dslim/bert-base-NER")
+    arguments = parser.parse_args()
+    if not arguments.counts.exists():
+        if not arguments.novel:
+            parser.error(f"to make {arguments.counts}, give --novel")
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("context_ner").setLevel(logging.INFO)
+        files = in_numeric_order(find_conll_files(arguments.novel))
+        chapters = [split_sentences(chapter) for file in files for chapter in read_conll(file)]
+        counts = count_all(RememberingModel(arguments.model), chapters)
+        write_table(arguments.counts, pd.concat(counts))
+    print_effects(read_table(arguments.counts))
+
+
+def count_all(model: ReadyModel, chapters: Sequence[Document]) -> Iterator[pd.DataFrame]:
+    novel = [join("novel", chapters)]
+    alone = tag(model, novel, "none", pools=False, skims=False)
+    yield count(chapters, alone).assign(method="none", scope="sentence")
+    for method, (heuristic, pools) in METHODS.items():
+        for scope, documents in zip(SCOPES, (chapters, novel), strict=True):
+            tags = tag(model, documents, heuristic, pools, skims=method.startswith("skimming"))
+            yield count(chapters, tags).assign(method=method, scope=scope)
+
+
+def tag(
+    model: ReadyModel, documents: Sequence[Document], heuristic: str, pools: bool, skims: bool
+) -> Iterator[Tags]:
+    """Every method has the path search of `joined`, so that they differ in context alone."""
+    for document in documents:
+        text = [sentence.tokens for sentence in document.sentences]
+        predictions = model.predict(document, heuristic, skims)
+        yield from best_paths(*weigh(text, predictions, "pooled" if pools else "plain"), "joined")
+
+
+def count(chapters: Sequence[Document], tags: Iterator[Tags]) -> pd.DataFrame:
+    counts = []
+    for chapter in chapters:
+        gold = tuple(replace(s, tags=mapped(s.tags)) for s in chapter.sentences)
+        predicted = [mapped(next(tags)) for _ in gold]
+        counts.append(count_mentions(replace(chapter, sentences=gold), predicted, seen=()))
+    return pd.concat(counts)[["document", "type", "gold", "predicted", "correct"]]
+
+
+def mapped(tags: Tags) -> Tags:
+    return tuple(tag[:2] + TYPES[tag[2:]] if tag[2:] in TYPES else "O" for tag in tags)
+
+
+def print_effects(counts: pd.DataFrame) -> None:
+    cells = counts.rename(columns={"method": "heuristic", "scope": "mode"})
+    bootstrap = Bootstrap(cells.assign(k=K, decoding="joined", fold=0, run=0))
+    f1 = {(c.heuristic, c.mode): bootstrap.score(c) for c in bootstrap.cells}
+    alone = f1["none", "sentence"]
+    print(f"F1, with 95% intervals over {bootstrap.books} chapters. No context: {alone[0]:.2f}")
+    for method in METHODS:
+        chapter, novel = (f1[method, scope] for scope in SCOPES)
+        print(f"{method}: chapter {chapter[0]:.2f}, novel {novel[0]:.2f}")
+        for name, values in {
+            "chapter - none": chapter - alone,
+            "novel - none": novel - alone,
+            "novel - chapter": novel - chapter,
+        }.items():
+            gain = bootstrap.interval(values)
+            print(f"  {name}: {gain.effect:+.2f} ({gain.low:+.2f} to {gain.high:+.2f})")
+
+
+if __name__ == "__main__":
+    main()
