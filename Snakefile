@@ -86,9 +86,10 @@ onstart:
 
 
 onsuccess:
-    if Path(rules.train_on_corpus.output.model).exists():
-        discard(Path(FINAL_CHECKPOINT))
     if study.results.exists():
         logger.info(f"The results are in {RESULTS}")
     if (page := study.results / "report.html").exists():
         logger.info(f"To read them, open {page}")
+    if (model := Path(rules.train_on_corpus.output.model)).exists():
+        discard(Path(FINAL_CHECKPOINT))
+        logger.info(f"To use the model: context-ner tag FILE --out DIR --model {model}")

@@ -89,7 +89,7 @@ training:
 
   # One model serves all heuristics, and each training sentence draws its context from one of
   # these. With [], each heuristic has a model of its own, as in the paper.
-  shared_on: [none, before, after, surrounding, random, samenoun, bm25]
+  shared_on: [none, before, after, surrounding, random, bm25]
 
   # The demo's corpus is tiny, so it takes many epochs. One or two suit a real corpus.
   epochs: 12

@@ -92,13 +92,17 @@ def test_misplaced_files_and_unmapped_persons_do_not_pass_in_silence(tmp_path, m
     monkeypatch.chdir(tmp_path)
     (tmp_path / "book.conll").write_text("Orla B-CHR\n")
     (tmp_path / "book.characters.txt").write_text("Orla\n")
+    (tmp_path / "other.txt").write_text("Tam B-CHR\n")
+    (tmp_path / "notes.txt").write_text("Tagged in May\n")
     (tmp_path / "review").mkdir()
     (tmp_path / "review/mine.csv").touch()
     with pytest.raises(UserError, match="Move it into review/demo/"):
-        study_with("{corpus: ., heuristics: [], oracles: []}")
+        study_with("{corpus: ., heuristics: [], oracles: [], correction: {types: {CHAR: PER}}}")
     warnings = capsys.readouterr().err
     assert "book.characters.txt is not used" in warnings
     assert "the corpus has only CHR" in warnings
+    assert "no CHAR is in the corpus" in warnings
+    assert re.findall(r"(\S+) is not read", warnings) == ["other.txt"]
 
 
 def test_numbers_that_arrive_as_text_are_numbers():

@@ -151,8 +151,10 @@ def test_a_diverging_loss_stops_training(tiny_bert, stories):
 
 
 def test_a_folder_without_a_model_is_a_clear_error(tmp_path):
-    with pytest.raises(UserError, match="Could not load the encoder"):
+    with pytest.raises(UserError, match=r"holds no config\.json"):
         fetch_encoder(str(tmp_path), tmp_path / "copy")
+    with pytest.raises(UserError, match="there is no such folder"):
+        fetch_encoder("results/mine/modle", tmp_path / "copy")
 
 
 def test_a_model_without_its_tokenizer_is_a_clear_error(tiny_bert, tmp_path):

@@ -73,7 +73,9 @@ def test_a_faulty_config_stops_before_any_job(empty):
     assert not (empty.folder / "results").exists()
 
 
-def test_broken_yaml_is_named_with_its_line(empty):
+def test_a_misnamed_or_broken_config_file_is_named(empty):
+    (empty.folder / "config.yml").write_text("runs: 2\n")
+    assert "config.yml is not read" in empty.run("--dry-run", succeeds=False)
     for name, arguments in (("other.yaml", ["--configfile", "other.yaml"]), ("config.yaml", [])):
         (empty.folder / name).write_text("training:\n\tepochs: 2\n")
         assert f"Error: {name}:2:" in empty.run(*arguments, succeeds=False)

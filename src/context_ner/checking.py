@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from context_ner.corpus import describe, read_corpus
+from context_ner.corpus import describe, overlooked_files, read_corpus
 from context_ner.correction.characters import read_character_list
 from context_ner.errors import UserError, lines_of, warn
 from context_ner.sources import character_lists
@@ -12,6 +12,9 @@ from context_ner.suitability import rare_types, repeated_documents
 
 
 def check(path: Path, folds: int, join_chapters: bool, as_json: bool) -> None:
+    if folds < 2:
+        raise UserError("--folds: a study has at least 2.")
+    warn(*overlooked_files(path, join_chapters))
     faults: list[str] = []
     for file in character_lists(path, join_chapters).values():
         try:

@@ -29,6 +29,12 @@ def check_config_file(path: Path) -> None:
     _check_for_repeated_keys(path, root)
 
 
+def check_for_misnamed_config() -> None:
+    """Or the demo would run in its place."""
+    if not Path("config.yaml").exists() and (found := sorted(Path().glob("[Cc]onfig.y*ml*"))):
+        raise UserError(f"{found[0]} is not read. Rename it to config.yaml.")
+
+
 def _check_for_repeated_keys(path: Path, section: yaml.MappingNode) -> None:
     """YAML keeps the last of two equal keys in silence, and with it only the last section."""
     seen = set()

@@ -1,11 +1,12 @@
 """A corpus on disk: one CoNLL file or a folder of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from context_ner.chapters import in_numeric_order, join
-from context_ner.conll import read_conll
+from context_ner.conll import looks_like_conll, read_conll
 from context_ner.documents import Document
 from context_ner.errors import Problems, UserError, lines_of
 from context_ner.tags import find_entities
@@ -37,6 +38,16 @@ def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[
         if found := [(name, files) for name, files in books if files]:
             return found
     return [(file.stem, [file]) for file in find_conll_files(path)]
+
+
+def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
+    """Warnings of CoNLL files that lie beside the corpus's, but have another suffix."""
+    read = {file for _, files in find_books(path, join_chapters) for file in files} - {path}
+    beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
+    for file in sorted(filter(Path.is_file, beside - read)):
+        with suppress(OSError), file.open(encoding="utf-8", errors="replace") as opened:
+            if looks_like_conll(opened.read(10_000)):
+                yield f"{file} is not read. To make it part of the corpus, end its name in .conll."
 
 
 def read_corpus(path: Path, join_chapters: bool = False) -> list[Document]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from context_ner.config import Study
-from context_ner.corpus import find_books, read_corpus
+from context_ner.corpus import find_books, overlooked_files, read_corpus
 from context_ner.correction.book import PERSON
 from context_ner.correction.characters import read_character_list
 from context_ner.correction.decisions import Decision, read_decisions
@@ -20,7 +20,13 @@ from context_ner.sources import (
     pinned_files,
 )
 from context_ner.splitting import split_sentences
-from context_ner.suitability import rare_types, repeated_documents, types_in, unlearnt_types
+from context_ner.suitability import (
+    idle_renamings,
+    rare_types,
+    repeated_documents,
+    types_in,
+    unlearnt_types,
+)
 from context_ner.workload import CorpusSize
 
 PUBLIC_CORPUS_SIZE = CorpusSize(sentences=12_575, words=213_033)
@@ -62,7 +68,7 @@ def _check_corpus(study: Study) -> CorpusSize:
         warn(*unlearnt_types(documents, tested, renamed))
     elif study.trains:
         warn(*rare_types(documents, study.folds, renamed))
-    warn(*repeated_documents(documents + tested))
+    warn(*repeated_documents(documents + tested), *idle_renamings(documents + tested, renamed))
     sentences = [sentence for document in documents + tested for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)
     return CorpusSize(len(sentences), words, sum(len(document.sentences) for document in tested))
@@ -70,6 +76,7 @@ def _check_corpus(study: Study) -> CorpusSize:
 
 def _read_local(study: Study, corpus: str) -> list[Document]:
     path = local_path(corpus)
+    warn(*overlooked_files(path, study.join_chapters))
     lists = character_lists(path, study.join_chapters).values()
     for file in lists:
         read_character_list(file)

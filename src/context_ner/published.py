@@ -29,6 +29,8 @@ DESIGN = {
 def design_of(study: Study) -> Iterator[tuple[str, object, object]]:
     """Each setting of the design, with the study's value and the published one."""
     for key, theirs in DESIGN.items():
+        if study.test_corpus and key in ("folds", "only_folds"):
+            continue
         ours = study.model_dump()
         for name in key.split("."):
             ours = ours[name]

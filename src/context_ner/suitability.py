@@ -35,6 +35,13 @@ def rare_types(
             yield f"{kind} is in only {where}, so not all {folds} folds test it{unlearnt}."
 
 
+def idle_renamings(documents: Sequence[Document], renamed: Mapping[str, str]) -> Iterator[str]:
+    found = {kind for document in documents for kind in types_in(document, {})}
+    for kind in sorted(renamed.keys() - found - {"PERSON"}):  # that one is in the defaults
+        if renamed[kind] != kind:
+            yield f"correction.types: no {kind} is in the corpus, only {', '.join(sorted(found))}."
+
+
 def unlearnt_types(
     training: Sequence[Document], test: Sequence[Document], renamed: Mapping[str, str]
 ) -> Iterator[str]:

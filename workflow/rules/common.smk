@@ -10,7 +10,7 @@ from snakemake.settings.types import DeploymentMethod
 from context_ner import grid, published
 from context_ner.bundle import PACKAGE, ROOT
 from context_ner.config import BASELINE, parse_config, usable_ks
-from context_ner.config_files import check_config_file
+from context_ner.config_files import check_config_file, check_for_misnamed_config
 from context_ner.correction.decisions import digest, find_sheets, read_decisions
 from context_ner.correction.rules import RULES
 from context_ner.errors import stopping_at_a_user_error
@@ -25,6 +25,8 @@ from context_ner.storage import checksum, discard
 with stopping_at_a_user_error():
     for file in workflow.configfiles:
         check_config_file(Path(file))
+    if not workflow.overwrite_configfiles:
+        check_for_misnamed_config()
     study = parse_config(config)
     by_sheet = {sheet: read_decisions([sheet]) for sheet in find_sheets(study.review)}
     decisions = [decision for found in by_sheet.values() for decision in found]

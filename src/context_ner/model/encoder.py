@@ -115,8 +115,13 @@ def _pad(arrays: Sequence[Array], filler: Array) -> tuple[Array, NDArray[np.bool
 
 def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None) -> Encoder:
     """From what the user gave as `setting`. Without `labels`, it must be a NER model."""
+    folder = Path(source).expanduser()
+    is_a_path = folder.exists() or source.startswith((".", "/", "~")) or len(folder.parts) > 2
+    if is_a_path and not (folder / "config.json").is_file():
+        cause = "it holds no config.json" if folder.is_dir() else "there is no such folder"
+        raise UserError(f"{setting}: {source} is not a model's folder: {cause}.")
     try:
-        encoder = Encoder(str(Path(source).expanduser()), labels)
+        encoder = Encoder(str(folder), labels)
     except UserError:
         raise
     except Exception as error:  # the hub, safetensors and tokenizers each have types of their own

@@ -32,7 +32,7 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
         terms = difference([([cell._replace(k=1) for cell in at_k], at_k)])
         return Condition(f"Oracles at k = 1 − the same at k = {k}", terms)
 
-    both_kinds = "a local and a global one at the same k"
+    both_kinds = "a local and a global one, such as before and bm25, at the same k"
     distant = [cell._replace(heuristic=RESTRICTED) for cell in oracles if cell.heuristic == BM25]
     recall_minus_precision = gain("recall") + [(-w, cell, m) for w, cell, m in gain("precision")]
     return [

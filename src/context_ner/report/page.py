@@ -1,7 +1,6 @@
 """Puts the report together as one HTML page that needs no other file."""
 
 import base64
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -81,6 +80,6 @@ def _signed(value: float, digits: int = 2) -> str:
 
 
 def _bounds(interval: Interval) -> str:
-    if math.isinf(interval.low):
-        return "none"
+    if interval.high - interval.effect >= 100:  # points, which rules nothing out
+        return "too few books"
     return f"{_signed(interval.low)} to {_signed(interval.high)}"
