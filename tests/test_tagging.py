@@ -10,7 +10,7 @@ from context_ner.conll import read_conll, write_conll
 from context_ner.decoding import decode
 from context_ner.model import linear
 from context_ner.model.inference import load_tagger
-from context_ner.model.ready_model import ReadyModel, opening_with_b
+from context_ner.model.ready_model import ReadyModel, in_iob2
 from context_ner.model.training import RECORD_NAME
 from context_ner.tagging import UserError, tag
 from context_ner.tagging.books import read_book
@@ -97,8 +97,14 @@ def test_the_document_settles_a_doubtful_mention(tmp_path):
 
 def test_a_model_that_opens_names_with_i_loses_none():
     words = [{"I-PER": 0.9}, {"I-PER": 0.9}, {}, {"I-LOC": 0.7}]
-    tags = decode([list("abcd")], [opening_with_b(prediction(words))], "valid_path")
+    tags = decode([list("abcd")], in_iob2([prediction(words)]), "valid_path")
     assert tags == [("B-PER", "I-PER", "O", "B-LOC")]
+
+
+def test_where_names_open_with_b_a_stray_i_takes_in_the_word_before():
+    words = [{"B-LOC": 0.9}, {}, {"B-PER": 0.3}, {"I-PER": 0.95}]
+    tags = decode([list("abcd")], in_iob2([prediction(words)]), "valid_path")
+    assert tags == [("B-LOC", "O", "B-PER", "I-PER")]
 
 
 def test_a_public_model_in_another_scheme_gives_the_same_mentions(novel, trained, tmp_path):

@@ -17,7 +17,7 @@ from context_ner.model.training import RECORD_NAME
 from context_ner.predictions import Prediction, Probabilities, Tagger, predict_with_heuristic
 from context_ner.retrieval import retrieve
 from context_ner.skimming import skim
-from context_ner.tags import to_bio
+from context_ner.tags import find_entities, to_bio
 
 # As in studies/best.yaml.
 K = 2
@@ -48,14 +48,24 @@ class ReadyModel:
             skim(tagger, name, text)
         rankings = guide(heuristic, tagger, {name: text}, rankings, CANDIDATES)
         predictions = predict_with_heuristic(tagger, rankings, K)
-        return predictions if self.is_ours else list(map(opening_with_b, predictions))
+        return predictions if self.is_ours else in_iob2(predictions)
 
     def _classify(self, inputs: Sequence[Input]) -> list[Probabilities]:
         return [rows @ self._merge for rows in classify(self.encoder, inputs)]
 
 
-def opening_with_b(prediction: Prediction) -> Prediction:
-    """A model trained on IO or IOB1 opens its names with I, which no valid path would allow."""
+def in_iob2(predictions: list[Prediction]) -> list[Prediction]:
+    """A model trained on IO or IOB1 opens most names with I, which no valid path would allow.
+
+    Any other is left alone: there a stray I is a sign that the name starts a word earlier.
+    """
+    openings = [p.tags[entity.start][0] for p in predictions for entity in find_entities(p.tags)]
+    if openings.count("I") > openings.count("B"):
+        return list(map(_opening_with_b, predictions))
+    return predictions
+
+
+def _opening_with_b(prediction: Prediction) -> Prediction:
     words = tuple(dict(word) for word in prediction.probabilities)
     for before, word in zip(({}, *words), words, strict=False):
         for inside in [tag for tag in word if tag[0] == "I"]:
