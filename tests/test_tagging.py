@@ -46,6 +46,7 @@ def test_the_outputs_agree_with_the_text_and_with_each_other(novel, model, tmp_p
     outputs, text = outputs_for(novel, tmp_path / "out"), novel.read_bytes().decode("utf-8-sig")
     mentions = mentions_in(outputs.mentions)
     assert len(mentions) > 5
+    assert f"model {model.parent.name}/model, with context: {context}" in outputs.page.read_text()
     assert all(text[m["start"] : m["end"]] == m["text"] for m in mentions)
     assert all(0 <= m["confidence"] <= 1 for m in mentions)
     [book] = read_conll(outputs.conll)

@@ -71,6 +71,7 @@ def draw_lengths(lengths: list[int], prefix: str, source: str) -> Figure:
     axes.set(xlabel="Sentences", ylabel="Documents")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    note = f"{len(lengths)} documents of {min(lengths):,} to {max(lengths):,} sentences."
+    span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
+    note = f"{len(lengths)} documents of {span} sentences."
     add_titles(figure, f"{prefix}Sentences per document", note, source)
     return figure

@@ -42,6 +42,8 @@ def tag(
     heuristic, decoding = _method_of(context)
     _prepare_folder(Path(out))
     load = cache(partial(_load, os.fspath(model), heuristic, skims=context == DEFAULT_CONTEXT))
+    # Two parts tell one study's `model` from another's, and keep a home folder off the page.
+    method = f"{Path(*Path(model).parts[-2:])}, with context: {context}"
     faults = []
     for number, path in enumerate(paths, start=1):
         outputs = outputs_for(path, Path(out))
@@ -57,7 +59,7 @@ def tag(
         started = time.monotonic()
         try:
             mentions = list(find_mentions(book, predict, decoding))
-            write_outputs(outputs, book, mentions, f"{Path(model).name}, with context: {context}")
+            write_outputs(outputs, book, mentions, method)
         except (UserError, OSError) as error:
             faults.append(f"{path}: {explain(error) or error}")
             continue
