@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from functools import partial
 
 import pytest
@@ -48,6 +49,14 @@ def test_the_cost_target_runs_no_job(empty, tiny_bert):
     assert "Trainings: 120. Prediction jobs: 225." in output
     assert re.search(r"Time: about \d+ ", output)
     assert not (empty.folder / "results").exists()
+
+
+def test_the_cost_target_fails_if_the_encoder_cannot_be_timed(empty, tiny_bert):
+    shutil.copytree(tiny_bert, empty.folder / "broken")
+    empty.edit("broken/config.json", '"model_type": "bert"', '"model_type": "unknown"')
+    output = empty.run("cost", "--config", "encoder=./broken", succeeds=False)
+    assert "Error: The cost is unknown" in output
+    assert "Traceback" not in output
 
 
 def test_a_long_study_tells_its_cost_before_its_first_job(empty, tiny_bert, server):

@@ -60,23 +60,33 @@ def announce_cost():
     if is_asked and not study.trains:
         logger.warning("This study trains nothing.")
     elif is_asked:
-        logger.warning(describe_cost(all_work(study, CORPUS_SIZE), encoder, [study.results]))
+        jobs = all_work(study, CORPUS_SIZE)
+        logger.warning(describe_cost(jobs, encoder, time_encoder(encoder), [study.results]))
     elif is_long(jobs, encoder_size(encoder)):
         replaced = [Path(job.output.model) for job in due if job.name == "train"]
-        logger.warning(describe_cost(jobs, encoder, [*replaced, study.results / "checkpoints"]))
+        replaced.append(study.results / "checkpoints")
+        try:
+            speed = time_encoder(encoder)
+        except UserError as error:  # The jobs may still work, as on a cluster's other machines.
+            logger.warning(str(error))
+        else:
+            logger.warning(describe_cost(jobs, encoder, speed, replaced))
         if sys.stderr.isatty():
             logger.warning(f"Starting in {SECONDS_TO_READ} s. Ctrl-C stops it.")
             time.sleep(SECONDS_TO_READ)
 
 
-def describe_cost(jobs, encoder, replaced):
+def time_encoder(encoder):
     logger.info("Timing the encoder on this machine, to tell what the study will cost...")
     model = grid.model_for(study, [BASELINE, *study.heuristics, *study.oracles][-1], "plain")
     length = round(training_length(study, CORPUS_SIZE, model))
     try:
-        speed = probe_speed(str(encoder), length, study.training.batch_size)
+        return probe_speed(str(encoder), length, study.training.batch_size)
     except UserError as error:
-        return f"The cost is unknown, because {study.encoder} could not be timed: {error}"
+        raise UserError(f"The cost is unknown, because {study.encoder} could not be timed: {error}")
+
+
+def describe_cost(jobs, encoder, speed, replaced):
     free = shutil.disk_usage(study.results if study.results.exists() else ".").free
     free += sum(file.stat().st_size for folder in replaced for file in folder.rglob("*"))
     at_once = jobs_at_once(jobs, encoder_size(encoder))
