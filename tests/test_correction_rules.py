@@ -61,6 +61,12 @@ def test_rule(rule, text, expected):
     assert corrected(rule, text) == expected
 
 
+@pytest.mark.parametrize("opener", ['"', "``", "“", "„", "«", "»", "—", "–", "…"])
+def test_a_capital_that_opens_speech_is_no_name(opener):
+    text = f"she said {opener} Come to Tam"
+    assert corrected("untagged_capital", text) == f"she said {opener} Come to [Tam]"
+
+
 @pytest.mark.parametrize(
     ("rule", "expected"),
     [

@@ -11,24 +11,8 @@ from context_ner.correction.opinions import Opinions
 from context_ner.documents import is_capitalised
 from context_ner.tags import Entity
 
-SENTENCE_OPENERS = {
-    ".",
-    "?",
-    "!",
-    ":",
-    '"',
-    "``",
-    "''",
-    "`",
-    "'",
-    "“",
-    "”",
-    "‘",
-    "(",
-    "--",
-    "—",
-    "...",
-}
+QUOTES = {*"\"'`“”„«»‘", "``", "''"}
+SENTENCE_OPENERS = {*".?!:(—–…", "--", "...", *QUOTES}
 OWN_WEIGHT = 0.3  # of a mention's own probabilities, against their mean over the book
 
 
