@@ -23,6 +23,7 @@ DESIGN = {
     "training.schedule": "constant",
     "training.shuffle": False,
     "training.nameless_share": 1.0,
+    "controls.long_context": [],
 }
 
 
