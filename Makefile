@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slurm lint format
+.PHONY: run test test-gpu test-slurm lint format
 
 run: .venv/installed
 	$(BIN)/snakemake --cores 8
@@ -9,6 +9,10 @@ run: .venv/installed
 # Each worker has a core. With more threads, they spend their time waiting for each other.
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+# Checks the GPU against the CPU, and prints its speed. It needs no download.
+test-gpu: .venv/installed
+	$(BIN)/pytest tests/gpu/test_gpu.py
 
 # Needs root on Debian or Ubuntu: it installs Slurm, and starts a cluster of one node.
 test-slurm: .venv/installed

@@ -14,7 +14,7 @@ from published_protocol import Protocol
 
 from context_ner.config import Training
 from context_ner.documents import Document
-from context_ner.model.encoder import fetch_encoder
+from context_ner.model.loading import fetch_encoder
 from context_ner.predictions import PREDICTIONS
 from context_ner.seeds import derive_seed
 from studies import job_costs, paper_corpus, run_study, write_corpus

@@ -59,7 +59,7 @@ def time_steps(encoder: Encoder, batches: list[list[Input]]) -> tuple[float, flo
     seconds, rates = [], []
     for batch in [batches[0], *batches]:  # the first step allocates the optimiser's state
         started = time.perf_counter()
-        backpropagate(encoder, batch)
+        backpropagate(encoder, batch, seed=0)
         optimizer.step()
         optimizer.zero_grad()
         seconds.append(time.perf_counter() - started)

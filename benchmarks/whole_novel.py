@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from context_ner.chapters import in_numeric_order, join
@@ -39,11 +40,14 @@ class RememberingModel(ReadyModel):
         super().__init__(source)
         self.known: dict[bytes, Probabilities] = {}
 
-    def _classify(self, inputs: Sequence[Input]) -> list[Probabilities]:
+    def _classify(self, inputs: Sequence[Input]) -> Probabilities:
         keys = [item.rows.tobytes() + item.read_at.tobytes() for item in inputs]
         new = {key: item for key, item in zip(keys, inputs, strict=True) if key not in self.known}
-        self.known.update(zip(new, super()._classify(list(new.values())), strict=True))
-        return [self.known[key] for key in keys]
+        if new:
+            ends = np.cumsum([len(item.read_at) for item in new.values()])
+            rows = np.split(super()._classify(list(new.values())), ends[:-1])
+            self.known.update(zip(new, rows, strict=True))
+        return np.concatenate([self.known[key] for key in keys])
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The product's forward pass and training loop, against stock transformers and torch."""
 
 import copy
+import itertools
 from random import Random
 
 import numpy as np
@@ -60,9 +61,8 @@ def run_stock(encoder, model, inputs):
 def test_the_logits_are_those_of_stock_transformers(tiny_bert, inputs, monkeypatch, kind, cpu):
     monkeypatch.setattr(linear, "cpu_product_type", lambda: cpu)
     encoder = make_encoder(tiny_bert, kind)
-    for item, ours in zip(inputs, word_logits(encoder, inputs), strict=True):
-        stock = run_stock(encoder, encoder.model, [item]).logits[0, item.read_at]
-        np.testing.assert_allclose(ours, stock.detach(), atol=1e-4)
+    stock = [run_stock(encoder, encoder.model, [item]).logits[0, item.read_at] for item in inputs]
+    np.testing.assert_allclose(word_logits(encoder, inputs), torch.cat(stock).detach(), atol=1e-4)
 
 
 # A dropout this small drops nothing, but takes the path that draws masks.
@@ -99,7 +99,7 @@ def test_bfloat16_products_give_nearly_the_stock_gradients(tiny_bert, inputs, mo
     for batch in inputs[:12], inputs[22:]:
         stock = copy.deepcopy(encoder.model)
         run_stock(encoder, stock, batch).loss.backward()
-        backpropagate(encoder, batch)
+        backpropagate(encoder, batch, seed=0)
         for (name, ours), theirs in zip(
             encoder.model.named_parameters(), stock.parameters(), strict=True
         ):
@@ -109,13 +109,48 @@ def test_bfloat16_products_give_nearly_the_stock_gradients(tiny_bert, inputs, mo
         optimizer.zero_grad()
 
 
+@pytest.fixture
+def one_thread():
+    """As in a job."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
+@pytest.mark.usefixtures("one_thread")
+@pytest.mark.parametrize("cpu", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("kind", ["bert", "distilbert"])
+def test_the_number_of_cores_changes_no_weight_and_no_logit(
+    tiny_bert, inputs, monkeypatch, kind, cpu
+):
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: cpu)
+
+    def trained_on(cores):
+        encoder, in_turn = make_encoder(tiny_bert, kind, dropout=0.1), itertools.cycle(cores)
+        encoder.cores = lambda: next(in_turn)
+        fit(encoder, [inputs[:20], inputs[20:]] * 2, Recipe(2, 20, 1e-2, "linear", False), seed=0)
+        return [*encoder.model.parameters(), torch.from_numpy(word_logits(encoder, inputs))]
+
+    assert all(map(torch.equal, trained_on([1]), trained_on([3, 2, 8])))
+
+
+def test_frozen_layers_stay_as_they_are(tiny_bert, inputs):
+    encoder = make_encoder(tiny_bert)
+    encoder.model.base_model.embeddings.requires_grad_(False)
+    frozen, free = encoder.model.base_model.encoder.layer
+    frozen.requires_grad_(False)
+    backpropagate(encoder, inputs, seed=0)
+    assert all(weights.grad is None for weights in frozen.parameters())
+    assert all(weights.grad.any() for weights in free.output.parameters())
+
+
 def test_dropout_masks_drop_their_share_and_follow_the_seed():
-    torch.manual_seed(0)
-    first, second = (draw_kept(torch.Size([301, 333]), 0.1) for _ in range(2))
+    generator = np.random.SFC64(0)
+    first, second = (draw_kept(torch.Size([301, 333]), 0.1, generator) for _ in range(2))
     assert first.mean().item() == pytest.approx(0.9, abs=0.004)
     assert (first * second).mean().item() == pytest.approx(0.81, abs=0.005)
-    torch.manual_seed(0)
-    assert torch.equal(draw_kept(first.shape, 0.1), first)
+    assert torch.equal(draw_kept(first.shape, 0.1, np.random.SFC64(0)), first)
 
 
 def test_dropout_has_the_mean_and_the_spread_of_stock_dropout(tiny_bert, inputs):
@@ -131,16 +166,16 @@ def test_a_step_reads_nothing_back_from_the_device(tiny_bert, inputs):
     """Tensors on the meta device have no values, so any read fails."""
     encoder = make_encoder(tiny_bert, dropout=0.1)
     encoder.model.train().to("meta")
-    assert backpropagate(encoder, inputs).is_meta
+    assert backpropagate(encoder, inputs, seed=0).is_meta
     assert encoder.model.classifier.weight.grad.is_meta
 
 
 @pytest.mark.parametrize("kind", ["bert", "distilbert"])
 def test_bfloat16_trains_and_gives_nearly_the_same_logits(tiny_bert, inputs, monkeypatch, kind):
     encoder = make_encoder(tiny_bert, kind)
-    exact = np.concatenate(word_logits(encoder, inputs))
+    exact = word_logits(encoder, inputs)
     monkeypatch.setattr(forward, "uses_bfloat16", lambda _: True)
-    rounded = np.concatenate(word_logits(encoder, inputs))
+    rounded = word_logits(encoder, inputs)
     assert rounded.dtype == np.float32
     assert 0 < np.abs(rounded - exact).mean() < 0.05 * exact.std()
     losses = fit(encoder, [inputs[:4]] * 8, Recipe(8, 4, 1e-2, "constant", False), seed=0)
@@ -149,7 +184,7 @@ def test_bfloat16_trains_and_gives_nearly_the_same_logits(tiny_bert, inputs, mon
 
 def test_running_out_of_memory_shrinks_the_batch(tiny_bert, inputs, monkeypatch):
     encoder, room = make_encoder(tiny_bert), max(len(item.rows) for item in inputs)
-    expected = np.concatenate(word_logits(encoder, inputs))
+    expected = word_logits(encoder, inputs)
 
     def on_a_small_card(model, batch, only_at):
         if batch.ids.numel() > room:
@@ -158,7 +193,7 @@ def test_running_out_of_memory_shrinks_the_batch(tiny_bert, inputs, monkeypatch)
 
     monkeypatch.setattr(inference, "compute_logits", on_a_small_card)
     monkeypatch.setattr(inference, "pieces_per_pass", lambda _: 32768)
-    np.testing.assert_allclose(np.concatenate(word_logits(encoder, inputs)), expected, atol=1e-4)
+    np.testing.assert_allclose(word_logits(encoder, inputs), expected, atol=1e-4)
     room -= 1
     with pytest.raises(torch.OutOfMemoryError):
         word_logits(encoder, inputs)

@@ -27,7 +27,7 @@ def classify(inputs):
         rows = np.eye(len(LABELS))[[0] * len(item.read_at)]
         rows[-1, :4] = 0, 1 - place, 0, place
         outputs.append(rows)
-    return outputs
+    return np.concatenate(outputs)
 
 
 def guided(heuristic, candidates=8):

@@ -30,7 +30,8 @@ class Fickle:
 
     def classify(self, inputs):
         self.calls += len(inputs)
-        return [np.eye(len(LABELS))[self.labels_of(i.rows[:, ID])[i.read_at]] for i in inputs]
+        labels = [self.labels_of(item.rows[:, ID])[item.read_at] for item in inputs]
+        return np.eye(len(LABELS))[np.concatenate(labels)]
 
     def labels_of(self, ids):
         wrong = np.random.default_rng(ids).random(len(ids)) < self.error_rate

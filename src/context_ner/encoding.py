@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,5 +91,6 @@ def _windows(target: Pieces, frame: Frame) -> Iterator[Input]:
         yield Input(rows, target.word_ends[owned] - start + 1, truncated=True)
 
 
+@cache
 def _special(piece_id: int) -> Array:
     return np.array([[piece_id, 0, NO_LABEL]])

@@ -41,6 +41,7 @@ def warn(*messages: str) -> None:
 
 NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 NO_GPU_MEMORY = ["CUDA out of memory", "CUDA error: out of memory", "CUBLAS_STATUS_ALLOC_FAILED"]
+OLD_GPU_ADVICE = "For an older card or driver, install torch's cu126 build from pytorch.org."
 
 
 def explain(error: BaseException | None) -> str | None:
@@ -54,6 +55,11 @@ def explain(error: BaseException | None) -> str | None:
             return (
                 "The GPU is out of memory. Lower training.batch_size or, if jobs share the card, "
                 "run fewer at once with `--resources gpu=N`."
+            )
+        if "no kernel image" in str(error):
+            return (
+                f"This torch has no code for the GPU, as with a V100 or older. {OLD_GPU_ADVICE} "
+                "To use the CPU, set CUDA_VISIBLE_DEVICES to nothing."
             )
         error = error.__cause__ or error.__context__
     return message

@@ -37,9 +37,9 @@ def is_long(jobs: Sequence[Work], encoder: EncoderSize) -> bool:
     return sum(job.operations(encoder) for job in jobs) > LONG_STUDY_OPERATIONS
 
 
-def probe_speed(encoder: str, length: int, batch_size: int) -> Speed:
+def probe_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) -> Speed:
     """In a process of its own, so that Snakemake does not hold torch, or a GPU, all run long."""
-    arguments = json.dumps([encoder, length, batch_size])
+    arguments = json.dumps([encoder, length, batch_size, bfloat16])
     command = [sys.executable, "-P", "-m", "context_ner.model.probe", arguments]
     environment = {**os.environ, "OMP_NUM_THREADS": "1"}
     try:

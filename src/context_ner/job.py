@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from pydantic import validate_call
 
+from context_ner.cores import take_over_threads
 from context_ner.errors import explain
 from context_ner.interruptions import end_with_the_run
 from context_ner.storage import check_seal
@@ -23,6 +24,7 @@ def run_job(
 ) -> NoReturn:
     started = time.monotonic()
     end_with_the_run()
+    take_over_threads()
     log = _start_log(label)
     # Importing torch makes millions of lasting objects; not scanning them saves a second a job.
     gc.disable()

@@ -12,7 +12,7 @@ from context_ner.storage import Format
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
 Probabilities = NDArray[np.floating]  # a row for each word, and a column for each label
-Classifier = Callable[[Sequence[Input]], Sequence[Probabilities]]  # at each input's `read_at`
+Classifier = Callable[[Sequence[Input]], Probabilities]  # at the inputs' `read_at`, in turn
 Chances = tuple[dict[str, float], ...]  # for each word, the probability of each tag but O
 
 NEGLIGIBLE = 0.001  # leaving these out makes a file a tenth of the size
@@ -47,6 +47,11 @@ class Tagger:
         self.labels = labels
         self.classify = classify
         self.known: dict[Query, tuple[tuple[str, ...], Chances, bool]] = {}
+        self.skipped: set[tuple[str, int]] = set()
+
+    def skip(self, name: str, sentences: Iterable[int]) -> None:
+        """These are tagged all O, whatever their context, and the model never runs on them."""
+        self.skipped.update((name, sentence) for sentence in sentences)
 
     def remember(self, predictions: Iterable[Prediction]) -> None:
         for old in predictions:
@@ -54,18 +59,16 @@ class Tagger:
             self.known[query] = old.tags, old.probabilities, old.truncated
 
     def predict(self, queries: Sequence[Query], k: int) -> list[Prediction]:
-        inputs = {
-            (name, sentence, context): build_inputs(
-                self.documents[name], sentence, context, self.frame
-            )
-            for name, sentence, context in queries
-            if (name, sentence, context) not in self.known
-        }
-        outputs = iter(self.classify([part for parts in inputs.values() for part in parts]))
-        for query, parts in inputs.items():
-            rows = np.concatenate([next(outputs) for _ in parts])
-            tags = tuple(self.labels[label] for label in rows.argmax(-1))
-            self.known[query] = tags, self._chances(rows), parts[0].truncated
+        inputs = {}
+        for query in queries:
+            name, sentence, context = query
+            if (name, sentence) in self.skipped:
+                words = len(self.documents[name][sentence].word_ends)
+                self.known[query] = ("O",) * words, ({},) * words, False
+            elif query not in self.known:
+                inputs[query] = build_inputs(self.documents[name], sentence, context, self.frame)
+        if inputs:
+            self._run_model(inputs)
         return [
             Prediction(name, sentence, k, context, *self.known[name, sentence, context])
             for name, sentence, context in queries
@@ -76,11 +79,20 @@ class Tagger:
         lengths = {name: len(sentences) for name, sentences in self.documents.items()}
         return self.predict([(name, n, ()) for name in lengths for n in range(lengths[name])], k=0)
 
+    def _run_model(self, inputs: Mapping[Query, Sequence[Input]]) -> None:
+        # All words are handled at once: a call to numpy for each input would hold a GPU back.
+        rows = self.classify([part for parts in inputs.values() for part in parts])
+        tags = tuple(self.labels[label] for label in rows.argmax(-1).tolist())
+        chances, end = self._chances(rows), 0
+        for query, parts in inputs.items():
+            start, end = end, end + sum(len(part.read_at) for part in parts)
+            self.known[query] = tags[start:end], chances[start:end], parts[0].truncated
+
     def _chances(self, rows: Probabilities) -> Chances:
-        chances: Chances = tuple({} for _ in rows)
-        for word, label in np.argwhere(rows >= NEGLIGIBLE).tolist():
-            if (tag := self.labels[label]) != "O":
-                chances[word][tag] = round(rows.item(word, label), 4)
+        chances: Chances = tuple({} for _ in range(len(rows)))
+        is_kept = (rows >= NEGLIGIBLE) & [label != "O" for label in self.labels]
+        for word, label in np.argwhere(is_kept).tolist():
+            chances[word][self.labels[label]] = round(rows.item(word, label), 4)
         return chances
 
 

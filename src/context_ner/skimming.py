@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from context_ner.documents import is_capitalised
-from context_ner.predictions import Prediction, Tagger
+from context_ner.predictions import Tagger
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +24,8 @@ def skim(tagger: Tagger, name: str, text: Sequence[Sequence[str]]) -> None:
     if sum(set(prediction.tags) != {"O"} for prediction in tried) > TOLERATED:
         return
     if skipped := [number for number in plain if number not in sample]:
-        log.info(f"passing over {len(skipped)} sentences with nothing like a name")
-    tagger.remember(
-        Prediction(name, n, 0, (), ("O",) * len(text[n]), ({},) * len(text[n]), truncated=False)
-        for n in skipped
-    )
+        log.info(f"skipping {len(skipped)} sentences with nothing like a name")
+    tagger.skip(name, skipped)
 
 
 def plain_sentences(text: Sequence[Sequence[str]]) -> list[int]:

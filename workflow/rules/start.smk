@@ -5,6 +5,7 @@ import psutil
 from snakemake.utils import available_cpu_count
 
 from context_ner import interruptions
+from context_ner.cores import RUN_CORES_VARIABLE
 from context_ner.errors import UserError
 from context_ner.forecast import Machine, forecast, is_long, probe_speed
 from context_ner.workload import all_work, training_length
@@ -41,7 +42,9 @@ def prepare_run():
 
 def limit_to_this_machine():
     """Snakemake would start as many jobs as --cores says, even on a smaller machine."""
-    workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
+    cores = min(workflow.cores, available_cpu_count())
+    workflow.register_resource("_cores", cores)
+    os.environ[RUN_CORES_VARIABLE] = str(cores)
     if workflow.global_resources.get("mem_mb").value is None:
         megabytes = round(0.85 * psutil.virtual_memory().total / 1e6)
         workflow.register_resource("mem_mb", megabytes)
@@ -81,7 +84,9 @@ def time_encoder(encoder):
     model = grid.model_for(study, [BASELINE, *study.heuristics, *study.oracles][-1], "plain")
     length = round(training_length(study, CORPUS_SIZE, model))
     try:
-        return probe_speed(str(encoder), length, study.training.batch_size)
+        return probe_speed(
+            str(encoder), length, study.training.batch_size, study.prediction.bfloat16
+        )
     except UserError as error:
         raise UserError(f"The cost is unknown, because {study.encoder} could not be timed: {error}")
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from context_ner.model.encoder import fetch_encoder
+from context_ner.model.loading import fetch_encoder
 from context_ner.storage import atomic
 
 

@@ -13,6 +13,8 @@ from typing import Any
 import torch
 from numpy.typing import NDArray
 
+from context_ner.errors import OLD_GPU_ADVICE
+
 log = logging.getLogger(__name__)
 
 CARD_BYTES_PER_JOB = 6e9  # a base-size training on 8 inputs of 512 pieces, with room to spare
@@ -22,12 +24,12 @@ CARD_BYTES_PER_JOB = 6e9  # a base-size training on 8 inputs of 512 pieces, with
 def claim_device() -> torch.device:
     """The CPU, or the least busy of the cards that CUDA_VISIBLE_DEVICES shows."""
     if not torch.cuda.is_available():
-        if torch.cuda.device_count() or os.environ.get("CUDA_VISIBLE_DEVICES", "") not in (
-            "",
-            "-1",
-        ):
+        is_given_a_card = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1")
+        if torch.cuda.device_count() or is_given_a_card:
             log.warning(
-                f"Warning: torch {torch.__version__} cannot use the GPU, so the CPU is used"
+                f"Warning: torch {torch.__version__} cannot use the GPU, so the CPU is used. "
+                f"{OLD_GPU_ADVICE} On a cluster, this job still has a GPU's time limit: "
+                "`--resources gpu=0` asks for a CPU's."
             )
         return torch.device("cpu")
     cards = [torch.cuda.get_device_properties(n) for n in range(torch.cuda.device_count())]
@@ -70,8 +72,8 @@ def uses_bfloat16(device: torch.device) -> bool:
 
 @cache
 def cpu_product_type() -> torch.dtype:
-    """For training and for tagging books. Without its own instructions, bfloat16 is the slower."""
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    """The faster type for matrix products. Without its own instructions, bfloat16 is slower."""
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:

@@ -1,66 +1,91 @@
 """Runs a fine-tuned encoder over model inputs."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from context_ner.cores import map_on_cores
 from context_ner.documents import Document
 from context_ner.encoding import Input
 from context_ner.errors import UserError
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.encoder import Encoder
 from context_ner.model.forward import compute_logits
+from context_ner.model.network import Network
 from context_ner.predictions import Probabilities, Tagger
 from context_ner.progress import Progress
+from context_ner.skimming import plain_sentences
 
 log = logging.getLogger(__name__)
 
+BATCHES_PER_CORE = 8  # between two looks at how many cores are free
 
-def load_tagger(model: Path, documents: Sequence[Document]) -> Tagger:
+
+def load_tagger(
+    model: Path, documents: Sequence[Document], skim: bool = False, bfloat16: bool = False
+) -> Tagger:
     encoder = Encoder(model)
     encoder.move_to_best_device()
+    if bfloat16:
+        encoder.round_for_prediction()
     pieces = {
         document.name: [encoder.split_into_pieces(s.tokens) for s in document.sentences]
         for document in documents
     }
-    return Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder))
+    tagger = Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder))
+    for document in documents if skim else ():
+        tagger.skip(document.name, plain_sentences([s.tokens for s in document.sentences]))
+    return tagger
 
 
-def classify(encoder: Encoder, inputs: Sequence[Input]) -> list[Probabilities]:
-    logits = word_logits(encoder, inputs)
-    return [torch.from_numpy(rows).softmax(-1).numpy() for rows in logits]
+def classify(network: Network, inputs: Sequence[Input]) -> Probabilities:
+    """A row for each `read_at` of each input in turn."""
+    return torch.from_numpy(word_logits(network, inputs)).softmax(-1).numpy()
+
+
+def word_logits(network: Network, inputs: Sequence[Input]) -> NDArray[np.float32]:
+    """A row for each `read_at` of each input in turn."""
+    lengths = [len(item.rows) for item in inputs]
+    progress = Progress(f"tagging {len(inputs)} inputs", sum(lengths))
+    longest_first = sorted(range(len(inputs)), key=lambda index: -lengths[index])
+    waiting = _batches([inputs[index] for index in longest_first], pieces_per_pass(network.model))
+    outputs: list[torch.Tensor] = []
+    while batches := list(islice(waiting, BATCHES_PER_CORE * (cores := network.cores()))):
+        for parts in map_on_cores(partial(_run_batch, network), batches, cores):
+            outputs += parts
+        progress.advance(sum(len(item.rows) for batch in batches for item in batch))
+    # Nothing is fetched from a GPU until it has been given all its work.
+    padded = (rows for logits in outputs for rows in logits.cpu().numpy())
+    by_index = dict(zip(longest_first, padded, strict=True))
+    words = np.concatenate([by_index[n][: len(item.read_at)] for n, item in enumerate(inputs)])
+    if not np.isfinite(words).all():
+        raise UserError("The model's scores overflow. Lower training.learning_rate.")
+    return words
+
+
+def _batches(longest_first: Sequence[Input], pieces: int) -> Iterator[Sequence[Input]]:
+    start = 0
+    while start < len(longest_first):
+        end = start + max(1, pieces // len(longest_first[start].rows))
+        yield longest_first[start:end]
+        start = end
 
 
 @torch.inference_mode()
-def word_logits(encoder: Encoder, inputs: Sequence[Input]) -> list[NDArray[np.float32]]:
-    """For each input, a row for each of its `read_at`."""
-    progress = Progress(f"tagging {len(inputs)} inputs", sum(len(item.rows) for item in inputs))
-    longest_first = sorted(range(len(inputs)), key=lambda index: -len(inputs[index].rows))
-    pieces = pieces_per_pass(encoder.model)
-    batches: list[torch.Tensor] = []
-    start = 0
-    while start < len(inputs):
-        longest = len(inputs[longest_first[start]].rows)
-        chosen = [inputs[n] for n in longest_first[start : start + max(1, pieces // longest)]]
-        try:
-            batch = encoder.collate(chosen)
-            batches.append(compute_logits(encoder.model, batch, only_at=batch.read_at))
-        except torch.OutOfMemoryError:
-            if len(chosen) == 1:
-                raise
-            pieces = len(chosen) // 2 * longest
-            log.info(f"out of memory: trying batches of {pieces} pieces")
-            continue
-        start += len(chosen)
-        progress.advance(sum(len(item.rows) for item in chosen))
-    # Nothing is fetched from a GPU until it has been given all its work.
-    padded = [rows for logits in batches for rows in logits.cpu().numpy()]
-    if not all(np.isfinite(rows).all() for rows in padded):
-        raise UserError("The model's scores overflow. Lower training.learning_rate.")
-    by_index = dict(zip(longest_first, padded, strict=True))
-    return [by_index[index][: len(item.read_at)] for index, item in enumerate(inputs)]
+def _run_batch(network: Network, inputs: Sequence[Input]) -> list[torch.Tensor]:
+    """The padded logits, in several parts if the batch does not fit the memory."""
+    try:
+        batch = network.collate(inputs)
+        return [compute_logits(network.model, batch, only_at=batch.read_at)]
+    except torch.OutOfMemoryError:
+        if len(inputs) == 1:
+            raise
+    half = len(inputs) // 2
+    log.info(f"out of memory: trying {half} inputs at a time")
+    return _run_batch(network, inputs[:half]) + _run_batch(network, inputs[half:])

@@ -1,29 +1,27 @@
-"""A linear layer that is quicker than torch's on a CPU.
+"""Linear layers that are quicker than torch's on a CPU."""
 
-In training, its weight gradient is always written to the same memory: torch allocates each anew at
-each pass, and the page faults cost a tenth of a step or more.
-"""
-
-from typing import Any, cast
+from collections.abc import Sequence
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
+from torch.autograd.graph import GradientEdge, get_gradient_edge
+from torch.utils.weak import WeakTensorKeyDictionary
 
+from context_ner.cores import map_on_cores
 from context_ner.model.device import cpu_product_type
 
-_GRADIENTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
+# Reused at each step: the page faults of new memory would cost a tenth of a step or more.
+_GRADIENTS = WeakTensorKeyDictionary()
 _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
 
 
 def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
-    if not rows.is_cpu or torch.is_autocast_enabled("cpu"):
+    if not _is_plain_cpu(rows) or rows.requires_grad:
         return layer.forward(rows)
     if layer.weight.dtype == torch.bfloat16:
         return layer.forward(rows.bfloat16()).float()
-    if rows.requires_grad:
-        linear = _Linear if cpu_product_type() == torch.float32 else _RoundedLinear
-        return cast(Tensor, linear.apply(rows, layer.bias, layer))  # type: ignore[no-untyped-call]
     if cpu_product_type() == torch.bfloat16:
         # Still float32. torch's default library leaves AVX-512 unused on AMD's processors, which
         # all have bfloat16 with it. On Intel's older ones, which do not, oneDNN is the slower.
@@ -33,54 +31,83 @@ def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
 
 def round_for_speed(module: nn.Module) -> None:
     """For prediction through `apply_linear`, on a CPU whose bfloat16 products are the quicker."""
-    for layer in module.modules():
-        if isinstance(layer, nn.Linear) and layer.weight.is_cpu:
+    for layer in _linear_layers(module):
+        if layer.weight.is_cpu:
             layer.to(cpu_product_type())
 
 
-class _Linear(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, rows: Tensor, bias: Tensor, layer: nn.Linear) -> Tensor:
-        context.save_for_backward(rows)
-        context.layer = layer
-        return nn.functional.linear(rows, layer.weight, bias)
+def refresh_rounded_weights(module: nn.Module, cores: int) -> None:
+    """Copies the weights for `Tape`, where its products are in bfloat16. Call it at each step."""
 
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
-        [rows], layer = context.saved_tensors, context.layer
-        weight, flat = layer.weight, gradient.flatten(0, -2)
-        is_first_pass = weight.grad is None
-        total = _kept(_GRADIENTS, layer, torch.float32) if is_first_pass else weight.grad
-        weight.grad = total.addmm_(flat.T, rows.flatten(0, -2), beta=0 if is_first_pass else 1)
-        return gradient @ weight, flat.sum(0), None
+    def refresh(layer: nn.Linear) -> None:
+        if layer not in _ROUNDED_WEIGHTS:
+            _ROUNDED_WEIGHTS[layer] = torch.empty_like(layer.weight, dtype=torch.bfloat16)
+        _ROUNDED_WEIGHTS[layer].copy_(layer.weight.detach())
+
+    if cpu_product_type() == torch.bfloat16:
+        map_on_cores(refresh, _linear_layers(module), cores)
 
 
-class _RoundedLinear(torch.autograd.Function):
-    """Only the three matrix products are in bfloat16."""
+@dataclass(frozen=True)
+class Factors:
+    """A weight's gradient, as the two matrices whose product it is."""
 
-    @staticmethod
-    def forward(context: Any, rows: Tensor, bias: Tensor, layer: nn.Linear) -> Tensor:
-        rows = rows.bfloat16()
-        weight = _kept(_ROUNDED_WEIGHTS, layer, torch.bfloat16).copy_(layer.weight)
-        context.save_for_backward(rows)
-        context.layer = layer
-        return nn.functional.linear(rows, weight) + bias
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
-        [rows], layer = context.saved_tensors, context.layer
-        weight, rounded = layer.weight, gradient.bfloat16()
-        product = rounded.flatten(0, -2).T @ rows.flatten(0, -2)
-        if weight.grad is None:
-            weight.grad = _kept(_GRADIENTS, layer, torch.float32).copy_(product)
-        else:
-            weight.grad.add_(product)
-        return (rounded @ _ROUNDED_WEIGHTS[layer]).float(), gradient.flatten(0, -2).sum(0), None
+    of_output: Tensor
+    rows: Tensor
 
 
-def _kept(
-    store: WeakKeyDictionary[nn.Linear, Tensor], layer: nn.Linear, dtype: torch.dtype
-) -> Tensor:
-    if layer not in store:
-        store[layer] = torch.empty_like(layer.weight, dtype=dtype)
-    return store[layer]
+Gradients = dict[Tensor, Tensor | Factors]  # by parameter
+
+
+class Tape:
+    """One training pass on a CPU. It changes nothing in the model, so passes can run together."""
+
+    def __init__(self) -> None:
+        self.products: list[tuple[Tensor, Tensor, GradientEdge]] = []
+
+    def apply_linear(self, layer: nn.Linear, rows: Tensor) -> Tensor:
+        if not _is_plain_cpu(rows):
+            return layer.forward(rows)
+        weight = _ROUNDED_WEIGHTS.get(layer, layer.weight).detach()
+        rows = rows.to(weight.dtype)
+        product = nn.functional.linear(rows, weight)
+        if layer.weight.requires_grad:
+            edge = get_gradient_edge(product.requires_grad_())
+            self.products.append((layer.weight, rows.detach(), edge))
+        return product + layer.bias
+
+    def gradients(self, loss: Tensor, model: nn.Module) -> Gradients:
+        parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
+        edges = [edge for _, _, edge in self.products]
+        found = iter(torch.autograd.grad(loss, [*parameters, *edges], allow_unused=True))  # type: ignore[arg-type]
+        gradients: Gradients = {p: g for p in parameters if (g := next(found)) is not None}
+        for (weight, rows, _), of_output in zip(self.products, found, strict=True):
+            gradients[weight] = Factors(of_output.flatten(0, -2), rows.flatten(0, -2))
+        return gradients
+
+
+def add_gradients(passes: Sequence[Gradients], cores: int) -> None:
+    """Adds them to each parameter's `grad`, in the order of the passes."""
+
+    def add(parameter: Tensor) -> None:
+        if parameter not in _GRADIENTS:
+            _GRADIENTS[parameter] = torch.empty_like(parameter)
+        for part in (gradients[parameter] for gradients in passes):
+            is_first = parameter.grad is None
+            total = _GRADIENTS[parameter] if parameter.grad is None else parameter.grad
+            if isinstance(part, Factors) and part.rows.dtype == total.dtype:
+                total.addmm_(part.of_output.T, part.rows, beta=0 if is_first else 1)
+            else:
+                whole = part.of_output.T @ part.rows if isinstance(part, Factors) else part
+                (total.copy_ if is_first else total.add_)(whole)
+            parameter.grad = total
+
+    map_on_cores(add, passes[0], cores)
+
+
+def _linear_layers(module: nn.Module) -> list[nn.Linear]:
+    return [layer for layer in module.modules() if isinstance(layer, nn.Linear)]
+
+
+def _is_plain_cpu(rows: Tensor) -> bool:
+    return rows.is_cpu and not torch.is_autocast_enabled("cpu")

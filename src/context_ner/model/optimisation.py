@@ -8,12 +8,14 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
+from context_ner.cores import map_on_cores
 from context_ner.encoding import ID, LABEL, NO_LABEL, Input
 from context_ner.errors import UserError
 from context_ner.model.checkpoints import Checkpoint
 from context_ner.model.device import pieces_per_pass
-from context_ner.model.encoder import Encoder
-from context_ner.model.forward import compute_logits
+from context_ner.model.forward import compute_logits, has_lean_pass
+from context_ner.model.linear import Gradients, Tape, add_gradients, refresh_rounded_weights
+from context_ner.model.network import Network
 from context_ner.model.used_rows import only_used_rows
 from context_ner.progress import Progress
 from context_ner.recipe import Recipe
@@ -27,19 +29,19 @@ STEPS_BETWEEN_READINGS = 50  # reading a loss makes the processor wait for the G
 
 
 def fit(
-    encoder: Encoder,
+    network: Network,
     batches: Sequence[Sequence[Input]],
     recipe: Recipe,
     seed: int,
     checkpoint: Checkpoint | None = None,
 ) -> list[float]:
-    """Trains the encoder in place, and returns the loss of each step."""
+    """Trains the model in place, and returns the loss of each step."""
     rates = [learning_rate_at(step, len(batches), recipe) for step in range(len(batches))]
     used_ids = np.unique(np.concatenate([item.rows[:, ID] for batch in batches for item in batch]))
     decay = math.prod(1 - rate * WEIGHT_DECAY for rate in rates)
-    with only_used_rows(encoder.model.train(), torch.from_numpy(used_ids), decay):
-        losses = _take_steps(encoder, batches, rates, seed, checkpoint)
-    if not all(weights.isfinite().all() for weights in encoder.model.eval().parameters()):
+    with only_used_rows(network.model.train(), torch.from_numpy(used_ids), decay):
+        losses = _take_steps(network, batches, rates, seed, checkpoint)
+    if not all(weights.isfinite().all() for weights in network.model.eval().parameters()):
         raise UserError("The weights overflowed in the last step. Lower training.learning_rate.")
     log.info(f"trained{_describe(losses)}")
     return losses
@@ -53,23 +55,22 @@ def learning_rate_at(step: int, steps: int, recipe: Recipe) -> float:
 
 
 def _take_steps(
-    encoder: Encoder,
+    network: Network,
     batches: Sequence[Sequence[Input]],
     rates: Sequence[float],
     seed: int,
     checkpoint: Checkpoint | None,
 ) -> list[float]:
-    model = encoder.model
-    optimizer = make_optimizer(encoder)
+    model = network.model
+    optimizer = make_optimizer(network)
     losses = checkpoint.restore(model, optimizer) if checkpoint else []
     sizes = [sum(len(item.rows) for item in batch) for batch in batches]
     progress = Progress("training", sum(sizes[len(losses) :]))
     unread = []
     for step in range(len(losses), len(batches)):
-        # With a seed for each step, a resumed training needs no generator's state.
-        torch.manual_seed(derive_seed(seed, "step", step))
         optimizer.param_groups[0]["lr"] = rates[step]
-        unread.append(backpropagate(encoder, batches[step]))
+        # With a seed for each step, a resumed training needs no generator's state.
+        unread.append(backpropagate(network, batches[step], derive_seed(seed, "step", step)))
         optimizer.step()
         optimizer.zero_grad()
         saves = checkpoint is not None and checkpoint.is_due()
@@ -81,22 +82,37 @@ def _take_steps(
     return losses
 
 
-def make_optimizer(encoder: Encoder) -> torch.optim.Optimizer:
-    return torch.optim.AdamW(encoder.model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+def make_optimizer(network: Network) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(network.model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
 
 
-def backpropagate(encoder: Encoder, inputs: Sequence[Input]) -> torch.Tensor:
-    """Returns the batch's mean loss, still on the device. A large batch takes several passes."""
+def backpropagate(network: Network, inputs: Sequence[Input], seed: int) -> torch.Tensor:
+    """Returns the batch's mean loss, still on the device. A batch may take several passes."""
+    model, cores = network.model, network.cores()
+    on_cpu = model.device.type == "cpu"
     labelled = sum(int((item.rows[:, LABEL] != NO_LABEL).sum()) for item in inputs)
-    pieces = sum(len(item.rows) for item in inputs)
-    passes = min(len(inputs), math.ceil(pieces / pieces_per_pass(encoder.model)))
-    total = torch.zeros((), device=encoder.model.device)
-    for indices in np.array_split(range(len(inputs)), passes):
-        batch = encoder.collate([inputs[index] for index in indices])
-        logits = compute_logits(encoder.model, batch).flatten(0, 1)
-        loss = cross_entropy(logits, batch.labels.flatten(), reduction="sum") / labelled
+    # On a CPU even a small batch is halved, so that a second core has work.
+    count = math.ceil(sum(len(item.rows) for item in inputs) / pieces_per_pass(model))
+    passes = np.array_split(range(len(inputs)), min(len(inputs), count * (2 if on_cpu else 1)))
+
+    def run_pass(number: int) -> tuple[torch.Tensor, Gradients]:
+        batch, tape = network.collate([inputs[index] for index in passes[number]]), Tape()
+        logits = compute_logits(model, batch, None, derive_seed(seed, number), tape.apply_linear)
+        summed = cross_entropy(logits.flatten(0, 1), batch.labels.flatten(), reduction="sum")
+        loss = summed / labelled
+        if on_cpu:
+            return loss.detach(), tape.gradients(loss, model)
         loss.backward()
-        total += loss.detach()
+        return loss.detach(), {}
+
+    if on_cpu and has_lean_pass(model):
+        refresh_rounded_weights(model.base_model.encoder, cores)
+    total = torch.zeros((), device=model.device)
+    for start in range(0, len(passes), cores):
+        together = map_on_cores(run_pass, range(len(passes))[start : start + cores], cores)
+        total = sum((loss for loss, _ in together), total)
+        add_gradients([gradients for _, gradients in together], cores)
+        del together  # or its memory would be held through the next passes
     return total
 
 

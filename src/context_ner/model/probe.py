@@ -5,58 +5,76 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from transformers import AutoConfig, AutoModelForTokenClassification
 
+from context_ner.encoding import Frame, Pieces, build_inputs
 from context_ner.forecast import Speed
-from context_ner.model.device import claim_device, pieces_per_pass
-from context_ner.model.forward import Batch, compute_logits
+from context_ner.model.device import pieces_per_pass
+from context_ner.model.inference import classify
+from context_ner.model.network import Network
+from context_ner.model.optimisation import backpropagate, make_optimizer
+from context_ner.model_names import name_and_revision
+from context_ner.predictions import Tagger
 
 SECONDS_PER_READING = 1.5
+WORDS_TAGGED = 17  # of an input, as in the paper's corpus
+LABELS = ["O", "B-NAME"]
 
 
-def measure_speed(encoder: str, length: int, batch_size: int) -> Speed:
-    device = claim_device()
-    config = AutoConfig.from_pretrained(encoder)
-    model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32).to(device)
+def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool = False) -> Speed:
+    """Times whole steps, with the host's work for each input, which limits a fast GPU."""
+    name, revision = name_and_revision(encoder)
+    config = AutoConfig.from_pretrained(name, revision=revision, num_labels=len(LABELS))
+    model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32)
+    model.classifier.bias.data[0] = 10  # nearly every word is O, which is the cheapest to store
+    network = Network(model)
+    network.move_to_best_device()
     length = min(length, config.max_position_embeddings - 2)
-    shape = max(1, pieces_per_pass(model) // 2 // length), length
-    ids = torch.randint(3, config.vocab_size, shape, device=device)
+    count = max(1, pieces_per_pass(model) // 2 // length)
+    rows = np.zeros((length - 2, 3), dtype=np.int64)
+    rows[:, 0] = np.random.default_rng(0).integers(3, config.vocab_size, len(rows))
+    sentences = [Pieces(rows, np.arange(len(rows))[:WORDS_TAGGED])] * count
+    frame = Frame(0, 0, length)
     # Training touches few rows of the word embedding.
     model.get_input_embeddings().requires_grad_(False)
-    optimizer = torch.optim.AdamW(model.parameters(), fused=True)
+    optimizer = make_optimizer(network)
 
-    def logits(ids: torch.Tensor) -> torch.Tensor:
-        return compute_logits(model, Batch(ids, None, ids > 0, ids, ids))
-
-    def train(ids: torch.Tensor) -> None:
-        logits(ids).mean().backward()
+    def train(inputs: int) -> None:
+        backpropagate(network, build_inputs(sentences, 0, (), frame) * inputs, seed=0)
         optimizer.step()
         optimizer.zero_grad()
 
+    def predict(inputs: int) -> None:
+        Tagger({"": sentences[:inputs]}, frame, LABELS, partial(classify, network)).predict_alone()
+
     model.train()
-    training = _pieces_per_second(train, ids[:batch_size])
+    training = _inputs_per_second(train, min(count, batch_size), model.device)
     model.eval()
+    if bfloat16:
+        network.round_for_prediction()
     return Speed(
-        training=training,
-        predicting=_pieces_per_second(torch.inference_mode()(logits), ids),
+        training=length * training,
+        predicting=length * _inputs_per_second(predict, count, model.device),
         megabytes=4 * model.num_parameters() / 1e6,
-        cards=torch.cuda.device_count() if device.type == "cuda" else 0,
+        cards=torch.cuda.device_count() if model.device.type == "cuda" else 0,
     )
 
 
-def _pieces_per_second(step: Callable[[torch.Tensor], object], ids: torch.Tensor) -> float:
-    wait = torch.get_device_module(ids.device).synchronize
-    step(ids[:1])  # the first step allocates memory
+def _inputs_per_second(step: Callable[[int], None], inputs: int, device: torch.device) -> float:
+    wait = torch.get_device_module(device).synchronize
+    step(1)  # the first step allocates memory
     wait()
-    started, pieces = time.perf_counter(), 0
+    started, done = time.perf_counter(), 0
     while time.perf_counter() - started < SECONDS_PER_READING:
-        step(ids)
-        pieces += ids.numel()
+        step(inputs)
+        done += inputs
         wait()
-    return pieces / (time.perf_counter() - started)
+    return done / (time.perf_counter() - started)
 
 
 if __name__ == "__main__":

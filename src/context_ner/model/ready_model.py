@@ -9,10 +9,9 @@ from transformers.utils.hub import cached_file
 from context_ner.documents import Document
 from context_ner.encoding import Input
 from context_ner.guides import guide
-from context_ner.model.encoder import load_encoder
-from context_ner.model.forward import has_lean_pass
+from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify
-from context_ner.model.linear import round_for_speed
+from context_ner.model.loading import load_encoder
 from context_ner.model.training import RECORD_NAME
 from context_ner.predictions import Prediction, Probabilities, Tagger, predict_with_heuristic
 from context_ner.retrieval import retrieve
@@ -28,9 +27,8 @@ class ReadyModel:
     def __init__(self, source: str) -> None:
         self.encoder = load_encoder(source, "--model")
         self.encoder.move_to_best_device()
-        if has_lean_pass(self.encoder.model):
-            round_for_speed(self.encoder.model.base_model.encoder)
-        self.is_ours = _has_training_record(self.encoder.model.name_or_path)
+        self.encoder.round_for_prediction()
+        self.is_ours = _has_training_record(self.encoder)
         self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
         # BIOES has two labels for each of B and I.
         tags = [to_bio(label) for label in self.encoder.labels]
@@ -50,8 +48,9 @@ class ReadyModel:
         predictions = predict_with_heuristic(tagger, rankings, K)
         return predictions if self.is_ours else in_iob2(predictions)
 
-    def _classify(self, inputs: Sequence[Input]) -> list[Probabilities]:
-        return [rows @ self._merge for rows in classify(self.encoder, inputs)]
+    def _classify(self, inputs: Sequence[Input]) -> Probabilities:
+        merged: Probabilities = classify(self.encoder, inputs) @ self._merge
+        return merged
 
 
 def in_iob2(predictions: list[Prediction]) -> list[Prediction]:
@@ -77,8 +76,10 @@ def _opening_with_b(prediction: Prediction) -> Prediction:
     return replace(prediction, probabilities=words)
 
 
-def _has_training_record(source: str) -> bool:
+def _has_training_record(encoder: Encoder) -> bool:
+    """It is looked for where the model was found, so a cached model needs no network."""
+    source = encoder.model.name_or_path
     try:
-        return cached_file(source, RECORD_NAME) is not None
+        return cached_file(source, RECORD_NAME, **encoder.hub_options) is not None
     except OSError:
         return False

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from context_ner.correction.opinions import Opinions
 from context_ner.documents import Document
 from context_ner.encoding import Input, build_inputs
 from context_ner.model.encoder import Encoder
-from context_ner.model.inference import word_logits
+from context_ner.model.inference import classify
 from context_ner.progress import Progress
 from context_ner.tags import to_bio
 
@@ -32,8 +31,7 @@ def ask_model(model: Path, documents: Sequence[Document]) -> dict[str, Opinions]
 
 def _read(encoder: Encoder, document: Document) -> Opinions:
     inputs = [item for words in _passages(document) for item in _inputs_of(encoder, words)]
-    logits = np.concatenate(word_logits(encoder, inputs))
-    probabilities = torch.from_numpy(logits).softmax(-1).numpy()
+    probabilities = classify(encoder, inputs)
     opinions: Opinions = {}
     for token, label in np.argwhere(probabilities >= SMALLEST_KEPT).tolist():
         if (tag := to_bio(encoder.labels[label])) != "O":

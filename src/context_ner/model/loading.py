@@ -1,0 +1,55 @@
+"""Loads a model that the user named, from a folder, the hub's cache or the hub."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+
+from context_ner.errors import UserError
+from context_ner.model.encoder import Encoder
+from context_ner.model_names import name_and_revision
+
+
+def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None) -> Encoder:
+    """From what the user gave as `setting`. Without `labels`, it must be a NER model."""
+    name, revision = name_and_revision(source)
+    folder = Path(name)
+    is_a_path = folder.exists() or source.startswith((".", "/", "~")) or len(folder.parts) > 2
+    if is_a_path and not (folder / "config.json").is_file():
+        cause = "it holds no config.json" if folder.is_dir() else "there is no such folder"
+        raise UserError(f"{setting}: {source} is not a model's folder: {cause}.")
+    try:
+        encoder = Encoder(name, labels) if is_a_path else _from_the_hub(name, revision, labels)
+    except UserError as error:
+        raise UserError(f"{setting}: {error}") from error
+    except Exception as error:  # the hub, safetensors and tokenizers each have types of their own
+        # transformers words a broken connection as a missing file, so its cause is shown too.
+        causes = (str(e).strip().partition("\n")[0] for e in (error, error.__cause__) if e)
+        cause = "\n".join(causes)
+        raise UserError(
+            f"Could not load the encoder {source}: {cause}\n"
+            "If its download was cut, run again. If the cache's copy is damaged, remove it with "
+            "`hf cache rm model/NAME`.\n"
+            f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
+            "to a folder that holds one."
+        ) from error
+    if "O" not in encoder.labels:
+        raise UserError(f"{setting}: {source} is no NER model: none of its labels is O.")
+    return encoder
+
+
+def _from_the_hub(name: str, revision: str | None, labels: Sequence[str] | None) -> Encoder:
+    """The cache goes first, because a hub that is down takes a minute to give up on."""
+    with suppress(Exception):  # whatever the cache lacks, the second try fetches or reports
+        return Encoder(name, labels, revision=revision, local_files_only=True)
+    return Encoder(name, labels, revision=revision)
+
+
+def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
+    """Saves a copy that later jobs load without the network."""
+    torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
+    if keep_head:
+        load_encoder(source, "correction.model").save(folder)
+    else:
+        load_encoder(source, "encoder", labels=["O"]).save(folder)

@@ -1,0 +1,53 @@
+"""A model with a token head, and the padding of its inputs into batches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from context_ner.cores import usable_cores
+from context_ner.encoding import CAPITAL, ID, LABEL, NO_LABEL, Array, Input
+from context_ner.model.device import claim_device, send
+from context_ner.model.forward import Batch, has_lean_pass
+from context_ner.model.linear import round_for_speed
+
+
+@dataclass
+class Network:
+    model: Any
+    pad_id: int = 0
+    marks_capitals: bool = False  # passes capitalisation as the token type
+
+    def move_to_best_device(self) -> None:
+        self.model.to(claim_device())
+
+    def round_for_prediction(self) -> None:
+        """Switches to bfloat16 products on a CPU that has them. Training is then impossible."""
+        if has_lean_pass(self.model):
+            round_for_speed(self.model.base_model.encoder)
+
+    def cores(self) -> int:
+        """How many batches to run side by side now."""
+        return usable_cores() if self.model.device.type == "cpu" else 1
+
+    def collate(self, inputs: Sequence[Input]) -> Batch:
+        rows, is_real = _pad([item.rows for item in inputs], np.array((self.pad_id, 0, NO_LABEL)))
+        read_at, _ = _pad([item.read_at for item in inputs], np.array(0))
+        device = self.model.device
+        return Batch(
+            ids=send(rows[..., ID], device),
+            token_types=send(rows[..., CAPITAL], device) if self.marks_capitals else None,
+            is_real=send(is_real, device),
+            labels=send(rows[..., LABEL], device),
+            read_at=send(read_at, device),
+        )
+
+
+def _pad(arrays: Sequence[Array], filler: Array) -> tuple[Array, NDArray[np.bool_]]:
+    lengths = np.array([len(array) for array in arrays])
+    is_real = np.arange(lengths.max()) < lengths[:, None]
+    padded = np.full((*is_real.shape, *filler.shape), filler)
+    padded[is_real] = np.concatenate(arrays)
+    return padded, is_real
