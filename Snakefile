@@ -30,6 +30,7 @@ include: "workflow/rules/model.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/reference.smk"
 include: "workflow/rules/targets.smk"
 
 
@@ -38,6 +39,7 @@ rule all:
     input:
         figure_files(),
         report_files(),
+        error_files(),
         rules.write_sheet.output,
         rules.record_provenance.output,
         steps_to_figures(),
@@ -54,6 +56,7 @@ rule corrected:
 rule metrics:
     input:
         rules.collect_metrics.output,
+        rules.record_provenance.output,
         steps_to_metrics(),
 
 
@@ -66,7 +69,9 @@ rule figures:
 rule report:
     input:
         report_files(),
+        error_files(),
         figure_files(),
+        rules.record_provenance.output,
         steps_to_figures(),
 
 
@@ -86,6 +91,8 @@ onstart:
 
 
 onsuccess:
+    if any(job.name.endswith("_reference") for job in workflow.dag.jobs):
+        return
     if study.results.exists():
         logger.info(f"The results are in {RESULTS}")
     if (page := study.results / "report.html").exists():

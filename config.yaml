@@ -42,7 +42,7 @@ correction:
   # The NER model that the model_ rules ask, by name or folder. With null they are off.
   model: dslim/bert-base-NER
 
-# A Hugging Face encoder, by name or folder.
+# A Hugging Face encoder: a name, `name@revision` or a folder.
 encoder: sentence-transformers/all-MiniLM-L6-v2
 
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
@@ -64,6 +64,9 @@ controls:
 
 # The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.
 k: [1, 2, 4]
+
+# The values of `k` at which the oracles run, which cost the most. [] takes them all.
+oracle_k: []
 
 # How many sentences an oracle, `names` or `reranker` chooses from, 32 at most.
 candidates: 8
@@ -105,3 +108,11 @@ training:
   # The share of the sentences with nothing like a name that each epoch draws. They are half of a
   # novel and teach little, so 0.2 makes an epoch much shorter.
   nameless_share: 1.0
+
+# Two shortcuts at test time. docs/performance.md gives their effect on the scores.
+prediction:
+  # Tags the sentences with nothing like a name as all O, without the model. They are half of a novel.
+  skim: false
+
+  # Matrix products in bfloat16 on a CPU that has it, as on a GPU. That is nearly twice as fast.
+  bfloat16: false

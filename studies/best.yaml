@@ -6,12 +6,13 @@ correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
   model: null
-encoder: dslim/bert-base-NER
+encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 heuristics: [none, names]
 oracles: []
 decodings: [plain, valid_path, pooled, joined]
 controls: {target_loss: [], long_context: []}
 k: [2]
+oracle_k: []
 candidates: 8
 folds: 5
 only_folds: []
@@ -28,3 +29,4 @@ training:
   schedule: linear
   shuffle: true
   nameless_share: 0.2
+prediction: {skim: false, bfloat16: false}

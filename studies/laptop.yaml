@@ -5,12 +5,13 @@ correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
   model: null
-encoder: sentence-transformers/all-MiniLM-L6-v2
+encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
 decodings: [plain, valid_path, pooled, joined]
 controls: {target_loss: [bm25], long_context: [before, bm25]}
 k: [1, 2]
+oracle_k: []
 candidates: 8
 folds: 5
 only_folds: [0, 1]
@@ -27,3 +28,4 @@ training:
   schedule: linear
   shuffle: true
   nameless_share: 0.2
+prediction: {skim: false, bfloat16: false}

@@ -5,12 +5,13 @@ correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
   model: null
-encoder: google-bert/bert-base-cased
+encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 decodings: [plain]
 controls: {target_loss: [], long_context: []}
 k: [1, 2, 3, 4, 5, 6]
+oracle_k: []
 candidates: 16
 folds: 5
 only_folds: []
@@ -27,3 +28,4 @@ training:
   schedule: constant
   shuffle: false
   nameless_share: 1.0
+prediction: {skim: false, bfloat16: false}

@@ -7,6 +7,7 @@ import numpy as np
 from context_ner.documents import Document, Sentence
 from context_ner.encoding import ID, Frame, Pieces
 from context_ner.predictions import Prediction, Tagger
+from context_ner.scoring import decode_all, score
 
 LABELS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
 CLS, SEP = 101, 102
@@ -44,9 +45,8 @@ def gold_tagger(documents, split_into_pieces, max_length=512):
 
     def classify(inputs):
         assert all(len(item.rows) <= max_length for item in inputs)
-        return [
-            np.eye(WRONG + 1)[np.minimum(item.rows[item.read_at, ID], WRONG)] for item in inputs
-        ]
+        ids = np.concatenate([item.rows[item.read_at, ID] for item in inputs])
+        return np.eye(WRONG + 1)[np.minimum(ids, WRONG)]
 
     encoded = {d.name: [disguise(s) for s in d.sentences] for d in documents}
     return Tagger(encoded, Frame(CLS, SEP, max_length), [*LABELS, "B-WRONG"], classify)
@@ -84,6 +84,10 @@ def prediction(probabilities, number=0, k=0, context=()):
     with_o = [{"O": 1 - sum(word.values()), **word} for word in words]
     tags = tuple(max(word, key=word.get) for word in with_o)
     return Prediction("book", number, k, context, tags, words, truncated=False)
+
+
+def scored(predictions, documents):
+    return score(decode_all(predictions, documents))
 
 
 def sure_of(tags, **where):

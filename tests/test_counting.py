@@ -2,11 +2,11 @@ from random import Random
 
 import pandas as pd
 import pytest
-from builders import LABELS, document, sure_of
+from builders import LABELS, document, scored, sure_of
 from seqeval.metrics import f1_score, precision_score, recall_score
 
 from context_ner.counting import ERRORS, count_mentions, names_in
-from context_ner.scoring import score
+from context_ner.error_list import as_row, find_errors
 from context_ner.tables import read_table, write_table
 
 BOOK = document("Orla/B-PER Finch/I-PER left Vell/B-LOC")
@@ -27,6 +27,17 @@ def test_kinds_of_error(tags, errors):
     assert counted[counted > 0].to_dict() == errors
 
 
+def test_an_error_is_listed_with_its_mentions_and_its_context():
+    book = document("It rained", "Orla/B-PER Finch/I-PER left Vell/B-LOC")
+    tags = [["B-PER", "O"], ["B-PER", "B-LOC", "O", "O"]]
+    text, retrieved = "Orla Finch left Vell", "[0] It rained"
+    assert [as_row(error, book)[1:] for error in find_errors(book, tags, [(), (0,)])] == [
+        (0, "spurious", "", "", "It", "PER", "It rained", ""),
+        (1, "wrong_boundary", "Orla Finch", "PER", "Orla | Finch", "PER | LOC", text, retrieved),
+        (1, "missed", "Vell", "LOC", "", "", text, retrieved),
+    ]
+
+
 def test_a_name_is_seen_if_training_has_those_very_words_as_one():
     seen = names_in([document("Vell/B-PER met Orla/B-PER Finch")])
     counts = count_mentions(BOOK, [["O"] * 4], seen)
@@ -40,7 +51,7 @@ def test_the_counts_give_seqevals_scores(seed):
     guesses = [
         [t if rng.random() < 0.7 else rng.choice(LABELS) for t in s.tags] for s in book.sentences
     ]
-    scores, counts = score([sure_of(tags, number=n) for n, tags in enumerate(guesses)], [book])
+    scores, counts = scored([sure_of(tags, number=n) for n, tags in enumerate(guesses)], [book])
     gold = [list(s.tags) for s in book.sentences]
     expected = [100 * metric(gold, guesses) for metric in (precision_score, recall_score, f1_score)]
     assert scores.loc[0, ["precision", "recall", "f1"]].tolist() == pytest.approx(expected)
@@ -50,7 +61,7 @@ def test_the_counts_give_seqevals_scores(seed):
 
 @pytest.mark.parametrize("book", [BOOK, document("it rained all day")])
 def test_finding_nothing_scores_zero(book):
-    scores, _ = score([sure_of(["O"] * 4)], [book])
+    scores, _ = scored([sure_of(["O"] * 4)], [book])
     assert scores.loc[0, ["precision", "recall", "f1"]].tolist() == [0, 0, 0]
 
 

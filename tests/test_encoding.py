@@ -1,12 +1,11 @@
 from random import Random
 
 import pytest
-from builders import CLS, LABELS, SEP, document, gold_tagger, pieces
+from builders import CLS, LABELS, SEP, document, gold_tagger, pieces, scored
 
 from context_ner.encoding import ID, LABEL, NO_LABEL, Frame, build_inputs
 from context_ner.predictions import predict_with_heuristic
 from context_ner.retrieval import retrieve
-from context_ner.scoring import score
 
 BOOK = [pieces([1], [2], [3]), pieces([4]), pieces([5, 6], [7]), pieces([8], [9])]
 
@@ -42,7 +41,7 @@ def test_gold_stand_in_scores_100_on_inputs_over_512_pieces(heuristic):
     book = document(*(" ".join(f"w/{rng.choice(LABELS)}" for _ in range(n)) for n in lengths))
     tagger = gold_tagger([book], lambda tokens: pieces(*[[0, 0]] * len(tokens)))
     predictions = predict_with_heuristic(tagger, retrieve([book], heuristic, 0, 0), k=6)
-    [row] = score(predictions, [book])[0].itertuples()
+    [row] = scored(predictions, [book])[0].itertuples()
     assert row.f1 == 100
     assert row.truncated >= 7
 

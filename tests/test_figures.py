@@ -1,43 +1,45 @@
 import pandas as pd
 import pytest
+from made_up import made_up
 
 from context_ner.bundle import ROOT
-from context_ner.figures.curves import draw_curves, summarise
+from context_ner.figures.captions import Caption
+from context_ner.figures.curves import draw_curves
 from context_ner.figures.histograms import draw_distances
-from context_ner.tables import read_table
+from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
 
-METRICS = pd.DataFrame(
-    [
-        (heuristic, oracle, k, fold, 0, level + gain, level + gain - 1)
-        for fold, level in enumerate([70, 90])
-        for heuristic, oracle, k, gain in [
-            ("none", False, 0, 0),
-            ("before", False, 1, 1),
-            ("bm25", False, 1, 2),
-            ("bm25", False, 2, 2 + 2 * fold),
-            ("bm25", True, 1, 6),
-        ]
-    ],
-    columns=["heuristic", "oracle", "k", "fold", "run", "f1", "recall"],
-).assign(decoding="plain")
+GAINS = {
+    Cell("before", "plain", 1): 1,
+    Cell("bm25", "plain", 1): 2,
+    Cell("bm25", "plain", 2): 3,
+    Cell("bm25", "oracle", 1): 6,
+    Cell("bm25", "oracle", 1, "pooled"): 9,
+    Cell("bm25", "helpful", 1): 9,
+}
+COUNTS = made_up(GAINS, noise=0).assign(predicted=lambda rows: rows["correct"] * 1.25)
+RECALL = Bootstrap(COUNTS).score(BASELINE_CELL, "recall")[0]
 
 
 def lines_of(number):
-    return draw_curves(METRICS, number, "", "").axes[0].get_lines()
+    return draw_curves(COUNTS, number, Caption()).axes[0].get_lines()
 
 
-def test_bands_show_the_spread_of_the_gain_and_not_of_the_folds():
-    points = summarise(METRICS, "f1").set_index(["heuristic", "oracle", "k"])
-    assert points.loc["bm25", False, 1].tolist() == [82, 0]
-    assert points.loc["bm25", False, 2].tolist() == pytest.approx([83, 2**0.5])
+def test_a_bar_is_the_interval_that_the_table_gives():
+    cell = Cell("bm25", "plain", 1)
+    bootstrap = Bootstrap(counts := made_up({cell: 1}, books=6, folds=2, noise=3))
+    [bars] = draw_curves(counts, 1, Caption()).axes[0].collections
+    [[(_, low), (_, high)]] = bars.get_segments()
+    gain, baseline = bootstrap.gain([cell]), bootstrap.score(BASELINE_CELL)[0]
+    assert (low, high) == pytest.approx((baseline + gain.low, baseline + gain.high))
 
 
 @pytest.mark.parametrize(
-    ("number", "values"),
-    [(1, [[80, 80], [81], [82, 83]]), (2, [[80, 80], [86]]), (9, [[79, 79], [85]])],
+    ("number", "level", "gains"),
+    [(7, RECALL, [0, 0, 1, 2, 3]), (9, RECALL, [0, 0, 6]), (8, 80, [0, 0, 0])],
 )
-def test_a_figure_shows_its_own_metric_and_the_baseline(number, values):
-    assert [list(line.get_ydata()) for line in lines_of(number)] == values
+def test_a_figure_shows_its_own_metric_and_the_baseline(number, level, gains):
+    shown = [y - level for line in lines_of(number) for y in line.get_ydata()]
+    assert shown == pytest.approx(gains, abs=1e-6)
 
 
 def test_a_heuristic_keeps_its_colour_and_local_ones_are_dashed():
@@ -49,7 +51,7 @@ def test_a_heuristic_keeps_its_colour_and_local_ones_are_dashed():
 def test_distances_state_the_share_of_local_picks():
     rows = [("bm25", 6, 1), ("bm25", 7, 2), ("bm25", 800, 1)]
     distances = pd.DataFrame(rows, columns=["heuristic", "distance", "picks"])
-    empty, full = draw_distances(distances, ["samenoun", "bm25"], "", "").axes
+    empty, full = draw_distances(distances, ["samenoun", "bm25"], Caption()).axes
     assert empty.get_title() == "samenoun: no picks"
     assert full.get_title() == "bm25: 25% within 6 sentences"
     assert sum(bar.get_height() for bar in full.containers[0]) == pytest.approx(100)
@@ -58,14 +60,14 @@ def test_distances_state_the_share_of_local_picks():
 def test_the_helpful_picks_are_shown_apart():
     rows = [("bm25", 6, 9, 1), ("bm25", 7, 1, 0), ("bm25", 80, 3, 3)]
     distances = pd.DataFrame(rows, columns=["heuristic", "distance", "picks", "helpful"])
-    [axes] = draw_distances(distances, ["bm25"], "", "", only_helpful=True).axes
+    [axes] = draw_distances(distances, ["bm25"], Caption(), only_helpful=True).axes
     assert axes.get_title() == "bm25: 25% within 6 sentences\n(of 4 picks)"
 
 
 def test_the_published_curves_stand_beside_ours_on_the_same_scale():
-    pooled = METRICS.assign(decoding="pooled", f1=99)
-    published = read_table(ROOT / "resources/acl2023.csv")
-    ours, theirs = draw_curves(pd.concat([METRICS, pooled]), 2, "", "", published).axes
-    assert [max(line.get_ydata()) for line in ours.get_lines()] == [80, 86]
-    assert max(max(line.get_ydata()) for line in theirs.get_lines()) == 94.37
-    assert [y - 80 for y in ours.get_ylim()] == pytest.approx([y - 90.3 for y in theirs.get_ylim()])
+    counts = made_up({**GAINS, PAPERS_BASELINE_CELL: -1}, noise=0)
+    ours, theirs = draw_curves(counts, 2, Caption(), ROOT / "resources/acl2023.csv").axes
+    assert [max(line.get_ydata()) - RECALL for line in ours.lines] == pytest.approx([0, -1, 6])
+    assert max(max(line.get_ydata()) for line in theirs.lines) == 94.37
+    assert [y - RECALL + 90.3 for y in ours.get_ylim()] == pytest.approx(theirs.get_ylim())
+    assert ours.get_xlim() == theirs.get_xlim()

@@ -5,20 +5,20 @@ from random import Random
 import pytest
 import torch
 import transformers
-from builders import CLS, LABELS, SEP, document, pieces
+from builders import CLS, LABELS, SEP, document, pieces, scored
 from seqeval.metrics import f1_score, precision_score, recall_score
 from tokenizers import ByteLevelBPETokenizer
 from tokenizers.processors import RobertaProcessing
 
 from context_ner.encoding import ID, LABEL, Frame, build_inputs
 from context_ner.errors import UserError
-from context_ner.model.encoder import Encoder, fetch_encoder
+from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify, load_tagger
+from context_ner.model.loading import fetch_encoder
 from context_ner.model.training import make_batches, train
 from context_ner.predictions import predict_with_heuristic
 from context_ner.recipe import Recipe
 from context_ner.retrieval import retrieve
-from context_ner.scoring import score
 
 RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=5e-3, schedule="linear", shuffle=True)
 SIZE = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
@@ -59,7 +59,7 @@ def byte_level(request, stories, tmp_path):
 
 def test_a_model_learns_and_is_scored_as_seqeval_scores_it(trained, stories):
     predictions = tag(trained, stories)
-    [row] = score(predictions, stories)[0].itertuples()
+    [row] = scored(predictions, stories)[0].itertuples()
     gold = [list(s.tags) for story in stories for s in story.sentences]
     guessed = [list(prediction.tags) for prediction in predictions]
     expected = [100 * metric(gold, guessed) for metric in (precision_score, recall_score, f1_score)]
@@ -80,13 +80,24 @@ def test_predictions_do_not_depend_on_gold_tags(trained, stories):
     assert tag(trained, [story], "bm25", 2) == tag(trained, [blind], "bm25", 2)
 
 
+def test_skimming_changes_only_sentences_with_nothing_like_a_name(trained):
+    book = document("Orla left Vell", "the rain fell", "ask Orla")
+    rankings = retrieve([book], "before", 0, 0)
+    whole, skimmed = (
+        predict_with_heuristic(load_tagger(trained, [book], skim), rankings, 1)
+        for skim in (False, True)
+    )
+    assert skimmed[1] == replace(whole[1], tags=("O",) * 3, probabilities=({},) * 3)
+    assert [p.tags for p in skimmed[::2]] == [p.tags for p in whole[::2]]
+    assert any(whole[1].probabilities)
+
+
 def test_batching_and_padding_change_no_tag(trained, stories):
     encoder = Encoder(trained)
     book = [encoder.split_into_pieces(s.tokens) for s in stories[0].sentences]
     inputs = [build_inputs(book, n, tuple(range(n))[-3:], encoder.frame)[0] for n in range(20)]
-    for item, rows in zip(inputs, classify(encoder, inputs), strict=True):
-        alone = encoder.model(torch.tensor(item.rows[None, :, ID])).logits[0].argmax(-1)
-        assert rows.argmax(-1).tolist() == alone[item.read_at].tolist()
+    alone = [encoder.model(torch.tensor(i.rows[None, :, ID])).logits[0, i.read_at] for i in inputs]
+    assert classify(encoder, inputs).argmax(-1).tolist() == torch.cat(alone).argmax(-1).tolist()
 
 
 def test_every_word_gets_a_tag(trained):
@@ -135,7 +146,7 @@ def test_a_ner_checkpoint_is_retrained_for_the_types_of_the_training_fold(traine
     encoder.save(tmp_path)
     assert encoder.labels == ["O", "B-HERO", "I-HERO"]
     unseen = [document("Vell/B-LOC slept")]
-    assert score(tag(tmp_path, unseen), unseen)[0]["recall"].item() == 0
+    assert scored(tag(tmp_path, unseen), unseen)[0]["recall"].item() == 0
 
 
 def test_unshuffled_batches_run_from_short_to_long():

@@ -5,7 +5,7 @@ from functools import cache
 import nltk
 import pytest
 import yaml
-from builders import gold_tagger
+from builders import gold_tagger, scored
 
 from context_ner.bundle import ROOT
 from context_ner.corpus import describe, read_corpus
@@ -21,7 +21,6 @@ from context_ner.oracle import predict_with_oracle, start_searches
 from context_ner.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_speech
 from context_ner.predictions import predict_with_heuristic
 from context_ner.retrieval import retrieve
-from context_ner.scoring import score
 from context_ner.sources import fetch_corpus
 from context_ner.splitting import split_sentences
 from context_ner.tags import find_entities
@@ -90,14 +89,14 @@ def test_share_of_bm25_best_picks_within_six_sentences(rankings):
 def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
     ks = [0] if heuristic == "none" else range(1, 7)
     predictions = [p for k in ks for p in predict_with_heuristic(stand_in, rankings(heuristic), k)]
-    scores, _ = score(predictions, books)
+    scores, _ = scored(predictions, books)
     assert scores["f1"].tolist() == [100] * len(ks)
     assert heuristic in ("none", "names") or scores["truncated"].max() > 100
 
 
 def test_gold_stand_in_scores_100_as_an_oracle(books, rankings, stand_in):
     searches = start_searches(stand_in, books, rankings("bm25"), candidates=16, is_scored=True)
-    assert score(predict_with_oracle(stand_in, books, searches, 6), books)[0]["f1"].item() == 100
+    assert scored(predict_with_oracle(stand_in, books, searches, 6), books)[0]["f1"].item() == 100
 
 
 def test_the_original_annotations_and_their_correction_without_a_model(downloads):

@@ -1,10 +1,17 @@
+import re
 import shutil
+import subprocess
 
 import pandas as pd
+import pytest
 from builders import document, sure_of
+from made_up import grid_of, made_up, store
 from selenium.webdriver.common.by import By
 
 from context_ner.report.examples import find_examples
+from context_ner.report.merging import merge
+from context_ner.report.page import write_report
+from context_ner.report.results import read_results
 
 
 def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_path):
@@ -34,6 +41,47 @@ def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_pa
     assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_a_report_with_published_curves_and_each_kind_of_verdict(browser, tmp_path):
+    oracles = {"bm25": [3, 5, 6], "bm25_restricted": [3.1, 4.3, 5]}
+    counts = made_up(grid_of({"before": [2] * 3, "bm25": [2] * 3}, oracles), noise=0.5)
+    merge([store(tmp_path / "a", counts, corpus="dekker")], tmp_path / "b")
+    browser.get((tmp_path / "b/report.html").as_uri())
+
+    def found(selector):
+        return browser.find_elements(By.CSS_SELECTOR, selector)
+
+    looks = {v.text: v.value_of_css_property("background-color") for v in found("#claims .verdict")}
+    assert set(looks) == {"supported", "contradicted", "undecided", "not tested"}
+    assert len(set(looks.values())) == 4
+    assert found("#claims thead th")[-1].text == "Published"
+    assert found("#answers li")[0].text.startswith("Context helps.")
+    tops = [found(selector)[0].location["y"] for selector in ("#answers", "img", "table")]
+    assert tops == sorted(tops)
+    assert not found("#examples, #improvements")
+    browser.set_window_size(400, 800)
+    browser.execute_script("document.querySelector('#claims .scroll').scrollLeft = 999")
+    assert (
+        found("#claims tbody td")[0].location["x"] < 0 <= found("#claims tbody th")[0].location["x"]
+    )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_the_table_compiles_and_fits_a_column_of_an_acl_paper(tmp_path):
+    curves = dict.fromkeys(
+        ["bm25_restricted", "my_package.retrievers:averyveryverylongname"], [-12] * 8
+    )
+    store(tmp_path, made_up(grid_of(curves, curves, ks=range(25, 33)), books=5, noise=9))
+    write_report(read_results(tmp_path), [], {}, *(tmp_path / n for n in ("a", "b", "table.tex")))
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass[11pt]{article}\usepackage{times}\setlength{\textwidth}{7.7cm}"
+        r"\begin{document}\begin{table}\centering\input{table}\end{table}\end{document}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "Overfull" not in done.stdout
+
+
 def test_the_main_table_has_the_scores_as_csv_and_latex(finished_study):
     cell = ["heuristic", "oracle", "k", "decoding"]
     table = pd.read_csv(finished_study.results / "table.csv", index_col=cell).sort_index()
@@ -41,8 +89,8 @@ def test_the_main_table_has_the_scores_as_csv_and_latex(finished_study):
     scores = ["precision", "recall", "f1"]
     pd.testing.assert_frame_equal(table[scores], metrics[scores], atol=1e-3)
     latex = (finished_study.results / "table.tex").read_text()
-    f1 = table.loc[("bm25_restricted", True, 1, "pooled"), "f1"]
-    assert r"oracle bm25\_restricted &  & \begin{tabular}[t]{@{}c@{}}" + rf"{f1:.1f}\\" in latex
+    one, two = (table.loc[("bm25_restricted", True, k, "pooled"), "f1"] for k in (1, 2))
+    assert re.search(rf"restricted & {one:.1f} & {two:.1f} &", latex.partition("pooled")[2])
 
 
 def test_examples_show_what_was_retrieved_and_from_how_far():
@@ -55,8 +103,8 @@ def test_examples_show_what_was_retrieved_and_from_how_far():
         for n, tags in enumerate(tagged)
     ]
     found = find_examples(predictions, 1, [book])
-    [mended], [broken] = found["mended"].shown, found["broke"].shown
-    assert (mended.with_context, mended.retrieved) == (
+    [fixed], [broken] = found["fixed"].shown, found["broke"].shown
+    assert (fixed.with_context, fixed.retrieved) == (
         [("to", ""), ("Vell", "LOC")],
         [(2, "Orla sang")],
     )

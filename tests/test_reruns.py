@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-SUMMARY = {"collect_metrics", "plot_curves", "record_provenance", "write_report"}
+SUMMARY = {"collect_metrics", "list_errors", "plot_curves", "record_provenance", "write_report"}
 DISTANCES = {"measure_distances", "plot_distances"}
 EVALUATION = {"predict", "predict_with_oracle", "score"} | SUMMARY | DISTANCES
 SOURCE = "project/src/context_ner"
@@ -88,7 +88,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
         ("encoding.py", "width // 4", "width // 8", {"train"} | EVALUATION),
         ("model/inference.py", "softmax(-1)", "softmax(0)", EVALUATION),
         ("oracle.py", "-self.gains[index]", "self.gains[index]", EVALUATION - {"predict"}),
-        ("scoring.py", "100 * correct", "correct", {"score"} | SUMMARY),
+        ("scoring.py", "100 * float", "float", {"score"} | SUMMARY),
         (
             "figures/style.py",
             "#D54000",

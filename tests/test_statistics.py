@@ -1,32 +1,19 @@
 """The bootstrap and the verdicts, on made-up counts whose true effects are known."""
 
-from itertools import product
-
 import numpy as np
-import pandas as pd
 import pytest
+from made_up import grid_of, made_up, store
 
 from context_ner.bundle import ROOT
 from context_ner.report import claims
-from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap, Cell
-from context_ner.report.verdicts import Claim, Condition, difference, judge, published_cells
+from context_ner.report.baselines import with_papers_baseline
+from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.main_table import main_table, rows_by_cell
+from context_ner.report.summary import summarise
+from context_ner.report.verdicts import Claim, Condition, difference, judge
 from context_ner.tables import read_table
 
 BEFORE = Cell("before", "plain", 1)
-
-
-def made_up(gains, seed=0, books=40, folds=5, runs=1, noise=1.0):
-    """Books differ widely in size and difficulty. Each cell gains its points, give or take."""
-    rng = np.random.default_rng(seed)
-    sizes, levels = rng.integers(400, 4000, books), rng.uniform(70, 88, books)
-    rows = []
-    for (cell, gain), run in product({BASELINE_CELL: 0, **gains}.items(), range(runs)):
-        correct = sizes * (levels + gain + rng.normal(0, noise, books)) / 100
-        rows += [
-            (*cell, run, n % folds, f"b{n}", sizes[n], sizes[n], correct[n]) for n in range(books)
-        ]
-    columns = [*Cell._fields, "run", "fold", "document", "gold", "predicted", "correct"]
-    return pd.DataFrame(rows, columns=columns)
 
 
 def gain_of(counts):
@@ -72,16 +59,6 @@ def test_with_no_effect_a_family_of_claims_rarely_gets_any_verdict():
 def test_one_book_decides_nothing():
     counts = made_up({BEFORE: 9}, books=1, folds=1)
     assert set(verdicts(claims.papers_claims, counts).values()) == {"undecided"}
-
-
-def grid_of(plain, oracle):
-    modes = {"plain": plain, "oracle": oracle}
-    return {
-        Cell(name, mode, k): gain
-        for mode, curves in modes.items()
-        for name, gains in curves.items()
-        for k, gain in zip([1, 2, 4], gains, strict=True)
-    }
 
 
 def test_a_world_in_which_the_paper_is_right():
@@ -130,8 +107,45 @@ def test_context_and_decoding_get_their_own_credit():
     }
 
 
+def test_a_gain_is_over_no_context_with_the_same_decoding(tmp_path):
+    gains = {BASELINE_CELL._replace(decoding="joined"): 5, BEFORE._replace(decoding="joined"): 3}
+    counts = made_up(gains, noise=0)
+    store(tmp_path, counts)
+    table = main_table(Bootstrap(counts), read_table(tmp_path / "metrics.csv"))
+    assert table["gain"].tolist() == pytest.approx([0, 0, -2])
+
+
+def test_a_shared_model_is_also_measured_against_the_papers_baseline(tmp_path):
+    paper = made_up({}, noise=0)
+    store(tmp_path, paper.assign(correct=paper["correct"] - paper["gold"] / 50))
+    ours = made_up({BEFORE: 0}, noise=0.3).query("fold < 3")
+    both = with_papers_baseline(ours, tmp_path / "counts.csv")
+    assert verdicts(claims.papers_claims, both)["Context helps"] == "undecided"
+    assert verdicts(claims.against_papers_baseline, both)["Context helps"] == "supported"
+    controls = verdicts(claims.controls, both, shares_model=True)
+    assert controls["Training on context helps by itself"] == "supported"
+    other_books = with_papers_baseline(made_up({}, seed=1), tmp_path / "counts.csv")
+    assert PAPERS_BASELINE_CELL not in Bootstrap(other_books).cells
+
+
+@pytest.mark.parametrize(
+    ("before", "bm25", "points"),
+    [
+        (1, 3, ["Context helps.", "The best heuristic is bm25."]),
+        (-3, -1, ["Context does harm.", "The best heuristic is bm25."]),
+        (0, 0, ["Whether context helps is undecided.", "but its lead may be chance."]),
+    ],
+)
+def test_the_opening_sentences_say_no_more_than_the_intervals_do(before, bm25, points):
+    bootstrap = Bootstrap(made_up(grid_of({"before": [before] * 3, "bm25": [bm25] * 3}, {})))
+    findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {})}
+    (helps, _), (best, _), _ = summarise(bootstrap, findings)
+    assert helps == points[0]
+    assert best.endswith(points[1])
+
+
 def test_the_same_measure_is_taken_on_the_published_curves():
-    published = published_cells(read_table(ROOT / "resources/acl2023.csv"))
+    published = rows_by_cell(read_table(ROOT / "resources/acl2023.csv").assign(decoding="plain"))
     bootstrap = Bootstrap(made_up({BEFORE: 1}))
     [helps, *_] = judge(claims.papers_claims(bootstrap.cells, [1]), bootstrap, published)
     assert helps.measurements[0].published == pytest.approx(90.90 - 90.30)

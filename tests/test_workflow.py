@@ -9,6 +9,7 @@ import yaml
 from workspace import PROJECT_PARTS, Workspace
 
 from context_ner.bundle import ROOT
+from context_ner.counting import ERRORS
 
 
 def test_metrics_hold_every_cell_of_the_grid(finished_study):
@@ -22,6 +23,42 @@ def test_metrics_hold_every_cell_of_the_grid(finished_study):
         {("none", False, 0), ("bm25", False, 1), ("bm25", False, 2), *oracles}
     )
     assert metrics["f1"].between(2, 100).all()
+
+
+def test_each_counted_error_is_listed(finished_study):
+    errors = pd.read_csv(finished_study.results / "errors.csv")
+    counts = pd.read_csv(finished_study.results / "counts.csv")
+    counts = counts.query("heuristic == 'bm25' and mode == 'oracle' and k == 2")
+    listed = errors.query("heuristic == 'bm25' and oracle and k == 2")
+    counted = counts[ERRORS].sum()
+    assert listed["kind"].value_counts().to_dict() == counted[counted > 0].to_dict()
+    assert (listed["retrieved"].str.count(r"\[\d+\]") == 2).all()
+    metrics, cell = (
+        pd.read_csv(finished_study.results / "metrics.csv"),
+        ["heuristic", "oracle", "k"],
+    )
+    assert errors.groupby(cell).groups.keys() == metrics.groupby(cell).groups.keys()
+
+
+def test_a_figure_needs_only_its_own_cells(empty):
+    paper = ["--configfile", str(ROOT / "studies/paper.yaml")]
+    first, fourth = (empty.plan(f"results/paper/figures/figure_{n}.png", *paper) for n in (1, 4))
+    assert "predict_with_oracle" not in first
+    assert len(first["train"]) == 7 * 15
+    assert {path.split("/")[1] for path in fourth["train"]} == {"none", "bm25", "bm25_restricted"}
+
+
+def test_the_base_study_trains_a_model_a_fold_and_runs_oracles_at_their_own_k(empty):
+    plan = empty.plan("--configfile", str(ROOT / "studies/base.yaml"))
+    assert plan["train"] == {f"models/shared/fold{fold}/run0" for fold in range(5)}
+    assert {path for path in plan["predict"] if "bm25" in path and "fold0" in path} == {
+        "predictions/bm25/fold0/run0/plain_k1-2-4-6.json",
+        "predictions/bm25_restricted/fold0/run0/plain_k1-2-4.json",
+    }
+    assert {path.rpartition("_k")[2] for path in plan["predict_with_oracle"]} == {
+        "1-2-4.json",
+        "2-4.json",
+    }
 
 
 def test_all_nine_figures_are_drawn(finished_study):
@@ -97,8 +134,9 @@ def test_the_paper_grid_is_planned(empty):
 
 def test_the_demo_runs_every_rule_of_a_study(empty):
     targets = {"all", "corrected", "metrics", "figures", "report", "cost", "model"}
+    others = {"redraw_reference", "rewrite_reference"}
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
-    assert set(empty.plan()) == rules - targets - {"Using", "train_on_corpus"}
+    assert set(empty.plan()) == rules - targets - {"Using", "train_on_corpus", *others}
 
 
 def test_a_wheel_carries_the_workflow(tmp_path):

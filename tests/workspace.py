@@ -10,7 +10,7 @@ from collections import defaultdict
 import yaml
 from snakemake.utils import update_config
 
-from context_ner.bundle import ROOT
+from context_ner.bundle import REFERENCE, ROOT
 
 PROJECT_PARTS = ["src", "workflow", "envs", "profiles", "resources", "Snakefile", "config.yaml"]
 
@@ -21,7 +21,7 @@ class Workspace:
         self.project = folder / "project"
         self.results = folder / "results/tiny"
 
-    def install(self, place="project"):
+    def install(self, place="project", with_own_results=False):
         self.project = self.folder / place
         self.project.mkdir()
         for part in PROJECT_PARTS:
@@ -29,9 +29,14 @@ class Workspace:
                 shutil.copytree(ROOT / part, self.project / part, copy_function=shutil.copy)
             else:
                 shutil.copy(ROOT / part, self.project)
+        (self.project / "results").mkdir()
+        if with_own_results:
+            shutil.copytree(REFERENCE, self.project / "results/reference")
+        else:
+            (self.project / "results/reference").symlink_to(REFERENCE)
 
     def copy_to(self, folder):
-        return Workspace(shutil.copytree(self.folder, folder))
+        return Workspace(shutil.copytree(self.folder, folder, symlinks=True))
 
     def configure(self, **changes):
         path = self.folder / "config.yaml"

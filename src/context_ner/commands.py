@@ -14,14 +14,22 @@ from context_ner.tagging.command import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
 
 def run_command() -> None:
     arguments = _parser().parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("context_ner").setLevel(logging.INFO)
     try:
         if arguments.command == "init":
             init(arguments.study)
         elif arguments.command == "check":
             check(arguments.path, arguments.folds, arguments.join_chapters, arguments.json)
+        elif arguments.command == "compare":
+            from context_ner.report.comparison import compare
+
+            print(compare(arguments.A, arguments.B, arguments.folds))
+        elif arguments.command == "merge":
+            from context_ner.report.merging import merge
+
+            merge(arguments.studies, arguments.out)
         else:
-            logging.basicConfig(format="%(message)s")
-            logging.getLogger("context_ner").setLevel(logging.INFO)
             tag(arguments.files, arguments.out, arguments.model, arguments.context)
     except UserError as error:
         sys.exit(f"Error: {error}")
@@ -55,7 +63,26 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_check(commands.add_parser("check", help="find a corpus's faults, and count what it holds"))
     _add_tag(commands.add_parser("tag", help="tag the names in whole books"))
+    _add_compare(commands.add_parser("compare", help="compare two studies, or two methods of one"))
+    _add_merge(commands.add_parser("merge", help="join folds that ran apart into one result"))
     return parser
+
+
+def _add_compare(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Prints A − B in F1, with its interval over the test books and a verdict."
+    parser.epilog = "Example: context-ner compare mine,mine:opening mine,bm25"
+    parser.add_argument(
+        "A",
+        help="a study's name or folder, or reference/NAME; then, after commas, any of a "
+        "heuristic, `oracle`, k=N and a decoding",
+    )
+    parser.add_argument("B", help="the same. A heuristic, k or decoding that it leaves out is A's")
+    parser.add_argument("--folds", type=int, nargs="+", default=[], help="only these folds")
+
+
+def _add_merge(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("studies", nargs="+", metavar="STUDY", help="a study's name or folder")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new folder")
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:

@@ -100,6 +100,11 @@ class Training(Section):
         return Recipe(**self.model_dump(exclude={"k", "shared_on"}))
 
 
+class PredictionShortcuts(Section):
+    skim: bool
+    bfloat16: bool
+
+
 class Controls(Section):
     target_loss: Heuristics
     long_context: Heuristics
@@ -118,6 +123,7 @@ class Study(Section):
     decodings: Distinct[Annotated[str, _one_of(DECODINGS)]]
     controls: Controls
     k: Ks
+    oracle_k: Distinct[Count]
     candidates: Annotated[Count, Field(le=DEPTH)]
     folds: Annotated[Integer, Field(ge=2)]
     only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
@@ -126,6 +132,7 @@ class Study(Section):
     seed: Integer
     keep_models: bool
     training: Training
+    prediction: PredictionShortcuts
 
     @property
     def results(self) -> Path:
@@ -172,13 +179,17 @@ class Study(Section):
             raise ValueError("validation: two folds are held out, so `folds` must be 3 or more")
         if BASELINE in self.oracles:
             raise ValueError(f"oracles: {BASELINE} retrieves nothing, so it has no oracle")
-        if self.oracles and (largest := max(self.k + self.training.k)) > self.candidates:
+        if others := sorted(set(self.oracle_k) - set(self.k)):
+            raise ValueError(f"oracle_k: {others[0]} is not listed in `k`")
+        largest = max(self.oracle_k or self.k + self.training.k)
+        if self.oracles and largest > self.candidates:
             raise ValueError(
                 f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates"
             )
         tested = self.heuristics + self.oracles
         for key, ks, names in (
             ("k", self.k, tested),
+            ("oracle_k", self.oracle_k or self.k, self.oracles),
             ("training.k", self.training.k, self.training.shared_on or tested),
         ):
             for name in names:
@@ -223,6 +234,7 @@ def _explain(problem: ErrorDetails) -> str:
             *(f"training.{name}" for name in Training.model_fields),
             *(f"correction.{name}" for name in Correction.model_fields),
             *(f"controls.{name}" for name in Controls.model_fields),
+            *(f"prediction.{name}" for name in PredictionShortcuts.model_fields),
         ]
         if key in known:
             section, _, name = key.partition(".")

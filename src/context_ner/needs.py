@@ -21,9 +21,9 @@ SMALL_RULES = {
     "make_folds": (40, 140, 2),
     "tag_parts_of_speech": (210, 250, 60),
     "retrieve": (50, 350, 25),
-    "score": (160, 400, 20),
+    "score": (220, 400, 20),
     "summarise": (90, 50, 5),
-    "plot": (210, 140, 4),
+    "plot": (230, 140, 4),
     "write_report": (300, 2000, 100),
 }
 

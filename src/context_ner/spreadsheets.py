@@ -17,6 +17,8 @@ def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]])
 
 def _as_text(cell: object) -> object:
     """Guards text that a spreadsheet would take for a formula, a number or a truth value."""
+    if isinstance(cell, bool):
+        return str(cell).lower()
     if (
         isinstance(cell, str)
         and cell

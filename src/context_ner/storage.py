@@ -20,7 +20,7 @@ SEAL_NAME = ".checksums.json"
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
+def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
     """Yields a scratch path for a file or folder, which becomes `path` if the block succeeds."""
     folder = _scratch_folder(path)
     shutil.rmtree(folder, ignore_errors=True)
@@ -28,7 +28,7 @@ def atomic(path: Path) -> Iterator[Path]:
     scratch = folder / path.name
     try:
         yield scratch
-        if scratch.is_dir():
+        if sealed and scratch.is_dir():
             _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
         # Or a power cut could keep the new name and lose the contents.
         for file in filter(Path.is_file, folder.rglob("*")):

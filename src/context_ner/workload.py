@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
@@ -93,7 +93,8 @@ def prediction_work(study: Study, corpus: CorpusSize, ks: Sequence[int], oracle:
     elif 0 not in ks:
         pieces += input_length(corpus, 0)
     stored = len({0, *ks}) * (2 if oracle else 1)
-    return Work(predicted=sentences * pieces, predictions=sentences * stored)
+    read = sentences * (1 - NAMELESS * study.prediction.skim)
+    return Work(predicted=read * pieces, predictions=sentences * stored)
 
 
 def reading_work(corpus: CorpusSize) -> Work:
@@ -103,7 +104,7 @@ def reading_work(corpus: CorpusSize) -> Work:
 def all_work(study: Study, corpus: CorpusSize) -> list[Work]:
     # An oracle's job builds on the plain one, and writes the helpful oracle's predictions too.
     evaluations = {
-        replace(e, mode="plain") if e.mode == "helpful" else e for e in grid.evaluations(study)
+        grid.plain_for(study, e) if e.mode == "helpful" else e for e in grid.evaluations(study)
     }
     models = {(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in evaluations}
     return [

@@ -8,8 +8,8 @@ from functools import cache
 from snakemake.settings.types import DeploymentMethod
 
 from context_ner import grid, published
-from context_ner.bundle import PACKAGE, ROOT
-from context_ner.config import BASELINE, parse_config, usable_ks
+from context_ner.bundle import PACKAGE
+from context_ner.config import BASELINE, parse_config
 from context_ner.config_files import check_config_file, check_for_misnamed_config
 from context_ner.correction.decisions import digest, find_sheets, read_decisions
 from context_ner.correction.rules import RULES
@@ -19,7 +19,7 @@ from context_ner.heuristics import HEURISTICS, heuristic_named
 from context_ner.plugins import PLUGIN_PATTERN, plugin_file
 from context_ner.preflight import check_inputs
 from context_ner.seeds import derive_seed
-from context_ner.sources import DEMO, REFERENCES, book_groups, corpus_checksums, encoder_identity
+from context_ner.sources import REFERENCES, book_groups, corpus_checksums, encoder_identity
 from context_ner.storage import checksum, discard
 
 with stopping_at_a_user_error():
@@ -42,7 +42,7 @@ SHEETS = [str(sheet) for sheet, found in by_sheet.items() if found]
 DECISIONS = digest(decisions)
 EVALUATION = "{heuristic}/fold{fold}/run{run}"
 EVALUATIONS = list(grid.evaluations(study)) if study.trains else []
-PUBLISHED = str(ROOT / "resources" / "acl2023.csv") if study.corpus == published.CORPUS else None
+GRID = [e for e in EVALUATIONS if e.mode in ("plain", "oracle")]
 FINAL_MODEL = grid.model_for(study, BASELINE, "plain")
 FINAL_CHECKPOINT = f"{RESULTS}/checkpoints/model.pt"
 ANY_HEURISTIC = "|".join([*HEURISTICS, PLUGIN_PATTERN])
@@ -78,7 +78,7 @@ def script(name, untracked=lambda wildcards: {}, **constant):
             {**dict(output.items()), **untracked(wildcards), **constant},
         ]
         words = [python, "-P", PACKAGE / "launch.py", script_path(name), label]
-        words += map(json.dumps, arguments)
+        words += [json.dumps(each, default=str) for each in arguments]
         return shlex.join(map(str, words))
 
     return command
@@ -186,7 +186,8 @@ def prediction_inputs(wildcards):
 def prediction_settings(wildcards):
     return {
         "fold": grid.scored_fold(study, int(wildcards.fold)),
-        "ks": [int(k) for k in wildcards.ks.split("-")],
+        "ks": split_ks(wildcards.ks),
+        **study.prediction.model_dump(),
     }
 
 
@@ -201,9 +202,15 @@ def oracle_settings(wildcards):
     return {**prediction_settings(wildcards), "is_scored": is_scored}
 
 
+def plain_for_oracle(wildcards):
+    ks = grid.plain_batch_for_oracle(study, wildcards.heuristic, split_ks(wildcards.ks))
+    pattern = rules.predict.output.predictions
+    return pattern.format(**{**wildcards, "mode": "plain", "ks": join_ks(ks)})
+
+
 def earlier_searches(wildcards):
     """An oracle at a further k carries on from its search at the k of training."""
-    trained = join_ks(usable_ks(wildcards.heuristic, study.training.k))
+    trained = join_ks(grid.main_batch(study, wildcards.heuristic, "oracle"))
     if trained in ("", wildcards.ks):
         return {}
     pattern = rules.predict_with_oracle.output.searches
@@ -225,13 +232,16 @@ def join_ks(ks):
     return "-".join(map(str, ks))
 
 
+def split_ks(text):
+    return tuple(map(int, text.split("-")))
+
+
 def files_of(pattern, evaluations):
     return [pattern.format(**{**asdict(e), "ks": join_ks(e.ks)}) for e in evaluations]
 
 
 def figure_files():
-    names = [f"figure_{number}" for number in grid.figure_numbers(study)]
-    names = sorted([*names, "figure_3_helpful"]) if "figure_3" in names else names
+    names = grid.figure_names(study)
     names += ["review"] if study.corpus in REFERENCES else []
     return expand(f"{RESULTS}/figures/{{name}}.{{suffix}}", name=names, suffix=["png", "pdf"])
 
@@ -240,16 +250,12 @@ def report_files():
     return rules.write_report.output if study.trains else []
 
 
+def error_files():
+    return rules.list_errors.output if study.trains else []
+
+
 def downloads_in_use():
     names = ["corpus", "characters"]
     names += ["encoder"] if study.trains else []
     names += ["ner_model"] if study.correction.model else []
     return expand(f"{RESULTS}/downloads/{{name}}", name=names)
-
-
-def captions(model):
-    using = f", with {Path(model).name}" if model else ""
-    if study.corpus == DEMO:
-        source = f"Demo on a few short stories{using}. It is no evidence about novels."
-        return {"prefix": "Demo: ", "source": source}
-    return {"prefix": "", "source": f"Study “{study.study}”{using}."}

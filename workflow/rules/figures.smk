@@ -1,6 +1,29 @@
+from context_ner.figures.captions import caption_for
+
+
+def counts_for_curves(wildcards):
+    curves = grid.CURVES[int(wildcards.number)]
+    return files_of(
+        rules.score.output.counts, [e for e in GRID if curves.shows(e.heuristic, e.mode)]
+    )
+
+
+def curve_settings(wildcards):
+    curves = grid.CURVES[int(wildcards.number)]
+    ks = {
+        mode: {name: ks for name, ks in by_name.items() if curves.shows(name, mode)}
+        for mode, by_name in grid.tested_ks(study).items()
+    }
+    return {"number": int(wildcards.number), "ks": ks, **caption(study.encoder)}
+
+
+def caption(model):
+    return {"caption": asdict(caption_for(study, model))}
+
+
 rule plot_curves:
     input:
-        metrics=rules.collect_metrics.output.metrics,
+        counts=counts_for_curves,
     output:
         png=f"{RESULTS}/figures/figure_{{number}}.png",
         pdf=f"{RESULTS}/figures/figure_{{number}}.pdf",
@@ -15,9 +38,13 @@ rule plot_curves:
     resources:
         **small("plot"),
     params:
-        script=script("plot_curves", published=PUBLISHED),
+        script=script(
+            "plot_curves",
+            published=published.curves_for(study),
+            papers_counts=published.baseline_counts_for(study),
+        ),
         logic=logic("plot_curves"),
-        settings=settings(lambda w: {"number": int(w.number)}, **captions(study.encoder)),
+        settings=settings(curve_settings),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
@@ -43,9 +70,9 @@ rule plot_distances:
         logic=logic("plot_distances"),
         settings=settings(
             lambda wildcards: {"only_helpful": bool(wildcards.picks)},
-            published=published.LOCAL_PICKS if PUBLISHED else {},
-            heuristics=[h for h in grid.DISTANCE_HEURISTICS if h in study.oracles],
-            **captions(study.encoder),
+            published=published.local_picks_for(study),
+            heuristics=grid.distance_heuristics(study),
+            **caption(study.encoder),
         ),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
@@ -53,7 +80,7 @@ rule plot_distances:
 
 rule plot_lengths:
     input:
-        documents=rules.split.output.documents,
+        lengths=rules.measure_lengths.output.lengths,
     output:
         png=f"{RESULTS}/figures/figure_5.png",
         pdf=f"{RESULTS}/figures/figure_5.pdf",
@@ -68,7 +95,7 @@ rule plot_lengths:
     params:
         script=script("plot_lengths"),
         logic=logic("plot_lengths"),
-        settings=settings(**captions(study.encoder)),
+        settings=settings(**caption(study.encoder)),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
@@ -90,6 +117,6 @@ rule plot_review:
     params:
         script=script("plot_review"),
         logic=logic("plot_review"),
-        settings=settings(**captions(study.correction.model)),
+        settings=settings(**caption(study.correction.model)),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

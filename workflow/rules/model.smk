@@ -69,7 +69,7 @@ rule predict_with_oracle:
     input:
         unpack(prediction_inputs),
         unpack(earlier_searches),
-        plain=f"{RESULTS}/predictions/{EVALUATION}/plain_k{{ks}}.json",
+        plain=plain_for_oracle,
     output:
         predictions=f"{RESULTS}/predictions/{EVALUATION}/oracle_k{{ks}}.json",
         helpful=f"{RESULTS}/predictions/{EVALUATION}/helpful_k{{ks}}.json",

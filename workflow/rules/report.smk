@@ -1,10 +1,10 @@
-FOR_EXAMPLES = [e for e in EVALUATIONS if e.run == 0 and e.mode in ("plain", "oracle")]
+FOR_EXAMPLES = [e for e in GRID if e.run == 0]
+TEMPLATES = [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]
 
 
 rule write_report:
     input:
-        counts=rules.collect_metrics.output.counts,
-        truncation=rules.collect_metrics.output.truncation,
+        tables=rules.collect_metrics.output,
         documents=rules.split.output.documents,
         figures=[file for file in figure_files() if Path(file).match("figure_*.png")],
         predictions=files_of(rules.score.input.predictions, FOR_EXAMPLES),
@@ -21,9 +21,9 @@ rule write_report:
     resources:
         **small("write_report"),
     params:
-        script=script("write_report", published=PUBLISHED),
+        script=script("write_report"),
         logic=logic("write_report"),
-        templates=[checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))],
+        templates=TEMPLATES,
         settings=settings(
             study={**study.model_dump(), "mirror": None},
             evaluations=[asdict(e) for e in FOR_EXAMPLES],

@@ -6,6 +6,7 @@ rule score:
     output:
         scores=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}.csv",
         counts=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}_counts.csv",
+        errors=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}_errors.json",
     log:
         f"{LOGS}/score/{EVALUATION}/{{mode}}_k{{ks}}.log",
     priority: 2
@@ -26,6 +27,7 @@ rule score:
 rule collect_metrics:
     input:
         scores=files_of(rules.score.output.scores, EVALUATIONS),
+        job_counts=files_of(rules.score.output.counts, EVALUATIONS),
     output:
         metrics=f"{RESULTS}/metrics.csv",
         controls=f"{RESULTS}/controls.csv",
@@ -48,6 +50,48 @@ rule collect_metrics:
         ),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule list_errors:
+    input:
+        lists=files_of(rules.score.output.errors, GRID),
+        documents=rules.split.output.documents,
+    output:
+        errors=f"{RESULTS}/errors.csv",
+    log:
+        f"{LOGS}/list_errors.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **small("score"),
+    params:
+        script=script("list_errors"),
+        logic=logic("list_errors"),
+        settings=settings(ks=grid.tested_ks(study), evaluations=[asdict(e) for e in GRID]),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule measure_lengths:
+    input:
+        documents=rules.split.output.documents,
+    output:
+        lengths=f"{RESULTS}/lengths.csv",
+    log:
+        f"{LOGS}/measure_lengths.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **small("score"),
+    params:
+        script=script("measure_lengths"),
+        logic=logic("measure_lengths"),
+    shell:
+        "{params.script} 2>&1 | tee {log:q}"
 
 
 rule measure_distances:
@@ -77,6 +121,7 @@ rule record_provenance:
     """Follows the results, so that it describes a study that has run."""
     input:
         downloads=downloads_in_use(),
+        sentences=rules.split.output if study.trains else [],
         follows=rules.collect_metrics.output if study.trains else rules.correct.output,
     output:
         config=f"{RESULTS}/provenance/config.yaml",

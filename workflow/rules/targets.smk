@@ -30,7 +30,7 @@ def steps_to_metrics():
         if study.keep_models:
             steps.append(rules.train.output.model.format(model=model, fold=e.fold, run=e.run))
     oracles = [e for e in EVALUATIONS if e.mode == "oracle"]
-    steps += files_of(rules.predict_with_oracle.input.plain, oracles)
+    steps += files_of(rules.score.input.predictions, [grid.plain_for(study, e) for e in oracles])
     steps += files_of(rules.score.input.predictions, EVALUATIONS)
     steps += [file for output in rules.score.output for file in files_of(output, EVALUATIONS)]
     return list(dict.fromkeys(map(str, [*steps, *rules.collect_metrics.output])))
@@ -38,6 +38,7 @@ def steps_to_metrics():
 
 def steps_to_figures():
     steps = list(steps_to_metrics())
+    steps += rules.measure_lengths.output if study.trains else []
     steps += rules.measure_distances.output if 3 in grid.figure_numbers(study) else []
     steps += (
         [*steps_to_flags(), *rules.score_correction.output] if study.corpus in REFERENCES else []

@@ -1,18 +1,22 @@
 from pathlib import Path
 
+from context_ner.figures.captions import Caption
 from context_ner.figures.curves import draw_curves
 from context_ner.figures.style import save
-from context_ner.tables import read_table
+from context_ner.grid import TestedKs
+from context_ner.job_tables import collect_counts
+from context_ner.report.baselines import with_papers_baseline
 
 
 def main(
-    metrics: Path,
+    counts: list[Path],
+    ks: TestedKs,
     published: Path | None,
+    papers_counts: Path | None,
     number: int,
-    prefix: str,
-    source: str,
+    caption: Caption,
     png: Path,
     pdf: Path,
 ) -> None:
-    theirs = read_table(published) if published else None
-    save(draw_curves(read_table(metrics), number, prefix, source, theirs), png, pdf)
+    counted = with_papers_baseline(collect_counts(counts, ks), papers_counts)
+    save(draw_curves(counted, number, caption, published), png, pdf)

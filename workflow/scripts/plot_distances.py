@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from context_ner.figures.captions import Caption
 from context_ner.figures.histograms import draw_distances
 from context_ner.figures.style import save
 from context_ner.tables import read_table
@@ -10,10 +11,9 @@ def main(
     heuristics: list[str],
     only_helpful: bool,
     published: dict[str, float],
-    prefix: str,
-    source: str,
+    caption: Caption,
     png: Path,
     pdf: Path,
 ) -> None:
     table = read_table(distances)
-    save(draw_distances(table, heuristics, prefix, source, only_helpful, published), png, pdf)
+    save(draw_distances(table, heuristics, caption, only_helpful, published), png, pdf)

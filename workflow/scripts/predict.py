@@ -17,6 +17,8 @@ def main(
     heuristic: str,
     fold: int,
     ks: list[int],
+    skim: bool,
+    bfloat16: bool,
     checkpoint: Path,
     predictions: Path,
     candidates: int = DEPTH,
@@ -24,7 +26,7 @@ def main(
     # Not sooner: if killed before Snakemake has recorded it, a finished training runs again.
     discard(checkpoint)
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books)
+    tagger = load_tagger(model, books, skim, bfloat16)
     texts = {book.name: [sentence.tokens for sentence in book.sentences] for book in books}
     ranked = guide(heuristic, tagger, texts, RANKINGS.read(rankings), candidates)
     rows = [row for k in sorted({0, *ks}) for row in predict_with_heuristic(tagger, ranked, k)]

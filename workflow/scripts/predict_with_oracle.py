@@ -15,6 +15,8 @@ def main(
     plain: Path,
     fold: int,
     ks: list[int],
+    skim: bool,
+    bfloat16: bool,
     candidates: int,
     is_scored: bool,
     predictions: Path,
@@ -23,7 +25,7 @@ def main(
     earlier_searches: Path | None = None,
 ) -> None:
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books)
+    tagger = load_tagger(model, books, skim, bfloat16)
     tagger.remember(PREDICTIONS.read(plain))
     if earlier_searches:
         state = SEARCHES.read(earlier_searches)

@@ -3,12 +3,13 @@ from typing import Any
 
 import yaml
 
-from context_ner.storage import folder_checksums, write_text
+from context_ner.storage import checksum, folder_checksums, write_text
 from context_ner.versions import package_versions
 
 
 def main(
     downloads: list[Path],
+    sentences: list[Path],
     follows: list[Path],
     study: dict[str, Any],
     config: Path,
@@ -18,9 +19,11 @@ def main(
     write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
     write_text(versions, yaml.safe_dump(package_versions(), sort_keys=False))
     results = checksums.parents[1]
-    lines = (
-        f"{digest}  {folder.relative_to(results)}/{name}\n"
+    digests = {
+        folder / name: digest
         for folder in downloads
         for name, digest in folder_checksums(folder).items()
-    )
+    }
+    digests |= {file: checksum(file) for file in sentences}
+    lines = (f"{digest}  {file.relative_to(results)}\n" for file, digest in digests.items())
     write_text(checksums, "".join(lines))

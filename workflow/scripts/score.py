@@ -2,9 +2,10 @@ from pathlib import Path
 
 from context_ner.counting import names_in
 from context_ner.documents import DOCUMENTS
+from context_ner.error_list import ERROR_LISTS, CellErrors, find_errors
 from context_ner.folds import read_training_set
 from context_ner.predictions import PREDICTIONS
-from context_ner.scoring import score
+from context_ner.scoring import decode_all, score
 from context_ner.tables import CELL, write_table
 
 
@@ -20,9 +21,16 @@ def main(
     decodings: list[str],
     scores: Path,
     counts: Path,
+    errors: Path,
 ) -> None:
     seen = names_in(read_training_set(documents, folds, *held_out))
-    tables = score(PREDICTIONS.read(predictions), DOCUMENTS.read(documents), decodings, seen)
-    for path, table in zip((scores, counts), tables, strict=True):
+    cells = decode_all(PREDICTIONS.read(predictions), DOCUMENTS.read(documents), decodings)
+    for path, table in zip((scores, counts), score(cells, seen), strict=True):
         table = table.assign(heuristic=heuristic, mode=mode, fold=fold, run=run)
         write_table(path, table[[*CELL, *table.columns.drop(CELL)]])
+    lists = [CellErrors(*cell, []) for cell in cells]
+    for listed, books in zip(lists, cells.values(), strict=True):
+        for book in books:
+            contexts = [prediction.context for prediction in book.predictions]
+            listed.errors.extend(find_errors(book.document, book.tags, contexts))
+    ERROR_LISTS.write(errors, lists)

@@ -8,6 +8,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from context_ner.figures.captions import Caption
 from context_ner.figures.style import MUTED, add_titles, colour_of, new_figure
 from context_ner.heuristics import LOCAL_DISTANCE
 
@@ -17,8 +18,7 @@ MOST_BARS = 60
 def draw_distances(
     distances: pd.DataFrame,
     heuristics: list[str],
-    prefix: str,
-    source: str,
+    caption: Caption,
     only_helpful: bool = False,
     published: Mapping[str, float] = {},
 ) -> Figure:
@@ -56,14 +56,17 @@ def draw_distances(
         axes.set_title(title)
         axes.set(xlabel="Distance in sentences", ylabel="Share of picks (%)")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    which = "where it mends a tag" if only_helpful else "ties included"
+    which = "where it fixes a tag" if only_helpful else "ties included"
     note = f"The oracle's pick at k = 1, {which}, in all folds and runs. Grey: local context."
     pick = "helpful pick" if only_helpful else "pick"
-    add_titles(figure, f"{prefix}How far away the oracle's {pick} lies", note, source)
+    add_titles(
+        figure, f"{caption.prefix}How far away the oracle's {pick} lies", note, caption.source
+    )
     return figure
 
 
-def draw_lengths(lengths: list[int], prefix: str, source: str) -> Figure:
+def draw_lengths(table: pd.DataFrame, caption: Caption) -> Figure:
+    lengths = table["sentences"].tolist()
     figure = new_figure()
     axes = figure.subplots()
     bins = MaxNLocator(20, integer=True).tick_values(min(lengths), max(lengths) + 1)
@@ -73,5 +76,5 @@ def draw_lengths(lengths: list[int], prefix: str, source: str) -> Figure:
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
     note = f"{len(lengths)} documents of {span} sentences."
-    add_titles(figure, f"{prefix}Sentences per document", note, source)
+    add_titles(figure, f"{caption.prefix}Sentences per document", note, caption.source)
     return figure

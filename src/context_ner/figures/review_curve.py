@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from context_ner.figures.captions import Caption
 from context_ner.figures.style import MUTED, add_titles, new_figure
 
 PANELS = {"f1_per": "Persons", "f1_all": "All types"}
@@ -12,7 +13,7 @@ LINES = {
 }
 
 
-def draw_review_curve(curve: pd.DataFrame, prefix: str, source: str) -> Figure:
+def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
     figure = new_figure()
     for axes, (column, title) in zip(figure.subplots(1, 2), PANELS.items(), strict=True):
         for order, line in LINES.items():
@@ -21,5 +22,5 @@ def draw_review_curve(curve: pd.DataFrame, prefix: str, source: str) -> Figure:
         axes.set(title=title, xlabel="Rows reviewed", ylabel="F1 against the reference (%)")
     figure.legend(*axes.get_legend_handles_labels(), loc="upper right", ncols=2, fontsize=8)
     note = "The reference stands in for the reviewer, with one decision for each row."
-    add_titles(figure, f"{prefix}What reviewing gains", note, source)
+    add_titles(figure, f"{caption.prefix}What reviewing gains", note, caption.source)
     return figure

@@ -1,6 +1,7 @@
 """A paired bootstrap over books: every cell of the grid is scored on the same resamples."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from context_ner.config import BASELINE
-from context_ner.counting import TOTALS
+from context_ner.counting import TOTALS, metric_of
 
 Values = NDArray[np.float64]  # on the books as they are, and then on each resample
 
@@ -24,8 +25,14 @@ class Cell(NamedTuple):
     k: int
     decoding: str = "plain"
 
+    @property
+    def is_in_grid(self) -> bool:
+        """Whether metrics.csv has it. The other cells are controls."""
+        return self.mode in ("plain", "oracle") and (self.k > 0 or self.heuristic == BASELINE)
+
 
 BASELINE_CELL = Cell(BASELINE, "plain", 0)
+PAPERS_BASELINE_CELL = Cell(BASELINE, "paper", 0)  # beside a shared model: see baselines.py
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,16 @@ class Interval:
     effect: float
     low: float
     high: float
+
+    @property
+    def rules_anything_out(self) -> bool:
+        return self.high - self.effect < 100
+
+
+def books_tested(counts: pd.DataFrame) -> set[tuple[int, str, int]]:
+    """Each book's fold, name and number of gold mentions."""
+    gold = counts.groupby([*Cell._fields, "run", "fold", "document"])["gold"].sum().reset_index()
+    return set(zip(gold["fold"], gold["document"], gold["gold"], strict=True))
 
 
 class Bootstrap:
@@ -56,12 +73,22 @@ class Bootstrap:
         total, shares = np.zeros(len(self._weights)), np.zeros(len(self._weights))
         for in_fold in self._in_fold:
             weights = self._weights[:, in_fold]
-            gold, predicted, correct = (weights @ self._counts[cell][:, in_fold]).transpose(2, 0, 1)
-            base = {"precision": predicted, "recall": gold, "f1": (gold + predicted) / 2}[metric]
+            totals = (weights @ self._counts[cell][:, in_fold]).transpose(2, 0, 1)
             share = weights.mean(1)  # a fold counts as often as its books were drawn
-            total += share * np.divide(correct, base, np.zeros_like(base), where=base > 0).mean(0)
+            total += share * metric_of(metric, *totals).mean(0)
             shares += share
-        return 100 * total / shares
+        return total / shares
+
+    def mean(self, cells: Sequence[Cell], metric: str = "f1") -> Values:
+        values: Values = np.mean([self.score(cell, metric) for cell in cells], axis=0)
+        return values
+
+    def gain(
+        self, cells: Sequence[Cell], over: Cell = BASELINE_CELL, metric: str = "f1"
+    ) -> Interval:
+        """The cells' mean, minus a baseline with the same decoding."""
+        baseline = self.score(over._replace(decoding=cells[0].decoding), metric)
+        return self.interval(self.mean(cells, metric) - baseline)
 
     def interval(self, values: Values, comparisons: int = 1) -> Interval:
         """At 95%, for all the `comparisons` together (Bonferroni).

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from context_ner.counting import ERRORS, TOTALS
+from context_ner.counting import ERRORS, TOTALS, metric_of
 from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.wording import label
 
 
 def best_cell(bootstrap: Bootstrap, mode: str) -> Cell | None:
@@ -20,17 +21,14 @@ def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
     return list(dict.fromkeys([*plain, *decoded, *filter(None, [best_cell(bootstrap, "oracle")])]))
 
 
-def label(cell: Cell) -> str:
-    parts = [f"{'oracle ' * (cell.mode == 'oracle')}{cell.heuristic}, k = {cell.k}"]
-    parts = parts if cell.k else ["no context"]
-    return ", ".join(parts + [cell.decoding] * (cell.decoding != "plain"))
-
-
 def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFrame:
     """A row for each group, with its gold mentions. All folds and runs are counted together."""
     counts = counts[counts["type"] != ""]
     sums = {label(cell): _of(counts, cell).groupby(group)[TOTALS].sum() for cell in cells}
-    scores = {name: 200 * s["correct"] / (s["gold"] + s["predicted"]) for name, s in sums.items()}
+    scores = {
+        name: pd.Series(metric_of("f1", *totals.to_numpy().T), totals.index)
+        for name, totals in sums.items()
+    }
     mentions = sums[label(cells[0])]["gold"] // max(1, counts["run"].nunique())
     return pd.DataFrame({"mentions": mentions, **scores}).fillna({"mentions": 0})
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from context_ner.config import BASELINE, DECODINGS
 from context_ner.grid import FALL, RESTRICTED_PAIR
 from context_ner.heuristics import heuristic_named
-from context_ner.report.bootstrap import BASELINE_CELL, Cell
+from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
 from context_ner.report.verdicts import Claim, Condition, Terms, difference
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
@@ -14,12 +14,8 @@ BM25, RESTRICTED = RESTRICTED_PAIR
 
 
 def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    ours = [c for c in cells if c.decoding == "plain" and c.k in ks and c.heuristic != RESTRICTED]
-    ours = [cell for cell in ours if _kind(cell) in ("local", "global")]
-    plain, oracles = ([c for c in ours if c.mode == mode] for mode in ("plain", "oracle"))
-
-    def gain(metric: str) -> Terms:
-        return difference([(plain, [BASELINE_CELL])], metric)
+    plain, oracles = (_papers_cells(cells, ks, mode) for mode in ("plain", "oracle"))
+    helps, in_recall = _claims_of_a_gain(plain, BASELINE_CELL, "no context")
 
     def global_minus_local(among: list[Cell]) -> Terms:
         def at(k: int, kind: str) -> list[Cell]:
@@ -34,13 +30,8 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
 
     both_kinds = "a local and a global one, such as before and bm25, at the same k"
     distant = [cell._replace(heuristic=RESTRICTED) for cell in oracles if cell.heuristic == BM25]
-    recall_minus_precision = gain("recall") + [(-w, cell, m) for w, cell, m in gain("precision")]
     return [
-        Claim(
-            "Context helps",
-            [Condition("The paper's heuristics − no context", gain("f1"))],
-            "one of the paper's heuristics",
-        ),
+        helps,
         Claim(
             "Global context matches local",
             [Condition("Global − local heuristics", global_minus_local(plain), -MARGIN)],
@@ -67,22 +58,49 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
             ],
             f"the oracles {BM25} and {RESTRICTED}",
         ),
-        Claim(
-            "The gain is in recall",
-            [
-                Condition("Recall: the paper's heuristics − no context", gain("recall")),
-                Condition("That gain − the gain in precision", recall_minus_precision),
-            ],
-            "one of the paper's heuristics",
-        ),
+        in_recall,
     ]
+
+
+def against_papers_baseline(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
+    """The claims that have a baseline, again. The others compare cells of one model."""
+    plain = _papers_cells(cells, ks, "plain")
+    if PAPERS_BASELINE_CELL not in cells or not plain:
+        return []
+    return list(_claims_of_a_gain(plain, PAPERS_BASELINE_CELL, "the paper's baseline"))
+
+
+def _papers_cells(cells: Sequence[Cell], ks: Sequence[int], mode: str) -> list[Cell]:
+    ours = [c for c in cells if c.decoding == "plain" and c.k in ks and c.heuristic != RESTRICTED]
+    return [cell for cell in ours if cell.mode == mode and _kind(cell) in ("local", "global")]
+
+
+def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple[Claim, Claim]:
+    f1, recall, precision = (
+        difference([(plain, [baseline])], metric) for metric in ("f1", "recall", "precision")
+    )
+    needs = "one of the paper's heuristics"
+    in_recall = [
+        Condition(f"Recall: the paper's heuristics − {name}", recall),
+        Condition("That gain − the gain in precision", recall + _negated(precision)),
+    ]
+    return (
+        _claim("Context helps", f"The paper's heuristics − {name}", f1, needs),
+        Claim("The gain is in recall", in_recall, needs),
+    )
 
 
 def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> list[Claim]:
     plain = [cell for cell in cells if cell.decoding == "plain"]
     papers = [cell for cell in plain if _kind(cell) in ("local", "global")]
     retrieving = [cell for cell in papers if cell.mode == "plain" and cell.k in ks]
-    alone = [] if shares_model else [c for c in papers if c.mode == "plain" and c.k == 0]
+    if shares_model:
+        trained = "The shared model at k = 0 − the paper's baseline"
+        training = _against([BASELINE_CELL], cells, mode=PAPERS_BASELINE_CELL.mode)
+    else:
+        trained = "Each heuristic's model at k = 0 − the baseline's"
+        alone = [cell for cell in papers if cell.mode == "plain" and cell.k == 0]
+        training = _against(alone, cells, heuristic=BASELINE)
     helpful = [cell for cell in papers if cell.mode == "helpful" and cell.k > 1]
     target_loss = [cell for cell in plain if cell.mode == "target_loss" and cell.k in ks]
     informed = [c for c in papers if c.mode == "oracle" and c.heuristic in (BM25, "samenoun")]
@@ -90,8 +108,8 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
     return [
         _claim(
             "Training on context helps by itself",
-            "Each heuristic's model at k = 0 − the baseline's",
-            _against(alone, cells, heuristic=BASELINE),
+            trained,
+            training,
             "a model for each heuristic (training.shared_on: [])",
         ),
         _claim(

@@ -1,4 +1,4 @@
-"""Sentences that context mended or broke, for the same model."""
+"""Sentences that context fixed or broke, for the same model."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -35,14 +35,14 @@ def find_examples(
     """A sentence is right if all its mentions are. Those shown are drawn at random."""
     by_name = {document.name: document for document in documents}
     at = {(p.k, p.document, p.sentence): p for p in predictions if p.k in (0, k)}
-    found: dict[str, list[tuple[Prediction, Prediction]]] = {"mended": [], "broke": []}
+    found: dict[str, list[tuple[Prediction, Prediction]]] = {"fixed": [], "broke": []}
     for (its_k, name, sentence), after in at.items():
         before = at[0, name, sentence]
         if its_k and before.tags != after.tags:
             gold = find_entities(by_name[name].sentences[sentence].tags)
             was_right, is_right = (find_entities(p.tags) == gold for p in (before, after))
             if was_right != is_right:
-                found["mended" if is_right else "broke"].append((before, after))
+                found["fixed" if is_right else "broke"].append((before, after))
     return {
         kind: Examples(
             len(pairs),
@@ -52,6 +52,7 @@ def find_examples(
             ],
         )
         for kind, pairs in found.items()
+        if pairs
     }
 
 

@@ -1,71 +1,56 @@
-"""The main table: each cell's scores, and its gain over the baseline."""
+"""The main table: each cell's scores, and its gain over no context with the same decoding."""
+
+from dataclasses import astuple
 
 import pandas as pd
 
-from context_ner.config import BASELINE, DECODINGS
+from context_ner.config import DECODINGS
 from context_ner.heuristics import in_usual_order
-from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap
+from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.wording import method_name
 from context_ner.tables import METRICS
 
+KEY = ["heuristic", "oracle", "k", "decoding"]
 
-def main_table(bootstrap: Bootstrap) -> pd.DataFrame:
-    order = in_usual_order(cell.heuristic for cell in bootstrap.cells)
-    cells = [c for c in bootstrap.cells if c.k or c.heuristic == BASELINE]
-    cells = [cell for cell in cells if cell.mode in ("plain", "oracle")]
-    cells.sort(
-        key=lambda c: (
-            DECODINGS.index(c.decoding),
-            c.mode != "plain",
-            order.index(c.heuristic),
-            c.k,
-        )
-    )
-    baseline = bootstrap.score(BASELINE_CELL)
+Blocks = dict[str, dict[str, dict[int, Cell]]]  # by decoding, method and k
+
+
+def main_table(bootstrap: Bootstrap, metrics: pd.DataFrame) -> pd.DataFrame:
+    """The scores are seqeval's, from `metrics`. The gains come from the counts."""
+    baselines = {"gain": BASELINE_CELL, "paper_gain": PAPERS_BASELINE_CELL}
+    baselines = {name: cell for name, cell in baselines.items() if cell in bootstrap.cells}
+    means = metrics.groupby(KEY)[METRICS].mean().to_dict("index")
     rows = []
-    for cell in cells:
-        gain = bootstrap.interval(bootstrap.score(cell) - baseline)
-        scores = [bootstrap.score(cell, metric)[0] for metric in METRICS]
+    for cell in grid_cells(bootstrap):
         key = cell.heuristic, cell.mode == "oracle", cell.k, cell.decoding
-        rows.append((*key, *scores, gain.effect, gain.low, gain.high))
-    columns = ["heuristic", "oracle", "k", "decoding", *METRICS, "gain", "gain_low", "gain_high"]
-    return pd.DataFrame(rows, columns=columns)
+        gains = (bootstrap.gain([cell], over) for over in baselines.values())
+        rows.append((*key, *means[key].values(), *(x for gain in gains for x in astuple(gain))))
+    ends = [f"{name}{end}" for name in baselines for end in ("", "_low", "_high")]
+    return pd.DataFrame(rows, columns=[*KEY, *METRICS, *ends])
 
 
-def by_row(table: pd.DataFrame) -> dict[str, dict[str, dict[int, "pd.Series[float]"]]]:
+def grid_cells(bootstrap: Bootstrap) -> list[Cell]:
+    order = in_usual_order(cell.heuristic for cell in bootstrap.cells)
+
+    def place(cell: Cell) -> tuple[int, ...]:
+        decoding, heuristic = DECODINGS.index(cell.decoding), order.index(cell.heuristic)
+        return decoding, cell.mode != "plain", heuristic, cell.k
+
+    return sorted((cell for cell in bootstrap.cells if cell.is_in_grid), key=place)
+
+
+def in_blocks(bootstrap: Bootstrap) -> Blocks:
     """As it is laid out: a block for each decoding, a row for each method, a column for each k."""
-    blocks: dict[str, dict[str, dict[int, pd.Series[float]]]] = {}
-    for _, row in table.iterrows():
-        method = f"oracle {row['heuristic']}" if row["oracle"] else row["heuristic"]
-        blocks.setdefault(row["decoding"], {}).setdefault(method, {})[row["k"]] = row
+    blocks: Blocks = {}
+    for cell in grid_cells(bootstrap):
+        blocks.setdefault(cell.decoding, {}).setdefault(method_name(cell), {})[cell.k] = cell
     return blocks
 
 
-def as_latex(table: pd.DataFrame) -> str:
-    """A tabular for each decoding, so that each fits a page. They need no package."""
-    ks = sorted(set(table["k"]))
-    lines = ["% F1, and under it the gain over no context with plain decoding (95% interval)."]
-    for decoding, methods in by_row(table).items():
-        header = [f"{_escape(decoding)} decoding", *(f"$k={k}$" for k in ks)]
-        lines += [rf"\begin{{tabular}}{{l{'c' * len(ks)}}}", r"\hline", _line(header), r"\hline"]
-        for method, cells in methods.items():
-            entries = [_entry(cells[k]) if k in cells else "" for k in ks]
-            lines.append(_line([_escape(method), *entries]))
-        lines += [r"\hline", r"\end{tabular}", r"\par\medskip", ""]
-    return "\n".join(lines)
-
-
-def _entry(row: "pd.Series[float]") -> str:
-    gain, reach = row["gain"], row["gain_high"] - row["gain"]
-    if not (gain or reach):
-        return f"{row['f1']:.1f}"
-    interval = rf"{{\pm}}{reach:.1f}" if reach < float("inf") else ""
-    stacked = rf"{row['f1']:.1f}\\[-4pt]\tiny ${gain:+z.1f}{interval}$"
-    return r"\begin{tabular}[t]{@{}c@{}}" + stacked + r"\end{tabular}"
-
-
-def _line(entries: list[str]) -> str:
-    return " & ".join(entries) + r" \\"
-
-
-def _escape(name: str) -> str:
-    return name.replace("_", r"\_")  # a heuristic's name holds no other special character
+def rows_by_cell(table: pd.DataFrame) -> dict[Cell, dict[str, float]]:
+    return {
+        Cell(row["heuristic"], "oracle" if row["oracle"] else "plain", row["k"], row["decoding"]): {
+            str(name): value for name, value in row.items() if name not in KEY
+        }
+        for row in table.to_dict("records")
+    }

@@ -1,4 +1,4 @@
-"""Puts the report together as one HTML page that needs no other file."""
+"""Writes the report, as one HTML page that needs no other file, and its main table."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -6,80 +6,111 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner.config import BASELINE, Study
+from context_ner import published
+from context_ner.config import BASELINE
 from context_ner.heuristics import in_usual_order
 from context_ner.pages import render
-from context_ner.published import design_of
-from context_ner.report import breakdowns, claims
-from context_ner.report.bootstrap import BASELINE_CELL, RESAMPLES, Bootstrap, Cell, Interval
+from context_ner.report import breakdowns, claims, wording
+from context_ner.report.baselines import with_papers_baseline
+from context_ner.report.bootstrap import (
+    BASELINE_CELL,
+    PAPERS_BASELINE_CELL,
+    RESAMPLES,
+    Bootstrap,
+    Cell,
+)
 from context_ner.report.examples import Examples
-from context_ner.report.main_table import by_row
-from context_ner.report.verdicts import Published, judge
+from context_ner.report.latex import as_latex
+from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
+from context_ner.report.results import Results
+from context_ner.report.summary import summarise
+from context_ner.report.verdicts import Finding, Published, judge
+from context_ner.storage import write_text
+from context_ner.tables import read_table, write_table
 
 TEMPLATE = Path(__file__).with_name("report.html.j2")
 
 
-def render_report(
-    study: Study,
-    counts: pd.DataFrame,
-    bootstrap: Bootstrap,
-    table: pd.DataFrame,
-    truncation: pd.DataFrame,
-    examples: Mapping[Cell, Mapping[str, Examples]],
+def write_report(
+    results: Results,
     figures: Sequence[Path],
-    published: Published,
-) -> str:
-    cells = bootstrap.cells
+    examples: Mapping[Cell, Mapping[str, Examples]],
+    html: Path,
+    csv: Path,
+    latex: Path,
+) -> None:
+    study, counts = results.study, results.tables["counts"]
+    bootstrap = Bootstrap(with_papers_baseline(counts, published.baseline_counts_for(study)))
+    table = main_table(bootstrap, results.tables["metrics"])
+    curves = published.curves_for(study)
+    theirs = rows_by_cell(read_table(curves).assign(decoding="plain")) if curves else {}
+    findings = find_all(results, bootstrap, theirs)
     featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
-    families = {
-        "claims": claims.papers_claims(cells, study.k),
-        "controls": claims.controls(cells, study.k, bool(study.training.shared_on)),
-        "improvements": claims.improvements(cells, study.k),
-    }
-    return render(
+    page = render(
         TEMPLATE,
-        filters={"signed": _signed, "bounds": _bounds, "label": breakdowns.label},
+        filters={"signed": wording.signed, "bounds": wording.bounds, "label": wording.label},
         study=study,
+        answers=list(summarise(bootstrap, findings)),
         books=bootstrap.books,
         folds=counts["fold"].nunique(),
         resamples=RESAMPLES,
-        baseline=bootstrap.score(BASELINE_CELL)[0],
-        published_baseline=published[BASELINE_CELL]["f1"] if published else None,
-        design=list(design_of(study)),
-        findings={name: judge(family, bootstrap, published) for name, family in families.items()},
-        heuristics=in_usual_order({cell.heuristic for cell in cells} - {BASELINE}),
-        blocks=by_row(table),
+        baseline=rows_by_cell(table)[BASELINE_CELL]["f1"],
+        papers_baseline=_papers_baseline(bootstrap),
+        published_baseline=theirs[BASELINE_CELL]["f1"] if theirs else None,
+        design=list(published.design_of(study)),
+        findings=findings,
+        heuristics=in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE}),
+        blocks=in_blocks(bootstrap),
+        scores=rows_by_cell(table),
         ks=sorted(set(table["k"])),
-        control_scores=_control_scores(bootstrap),
-        truncation=truncation.groupby(["heuristic", "oracle", "k"])[
-            ["truncated", "sentences"]
-        ].sum(),
+        control_scores=_control_scores(results.tables.get("controls")),
+        truncation=_truncation(results.tables.get("truncation")),
         breakdowns={g: breakdowns.f1_by(counts, featured, g) for g in ("type", "seen", "document")},
         errors=breakdowns.errors(counts, featured),
-        examples=examples,
+        examples={cell: kinds for cell, kinds in examples.items() if kinds},
         figures={path.stem: base64.b64encode(path.read_bytes()).decode() for path in figures},
     )
+    write_text(html, page)
+    write_table(csv, table)
+    write_text(latex, as_latex(bootstrap, table))
 
 
-def _control_scores(bootstrap: Bootstrap) -> dict[str, dict[int, float]]:
+def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[str, list[Finding]]:
+    study, cells = results.study, bootstrap.cells
+    # The published baseline was trained without context, as our run of the paper's was.
+    with_baseline = {**theirs, PAPERS_BASELINE_CELL: theirs[BASELINE_CELL]} if theirs else {}
+    families = {
+        "claims": (claims.papers_claims(cells, study.k), theirs),
+        "papers_baseline": (claims.against_papers_baseline(cells, study.k), with_baseline),
+        "controls": (claims.controls(cells, study.k, bool(study.training.shared_on)), theirs),
+        "improvements": (claims.improvements(cells, study.k), theirs),
+    }
+    return {name: judge(family, bootstrap, known) for name, (family, known) in families.items()}
+
+
+def _papers_baseline(bootstrap: Bootstrap) -> dict[str, float]:
+    """Its F1 by decoding."""
+    cells = (cell for cell in bootstrap.cells if cell.mode == PAPERS_BASELINE_CELL.mode)
+    return {cell.decoding: bootstrap.score(cell)[0] for cell in cells}
+
+
+def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]]:
     names = {
         "plain": "{}",
         "helpful": "oracle {}, helpful only",
         "target_loss": "{}, loss on the target",
     }
     rows: dict[str, dict[int, float]] = {}
+    if controls is None:
+        return rows
     for mode, name in names.items():
-        for cell in bootstrap.cells:
-            if cell.mode == mode and cell.decoding == "plain":
-                rows.setdefault(name.format(cell.heuristic), {})[cell.k] = bootstrap.score(cell)[0]
+        own = controls[(controls["mode"] == mode) & (controls["decoding"] == "plain")]
+        for row in own.groupby(["heuristic", "k"])["f1"].mean().reset_index().to_dict("records"):
+            rows.setdefault(name.format(row["heuristic"]), {})[row["k"]] = row["f1"]
     return rows
 
 
-def _signed(value: float, digits: int = 2) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
-
-
-def _bounds(interval: Interval) -> str:
-    if interval.high - interval.effect >= 100:  # points, which rules nothing out
-        return "too few books"
-    return f"{_signed(interval.low)} to {_signed(interval.high)}"
+def _truncation(table: pd.DataFrame | None) -> pd.DataFrame | None:
+    if table is None:
+        return None
+    return table.groupby(["heuristic", "oracle", "k"])[["truncated", "sentences"]].sum()

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from context_ner.report.bootstrap import Bootstrap, Cell, Interval, Values
-from context_ner.tables import METRICS
 
 Verdict = Literal["supported", "contradicted", "undecided"]
 Terms = list[tuple[float, Cell, str]]  # a weighted sum of metrics of cells
@@ -42,9 +40,7 @@ class Measurement:
 
     @property
     def verdict(self) -> Verdict:
-        if self.adjusted.low > self.condition.threshold:
-            return "supported"
-        return "contradicted" if self.adjusted.high < self.condition.threshold else "undecided"
+        return verdict_of(self.adjusted, self.condition.threshold)
 
 
 @dataclass(frozen=True)
@@ -60,13 +56,10 @@ class Finding:
         return "supported" if verdicts == {"supported"} else "undecided"
 
 
-def published_cells(table: pd.DataFrame) -> Published:
-    return {
-        Cell(row["heuristic"], "oracle" if row["oracle"] else "plain", row["k"]): {
-            metric: row[metric] for metric in METRICS
-        }
-        for row in table.to_dict("records")
-    }
+def verdict_of(interval: Interval, threshold: float = 0) -> Verdict:
+    if interval.low > threshold:
+        return "supported"
+    return "contradicted" if interval.high < threshold else "undecided"
 
 
 def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: str = "f1") -> Terms:

@@ -1,0 +1,156 @@
+"""The `compare` command: paired differences between two studies, or two methods of one."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.config import BASELINE, DECODINGS
+from context_ner.errors import UserError
+from context_ner.heuristics import in_usual_order
+from context_ner.report.bootstrap import Bootstrap, Cell, books_tested
+from context_ner.report.results import find_results
+from context_ner.report.verdicts import verdict_of
+from context_ner.report.wording import bounds, method_name, signed
+from context_ner.tables import read_table
+
+VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
+
+
+@dataclass(frozen=True)
+class Side:
+    """A study, and what of it was named."""
+
+    folder: Path
+    heuristic: str | None = None
+    oracle: bool = False
+    k: int | None = None
+    decoding: str | None = None
+
+
+def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
+    """A table of A minus B in F1. What only one side names holds for both."""
+    a, b = _parse(first), _parse(second)
+    counts = [_read_counts(side, folds) for side in (a, b)]
+    _check_same_books(a, b, *counts)
+    # The same books give the same resamples, so the two are paired.
+    ours, theirs = map(Bootstrap, counts)
+    pairs = list(_pairs(a, b, ours.cells, theirs.cells))
+    if not pairs:
+        raise UserError(
+            "There is nothing to compare: the studies lack these cells, or have no k in common.\n"
+            f"{_describe_cells(a, ours)}\n{_describe_cells(b, theirs)}"
+        )
+    if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
+        raise UserError("A and B are the same. Name a method of each, as in STUDY,bm25 STUDY,none.")
+    rows = []
+    for left, right in pairs:
+        f1, other_f1 = ours.mean(left), theirs.mean(right)
+        alone, adjusted = (ours.interval((f1 - other_f1).round(9), n) for n in (1, len(pairs)))
+        rows.append(
+            {
+                "A": _label(left),
+                "B": _label(right),
+                "F1 of A": f"{f1[0]:.2f}",
+                "F1 of B": f"{other_f1[0]:.2f}",
+                "A − B": signed(alone.effect),
+                "95% interval": bounds(alone),
+                "Verdict": VERDICTS[verdict_of(adjusted)],
+            }
+        )
+    notes = [f"Paired bootstrap over {ours.books} test books. Several k are averaged."]
+    if len(pairs) > 1:
+        notes.append(f"The verdicts allow for {len(pairs)} comparisons (Bonferroni).")
+    table = pd.DataFrame(rows).to_string(index=False)
+    return f"A: {a.folder}\nB: {b.folder}\n\n{table}\n\n{' '.join(notes)}"
+
+
+def _parse(argument: str) -> Side:
+    name, *words = argument.split(",")
+    while words and not Path(name).exists() and Path(f"{name},{words[0]}").exists():
+        name = f"{name},{words.pop(0)}"
+    named: dict[str, object] = {}
+    for word in map(str.strip, words):
+        if match := re.fullmatch(r"k *= *(\d+)", word):
+            key, value = "k", int(match[1])
+        elif word == "oracle":
+            key, value = "oracle", True
+        else:
+            key, value = "decoding" if word in DECODINGS else "heuristic", word  # type: ignore[assignment]
+        if key in named:
+            raise UserError(
+                f"{argument}: after the study, name at most one heuristic, `oracle`, one k=N and "
+                f"one decoding ({', '.join(DECODINGS)})."
+            )
+        named[key] = value
+    return Side(find_results(name), **named)  # type: ignore[arg-type]
+
+
+def _read_counts(side: Side, folds: Collection[int]) -> pd.DataFrame:
+    counts = read_table(side.folder / "counts.csv")
+    if not {*Cell._fields, "fold", "document"} <= set(counts.columns):
+        raise UserError(f"{side.folder / 'counts.csv'} does not hold a study's counts.")
+    if lacking := sorted(set(folds) - set(counts["fold"])):
+        raise UserError(f"--folds: {side.folder} has no fold {lacking[0]}.")
+    return counts[counts["fold"].isin(folds)] if folds else counts
+
+
+def _check_same_books(a: Side, b: Side, ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
+    left, right = books_tested(ours), books_tested(theirs)
+    if left == right:
+        return
+    fold, name, mentions = book = min(left ^ right)
+    has, lacks = (a, b) if book in left else (b, a)
+    differing = {fold for fold, _, _ in left ^ right}
+    same = " ".join(map(str, sorted(set(ours["fold"]) - differing)))
+    raise UserError(
+        f"The studies have different test books: {has.folder} tests {name} in fold {fold}, with "
+        f"{mentions} gold mentions, and {lacks.folder} does not. "
+        + (
+            f"To compare the folds that they share, add --folds {same}"
+            if same
+            else "A paired difference needs the same corpus, `folds` and `seed`."
+        )
+    )
+
+
+def _pairs(
+    a: Side, b: Side, ours: list[Cell], theirs: list[Cell]
+) -> Iterator[tuple[list[Cell], list[Cell]]]:
+    """The cells of each row. Without a named heuristic, each method that both have is a row."""
+    is_named = a.heuristic or b.heuristic
+    names = [""] if is_named else in_usual_order(cell.heuristic for cell in ours)
+    for all_oracles in (False,) if is_named or a.oracle or b.oracle else (False, True):
+        for name in names:
+            left = _select(ours, a, b, name, all_oracles)
+            right = _select(theirs, b, a, name, all_oracles)
+            if not (a.k and b.k) and all(cell.k for cell in left + right):
+                shared = {cell.k for cell in left} & {cell.k for cell in right}
+                left, right = ([c for c in cells if c.k in shared] for cells in (left, right))
+            if left and right:
+                yield left, right
+
+
+def _select(cells: list[Cell], side: Side, other: Side, name: str, oracle: bool) -> list[Cell]:
+    heuristic = side.heuristic or other.heuristic or name
+    mode = "oracle" if side.oracle or oracle else "plain"
+    decoding = side.decoding or other.decoding or "plain"
+    found = [c for c in cells if (c.heuristic, c.mode, c.decoding) == (heuristic, mode, decoding)]
+    if heuristic == BASELINE:
+        return found
+    k = (other.k or None) if side.k is None else side.k
+    return [cell for cell in found if cell.k == k or (k is None and cell.k)]
+
+
+def _label(cells: list[Cell]) -> str:
+    first = cells[0]
+    ks = [f"k={'/'.join(str(cell.k) for cell in cells)}"] * (first.heuristic != BASELINE)
+    return " ".join([method_name(first), *ks, first.decoding])
+
+
+def _describe_cells(side: Side, bootstrap: Bootstrap) -> str:
+    cells = [c for c in bootstrap.cells if c.is_in_grid]
+    parts = (map(method_name, cells), (f"k={c.k}" for c in cells), (c.decoding for c in cells))
+    return f"{side.folder} has " + "; ".join(", ".join(sorted(set(part))) for part in parts) + "."

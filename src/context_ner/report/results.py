@@ -1,0 +1,53 @@
+"""A study's results as they are stored: its settings and its tables, with no text of any book."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from context_ner.bundle import REFERENCE, ROOT
+from context_ner.config import Study, parse_config
+from context_ner.errors import UserError
+from context_ner.tables import read_table
+
+SETTINGS = "provenance/config.yaml"
+TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths")
+
+
+@dataclass(frozen=True)
+class Results:
+    study: Study
+    tables: Mapping[str, pd.DataFrame]  # `metrics` and `counts`, and the other TABLES that it has
+
+
+def find_results(name: str) -> Path:
+    """The folder of a study, given its path, its name, or `reference/NAME` for a shipped one."""
+    path = Path(name).expanduser()
+    shipped = [REFERENCE / path.name] if path.parent.name == REFERENCE.name else []
+    for folder in (path, Path("results", name), *shipped):
+        if (folder / "counts.csv").is_file():
+            return folder
+    names = ", ".join(sorted(f"reference/{f.parent.name}" for f in REFERENCE.glob("*/counts.csv")))
+    raise UserError(
+        f"{name}: there is no counts.csv in {path} or in {Path('results', name)}. "
+        f"Name a study that has run, or one of {names}."
+    )
+
+
+def read_results(folder: Path) -> Results:
+    if lacking := [name for name in (SETTINGS, "metrics.csv") if not (folder / name).is_file()]:
+        raise UserError(f"{folder} has no {lacking[0]}. Run that study to its end first.")
+    files = {name: folder / f"{name}.csv" for name in TABLES}
+    tables = {name: read_table(file) for name, file in files.items() if file.is_file()}
+    return Results(read_settings(folder), tables)
+
+
+def read_settings(folder: Path) -> Study:
+    """Settings that its release did not have take their defaults."""
+    defaults = yaml.safe_load((ROOT / "config.yaml").read_bytes())
+    try:
+        return parse_config({**defaults, **yaml.safe_load((folder / SETTINGS).read_bytes())})
+    except (UserError, yaml.YAMLError, TypeError) as error:
+        raise UserError(f"{folder / SETTINGS}: {error}") from error

@@ -1,0 +1,22 @@
+"""How numbers and cells are written in the report and on the terminal."""
+
+from context_ner.report.bootstrap import Cell, Interval
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return f"{value:+z.{digits}f}".replace("-", "−")
+
+
+def bounds(interval: Interval) -> str:
+    if not interval.rules_anything_out:
+        return "too few books"
+    return f"{signed(interval.low)} to {signed(interval.high)}"
+
+
+def method_name(cell: Cell) -> str:
+    return f"oracle {cell.heuristic}" if cell.mode == "oracle" else cell.heuristic
+
+
+def label(cell: Cell) -> str:
+    parts = [f"{method_name(cell)}, k = {cell.k}" if cell.k else "no context"]
+    return ", ".join(parts + [cell.decoding] * (cell.decoding != "plain"))

@@ -1,0 +1,70 @@
+import re
+
+import pytest
+from made_up import grid_of, made_up, store
+
+from context_ner.errors import UserError
+from context_ner.report.comparison import compare
+
+GRID = grid_of({"mine:own": [3, 3, 6], "bm25": [1, 1, 1]}, {"bm25": [5, 4, 3]})
+
+
+@pytest.fixture
+def studies(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    counts = made_up(GRID, noise=0.2)
+    store(tmp_path / "results/a", counts)
+    store(tmp_path / "results/b", counts.assign(correct=counts["correct"] + counts["gold"] / 50))
+    store(tmp_path / "results/part", counts.query("fold < 2"))
+
+
+def rows_of(text):
+    """The difference and the verdict of each row."""
+    found = re.findall(r"([+−][\d.]+) +\S+ to \S+ +(.*)", text)
+    return [(round(float(effect.replace("−", "-"))), verdict) for effect, verdict in found]
+
+
+@pytest.mark.usefixtures("studies")
+@pytest.mark.parametrize(
+    ("first", "second", "rows"),
+    [
+        ("a,mine:own", "a,bm25", [(3, "A is better")]),
+        ("a,mine:own,k=4", "results/a,bm25", [(5, "A is better")]),
+        ("a,mine:own,k=1", "a,mine:own,k=2", [(0, "undecided")]),
+        ("a,none", "a,bm25", [(-1, "B is better")]),
+        ("a,oracle,bm25,k=1", "a", [(4, "A is better")]),
+        ("a", "b", [(-2, "B is better")] * 4),
+    ],
+)
+def test_the_difference_is_that_of_the_named_cells(first, second, rows):
+    assert rows_of(compare(first, second)) == rows
+
+
+@pytest.mark.usefixtures("studies")
+def test_different_test_books_are_refused_unless_the_folds_are_named(tmp_path):
+    with pytest.raises(UserError, match=r"different test books.*add --folds 0 1$"):
+        compare("b", "part")
+    assert "over 16 test books" in compare("b", "part", folds=[0, 1])
+    store(tmp_path / "retagged", made_up(GRID, seed=1))
+    with pytest.raises(UserError, match=r"different test books.*the same corpus"):
+        compare("a", "retagged")
+
+
+@pytest.mark.usefixtures("studies")
+@pytest.mark.parametrize(
+    ("first", "message"),
+    [
+        ("a", "are the same"),
+        ("a,bm52", "results/a has bm25, mine:own, none, oracle bm25"),
+        ("a,bm25,before", "at most one heuristic"),
+        ("c", "Name a study that has run, or one of .*reference/best"),
+    ],
+)
+def test_a_mistake_is_explained(first, message):
+    with pytest.raises(UserError, match=message):
+        compare(first, "a")
+
+
+@pytest.mark.usefixtures("studies")
+def test_the_shipped_results_are_found_from_any_folder():
+    assert "−0.56 to +1.86 undecided" in compare("reference/best", "results/reference/paper")

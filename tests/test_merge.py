@@ -1,0 +1,52 @@
+import pandas as pd
+import pytest
+from made_up import grid_of, made_up, store
+
+from context_ner.errors import UserError
+from context_ner.report.merging import merge
+
+COUNTS = made_up(grid_of({"bm25": [1, 2, 3]}, {}), books=10)
+
+
+def test_folds_that_ran_apart_give_the_tables_of_one_run(study, tmp_path):
+    study.configure(heuristics=["none"], oracles=["bm25"])
+    parts = []
+    for folds in [0], [1], []:
+        study.configure(only_folds=folds)
+        study.run("metrics", "results/tiny/distances.csv")
+        parts.append(study.copy_to(tmp_path / f"copy{len(parts)}").results)
+    first, second, whole = parts
+    merge([str(second), str(first)], tmp_path / "merged")
+    for name in ("metrics", "controls", "counts", "truncation", "distances"):
+        merged, expected = (pd.read_csv(f / f"{name}.csv") for f in (tmp_path / "merged", whole))
+        pd.testing.assert_frame_equal(merged, expected)
+    assert "8\nbooks in 2 folds" in (tmp_path / "merged/report.html").read_text()
+    assert (tmp_path / "merged/provenance/versions_fold1.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    ("fold", "settings", "message"),
+    [
+        (1, {"seed": 7, "prediction": {"skim": True, "bfloat16": False}}, "skim: False and True"),
+        (0, {}, "Fold 0 is in both"),
+        (1, {"only_folds": [2]}, "counts.csv does not fit"),
+    ],
+)
+def test_folds_that_do_not_belong_together_are_refused(tmp_path, fold, settings, message):
+    first = store(tmp_path / "a", COUNTS.query("fold == 0"))
+    second = store(tmp_path / "b", COUNTS[COUNTS["fold"] == fold], study="other", **settings)
+    with pytest.raises(UserError, match=message):
+        merge([first, second], tmp_path / "merged")
+    assert not (tmp_path / "merged").exists()
+
+
+def test_other_tags_and_a_folder_in_use_are_refused(tmp_path):
+    parts = [store(tmp_path / str(fold), COUNTS[COUNTS["fold"] == fold]) for fold in (0, 1)]
+    with pytest.raises(UserError, match="exists already"):
+        merge(parts, tmp_path / "0")
+    for fold in "01":
+        (tmp_path / fold / "provenance/checksums.sha256").write_text(
+            f"{fold}  split/documents.json"
+        )
+    with pytest.raises(UserError, match="different text or tags"):
+        merge(parts, tmp_path / "merged")

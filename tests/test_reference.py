@@ -1,0 +1,58 @@
+"""The results that ship with the project."""
+
+import numpy as np
+import pytest
+import yaml
+from workspace import Workspace
+
+from context_ner.bundle import REFERENCE, ROOT
+from context_ner.counting import TOTALS, metric_of
+from context_ner.report.results import read_results, read_settings
+from context_ner.tables import METRICS
+
+FIGURE = "results/reference/base/figures/figure_2.png"
+
+
+def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):
+    clone = Workspace(tmp_path)
+    clone.install(with_own_results=True)
+    clone.folder = clone.project
+    (clone.folder / FIGURE).write_text("stale")
+    output = clone.run("--cores=2", FIGURE)
+    assert "1 of 1 steps" in output
+    assert (clone.folder / FIGURE).read_bytes().startswith(b"\x89PNG")
+    assert [path.name for path in (clone.folder / "results").iterdir()] == ["reference"]
+
+
+def test_a_study_named_reference_leaves_the_shipped_files_alone(empty):
+    empty.configure(study="reference")
+    output = empty.run("--dry-run", "--summary")
+    outputs = {line.split("\t")[0] for line in output.splitlines() if line.startswith("results/")}
+    assert "results/reference/figures/figure_1.png" in outputs
+    shipped = {f"results/reference/{file.relative_to(REFERENCE)}" for file in REFERENCE.rglob("*")}
+    assert not outputs & shipped
+
+
+@pytest.mark.parametrize("name", ["base", "best", "laptop", "paper"])
+def test_the_shipped_counts_give_the_shipped_scores(name):
+    tables = read_results(REFERENCE / name).tables
+    counts = tables["counts"].query("mode in ('plain', 'oracle')")
+    key = ["heuristic", "oracle", "k", "decoding", "fold", "run"]
+    sums = counts.assign(oracle=counts["mode"] == "oracle").groupby(key)[TOTALS].sum()
+    metrics = tables["metrics"].set_index(key)
+    for metric in METRICS:
+        expected = metric_of(metric, *sums.loc[metrics.index].to_numpy().T)
+        np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
+
+
+def test_the_shipped_base_study_has_the_settings_of_its_config():
+    shipped = read_settings(REFERENCE / "base").model_dump()
+    settings = yaml.safe_load((ROOT / "studies/base.yaml").read_text())
+    for key in settings.keys() - {"only_folds", "correction"}:
+        assert shipped[key] == settings[key], key
+
+
+@pytest.mark.parametrize("name", ["base", "best", "paper"])
+def test_the_shipped_reports_quote_no_book(name):
+    assert 'class="example' not in (REFERENCE / name / "report.html").read_text()
+    assert not list((REFERENCE / name).rglob("errors.csv"))

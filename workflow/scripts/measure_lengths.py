@@ -1,0 +1,11 @@
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.documents import DOCUMENTS
+from context_ner.tables import write_table
+
+
+def main(documents: Path, lengths: Path) -> None:
+    rows = [(document.name, len(document.sentences)) for document in DOCUMENTS.read(documents)]
+    write_table(lengths, pd.DataFrame(rows, columns=["document", "sentences"]))
