@@ -23,7 +23,7 @@ keep_models: true
 training:
   k: [1, 2, 4, 6]
   shared_on: [none, before, after, surrounding, random, samenoun, bm25]
-  epochs: 1
+  epochs: 2
   batch_size: 8
   learning_rate: 5.0e-5
   schedule: linear
