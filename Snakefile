@@ -2,7 +2,7 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from context_ner.config_files import check_config_file
+from context_ner.study.config_files import check_config_file
 from context_ner.errors import stopping_at_a_user_error
 
 min_version("9.27")

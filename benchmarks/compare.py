@@ -12,11 +12,11 @@ from statistics import mean
 import pandas as pd
 from published_protocol import Protocol
 
-from context_ner.config import Training
-from context_ner.documents import Document
+from context_ner.corpus.documents import Document
 from context_ner.model.loading import fetch_encoder
-from context_ner.predictions import PREDICTIONS
+from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.seeds import derive_seed
+from context_ner.study.config import Training
 from studies import job_costs, paper_corpus, run_study, write_corpus
 
 HEURISTICS = ["bm25", "samenoun"]

@@ -15,15 +15,15 @@ import torch
 from seqeval.metrics import f1_score
 from torch.nn.utils.rnn import pad_sequence
 
-from context_ner.documents import Document
-from context_ner.encoding import CAPITAL, ID, LABEL, NO_LABEL, Input, build_inputs
-from context_ner.folds import read_test_set, read_training_set
-from context_ner.heuristics import HEURISTICS
+from context_ner.corpus.documents import Document
+from context_ner.corpus.folds import read_test_set, read_training_set
 from context_ner.model.encoder import Encoder
-from context_ner.predictions import Query
-from context_ner.recipe import Recipe
-from context_ner.retrieval import RANKINGS, Rankings, context_at, first
-from context_ner.training_contexts import draw_contexts
+from context_ner.model.recipe import Recipe
+from context_ner.prediction.inputs import CAPITAL, ID, LABEL, NO_LABEL, Input, build_inputs
+from context_ner.prediction.tagger import Query
+from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.retrieval.rankings import RANKINGS, Rankings, context_at, first
+from context_ner.retrieval.training_contexts import draw_contexts
 
 BATCH_SIZE = 8
 Tags = tuple[str, ...]

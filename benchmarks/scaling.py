@@ -11,9 +11,9 @@ import yaml
 from transformers import AutoTokenizer, BertConfig, BertModel
 
 from context_ner.bundle import ROOT
-from context_ner.corpus import read_corpus
-from context_ner.documents import Document
-from context_ner.heuristics import HEURISTICS
+from context_ner.corpus.documents import Document
+from context_ner.corpus.reading import read_corpus
+from context_ner.retrieval.heuristics import HEURISTICS
 from studies import job_costs, paper_corpus, run_study, write_corpus
 
 RANKINGS = [f"results/bench/rankings/{heuristic}/run0.json" for heuristic in HEURISTICS]

@@ -11,10 +11,10 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from context_ner.conll import write_conll
-from context_ner.corpus import read_corpus
-from context_ner.documents import Document
-from context_ner.splitting import split_sentences
+from context_ner.corpus.conll import write_conll
+from context_ner.corpus.documents import Document
+from context_ner.corpus.reading import read_corpus
+from context_ner.corpus.sentences import split_sentences
 
 NO_CORRECTION: dict[str, Any] = {"apply": [], "review": [], "model": None}
 

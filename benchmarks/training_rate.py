@@ -10,16 +10,16 @@ from random import Random
 import numpy as np
 import torch
 
-from context_ner.documents import Document
-from context_ner.encoding import ID, Input, build_inputs
+from context_ner.corpus.documents import Document
 from context_ner.model.device import cpu_product_type
 from context_ner.model.encoder import Encoder
-from context_ner.model.optimisation import backpropagate, make_optimizer
+from context_ner.model.fast.used_rows import only_used_rows
+from context_ner.model.recipe import Recipe
 from context_ner.model.training import make_batches
-from context_ner.model.used_rows import only_used_rows
-from context_ner.recipe import Recipe
-from context_ner.retrieval import retrieve
-from context_ner.training_contexts import draw_contexts
+from context_ner.model.training_loop import backpropagate, make_optimizer
+from context_ner.prediction.inputs import ID, Input, build_inputs
+from context_ner.retrieval.rankings import retrieve
+from context_ner.retrieval.training_contexts import draw_contexts
 from studies import paper_corpus
 
 RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=2e-5, schedule="constant", shuffle=False)

@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from context_ner.chapters import in_numeric_order, join
-from context_ner.conll import read_conll
-from context_ner.corpus import find_conll_files
-from context_ner.counting import count_mentions
-from context_ner.decoding import Tags, best_paths, weigh
-from context_ner.documents import Document
-from context_ner.encoding import Input
-from context_ner.model.ready_model import K, ReadyModel
-from context_ner.predictions import Probabilities
-from context_ner.report.bootstrap import Bootstrap
-from context_ner.splitting import split_sentences
-from context_ner.tables import read_table, write_table
+from context_ner.corpus.chapters import in_numeric_order, join
+from context_ner.corpus.conll import read_conll
+from context_ner.corpus.documents import Document
+from context_ner.corpus.reading import find_conll_files
+from context_ner.corpus.sentences import split_sentences
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.evaluation.counting import count_mentions
+from context_ner.files.tables import read_table, write_table
+from context_ner.model.pretrained import K, ReadyModel
+from context_ner.prediction.decoding import Tags, best_paths, weigh
+from context_ner.prediction.inputs import Input
+from context_ner.prediction.tagger import Probabilities
 
 # The paper's corpus has no type for GRP and MSC, nor for a public model's MISC, so those become O.
 TYPES = {"CHR": "PER", "PER": "PER", "LOC": "LOC", "ORG": "ORG"}

@@ -4,10 +4,10 @@ import csv
 
 import numpy as np
 
-from context_ner.documents import Document, Sentence
-from context_ner.encoding import ID, Frame, Pieces
-from context_ner.predictions import Prediction, Tagger
-from context_ner.scoring import decode_all, score
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.evaluation.scoring import decode_all, score
+from context_ner.prediction.inputs import ID, Frame, Pieces
+from context_ner.prediction.tagger import Prediction, Tagger
 
 LABELS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
 CLS, SEP = 101, 102

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from workspace import Workspace
 
-from context_ner.corpus import read_corpus
-from context_ner.recipe import Recipe
-from context_ner.sources import local_path
-from context_ner.splitting import split_sentences
+from context_ner.corpus.reading import read_corpus
+from context_ner.corpus.sentences import split_sentences
+from context_ner.corpus.sources import local_path
+from context_ner.model.recipe import Recipe
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # no test may lean on the network
 

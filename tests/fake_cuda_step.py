@@ -13,10 +13,11 @@ import torch
 from torch._subclasses import FakeTensorMode
 from torch.overrides import TorchFunctionMode
 
-from context_ner.encoding import build_inputs
-from context_ner.model import forward, network
+from context_ner.model import network
 from context_ner.model.encoder import Encoder
-from context_ner.model.optimisation import backpropagate, make_optimizer
+from context_ner.model.fast import forward
+from context_ner.model.training_loop import backpropagate, make_optimizer
+from context_ner.prediction.inputs import build_inputs
 
 
 def on(device, tensor):

@@ -1,6 +1,6 @@
 import pytest
 
-from context_ner.corpus import read_corpus
+from context_ner.corpus.reading import read_corpus
 from context_ner.errors import UserError
 
 

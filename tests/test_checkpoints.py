@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 import torch
 
-from context_ner.model import checkpoints, optimisation
+from context_ner.model import checkpoints, training_loop
+from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
-from context_ner.recipe import Recipe
 
 RECIPE = Recipe(epochs=2, batch_size=16, learning_rate=5e-3, schedule="linear", shuffle=True)
 
@@ -25,10 +25,12 @@ def fit(tiny_bert, stories, tmp_path, caplog):
 @pytest.fixture
 def checkpoint(fit, tmp_path):
     """Of a training that was stopped in its fourth step."""
-    steps, backpropagate = iter(range(3)), optimisation.backpropagate
+    steps, backpropagate = iter(range(3)), training_loop.backpropagate
     with pytest.MonkeyPatch.context() as patch, pytest.raises(StopIteration):
         patch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
-        patch.setattr(optimisation, "backpropagate", lambda *a: (next(steps), backpropagate(*a))[1])
+        patch.setattr(
+            training_loop, "backpropagate", lambda *a: (next(steps), backpropagate(*a))[1]
+        )
         fit()
     return tmp_path / "run0.pt"
 

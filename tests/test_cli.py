@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from context_ner.bundle import ROOT
-from context_ner.checking import check
 from context_ner.cli import main
+from context_ner.cli.check import check
 
 
 @pytest.fixture

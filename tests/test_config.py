@@ -4,13 +4,13 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
-from context_ner import grid
 from context_ner.bundle import ROOT
-from context_ner.config import parse_config
-from context_ner.config_files import check_config_file
 from context_ner.errors import UserError
-from context_ner.preflight import check_inputs
-from context_ner.published import design_of
+from context_ner.runner.preflight import check_inputs
+from context_ner.study import grid
+from context_ner.study.config import parse_config
+from context_ner.study.config_files import check_config_file
+from context_ner.study.published import design_of
 
 
 def study_with(changes):

@@ -5,11 +5,11 @@ import pytest
 from builders import LABELS
 from seqeval.metrics.sequence_labeling import get_entities
 
-from context_ner.conll import read_conll, write_conll
-from context_ner.corpus import describe, read_corpus
-from context_ner.documents import Document, Sentence
+from context_ner.corpus.conll import read_conll, write_conll
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.reading import describe, read_corpus
+from context_ner.corpus.tags import Entity, find_entities
 from context_ner.errors import UserError
-from context_ner.tags import Entity, find_entities
 
 CLEAN = "Orla B-PER\nTam I-PER\nleft O\n\nVell B-LOC\n"
 
@@ -113,7 +113,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 
 
 def test_a_document_past_the_limit_is_refused_where_it_passes_it(read, monkeypatch):
-    monkeypatch.setattr("context_ner.conll.MAX_DOCUMENT_TOKENS", 4)
+    monkeypatch.setattr("context_ner.corpus.conll.MAX_DOCUMENT_TOKENS", 4)
     assert len(read(f"{CLEAN}-DOCSTART-\n{CLEAN}")) == 2
     with pytest.raises(UserError, match=r"book\.conll:6: the document is over the limit"):
         read(CLEAN + "again O\n")

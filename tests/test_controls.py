@@ -52,7 +52,9 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
     study.edit("mine.py", "[0] if n", "[n - 1] if n")
     assert study.plan()["predict"] == {"predictions/mine:opening/fold0/run0/plain_k1-2.json"}
     study.edit("mine.py", "[n - 1] if n", "[0] if n")
-    study.edit("project/src/context_ner/guides.py", "gains[n] > 0", "gains[n] > 1")
+    study.edit(
+        "project/src/context_ner/prediction/guided_retrieval.py", "gains[n] > 0", "gains[n] > 1"
+    )
     assert study.plan()["predict"] == {"predictions/reranker/fold0/run0/plain_k1-2.json"}
 
 

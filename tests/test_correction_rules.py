@@ -5,7 +5,7 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 from context_ner.correction.book import Book
 from context_ner.correction.characters import name_variants, read_character_list
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.form import FORM_RULES, Form, mend_form
+from context_ner.correction.normalisation import FORM_RULES, Form, mend_form
 from context_ner.correction.questions import ask_questions, most_useful_first
 from context_ner.correction.rules import RULES
 from context_ner.correction.settling import settle

@@ -7,7 +7,7 @@ from builders import read_csv, save_as_a_spreadsheet_would
 from workspace import Workspace
 
 from context_ner.bundle import ROOT
-from context_ner.corpus import read_corpus
+from context_ner.corpus.reading import read_corpus
 
 PLANTED = ["baker", "blacksmith", "boy", "father", "guard", "keeper", "mother", "sailor"]
 ACCEPT_PLANTED = dict.fromkeys(PLANTED, "accept")

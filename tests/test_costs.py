@@ -9,8 +9,8 @@ import pytest
 
 from context_ner.bundle import ROOT
 from context_ner.errors import UserError
-from context_ner.forecast import Machine, Speed, forecast
-from context_ner.workload import CorpusSize, Work
+from context_ner.runner.cost.forecast import Machine, Speed, forecast
+from context_ner.runner.cost.workload import CorpusSize, Work
 
 MODEL_RULES = {"ask_model", "train", "predict", "predict_with_oracle"}
 CORPUS = CorpusSize(sentences=1000, words=17000)

@@ -5,9 +5,9 @@ import pytest
 from builders import LABELS, document, scored, sure_of
 from seqeval.metrics import f1_score, precision_score, recall_score
 
-from context_ner.counting import ERRORS, count_mentions, names_in
-from context_ner.error_list import as_row, find_errors
-from context_ner.tables import read_table, write_table
+from context_ner.evaluation.counting import ERRORS, count_mentions, names_in
+from context_ner.evaluation.error_list import as_row, find_errors
+from context_ner.files.tables import read_table, write_table
 
 BOOK = document("Orla/B-PER Finch/I-PER left Vell/B-LOC")
 

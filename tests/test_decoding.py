@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from builders import LABELS, prediction
 
-from context_ner.decoding import best_valid_path, decode
-from context_ner.tags import continues
+from context_ner.corpus.tags import continues
+from context_ner.prediction.decoding import best_valid_path, decode
 
 PERSON, PLACE = {"B-PER": 0.99}, {"B-LOC": 0.99}
 

@@ -3,9 +3,9 @@ import hashlib
 import nltk
 import pytest
 
-from context_ner.download import download_files
+from context_ner.corpus.parts_of_speech import fetch_tagger
 from context_ner.errors import UserError
-from context_ner.parts_of_speech import fetch_tagger
+from context_ner.files.download import download_files
 
 PATH = "owner/repo/commit/book.conll"
 TEXT = b"Orla B-PER\n"

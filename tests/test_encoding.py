@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from builders import CLS, LABELS, SEP, document, gold_tagger, pieces, scored
 
-from context_ner.encoding import ID, LABEL, NO_LABEL, Frame, build_inputs
-from context_ner.predictions import predict_with_heuristic
-from context_ner.retrieval import retrieve
+from context_ner.prediction.inputs import ID, LABEL, NO_LABEL, Frame, build_inputs
+from context_ner.prediction.tagger import predict_with_heuristic
+from context_ner.retrieval.rankings import retrieve
 
 BOOK = [pieces([1], [2], [3]), pieces([4]), pieces([5, 6], [7]), pieces([8], [9])]
 

@@ -10,14 +10,15 @@ import torch
 import transformers
 from builders import LABELS
 
-from context_ner.encoding import build_inputs
 from context_ner.errors import UserError
-from context_ner.model import device, forward, inference, linear
+from context_ner.model import device, inference
 from context_ner.model.encoder import Encoder
-from context_ner.model.forward import compute_logits, draw_kept
+from context_ner.model.fast import forward, linear
+from context_ner.model.fast.forward import compute_logits, draw_kept
 from context_ner.model.inference import word_logits
-from context_ner.model.optimisation import backpropagate, fit, learning_rate_at
-from context_ner.recipe import Recipe
+from context_ner.model.recipe import Recipe
+from context_ner.model.training_loop import backpropagate, fit, learning_rate_at
+from context_ner.prediction.inputs import build_inputs
 
 SIZE = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 2}
 

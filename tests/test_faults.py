@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from context_ner.errors import explain
-from context_ner.interruptions import REGISTER, clear_stale_locks, note_cluster_run
+from context_ner.runner.locks import REGISTER, clear_stale_locks, note_cluster_run
 
 MODEL = "models/none/fold0/run0"
 

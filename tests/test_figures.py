@@ -3,10 +3,10 @@ import pytest
 from made_up import made_up
 
 from context_ner.bundle import ROOT
-from context_ner.figures.captions import Caption
-from context_ner.figures.curves import draw_curves
-from context_ner.figures.histograms import draw_distances
-from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.curves import draw_curves
+from context_ner.report.figures.histograms import draw_distances
 
 GAINS = {
     Cell("before", "plain", 1): 1,

@@ -1,10 +1,10 @@
 import numpy as np
 from builders import CLS, LABELS, SEP, document, pieces
 
-from context_ner.encoding import ID, Frame
-from context_ner.guides import guide
-from context_ner.predictions import Tagger
-from context_ner.retrieval import retrieve
+from context_ner.prediction.guided_retrieval import guide
+from context_ner.prediction.inputs import ID, Frame
+from context_ner.prediction.tagger import Tagger
+from context_ner.retrieval.rankings import retrieve
 
 # By sentence: the chance that its last word is a place and not a person, and what it adds to that
 # chance in a sentence whose context it is.

@@ -53,7 +53,7 @@ def test_a_cached_revision_loads_without_asking_the_hub(trained, server, tmp_pat
     (cached / "refs/main").write_text(NEW)
     server.failures = 99
     program = (
-        "import sys; from context_ner.model.ready_model import ReadyModel\n"
+        "import sys; from context_ner.model.pretrained import ReadyModel\n"
         "for name in sys.argv[1:]: print(ReadyModel(name).labels[1])"
     )
     hub = {"HF_HUB_OFFLINE": "0", "HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(cached.parent)}

@@ -10,15 +10,15 @@ from seqeval.metrics import f1_score, precision_score, recall_score
 from tokenizers import ByteLevelBPETokenizer
 from tokenizers.processors import RobertaProcessing
 
-from context_ner.encoding import ID, LABEL, Frame, build_inputs
 from context_ner.errors import UserError
 from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify, load_tagger
 from context_ner.model.loading import fetch_encoder
+from context_ner.model.recipe import Recipe
 from context_ner.model.training import make_batches, train
-from context_ner.predictions import predict_with_heuristic
-from context_ner.recipe import Recipe
-from context_ner.retrieval import retrieve
+from context_ner.prediction.inputs import ID, LABEL, Frame, build_inputs
+from context_ner.prediction.tagger import predict_with_heuristic
+from context_ner.retrieval.rankings import retrieve
 
 RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=5e-3, schedule="linear", shuffle=True)
 SIZE = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from builders import CLS, LABELS, SEP, document, pieces
 
-from context_ner.encoding import ID, Frame, build_inputs
-from context_ner.heuristics import HEURISTICS
-from context_ner.oracle import SEARCHES, predict_with_oracle, start_searches
-from context_ner.predictions import Tagger
-from context_ner.retrieval import first, retrieve
+from context_ner.prediction.inputs import ID, Frame, build_inputs
+from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
+from context_ner.prediction.tagger import Tagger
+from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.retrieval.rankings import first, retrieve
 
 FRAME = Frame(CLS, SEP, 512)
 CANDIDATES = 16

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pandas as pd
 from transformers import pipeline
 
-from context_ner.conll import write_conll
+from context_ner.corpus.conll import write_conll
 
 
 def write_chapters(folder, story, renamed):

@@ -5,7 +5,7 @@ import pytest
 from builders import document
 
 from context_ner.errors import UserError
-from context_ner.retrieval import retrieve
+from context_ner.retrieval.rankings import retrieve
 
 BOOK = document("Orla/B-PER sang", "Tam left", "Rain")
 

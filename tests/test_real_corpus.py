@@ -8,22 +8,22 @@ import yaml
 from builders import gold_tagger, scored
 
 from context_ner.bundle import ROOT
-from context_ner.corpus import describe, read_corpus
+from context_ner.corpus.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_speech
+from context_ner.corpus.reading import describe, read_corpus
+from context_ner.corpus.sentences import split_sentences
+from context_ner.corpus.sources import fetch_corpus
+from context_ner.corpus.tags import find_entities
 from context_ner.correction.alignment import answer_for
 from context_ner.correction.characters import name_variants, read_character_list
 from context_ner.correction.evaluation import Case, score_corrections
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.form import FORM_RULES, Form, read_books
+from context_ner.correction.normalisation import FORM_RULES, Form, read_books
 from context_ner.correction.questions import ask_questions
-from context_ner.heuristics import HEURISTICS
 from context_ner.model.encoder import Encoder
-from context_ner.oracle import predict_with_oracle, start_searches
-from context_ner.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_speech
-from context_ner.predictions import predict_with_heuristic
-from context_ner.retrieval import retrieve
-from context_ner.sources import fetch_corpus
-from context_ner.splitting import split_sentences
-from context_ner.tags import find_entities
+from context_ner.prediction.oracle import predict_with_oracle, start_searches
+from context_ner.prediction.tagger import predict_with_heuristic
+from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.retrieval.rankings import retrieve
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import yaml
 from workspace import Workspace
 
 from context_ner.bundle import REFERENCE, ROOT
-from context_ner.counting import TOTALS, metric_of
+from context_ner.evaluation.counting import TOTALS, metric_of
+from context_ner.files.tables import METRICS
 from context_ner.report.results import read_results, read_settings
-from context_ner.tables import METRICS
 
 FIGURE = "results/reference/base/figures/figure_2.png"
 

@@ -84,18 +84,23 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
 @pytest.mark.parametrize(
     ("file", "old", "new", "rules"),
     [
-        ("model/optimisation.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
-        ("encoding.py", "width // 4", "width // 8", {"train"} | EVALUATION),
+        ("model/training_loop.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
+        ("prediction/inputs.py", "width // 4", "width // 8", {"train"} | EVALUATION),
         ("model/inference.py", "softmax(-1)", "softmax(0)", EVALUATION),
-        ("oracle.py", "-self.gains[index]", "self.gains[index]", EVALUATION - {"predict"}),
-        ("scoring.py", "100 * float", "float", {"score"} | SUMMARY),
         (
-            "figures/style.py",
+            "prediction/oracle.py",
+            "-self.gains[index]",
+            "self.gains[index]",
+            EVALUATION - {"predict"},
+        ),
+        ("evaluation/scoring.py", "100 * float", "float", {"score"} | SUMMARY),
+        (
+            "report/figures/style.py",
             "#D54000",
             "#FF0000",
             {"plot_curves", "plot_distances", "write_report"},
         ),
-        ("decoding.py", "rows.argmax(-1)", "rows.argmin(-1)", {"score"} | SUMMARY),
+        ("prediction/decoding.py", "rows.argmax(-1)", "rows.argmin(-1)", {"score"} | SUMMARY),
         ("report/report.html.j2", "<nav>", "<nav> ", {"write_report"}),
     ],
 )
@@ -105,13 +110,17 @@ def test_changed_logic_reruns_what_depends_on_it(study, file, old, new, rules):
 
 
 def test_a_changed_heuristic_retrains_only_its_own_model(study):
-    study.edit(f"{SOURCE}/heuristics.py", "rng.sample(candidates,", "rng.sample(candidates[::-1],")
+    study.edit(
+        f"{SOURCE}/retrieval/heuristics.py",
+        "rng.sample(candidates,",
+        "rng.sample(candidates[::-1],",
+    )
     assert study.plan()["train"] == {"models/samenoun/fold0/run0"}
 
 
 def test_a_heuristic_added_to_the_code_retrains_no_other(study):
     entry = 'def opening(sentences, rng):\n    ...\nHEURISTICS = {"opening": Heuristic(opening, 0),'
-    study.edit(f"{SOURCE}/heuristics.py", "HEURISTICS = {", entry)
+    study.edit(f"{SOURCE}/retrieval/heuristics.py", "HEURISTICS = {", entry)
     study.configure(heuristics=["bm25", "opening"])
     assert study.plan()["train"] == {"models/opening/fold0/run0"}
 
@@ -120,7 +129,7 @@ def test_comments_and_wording_rerun_nothing(study):
     training = f"{SOURCE}/model/training.py"
     study.edit(training, "def train(", "# A comment.\n\n\ndef train(")
     study.edit(training, "The fine-tuned encoder", "The encoder")
-    study.edit(f"{SOURCE}/model/optimisation.py", "The loss became", "The loss is")
+    study.edit(f"{SOURCE}/model/training_loop.py", "The loss became", "The loss is")
     study.edit(training, "training on", "learning on")
     study.edit("project/workflow/scripts/train.py", "def main(", "# A comment.\ndef main(")
     study.edit("project/workflow/rules/model.smk", "rule train:", "# A comment.\nrule train:")

@@ -7,9 +7,9 @@ from builders import document
 from rank_bm25 import BM25Okapi
 
 from context_ner.errors import UserError
-from context_ner.heuristics import DEPTH, HEURISTICS
-from context_ner.retrieval import context_at, first, retrieve
-from context_ner.training_contexts import draw_contexts
+from context_ner.retrieval.heuristics import DEPTH, HEURISTICS
+from context_ner.retrieval.rankings import context_at, first, retrieve
+from context_ner.retrieval.training_contexts import draw_contexts
 
 TEN = document(*(f"Word{number}" for number in range(10)))
 

@@ -3,17 +3,17 @@ from random import Random
 import pytest
 from builders import document, marked, read_csv, save_as_a_spreadsheet_would
 
-from context_ner.conll import write_conll
+from context_ner.corpus.conll import write_conll
+from context_ner.corpus.tags import Entity
+from context_ner.correction.anchors import Places
 from context_ner.correction.book import Book
 from context_ner.correction.decisions import find_sheets, read_decisions
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.form import Form
-from context_ner.correction.places import Places
+from context_ner.correction.normalisation import Form
+from context_ner.correction.pipeline import correct
 from context_ner.correction.questions import QUESTIONS, ask_questions
 from context_ner.correction.sheets import write_sheet
-from context_ner.correction.stage import correct
 from context_ner.errors import UserError
-from context_ner.tags import Entity
 
 TEXT = "one day old Tam saw Vell and so old Tam left it for good with a cook/B-PER"
 

@@ -1,7 +1,7 @@
 import pytest
 from builders import document, gold_tagger, pieces
 
-from context_ner.skimming import SAMPLE, plain_sentences, skim
+from context_ner.prediction.skimming import SAMPLE, plain_sentences, skim
 
 
 def test_only_sentences_with_nothing_like_a_name_are_plain():

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from builders import LABELS, document
 
-from context_ner.corpus import describe
-from context_ner.folds import assign_folds, assign_given_split
-from context_ner.splitting import split_sentences
+from context_ner.corpus.folds import assign_folds, assign_given_split
+from context_ner.corpus.reading import describe
+from context_ner.corpus.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

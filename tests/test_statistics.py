@@ -5,13 +5,13 @@ import pytest
 from made_up import grid_of, made_up, store
 
 from context_ner.bundle import ROOT
+from context_ner.evaluation.baselines import with_papers_baseline
+from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.files.tables import read_table
 from context_ner.report import claims
-from context_ner.report.baselines import with_papers_baseline
-from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
 from context_ner.report.main_table import main_table, rows_by_cell
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Claim, Condition, difference, judge
-from context_ner.tables import read_table
 
 BEFORE = Cell("before", "plain", 1)
 

@@ -1,8 +1,8 @@
 import pytest
 
 from context_ner.errors import UserError
-from context_ner.storage import Format, atomic, check_seal
-from context_ner.tables import read_table
+from context_ner.files.storage import Format, atomic, check_seal
+from context_ner.files.tables import read_table
 
 NUMBERS = Format("numbers", 1, list[int])
 

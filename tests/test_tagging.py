@@ -6,18 +6,18 @@ import torch
 from builders import prediction, read_csv
 from selenium.webdriver.common.by import By
 
-from context_ner.conll import read_conll, write_conll
-from context_ner.decoding import decode
-from context_ner.model import linear
+from context_ner.corpus.conll import read_conll, write_conll
+from context_ner.corpus.tags import find_entities
+from context_ner.model.fast import linear
 from context_ner.model.inference import load_tagger
-from context_ner.model.ready_model import ReadyModel, in_iob2
+from context_ner.model.pretrained import ReadyModel, in_iob2
 from context_ner.model.training import RECORD_NAME
+from context_ner.prediction.decoding import decode
 from context_ner.tagging import UserError, tag
 from context_ner.tagging.books import read_book
 from context_ner.tagging.command import CONTEXTS
 from context_ner.tagging.mentions import Mention, find_mentions
 from context_ner.tagging.outputs import outputs_for, write_outputs
-from context_ner.tags import find_entities
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import yaml
 from workspace import PROJECT_PARTS, Workspace
 
 from context_ner.bundle import ROOT
-from context_ner.counting import ERRORS
+from context_ner.evaluation.counting import ERRORS
 
 
 def test_metrics_hold_every_cell_of_the_grid(finished_study):

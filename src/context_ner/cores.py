@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import psutil
 
-from context_ner.interruptions import RUN_VARIABLE
+from context_ner.runner.locks import RUN_VARIABLE
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -20,7 +20,7 @@ def main() -> None:
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
 
-    from context_ner.job import run_job
+    from context_ner.runner.job import run_job
 
     script, label, *objects = sys.argv[1:]
     inputs, *others = map(json.loads, objects)

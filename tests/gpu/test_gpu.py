@@ -5,13 +5,13 @@ import pytest
 import torch
 import transformers
 
-from context_ner.encoding import Frame, Pieces, build_inputs
 from context_ner.model.device import claim_device
 from context_ner.model.inference import word_logits
 from context_ner.model.network import Network
-from context_ner.model.optimisation import fit
 from context_ner.model.probe import measure_speed
-from context_ner.recipe import Recipe
+from context_ner.model.recipe import Recipe
+from context_ner.model.training_loop import fit
+from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 
 LABELS, STEPS = 7, 12
 TRAINING_LENGTH = 90  # wordpieces of an input in the paper's grid

@@ -7,20 +7,21 @@ from functools import cache
 
 from snakemake.settings.types import DeploymentMethod
 
-from context_ner import grid, published
+from context_ner.study import grid
+from context_ner.study import published
 from context_ner.bundle import PACKAGE
-from context_ner.config import BASELINE, parse_config
-from context_ner.config_files import check_config_file, check_for_misnamed_config
+from context_ner.study.config import BASELINE, parse_config
+from context_ner.study.config_files import check_config_file, check_for_misnamed_config
 from context_ner.correction.decisions import digest, find_sheets, read_decisions
 from context_ner.correction.rules import RULES
 from context_ner.errors import stopping_at_a_user_error
-from context_ner.fingerprint import fingerprint
-from context_ner.heuristics import HEURISTICS, heuristic_named
-from context_ner.plugins import PLUGIN_PATTERN, plugin_file
-from context_ner.preflight import check_inputs
+from context_ner.runner.fingerprint import fingerprint
+from context_ner.retrieval.heuristics import HEURISTICS, heuristic_named
+from context_ner.retrieval.plugins import PLUGIN_PATTERN, plugin_file
+from context_ner.runner.preflight import check_inputs
 from context_ner.seeds import derive_seed
-from context_ner.sources import REFERENCES, book_groups, corpus_checksums, encoder_identity
-from context_ner.storage import checksum, discard
+from context_ner.corpus.sources import REFERENCES, book_groups, corpus_checksums, encoder_identity
+from context_ner.files.storage import checksum, discard
 
 with stopping_at_a_user_error():
     for file in workflow.configfiles:

@@ -1,4 +1,4 @@
-from context_ner.figures.captions import caption_for
+from context_ner.report.figures.captions import caption_for
 
 
 def counts_for_curves(wildcards):

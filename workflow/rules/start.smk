@@ -4,11 +4,11 @@ import time
 import psutil
 from snakemake.utils import available_cpu_count
 
-from context_ner import interruptions
+from context_ner.runner import locks
 from context_ner.cores import RUN_CORES_VARIABLE
 from context_ner.errors import UserError
-from context_ner.forecast import Machine, forecast, is_long, probe_speed
-from context_ner.workload import all_work, training_length
+from context_ner.runner.cost.forecast import Machine, forecast, is_long, probe_speed
+from context_ner.runner.cost.workload import all_work, training_length
 
 STATE = Path(".snakemake")
 SECONDS_TO_READ = 10
@@ -19,9 +19,9 @@ WORK_OF = {
     "predict_with_oracle": work_of_oracle,
 }
 
-os.environ[interruptions.RUN_VARIABLE] = str(os.getpid())
+os.environ[locks.RUN_VARIABLE] = str(os.getpid())
 if workflow.is_main_process:
-    interruptions.clear_stale_locks(STATE)
+    locks.clear_stale_locks(STATE)
 
 
 def prepare_run():
@@ -30,7 +30,7 @@ def prepare_run():
     if workflow.local_exec:
         limit_to_this_machine()
     else:
-        interruptions.note_cluster_run(STATE)
+        locks.note_cluster_run(STATE)
     try:
         if not workflow.touch:
             announce_cost()

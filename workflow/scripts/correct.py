@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from context_ner.conll import write_conll
-from context_ner.correction.form import Form
-from context_ner.correction.stage import correct
-from context_ner.storage import atomic
+from context_ner.corpus.conll import write_conll
+from context_ner.correction.normalisation import Form
+from context_ner.correction.pipeline import correct
+from context_ner.files.storage import atomic
 
 
 def main(

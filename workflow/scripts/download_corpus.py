@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from context_ner.sources import Part, fetch_corpus
-from context_ner.storage import atomic
+from context_ner.corpus.sources import Part, fetch_corpus
+from context_ner.files.storage import atomic
 
 
 def main(

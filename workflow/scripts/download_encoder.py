@@ -1,7 +1,7 @@
 from pathlib import Path
 
+from context_ner.files.storage import atomic
 from context_ner.model.loading import fetch_encoder
-from context_ner.storage import atomic
 
 
 def main(encoder: str, folder: Path, keep_head: bool = False) -> None:

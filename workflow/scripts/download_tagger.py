@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from context_ner.corpus import read_corpus
-from context_ner.parts_of_speech import fetch_tagger, lacks_parts_of_speech
-from context_ner.storage import atomic
+from context_ner.corpus.parts_of_speech import fetch_tagger, lacks_parts_of_speech
+from context_ner.corpus.reading import read_corpus
+from context_ner.files.storage import atomic
 
 
 def main(corpus: Path, folder: Path) -> None:

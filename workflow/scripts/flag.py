@@ -1,13 +1,13 @@
 from pathlib import Path
 
-from context_ner.conll import read_conll
-from context_ner.corpus import find_conll_files
+from context_ner.corpus.conll import read_conll
+from context_ner.corpus.reading import find_conll_files
+from context_ner.corpus.sources import LIST_SUFFIX
 from context_ner.correction.characters import name_variants, read_character_list
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.form import Form, mend_form
+from context_ner.correction.normalisation import Form, mend_form
 from context_ner.correction.opinions import OPINIONS
 from context_ner.correction.questions import QUESTIONS, ask_questions
-from context_ner.sources import LIST_SUFFIX
 
 
 def main(

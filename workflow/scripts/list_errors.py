@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from context_ner.documents import DOCUMENTS
-from context_ner.error_list import COLUMNS, ERROR_LISTS, as_row
-from context_ner.grid import Evaluation, TestedKs
-from context_ner.spreadsheets import write_spreadsheet
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.evaluation.error_list import COLUMNS, ERROR_LISTS, as_row
+from context_ner.files.spreadsheets import write_spreadsheet
+from context_ner.study.grid import Evaluation, TestedKs
 
 
 def main(

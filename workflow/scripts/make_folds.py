@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from context_ner.documents import DOCUMENTS
-from context_ner.folds import (
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.corpus.folds import (
     FOLDS,
     TEST_DOCUMENTS,
     TEST_DOCUMENTS_NAME,

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner.oracle import SEARCHES
-from context_ner.tables import write_table
+from context_ner.files.tables import write_table
+from context_ner.prediction.oracle import SEARCHES
 
 
 def main(searches: list[Path], heuristics: list[str], distances: Path) -> None:

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner.documents import DOCUMENTS
-from context_ner.tables import write_table
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.files.tables import write_table
 
 
 def main(documents: Path, lengths: Path) -> None:

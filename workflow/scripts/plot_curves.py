@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from context_ner.figures.captions import Caption
-from context_ner.figures.curves import draw_curves
-from context_ner.figures.style import save
-from context_ner.grid import TestedKs
-from context_ner.job_tables import collect_counts
-from context_ner.report.baselines import with_papers_baseline
+from context_ner.evaluation.baselines import with_papers_baseline
+from context_ner.evaluation.job_tables import collect_counts
+from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.curves import draw_curves
+from context_ner.report.figures.style import save
+from context_ner.study.grid import TestedKs
 
 
 def main(

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from context_ner.figures.captions import Caption
-from context_ner.figures.review_curve import draw_review_curve
-from context_ner.figures.style import save
-from context_ner.tables import read_table
+from context_ner.files.tables import read_table
+from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.review_curve import draw_review_curve
+from context_ner.report.figures.style import save
 
 
 def main(curve: Path, caption: Caption, png: Path, pdf: Path) -> None:

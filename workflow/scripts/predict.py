@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from context_ner.folds import read_test_set
-from context_ner.guides import guide
-from context_ner.heuristics import DEPTH
+from context_ner.corpus.folds import read_test_set
+from context_ner.files.storage import discard
 from context_ner.model.inference import load_tagger
-from context_ner.predictions import PREDICTIONS, predict_with_heuristic
-from context_ner.retrieval import RANKINGS
-from context_ner.storage import discard
+from context_ner.prediction.guided_retrieval import guide
+from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic
+from context_ner.retrieval.heuristics import DEPTH
+from context_ner.retrieval.rankings import RANKINGS
 
 
 def main(

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from context_ner.folds import read_test_set
+from context_ner.corpus.folds import read_test_set
 from context_ner.model.inference import load_tagger
-from context_ner.oracle import SEARCHES, predict_with_oracle, start_searches
-from context_ner.predictions import PREDICTIONS
-from context_ner.retrieval import RANKINGS
+from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
+from context_ner.prediction.tagger import PREDICTIONS
+from context_ner.retrieval.rankings import RANKINGS
 
 
 def main(

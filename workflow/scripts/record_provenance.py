@@ -3,7 +3,7 @@ from typing import Any
 
 import yaml
 
-from context_ner.storage import checksum, folder_checksums, write_text
+from context_ner.files.storage import checksum, folder_checksums, write_text
 from context_ner.versions import package_versions
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from context_ner.figures.stored import draw_stored
-from context_ner.figures.style import save
+from context_ner.report.figures.stored import draw_stored
+from context_ner.report.figures.style import save
 
 
 def main(tables: list[Path], stamp: Path, folder: Path, figure: str, png: Path, pdf: Path) -> None:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from context_ner.documents import DOCUMENTS
-from context_ner.retrieval import RANKINGS, retrieve
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.retrieval.rankings import RANKINGS, retrieve
 
 
 def main(documents: Path, heuristic: str, seed: int, run: int, rankings: Path) -> None:

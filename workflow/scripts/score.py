@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from context_ner.counting import names_in
-from context_ner.documents import DOCUMENTS
-from context_ner.error_list import ERROR_LISTS, CellErrors, find_errors
-from context_ner.folds import read_training_set
-from context_ner.predictions import PREDICTIONS
-from context_ner.scoring import decode_all, score
-from context_ner.tables import CELL, write_table
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.corpus.folds import read_training_set
+from context_ner.evaluation.counting import names_in
+from context_ner.evaluation.error_list import ERROR_LISTS, CellErrors, find_errors
+from context_ner.evaluation.scoring import decode_all, score
+from context_ner.files.tables import CELL, write_table
+from context_ner.prediction.tagger import PREDICTIONS
 
 
 def main(

@@ -2,12 +2,12 @@ from pathlib import Path
 
 from context_ner.correction.alignment import answer_for
 from context_ner.correction.evaluation import Case, score_corrections, score_rules
-from context_ner.correction.form import Form, read_books
+from context_ner.correction.normalisation import Form, read_books
 from context_ner.correction.opinions import OPINIONS
 from context_ner.correction.questions import QUESTIONS
 from context_ner.correction.simulation import simulate_review
+from context_ner.files.tables import write_table
 from context_ner.progress import Progress
-from context_ner.tables import write_table
 
 
 def main(

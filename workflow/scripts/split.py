@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from context_ner.corpus import read_corpus
-from context_ner.documents import DOCUMENTS
-from context_ner.splitting import split_sentences
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.corpus.reading import read_corpus
+from context_ner.corpus.sentences import split_sentences
 
 
 def main(corrected: Path, documents: Path) -> None:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from context_ner.documents import DOCUMENTS
-from context_ner.parts_of_speech import with_parts_of_speech
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.corpus.parts_of_speech import with_parts_of_speech
 
 
 def main(documents: Path, tagger: Path, tagged: Path) -> None:

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from context_ner.folds import read_training_set
+from context_ner.corpus.folds import read_training_set
+from context_ner.files.storage import atomic
+from context_ner.model.recipe import Recipe
 from context_ner.model.training import RECORD_NAME, TRAINING_RECORD, TrainingRecord, train
-from context_ner.recipe import Recipe
-from context_ner.retrieval import RANKINGS
-from context_ner.storage import atomic
-from context_ner.training_contexts import draw_contexts
+from context_ner.retrieval.rankings import RANKINGS
+from context_ner.retrieval.training_contexts import draw_contexts
 from context_ner.versions import package_versions
 
 

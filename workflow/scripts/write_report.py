@@ -1,15 +1,15 @@
 from pathlib import Path
 
-from context_ner.config import Study
-from context_ner.documents import DOCUMENTS
-from context_ner.grid import Evaluation
-from context_ner.predictions import PREDICTIONS
-from context_ner.report.bootstrap import Bootstrap
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.files.tables import read_table
+from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.report.breakdowns import best_cell
 from context_ner.report.examples import find_examples
 from context_ner.report.page import write_report
 from context_ner.report.results import Results
-from context_ner.tables import read_table
+from context_ner.study.config import Study
+from context_ner.study.grid import Evaluation
 
 
 def main(

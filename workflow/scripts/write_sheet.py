@@ -1,9 +1,9 @@
 import logging
 from pathlib import Path
 
-from context_ner.correction.form import Form
+from context_ner.correction.normalisation import Form
+from context_ner.correction.pipeline import correct
 from context_ner.correction.sheets import write_change_log, write_counts, write_sheet
-from context_ner.correction.stage import correct
 
 log = logging.getLogger(__name__)
 

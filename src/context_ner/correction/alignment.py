@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from context_ner.corpus.tags import Entity
 from context_ner.correction.book import Book
-from context_ner.tags import Entity
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
-from context_ner.documents import is_capitalised
+from context_ner.corpus.documents import is_capitalised
 from context_ner.errors import Problems
-from context_ner.text_files import read_lines
+from context_ner.files.text import read_lines
 
 Name = tuple[str, ...]
 

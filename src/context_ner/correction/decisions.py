@@ -9,7 +9,7 @@ from pathlib import Path
 
 from context_ner.correction.book import types_of
 from context_ner.errors import UserError
-from context_ner.text_files import read_lines
+from context_ner.files.text import read_lines
 
 SHEET_FORMAT = "v1"
 NEEDED_COLUMNS = ("id", "current", "proposed", "decision", "places")

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from context_ner.corpus.tags import Entity
 from context_ner.correction.alignment import Answer
 from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.opinions import Opinions
 from context_ner.correction.questions import Question
+from context_ner.correction.rulings import Verdict
 from context_ner.correction.settling import settle
-from context_ner.correction.verdicts import Verdict
-from context_ner.tags import Entity
 
 ALL = "all"
 

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
+from context_ner.corpus.tags import Entity
+from context_ner.correction.anchors import code_of
 from context_ner.correction.book import Book, types_of
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.places import code_of
 from context_ner.correction.rules import RULES
-from context_ner.storage import Format
-from context_ner.tags import Entity
+from context_ner.files.storage import Format
 
 # A model is often sure and wrong, so its probability moves a rule's odds only so far.
 MODEL_WEIGHT = 0.5

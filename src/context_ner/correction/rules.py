@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.tags import Entity
 from context_ner.correction.book import NOTHING, PERSON
 from context_ner.correction.characters import Name, is_title
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.extent import whole_name
-from context_ner.documents import is_capitalised
-from context_ner.tags import Entity
+from context_ner.correction.name_boundaries import whole_name
 
 MODEL_TYPES = (PERSON, "LOC", "ORG")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from context_ner.corpus.tags import Entity
 from context_ner.correction.book import Book
-from context_ner.correction.form import Change
+from context_ner.correction.normalisation import Change
 from context_ner.correction.questions import Question
-from context_ner.correction.verdicts import Verdict
-from context_ner.tags import Entity
+from context_ner.correction.rulings import Verdict
 
 REVIEW = "review"
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from context_ner.corpus.tags import Entity
+from context_ner.correction.anchors import Places
 from context_ner.correction.book import Book, tags_of
 from context_ner.correction.decisions import SHEET_FORMAT
-from context_ner.correction.form import Change
-from context_ner.correction.places import Places
+from context_ner.correction.normalisation import Change
 from context_ner.correction.questions import Question, most_useful_first
 from context_ner.correction.rules import RULES
-from context_ner.spreadsheets import write_spreadsheet
-from context_ner.tags import Entity
+from context_ner.files.spreadsheets import write_spreadsheet
 
 CONTEXT_WORDS = 8
 MOST_CONTEXTS = 3

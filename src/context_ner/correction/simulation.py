@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pandas as pd
 
+from context_ner.corpus.tags import Entity
 from context_ner.correction.book import NOTHING, PERSON
 from context_ner.correction.evaluation import ALL, Case, score_counts
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.questions import Question, most_useful_first
-from context_ner.correction.verdicts import Verdict
-from context_ner.tags import Entity
+from context_ner.correction.rulings import Verdict
 
 
 def simulate_review(cases: Sequence[Case]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from context_ner.storage import atomic
+from context_ner.files.storage import atomic
 
 log = logging.getLogger(__name__)
 

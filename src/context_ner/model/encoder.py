@@ -10,11 +10,11 @@ import transformers
 import transformers.modeling_layers  # now, while a starting job has the garbage collector off
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from context_ner.documents import is_capitalised
-from context_ner.encoding import NO_LABEL, Frame, Pieces
+from context_ner.corpus.documents import is_capitalised
 from context_ner.errors import UserError
-from context_ner.model.forward import BERT_FAMILY
+from context_ner.model.fast.forward import BERT_FAMILY
 from context_ner.model.network import Network
+from context_ner.prediction.inputs import NO_LABEL, Frame, Pieces
 
 MAX_PIECES = 512
 

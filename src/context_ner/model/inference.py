@@ -11,16 +11,16 @@ import torch
 from numpy.typing import NDArray
 
 from context_ner.cores import map_on_cores
-from context_ner.documents import Document
-from context_ner.encoding import Input
+from context_ner.corpus.documents import Document
 from context_ner.errors import UserError
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.encoder import Encoder
-from context_ner.model.forward import compute_logits
+from context_ner.model.fast.forward import compute_logits
 from context_ner.model.network import Network
-from context_ner.predictions import Probabilities, Tagger
+from context_ner.prediction.inputs import Input
+from context_ner.prediction.skimming import plain_sentences
+from context_ner.prediction.tagger import Probabilities, Tagger
 from context_ner.progress import Progress
-from context_ner.skimming import plain_sentences
 
 log = logging.getLogger(__name__)
 

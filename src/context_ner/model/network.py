@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from context_ner.cores import usable_cores
-from context_ner.encoding import CAPITAL, ID, LABEL, NO_LABEL, Array, Input
 from context_ner.model.device import claim_device, send
-from context_ner.model.forward import Batch, has_lean_pass
-from context_ner.model.linear import round_for_speed
+from context_ner.model.fast.forward import Batch, has_lean_pass
+from context_ner.model.fast.linear import round_for_speed
+from context_ner.prediction.inputs import CAPITAL, ID, LABEL, NO_LABEL, Array, Input
 
 
 @dataclass

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from context_ner.corpus.documents import Document
+from context_ner.corpus.tags import to_bio
 from context_ner.correction.opinions import Opinions
-from context_ner.documents import Document
-from context_ner.encoding import Input, build_inputs
 from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify
+from context_ner.prediction.inputs import Input, build_inputs
 from context_ner.progress import Progress
-from context_ner.tags import to_bio
 
 WORDS_PER_PASSAGE = 80  # neighbouring sentences give each other context at no extra cost
 SMALLEST_KEPT = 0.005

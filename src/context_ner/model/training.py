@@ -9,16 +9,16 @@ from random import Random
 
 import torch
 
-from context_ner.documents import Document, Sentence
-from context_ner.encoding import Input, build_inputs
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.tags import find_entities
+from context_ner.files.storage import Format, folder_checksums
 from context_ner.model.checkpoints import Checkpoint
 from context_ner.model.encoder import Encoder
-from context_ner.model.optimisation import fit
-from context_ner.recipe import Recipe
-from context_ner.retrieval import Context
+from context_ner.model.recipe import Recipe
+from context_ner.model.training_loop import fit
+from context_ner.prediction.inputs import Input, build_inputs
+from context_ner.retrieval.rankings import Context
 from context_ner.seeds import derive_seed
-from context_ner.storage import Format, folder_checksums
-from context_ner.tags import find_entities
 
 log = logging.getLogger(__name__)
 

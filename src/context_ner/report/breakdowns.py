@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from context_ner.counting import ERRORS, TOTALS, metric_of
-from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.counting import ERRORS, TOTALS, metric_of
 from context_ner.report.wording import label
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from context_ner.config import BASELINE, DECODINGS
-from context_ner.grid import FALL, RESTRICTED_PAIR
-from context_ner.heuristics import heuristic_named
-from context_ner.report.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
+from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
 from context_ner.report.verdicts import Claim, Condition, Terms, difference
+from context_ner.retrieval.heuristics import heuristic_named
+from context_ner.study.config import BASELINE, DECODINGS
+from context_ner.study.grid import FALL, RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
 BM25, RESTRICTED = RESTRICTED_PAIR

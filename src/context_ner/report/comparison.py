@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner.config import BASELINE, DECODINGS
 from context_ner.errors import UserError
-from context_ner.heuristics import in_usual_order
-from context_ner.report.bootstrap import Bootstrap, Cell, books_tested
+from context_ner.evaluation.bootstrap import Bootstrap, Cell, books_tested
+from context_ner.files.tables import read_table
 from context_ner.report.results import find_results
 from context_ner.report.verdicts import verdict_of
 from context_ner.report.wording import bounds, method_name, signed
-from context_ner.tables import read_table
+from context_ner.retrieval.heuristics import in_usual_order
+from context_ner.study.config import BASELINE, DECODINGS
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
 

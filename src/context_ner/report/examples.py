@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from context_ner.documents import Document
-from context_ner.predictions import Prediction
-from context_ner.tags import find_entities
+from context_ner.corpus.documents import Document
+from context_ner.corpus.tags import find_entities
+from context_ner.prediction.tagger import Prediction
 
 SHOWN = 5
 MOST_WORDS = 80  # of a retrieved sentence

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from context_ner.report.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
 from context_ner.report.main_table import in_blocks, rows_by_cell
 
 MOST_KS = 6  # in one tabular

@@ -9,15 +9,15 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from context_ner import grid
-from context_ner.counting import GROUP
 from context_ner.errors import UserError
-from context_ner.figures.stored import draw_stored
-from context_ner.figures.style import save
+from context_ner.evaluation.counting import GROUP
+from context_ner.files.storage import atomic, write_text
+from context_ner.files.tables import CELL, write_table
+from context_ner.report.figures.stored import draw_stored
+from context_ner.report.figures.style import save
 from context_ner.report.page import write_report
 from context_ner.report.results import SETTINGS, Results, find_results, read_results
-from context_ner.storage import atomic, write_text
-from context_ner.tables import CELL, write_table
+from context_ner.study import grid
 
 log = logging.getLogger(__name__)
 

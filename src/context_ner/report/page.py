@@ -6,27 +6,27 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner import published
-from context_ner.config import BASELINE
-from context_ner.heuristics import in_usual_order
-from context_ner.pages import render
-from context_ner.report import breakdowns, claims, wording
-from context_ner.report.baselines import with_papers_baseline
-from context_ner.report.bootstrap import (
+from context_ner.evaluation.baselines import with_papers_baseline
+from context_ner.evaluation.bootstrap import (
     BASELINE_CELL,
     PAPERS_BASELINE_CELL,
     RESAMPLES,
     Bootstrap,
     Cell,
 )
+from context_ner.files.html import render
+from context_ner.files.storage import write_text
+from context_ner.files.tables import read_table, write_table
+from context_ner.report import breakdowns, claims, wording
 from context_ner.report.examples import Examples
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
 from context_ner.report.results import Results
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Finding, Published, judge
-from context_ner.storage import write_text
-from context_ner.tables import read_table, write_table
+from context_ner.retrieval.heuristics import in_usual_order
+from context_ner.study import published
+from context_ner.study.config import BASELINE
 
 TEMPLATE = Path(__file__).with_name("report.html.j2")
 

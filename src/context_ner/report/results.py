@@ -8,9 +8,9 @@ import pandas as pd
 import yaml
 
 from context_ner.bundle import REFERENCE, ROOT
-from context_ner.config import Study, parse_config
 from context_ner.errors import UserError
-from context_ner.tables import read_table
+from context_ner.files.tables import read_table
+from context_ner.study.config import Study, parse_config
 
 SETTINGS = "provenance/config.yaml"
 TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths")

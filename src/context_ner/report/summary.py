@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 
-from context_ner.config import DECODINGS
-from context_ner.report.bootstrap import (
+from context_ner.evaluation.bootstrap import (
     BASELINE_CELL,
     PAPERS_BASELINE_CELL,
     Bootstrap,
@@ -14,6 +13,7 @@ from context_ner.report.bootstrap import (
 )
 from context_ner.report.verdicts import Finding, verdict_of
 from context_ner.report.wording import bounds, signed
+from context_ner.study.config import DECODINGS
 
 Answer = tuple[str, str]  # the main point, and its evidence
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from context_ner.report.bootstrap import Bootstrap, Cell, Interval, Values
+from context_ner.evaluation.bootstrap import Bootstrap, Cell, Interval, Values
 
 Verdict = Literal["supported", "contradicted", "undecided"]
 Terms = list[tuple[float, Cell, str]]  # a weighted sum of metrics of cells

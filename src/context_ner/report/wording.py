@@ -1,6 +1,6 @@
 """How numbers and cells are written in the report and on the terminal."""
 
-from context_ner.report.bootstrap import Cell, Interval
+from context_ner.evaluation.bootstrap import Cell, Interval
 
 
 def signed(value: float, digits: int = 2) -> str:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from context_ner.conll import looks_like_conll, read_conll
-from context_ner.corpus import CONLL_SUFFIXES
+from context_ner.corpus.conll import looks_like_conll, read_conll
+from context_ner.corpus.reading import CONLL_SUFFIXES
+from context_ner.corpus.sentences import with_sentence_breaks
 from context_ner.errors import UserError
-from context_ner.splitting import with_sentence_breaks
-from context_ner.tagging.tokenising import Span, find_paragraphs, find_tokens, into_sentences
-from context_ner.text_files import (
+from context_ner.files.text import (
     LONG_DOCUMENT,
     LONG_TOKEN,
     MAX_DOCUMENT_TOKENS,
@@ -17,6 +16,7 @@ from context_ner.text_files import (
     line_after,
     read_text,
 )
+from context_ner.tagging.tokenising import Span, find_paragraphs, find_tokens, into_sentences
 
 Sentences = list[list[Span]]
 

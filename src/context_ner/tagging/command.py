@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from context_ner.documents import Document
+from context_ner.corpus.documents import Document
 from context_ner.errors import UserError, explain
-from context_ner.heuristics import HEURISTICS
-from context_ner.plugins import PLUGIN_PATTERN, plugin_file
-from context_ner.predictions import Prediction
+from context_ner.prediction.tagger import Prediction
+from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.retrieval.plugins import PLUGIN_PATTERN, plugin_file
 from context_ner.tagging.books import read_book
 from context_ner.tagging.mentions import find_mentions
 from context_ner.tagging.outputs import Outputs, outputs_for, write_outputs
@@ -99,6 +99,6 @@ def _check_nothing_is_overwritten(path: Path, outputs: Outputs) -> None:
 def _load(model: str, heuristic: str, skims: bool) -> Callable[[Document], Sequence[Prediction]]:
     log.info(f"loading {model}")
     # Only now, so that a mistyped command does not wait for torch.
-    from context_ner.model.ready_model import ReadyModel
+    from context_ner.model.pretrained import ReadyModel
 
     return partial(ReadyModel(model).predict, heuristic=heuristic, skims=skims)

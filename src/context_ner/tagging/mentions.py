@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from context_ner.decoding import best_paths, weigh
-from context_ner.documents import Document, Sentence
-from context_ner.predictions import Prediction
-from context_ner.splitting import plain_form
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.sentences import plain_form
+from context_ner.corpus.tags import find_entities
+from context_ner.prediction.decoding import best_paths, weigh
+from context_ner.prediction.tagger import Prediction
 from context_ner.tagging.books import Book
-from context_ner.tags import find_entities
 
 
 @dataclass(frozen=True)

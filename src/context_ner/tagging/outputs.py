@@ -8,10 +8,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from context_ner.conll import write_conll
-from context_ner.pages import render
-from context_ner.spreadsheets import write_spreadsheet
-from context_ner.storage import write_text
+from context_ner.corpus.conll import write_conll
+from context_ner.files.html import render
+from context_ner.files.spreadsheets import write_spreadsheet
+from context_ner.files.storage import write_text
 from context_ner.tagging.books import Book
 from context_ner.tagging.mentions import Mention, tagged_documents
 from context_ner.tagging.tokenising import HEADING

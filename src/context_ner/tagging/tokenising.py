@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from context_ner.text_files import LINE_BREAK
+from context_ner.files.text import LINE_BREAK
 
 Span = tuple[int, int]  # offsets in characters
 

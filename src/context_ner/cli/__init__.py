@@ -1,0 +1,5 @@
+"""The `context-ner` command."""
+
+from context_ner.cli.run import main
+
+__all__ = ["main"]

@@ -1,0 +1,1 @@
+"""Annotated documents: reading, checking and splitting them."""

@@ -1,0 +1,36 @@
+"""Cross-validation over whole documents."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from context_ner.corpus.documents import DOCUMENTS, Document
+from context_ner.files.storage import Format
+from context_ner.seeds import derive_seed
+
+FOLDS = Format("folds", 1, dict[str, int])
+TEST_DOCUMENTS = Format("test documents", 1, list[str])
+TEST_DOCUMENTS_NAME = "test_documents.json"
+
+
+def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
+    """The fold in which each document is tested."""
+    shuffled = sorted(names, key=lambda name: derive_seed(seed, "folds", name))
+    return dict(sorted((name, index % count) for index, name in enumerate(shuffled)))
+
+
+def assign_given_split(
+    names: Iterable[str], tested: Collection[str], count: int, seed: int
+) -> dict[str, int]:
+    """The test documents are fold 0. The others are dealt too, so that some can validate."""
+    others = assign_folds(set(names) - set(tested), count - 1, seed)
+    return dict.fromkeys(tested, 0) | {name: fold + 1 for name, fold in others.items()}
+
+
+def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
+    fold_of = FOLDS.read(folds)
+    return [book for book in DOCUMENTS.read(documents) if fold_of[book.name] not in held_out]
+
+
+def read_test_set(documents: Path, folds: Path, fold: int) -> list[Document]:
+    fold_of = FOLDS.read(folds)
+    return [document for document in DOCUMENTS.read(documents) if fold_of[document.name] == fold]

@@ -1,0 +1,86 @@
+"""A corpus on disk: one CoNLL file or a folder of them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from context_ner.corpus.chapters import in_numeric_order, join
+from context_ner.corpus.conll import looks_like_conll, read_conll
+from context_ner.corpus.documents import Document
+from context_ner.corpus.tags import find_entities
+from context_ner.errors import Problems, UserError, lines_of
+
+CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".gs")
+
+
+def find_conll_files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise UserError(f"{path}: there is no such file or folder.")
+    if not path.is_dir():
+        return [path]
+    if not (files := _conll_files_in(path)):
+        advice = "Subfolders are read only with `join_chapters`, each as one document."
+        suffixes = ", ".join(CONLL_SUFFIXES)
+        raise UserError(f"{path}: no file in this folder ends in {suffixes}. {advice}")
+    return files
+
+
+def _conll_files_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("[!.]*") if file.suffix.lower() in CONLL_SUFFIXES)
+
+
+def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[Path]]]:
+    """The name and the files of each. With `join_chapters`, each folder is one book."""
+    if join_chapters and path.is_dir():
+        folders = [(path.resolve().name, path), *((f.name, f) for f in sorted(path.glob("[!.]*/")))]
+        books = [(name, in_numeric_order(_conll_files_in(folder))) for name, folder in folders]
+        if found := [(name, files) for name, files in books if files]:
+            return found
+    return [(file.stem, [file]) for file in find_conll_files(path)]
+
+
+def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
+    """Warnings of CoNLL files that lie beside the corpus's, but have another suffix."""
+    read = {file for _, files in find_books(path, join_chapters) for file in files} - {path}
+    beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
+    for file in sorted(filter(Path.is_file, beside - read)):
+        with suppress(OSError), file.open(encoding="utf-8", errors="replace") as opened:
+            if looks_like_conll(opened.read(10_000)):
+                yield f"{file} is not read. To make it part of the corpus, end its name in .conll."
+
+
+def read_corpus(path: Path, join_chapters: bool = False) -> list[Document]:
+    """It reads every file before it fails, so that all the faults are told at once."""
+    documents: list[Document] = []
+    origins: dict[str, Path] = {}
+    faults: list[str] = []
+    for name, files in find_books(path, join_chapters):
+        found = []
+        for file in files:
+            try:
+                found += read_conll(file)
+            except UserError as error:
+                faults += lines_of(error)
+        for document in [join(name, found)] if join_chapters else found:
+            # Names become file names, and some file systems ignore case.
+            if (other := origins.setdefault(document.name.casefold(), files[0])) != files[0]:
+                faults.append(
+                    f"{other} and {files[0]} both give a document named {document.name}. "
+                    "Rename one."
+                )
+            documents.append(document)
+    if faults:
+        raise Problems(faults)
+    return sorted(documents, key=lambda document: document.name)
+
+
+def describe(documents: Sequence[Document]) -> dict[str, int | dict[str, int]]:
+    sentences = [sentence for document in documents for sentence in document.sentences]
+    types = Counter(entity.type for s in sentences for entity in find_entities(s.tags))
+    return {
+        "documents": len(documents),
+        "sentences": len(sentences),
+        "tokens": sum(len(sentence.tokens) for sentence in sentences),
+        "entities": dict(types.most_common()),
+    }

@@ -1,0 +1,71 @@
+"""The paper's sentence boundaries and quote marks, extended to other ways of writing quotes."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.tags import continues
+
+END_MARKS = {".", "?", "!", "。", "？", "！"}
+ALWAYS_CLOSING = {"''", "”"}
+CLOSED_BY = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«"}
+AFTER_SPEECH = {",", ";", ")"}
+
+PLAIN_TOKENS = {"``": '"', "''": '"', "`": "'", "—": "--", "…": "..."}
+PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
+
+
+def split_sentences(document: Document) -> Document:
+    """The sentences as a model reads them."""
+    sentences = with_sentence_breaks(document).sentences
+    plain = tuple(replace(s, tokens=tuple(map(plain_form, s.tokens))) for s in sentences)
+    return replace(document, sentences=plain)
+
+
+def with_sentence_breaks(document: Document) -> Document:
+    """Keeps the breaks that a document brings, and splits one without any by rule."""
+    if len(document.sentences) > 1:
+        return document
+    [text] = document.sentences
+    starts = [n for n in _starts(text.tokens) if not continues(text.tags[n - 1], text.tags[n])]
+    sentences = tuple(
+        Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
+        for start, end in pairwise([0, *starts, len(text.tokens)])
+    )
+    return replace(document, sentences=sentences)
+
+
+def plain_form(token: str) -> str:
+    """As in the paper's corpus, so that a text's typography changes no prediction."""
+    if not token.isascii():
+        token = unicodedata.normalize("NFC", token).translate(PLAIN_QUOTES)
+    return PLAIN_TOKENS.get(token, token)
+
+
+def _starts(tokens: Sequence[str]) -> Iterator[int]:
+    closing = set(_closing_quotes(tokens))
+    for index in range(1, len(tokens)):
+        if (tokens[index - 1] in END_MARKS or index - 1 in closing) and index not in closing:
+            yield index
+
+
+def _closing_quotes(tokens: Sequence[str]) -> Iterator[int]:
+    awaited = None
+    for index, token in enumerate(tokens):
+        follows_end = index > 0 and tokens[index - 1] in END_MARKS
+        if token == "’" and follows_end:  # elsewhere it may be an apostrophe
+            yield index
+        elif token in ALWAYS_CLOSING or token == awaited:
+            awaited = None
+            yield index
+        elif token in CLOSED_BY:
+            following = tokens[index + 1] if index + 1 < len(tokens) else ","
+            # Turns alone would mislead: a long speech opens each paragraph, and closes only one.
+            if token == '"' and (
+                following in AFTER_SPEECH or (follows_end and following.islower())
+            ):
+                yield index
+            else:
+                awaited = CLOSED_BY[token]

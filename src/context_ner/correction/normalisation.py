@@ -1,0 +1,65 @@
+"""Mends how a corpus is written, without changing which entities it marks."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from context_ner.corpus.documents import Document
+from context_ner.corpus.reading import read_corpus
+from context_ner.correction.book import Book, repair, tags_of
+
+GARBLED_TEXT, IO_TO_BIO, TYPE_NAMES = "garbled_text", "io_to_bio", "type_names"
+FORM_RULES = (GARBLED_TEXT, IO_TO_BIO)
+
+
+@dataclass(frozen=True)
+class Form:
+    rules: list[str]
+    types: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Change:
+    book: str
+    token: int
+    rule: str
+    mention: str
+    old: str
+    new: str
+    question: str = ""
+
+
+def read_books(corpus: Path, form: Form) -> tuple[list[Book], list[Change]]:
+    mended = [mend_form(document, form) for document in read_corpus(corpus)]
+    return [book for book, _ in mended], [change for _, changes in mended for change in changes]
+
+
+def mend_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
+    changes: list[Change] = []
+    if GARBLED_TEXT in form.rules:
+        document, changes = repair_text(document)
+    book = Book(document)
+    tags = list(book.tags)
+    for entity in book.entities:
+        steps = [(IO_TO_BIO, entity)] if IO_TO_BIO in form.rules else []
+        if entity.type in form.types:
+            # It then opens with B, which keeps neighbours apart when two types become one.
+            steps.append((TYPE_NAMES, replace(entity, type=form.types[entity.type])))
+        for rule, mended in steps:
+            if (old := tags[entity.start : entity.end]) != (new := tags_of(mended)):
+                mention = book.text(entity.start, entity.end)
+                changes.append(
+                    Change(book.name, entity.start, rule, mention, " ".join(old), " ".join(new))
+                )
+                tags[entity.start : entity.end] = new
+    return book.with_tags(tags), changes
+
+
+def repair_text(document: Document) -> tuple[Document, list[Change]]:
+    tokens = (token for sentence in document.sentences for token in sentence.tokens)
+    changes = [
+        Change(document.name, index, GARBLED_TEXT, new, old, new)
+        for index, old in enumerate(tokens)
+        if (new := repair(old)) != old
+    ]
+    sentences = tuple(replace(s, tokens=tuple(map(repair, s.tokens))) for s in document.sentences)
+    return replace(document, sentences=sentences), changes

@@ -1,0 +1,138 @@
+"""What a reviewer's decisions mean in the text."""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from context_ner.corpus.tags import Entity
+from context_ner.correction.anchors import Places
+from context_ner.correction.book import NOTHING, Book, types_of
+from context_ner.correction.characters import normalise
+from context_ner.correction.decisions import PROPOSAL_WAS_EDITED, Decision
+from context_ner.correction.questions import Question
+from context_ner.correction.rules import MODEL_TYPES
+from context_ner.errors import UserError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A decision at one mention."""
+
+    question: str
+    book: str
+    asked: Entity
+    answer: Entity | None  # None rejects the proposal
+
+
+def interpret(
+    decisions: Sequence[Decision],
+    books: Sequence[Book],
+    questions: Sequence[Question],
+    renamed: Mapping[str, str],
+) -> list[Verdict]:
+    if not decisions:
+        return []
+    places, by_name = Places(books), {book.name: book for book in books}
+    by_id = {question.id: question for question in questions}
+    types = {*MODEL_TYPES, *renamed.values(), *(e.type for book in books for e in book.entities)}
+    sources: dict[Verdict, str] = {}
+    problems = []
+    for decision in decisions:
+        try:
+            for name, span in _find_mentions(decision, places, by_id.get(decision.id)):
+                answer = _answer_at(decision, by_name[name], span, types)
+                if answer is None or not _was_retagged(decision, by_name[name], span, renamed):
+                    sources[Verdict(decision.id, name, span, answer)] = decision.source
+        except UserError as problem:
+            problems.append(str(problem))
+    if problems:
+        raise UserError("\n".join(problems))
+    _check_agreement(sources)
+    return sorted(
+        sources, key=lambda verdict: (verdict.book, verdict.asked.start, verdict.question)
+    )
+
+
+def _find_mentions(
+    decision: Decision, places: Places, question: Question | None
+) -> list[tuple[str, Entity]]:
+    """The mentions in the row, and any that the rules have since added to its question."""
+    mentions = []
+    for place in decision.places:
+        if not (found := places.find(place)):
+            raise UserError(
+                f"{decision.source}: this decision no longer matches the text. The words around "
+                "a mention have changed, or the book was renamed. Clear the decision to be asked "
+                "again."
+            )
+        name, start, end = found
+        mentions.append((name, Entity(start, end, decision.proposed)))
+    if question and question.spans[0].type != decision.proposed:
+        raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
+    return mentions + ([(question.book, span) for span in question.spans] if question else [])
+
+
+def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping[str, str]) -> bool:
+    """Tags that the user has changed in the book since are their later word on a mention."""
+    now = types_of(book.tags[span.start : span.end])
+    if now in (decision.current, tuple(renamed.get(kind, kind) for kind in decision.current)):
+        return False
+    log.warning(
+        f"Warning: {decision.source}: the tags at token {span.start} of {book.name} are no longer "
+        "those in `current`, so this decision does not override them."
+    )
+    return True
+
+
+def _answer_at(
+    decision: Decision, book: Book, span: Entity, types: Collection[str]
+) -> Entity | None:
+    if decision.answer.lower() == "reject":
+        return None
+    if decision.answer.lower() == "accept":
+        return span
+    typed, _, words = (part.strip() for part in decision.answer.removeprefix("B-").partition(":"))
+    known = [NOTHING, *sorted(types)]
+    kind = typed if typed in known else {name.lower(): name for name in known}.get(typed.lower())
+    if kind is None:
+        raise UserError(
+            f"{decision.source}: {decision.answer!r} is not a decision. Write accept, reject, "
+            f"a type ({', '.join(known)}), or a type and words, as in `PER: Mr Holmes`."
+        )
+    if not words:
+        return replace(span, type=kind)
+    if found := _find_words(book, span, words):
+        return Entity(*found, kind)
+    around = book.text(span.start - 5, span.end + 5)
+    raise UserError(
+        f"{decision.source}: the mention in {around!r} is not at the words {words!r}. Copy them "
+        "from the text, full stops included. They must overlap each mention, within its sentence."
+    )
+
+
+def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
+    """Spaces are ignored, so the reviewer need not know how the text is cut into tokens."""
+    wanted = normalise("".join(words.split()))
+    matches = [
+        (start, end)
+        for start in range(max(0, span.start - len(wanted)), span.end)
+        for end in range(max(start, span.start) + 1, start + len(wanted) + 1)
+        if book.is_unbroken(start, end) and normalise("".join(book.tokens[start:end])) == wanted
+    ]
+    return min(matches, key=lambda m: (abs(m[0] - span.start), m[1]), default=None)
+
+
+def _check_agreement(sources: Mapping[Verdict, str]) -> None:
+    claims: dict[tuple[object, ...], Verdict] = {}
+    for verdict, source in sources.items():
+        tokens = verdict.answer.indices if verdict.answer else ()
+        same_question = (verdict.book, verdict.asked)
+        for key in [same_question, *((verdict.book, index) for index in tokens)]:
+            other = claims.setdefault(key, verdict)
+            both_clear = all(v.answer and v.answer.type == NOTHING for v in (verdict, other))
+            if other.answer != verdict.answer and not both_clear:
+                raise UserError(
+                    f"{sources[other]} and {source} decide the same words differently. Change one."
+                )

@@ -1,0 +1,21 @@
+"""Adds the paper's baseline, a model trained without context, to the counts of a shared model."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.evaluation.bootstrap import PAPERS_BASELINE_CELL, books_tested
+from context_ner.files.tables import read_table
+from context_ner.study.config import BASELINE
+
+
+def with_papers_baseline(counts: pd.DataFrame, papers_counts: Path | None) -> pd.DataFrame:
+    """Unchanged, unless the paper study tested the same books in each of these folds."""
+    if not papers_counts:
+        return counts
+    paper = read_table(papers_counts)
+    paper = paper[(paper["heuristic"] == BASELINE) & paper["fold"].isin(counts["fold"])]
+    if books_tested(paper) != books_tested(counts):
+        return counts
+    paper = paper[paper["decoding"].isin(counts["decoding"])]
+    return pd.concat([counts, paper.assign(mode=PAPERS_BASELINE_CELL.mode)])

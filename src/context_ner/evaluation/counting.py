@@ -1,0 +1,64 @@
+"""Counts right and wrong mentions, finely enough for any score of the report to be a sum."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.tags import Entity, find_entities
+
+GROUP = ["document", "type", "seen"]
+TOTALS = ["gold", "predicted", "correct"]
+ERRORS = ["wrong_type", "wrong_boundary", "missed", "spurious"]
+
+
+def metric_of(
+    metric: str, gold: ArrayLike, predicted: ArrayLike, correct: ArrayLike
+) -> NDArray[np.float64]:
+    """Precision, recall or F1 in percent, and 0 where there is nothing to divide by."""
+    bases = {"precision": predicted, "recall": gold, "f1": np.add(gold, predicted) / 2}
+    base = np.asarray(bases[metric], dtype=float)
+    shares = np.divide(np.asarray(correct), base, np.zeros_like(base), where=base > 0)
+    return np.asarray(100 * shares)
+
+
+def names_in(documents: Iterable[Document]) -> set[tuple[str, ...]]:
+    sentences = (sentence for document in documents for sentence in document.sentences)
+    return {s.tokens[e.start : e.end] for s in sentences for e in find_entities(s.tags)}
+
+
+def count_mentions(
+    document: Document, tags: Sequence[Sequence[str]], seen: Container[tuple[str, ...]]
+) -> pd.DataFrame:
+    counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for sentence, predicted in zip(document.sentences, tags, strict=True):
+        for entity, outcome in outcomes(sentence, predicted):
+            counts[entity.type, sentence.tokens[entity.start : entity.end] in seen][outcome] += 1
+    # A book with no mention still has a row, so that it counts as a book.
+    groups = sorted(counts) or [("", False)]
+    rows = [(document.name, *g, *(counts[g][name] for name in TOTALS + ERRORS)) for g in groups]
+    return pd.DataFrame(rows, columns=GROUP + TOTALS + ERRORS)
+
+
+def outcomes(sentence: Sentence, tags: Sequence[str]) -> Iterator[tuple[Entity, str]]:
+    """Each gold mention has one outcome. A predicted one that touches none is spurious."""
+    gold, predicted = find_entities(sentence.tags), find_entities(tags)
+    for entity in gold:
+        yield entity, "gold"
+        if entity in predicted:
+            yield entity, "correct"
+        elif any(other.indices == entity.indices for other in predicted):
+            yield entity, "wrong_type"
+        else:
+            yield entity, "wrong_boundary" if _touches(entity, tags) else "missed"
+    for entity in predicted:
+        yield entity, "predicted"
+        if not _touches(entity, sentence.tags):
+            yield entity, "spurious"
+
+
+def _touches(entity: Entity, tags: Sequence[str]) -> bool:
+    return any(tags[index] != "O" for index in entity.indices)

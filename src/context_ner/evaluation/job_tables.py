@@ -1,0 +1,28 @@
+"""Joins the tables of single scoring jobs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.evaluation.counting import GROUP
+from context_ner.files.tables import CELL, read_table
+from context_ner.study.grid import ORACLE_MODES, TestedKs
+
+
+def collect_scores(paths: Iterable[Path], rows: Iterable[int], ks: TestedKs) -> pd.DataFrame:
+    """`rows` is how many each file must have."""
+    return _wanted(pd.concat(map(read_table, paths, rows)), ks, CELL)
+
+
+def collect_counts(paths: Iterable[Path], ks: TestedKs) -> pd.DataFrame:
+    return _wanted(pd.concat(map(read_table, paths)), ks, CELL + GROUP)
+
+
+def _wanted(table: pd.DataFrame, ks: TestedKs, key: list[str]) -> pd.DataFrame:
+    """Each job also tests its model at k = 0, and at all the k of training."""
+    cells = zip(table["mode"], table["heuristic"], table["k"], strict=True)
+    table = table[[k == 0 or k in ks[mode][heuristic] for mode, heuristic, k in cells]]
+    is_alone = (table["k"] == 0) & table["mode"].isin(ORACLE_MODES)
+    table = table.assign(mode=table["mode"].mask(is_alone, "plain"))
+    return table.drop_duplicates(key).sort_values(key, ignore_index=True)

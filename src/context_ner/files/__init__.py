@@ -1,0 +1,1 @@
+"""Bytes on disk: atomic writes, text, tables, pages and downloads."""

@@ -1,0 +1,32 @@
+"""The CSV tables of a study."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.files.storage import damaged, write_text
+
+CELL = ["heuristic", "mode", "k", "decoding", "fold", "run"]
+METRICS = ["precision", "recall", "f1"]
+USERS_TEXT = {"document", "type"}
+FORMULA = r"^([-=+@'\s])"  # an apostrophe before it keeps a spreadsheet from running it
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    for name in table.select_dtypes(bool):
+        table = table.assign(**{str(name): table[name].map({False: "false", True: "true"})})
+    for name in USERS_TEXT & set(table.columns):
+        table = table.assign(**{name: table[name].str.replace(FORMULA, r"'\1", regex=True)})
+    write_text(path, table.to_csv(index=False, float_format="%.4f", lineterminator="\n"))
+
+
+def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
+    try:
+        table = pd.read_csv(path, keep_default_na=False, dtype=dict.fromkeys(USERS_TEXT, str))
+    except ValueError as error:
+        raise damaged(path) from error
+    if not path.read_bytes().endswith(b"\n") or rows not in (None, len(table)):
+        raise damaged(path)
+    for name in USERS_TEXT & set(table.columns):
+        table[name] = table[name].str.removeprefix("'")
+    return table

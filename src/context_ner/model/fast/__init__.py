@@ -1,0 +1,1 @@
+"""A faster path through BERT's family than transformers' own."""

@@ -1,0 +1,143 @@
+"""The forward pass. BERT's family gets a leaner one than transformers', over the same modules."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from context_ner.model.device import uses_bfloat16
+from context_ner.model.fast.linear import apply_linear
+
+BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert"}
+OVERFLOW_IN_BFLOAT16 = {"deberta"}
+
+Linear = Callable[[nn.Linear, Tensor], Tensor]
+
+_TORCHS_GENERATOR = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Padded inputs on the model's device."""
+
+    ids: Tensor
+    token_types: Tensor | None
+    is_real: Tensor
+    labels: Tensor
+    read_at: Tensor  # padded with zeros
+
+
+def has_lean_pass(model: Any) -> bool:
+    return model.config.model_type in BERT_FAMILY and not model.config.is_decoder
+
+
+def compute_logits(
+    model: Any,
+    batch: Batch,
+    only_at: Tensor | None = None,
+    seed: int = 0,
+    linear: Linear = apply_linear,
+) -> Tensor:
+    """At every position, or `only_at` some of each input. `seed` decides the dropout."""
+    inputs = {"input_ids": batch.ids}
+    if batch.token_types is not None:
+        inputs["token_type_ids"] = batch.token_types
+    device = batch.ids.device
+    rounds = uses_bfloat16(device) and model.config.model_type not in OVERFLOW_IN_BFLOAT16
+    with torch.autocast(device.type, torch.bfloat16) if rounds else nullcontext():
+        with _seeded(seed) if model.training else nullcontext():
+            if not has_lean_pass(model):
+                stock = model(**inputs, attention_mask=batch.is_real.long())
+                return _select(stock.logits, only_at).float()
+            hidden = model.base_model.embeddings(**inputs)
+        # transformers would wait for the GPU here, to learn whether it may leave the mask out.
+        lean = _LeanPass(batch.is_real[:, None, None, :], linear, np.random.SFC64(seed))
+        *lower, last = model.base_model.encoder.layer
+        for layer in lower:
+            hidden = lean.apply_layer(layer, hidden, hidden)
+        hidden = lean.apply_layer(last, _select(hidden, only_at), hidden)
+    # In full precision, because logits in bfloat16 would often tie.
+    logits: Tensor = model.classifier(lean.drop(model.dropout, hidden.float()))
+    return logits
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Threads share torch's generator, so they take turns with it."""
+    with _TORCHS_GENERATOR:
+        torch.manual_seed(seed)
+        yield
+
+
+def _select(values: Tensor, positions: Tensor | None) -> Tensor:
+    return values if positions is None else values.take_along_dim(positions[..., None], dim=1)
+
+
+@dataclass(frozen=True)
+class _LeanPass:
+    mask: Tensor
+    linear: Linear
+    generator: np.random.BitGenerator  # for dropout on a CPU
+
+    def apply_layer(self, layer: Any, wanted: Tensor, hidden: Tensor) -> Tensor:
+        """The layer's output for the rows `wanted`, which attend to all of `hidden`."""
+        attended = self._attend(layer.attention.self, wanted, hidden)
+        wanted = self._add_and_normalise(layer.attention.output, attended, wanted)
+        widened = self.linear(layer.intermediate.dense, wanted)
+        activated = layer.intermediate.intermediate_act_fn(widened)
+        return self._add_and_normalise(layer.output, activated, wanted)
+
+    def drop(self, dropout: nn.Dropout, values: Tensor) -> Tensor:
+        if not (dropout.training and values.is_cpu):
+            return dropout.forward(values)
+        return values * draw_kept(values.shape, dropout.p, self.generator) / (1 - dropout.p)
+
+    def _attend(self, attention: Any, wanted: Tensor, hidden: Tensor) -> Tensor:
+        heads = attention.num_attention_heads
+        query, key, value = (
+            self.linear(layer, rows).unflatten(-1, (heads, -1)).transpose(1, 2)
+            for layer, rows in (
+                (attention.query, wanted),
+                (attention.key, hidden),
+                (attention.value, hidden),
+            )
+        )
+        dropout = attention.dropout.p if attention.training else 0.0
+        if dropout and query.is_cpu:
+            attended = self._attend_with_dropout(query, key, value, dropout)
+        else:
+            attended = scaled_dot_product_attention(query, key, value, self.mask, dropout)
+        return attended.transpose(1, 2).flatten(2)
+
+    def _attend_with_dropout(
+        self, query: Tensor, key: Tensor, value: Tensor, dropout: float
+    ) -> Tensor:
+        """torch has no fused kernel for this on a CPU. One input at a time stays in the cache."""
+        query = query * query.shape[-1] ** -0.5
+        biases = torch.where(self.mask, 0.0, -torch.inf)
+        attended = []
+        for queries, keys, values, bias in zip(query, key, value, biases, strict=True):
+            weights = torch.baddbmm(bias, queries, keys.mT).softmax(-1)
+            attended.append((weights * draw_kept(weights.shape, dropout, self.generator)) @ values)
+        return torch.stack(attended) / (1 - dropout)
+
+    def _add_and_normalise(self, block: Any, update: Tensor, residual: Tensor) -> Tensor:
+        update, dropout = self.linear(block.dense, update), block.dropout.p
+        if not (block.training and update.is_cpu):
+            return cast(Tensor, block.LayerNorm(block.dropout(update) + residual))
+        kept = draw_kept(update.shape, dropout, self.generator)
+        summed = residual.addcmul(update, kept, value=1 / (1 - dropout))
+        return cast(Tensor, block.LayerNorm(summed))
+
+
+def draw_kept(shape: torch.Size, dropout: float, generator: np.random.BitGenerator) -> Tensor:
+    """A dropout mask. It takes 16 random bits a value, which is far faster than torch's."""
+    bits = generator.random_raw(shape.numel() // 4 + 1).view(np.uint16)[: shape.numel()]
+    kept = bits >= round(dropout * 2**16)
+    return torch.from_numpy(kept.astype(np.float32)).view(shape)

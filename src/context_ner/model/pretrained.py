@@ -1,0 +1,85 @@
+"""A ready-trained NER model, ours or a public one, that tags any document in IOB2."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from transformers.utils.hub import cached_file
+
+from context_ner.corpus.documents import Document
+from context_ner.corpus.tags import find_entities, to_bio
+from context_ner.model.encoder import Encoder
+from context_ner.model.inference import classify
+from context_ner.model.loading import load_encoder
+from context_ner.model.training import RECORD_NAME
+from context_ner.prediction.guided_retrieval import guide
+from context_ner.prediction.inputs import Input
+from context_ner.prediction.skimming import skim
+from context_ner.prediction.tagger import Prediction, Probabilities, Tagger, predict_with_heuristic
+from context_ner.retrieval.rankings import retrieve
+
+# As in studies/best.yaml.
+K = 2
+CANDIDATES = 8
+
+
+class ReadyModel:
+    def __init__(self, source: str) -> None:
+        self.encoder = load_encoder(source, "--model")
+        self.encoder.move_to_best_device()
+        self.encoder.round_for_prediction()
+        self.is_ours = _has_training_record(self.encoder)
+        self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
+        # BIOES has two labels for each of B and I.
+        tags = [to_bio(label) for label in self.encoder.labels]
+        self.labels = list(dict.fromkeys(tags))
+        self._merge = np.array([[tag == label for label in self.labels] for tag in tags])
+
+    def predict(self, document: Document, heuristic: str, skims: bool) -> list[Prediction]:
+        name, text = document.name, [sentence.tokens for sentence in document.sentences]
+        rankings = retrieve([document], heuristic, seed=0, run=0)
+        pieces = [self.encoder.split_into_pieces(tokens) for tokens in text]
+        if not self.is_ours:
+            pieces = [sentence.read_at_first_pieces() for sentence in pieces]
+        tagger = Tagger({name: pieces}, self.encoder.frame, self.labels, self._classify)
+        if skims:
+            skim(tagger, name, text)
+        rankings = guide(heuristic, tagger, {name: text}, rankings, CANDIDATES)
+        predictions = predict_with_heuristic(tagger, rankings, K)
+        return predictions if self.is_ours else in_iob2(predictions)
+
+    def _classify(self, inputs: Sequence[Input]) -> Probabilities:
+        merged: Probabilities = classify(self.encoder, inputs) @ self._merge
+        return merged
+
+
+def in_iob2(predictions: list[Prediction]) -> list[Prediction]:
+    """A model trained on IO or IOB1 opens most names with I, which no valid path would allow.
+
+    Any other is left alone: there a stray I is a sign that the name starts a word earlier.
+    """
+    openings = [p.tags[entity.start][0] for p in predictions for entity in find_entities(p.tags)]
+    if openings.count("I") > openings.count("B"):
+        return list(map(_opening_with_b, predictions))
+    return predictions
+
+
+def _opening_with_b(prediction: Prediction) -> Prediction:
+    words = tuple(dict(word) for word in prediction.probabilities)
+    for before, word in zip(({}, *words), words, strict=False):
+        for inside in [tag for tag in word if tag[0] == "I"]:
+            begin = f"B{inside[1:]}"
+            # Some always stays, because pooling may yet make a name of the word before.
+            stays = max(before.get(begin, 0) + before.get(inside, 0), 0.1)
+            word[begin] = word.get(begin, 0) + word[inside] * (1 - stays)
+            word[inside] *= stays
+    return replace(prediction, probabilities=words)
+
+
+def _has_training_record(encoder: Encoder) -> bool:
+    """It is looked for where the model was found, so a cached model needs no network."""
+    source = encoder.model.name_or_path
+    try:
+        return cached_file(source, RECORD_NAME, **encoder.hub_options) is not None
+    except OSError:
+        return False

@@ -1,0 +1,132 @@
+"""The training loop."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+
+from context_ner.cores import map_on_cores
+from context_ner.errors import UserError
+from context_ner.model.checkpoints import Checkpoint
+from context_ner.model.device import pieces_per_pass
+from context_ner.model.fast.forward import compute_logits, has_lean_pass
+from context_ner.model.fast.linear import Gradients, Tape, add_gradients, refresh_rounded_weights
+from context_ner.model.fast.used_rows import only_used_rows
+from context_ner.model.network import Network
+from context_ner.model.recipe import Recipe
+from context_ner.prediction.inputs import ID, LABEL, NO_LABEL, Input
+from context_ner.progress import Progress
+from context_ner.seeds import derive_seed
+
+log = logging.getLogger(__name__)
+
+WARMUP_SHARE = 0.1
+WEIGHT_DECAY = 0.01
+STEPS_BETWEEN_READINGS = 50  # reading a loss makes the processor wait for the GPU
+
+
+def fit(
+    network: Network,
+    batches: Sequence[Sequence[Input]],
+    recipe: Recipe,
+    seed: int,
+    checkpoint: Checkpoint | None = None,
+) -> list[float]:
+    """Trains the model in place, and returns the loss of each step."""
+    rates = [learning_rate_at(step, len(batches), recipe) for step in range(len(batches))]
+    used_ids = np.unique(np.concatenate([item.rows[:, ID] for batch in batches for item in batch]))
+    decay = math.prod(1 - rate * WEIGHT_DECAY for rate in rates)
+    with only_used_rows(network.model.train(), torch.from_numpy(used_ids), decay):
+        losses = _take_steps(network, batches, rates, seed, checkpoint)
+    if not all(weights.isfinite().all() for weights in network.model.eval().parameters()):
+        raise UserError("The weights overflowed in the last step. Lower training.learning_rate.")
+    log.info(f"trained{_describe(losses)}")
+    return losses
+
+
+def learning_rate_at(step: int, steps: int, recipe: Recipe) -> float:
+    if recipe.schedule == "constant":
+        return recipe.learning_rate
+    warmup = math.ceil(WARMUP_SHARE * steps)
+    return recipe.learning_rate * min((step + 1) / warmup, (steps - step) / (steps - warmup + 1))
+
+
+def _take_steps(
+    network: Network,
+    batches: Sequence[Sequence[Input]],
+    rates: Sequence[float],
+    seed: int,
+    checkpoint: Checkpoint | None,
+) -> list[float]:
+    model = network.model
+    optimizer = make_optimizer(network)
+    losses = checkpoint.restore(model, optimizer) if checkpoint else []
+    sizes = [sum(len(item.rows) for item in batch) for batch in batches]
+    progress = Progress("training", sum(sizes[len(losses) :]))
+    unread = []
+    for step in range(len(losses), len(batches)):
+        optimizer.param_groups[0]["lr"] = rates[step]
+        # With a seed for each step, a resumed training needs no generator's state.
+        unread.append(backpropagate(network, batches[step], derive_seed(seed, "step", step)))
+        optimizer.step()
+        optimizer.zero_grad()
+        saves = checkpoint is not None and checkpoint.is_due()
+        if saves or step % STEPS_BETWEEN_READINGS == 0 or step == len(batches) - 1:
+            _read_losses(unread, losses)
+        if checkpoint and saves:
+            checkpoint.save(model, optimizer, losses)
+        progress.advance(sizes[step], lambda: _describe(_read_losses(unread, losses)))
+    return losses
+
+
+def make_optimizer(network: Network) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(network.model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+
+
+def backpropagate(network: Network, inputs: Sequence[Input], seed: int) -> torch.Tensor:
+    """Returns the batch's mean loss, still on the device. A batch may take several passes."""
+    model, cores = network.model, network.cores()
+    on_cpu = model.device.type == "cpu"
+    labelled = sum(int((item.rows[:, LABEL] != NO_LABEL).sum()) for item in inputs)
+    # On a CPU even a small batch is halved, so that a second core has work.
+    count = math.ceil(sum(len(item.rows) for item in inputs) / pieces_per_pass(model))
+    passes = np.array_split(range(len(inputs)), min(len(inputs), count * (2 if on_cpu else 1)))
+
+    def run_pass(number: int) -> tuple[torch.Tensor, Gradients]:
+        batch, tape = network.collate([inputs[index] for index in passes[number]]), Tape()
+        logits = compute_logits(model, batch, None, derive_seed(seed, number), tape.apply_linear)
+        summed = cross_entropy(logits.flatten(0, 1), batch.labels.flatten(), reduction="sum")
+        loss = summed / labelled
+        if on_cpu:
+            return loss.detach(), tape.gradients(loss, model)
+        loss.backward()
+        return loss.detach(), {}
+
+    if on_cpu and has_lean_pass(model):
+        refresh_rounded_weights(model.base_model.encoder, cores)
+    total = torch.zeros((), device=model.device)
+    for start in range(0, len(passes), cores):
+        together = map_on_cores(run_pass, range(len(passes))[start : start + cores], cores)
+        total = sum((loss for loss, _ in together), total)
+        add_gradients([gradients for _, gradients in together], cores)
+        del together  # or its memory would be held through the next passes
+    return total
+
+
+def _read_losses(unread: list[torch.Tensor], losses: list[float]) -> list[float]:
+    for loss in torch.stack(unread).tolist() if unread else ():
+        losses.append(loss)
+        if not math.isfinite(loss):
+            raise UserError(
+                f"The loss became {loss} at step {len(losses)}. Lower training.learning_rate."
+            )
+    unread.clear()
+    return losses
+
+
+def _describe(losses: Sequence[float]) -> str:
+    recent = losses[-20:]
+    return f"; loss {sum(recent) / len(recent):.4f} at step {len(losses)}"

@@ -1,0 +1,100 @@
+"""From probabilities to tags. Each decoding adds a step to the one before it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.tags import continues
+from context_ner.prediction.tagger import NEGLIGIBLE, Chances, Prediction, Probabilities
+
+Tags = tuple[str, ...]
+
+# Both were chosen on held-out books: see docs/results.md.
+DOCUMENT_SHARE = 0.85
+ADJACENT_NAMES = 0.002  # the chance that a name starts right after another of its type
+
+
+def decode(
+    text: Sequence[Sequence[str]], predictions: Sequence[Prediction], decoding: str
+) -> list[Tags]:
+    """The tags of one document, from a prediction for each of its sentences."""
+    if decoding == "plain":
+        return [prediction.tags for prediction in predictions]
+    return best_paths(*weigh(text, predictions, decoding), decoding)
+
+
+def weigh(
+    text: Sequence[Sequence[str]], predictions: Sequence[Prediction], decoding: str
+) -> tuple[list[Probabilities], Tags]:
+    """The probabilities that a decoding chooses from, by sentence, and their columns' labels."""
+    types = sorted({tag[2:] for p in predictions for word in p.probabilities for tag in word})
+    labels = ("O", *(f"{prefix}-{name}" for name in types for prefix in "BI"))
+    sentences = [as_array(prediction.probabilities, labels) for prediction in predictions]
+    return pool(text, sentences, labels) if decoding in ("pooled", "joined") else sentences, labels
+
+
+def best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) -> list[Tags]:
+    adjacent = ADJACENT_NAMES if decoding == "joined" else 1
+    return [best_valid_path(rows, labels, adjacent) for rows in sentences]
+
+
+def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
+    rows = np.zeros((len(chances), len(labels)))
+    for word, by_tag in enumerate(chances):
+        for tag, probability in by_tag.items():
+            rows[word, labels.index(tag)] = probability
+    rows[:, labels.index("O")] = 1 - rows.sum(-1)
+    return rows.clip(min=NEGLIGIBLE / 10)
+
+
+def pool(
+    text: Sequence[Sequence[str]], sentences: Sequence[Probabilities], labels: Sequence[str]
+) -> list[Probabilities]:
+    """Mixes each capitalised word's types with their mean over its mentions."""
+    rows = np.concatenate(sentences)
+    mentions = defaultdict(list)
+    for index, token in enumerate(token for tokens in text for token in tokens):
+        if is_capitalised(token):
+            mentions[token.lower()].append(index)
+    same_type = np.array([[a[2:] == b[2:] for a in labels] for b in labels], dtype=float)
+    same_prefix = np.array([[a[0] == b[0] for a in labels] for b in labels], dtype=float)
+    is_entity = np.array([label != "O" for label in labels])
+    for at in mentions.values():
+        types = rows[at] @ same_type
+        mixed = (1 - DOCUMENT_SHARE) * types + DOCUMENT_SHARE * types.mean(0)
+        prefixes = rows[at] @ same_prefix / (rows[at] @ is_entity)[:, None].clip(min=1e-9)
+        rows[at] = mixed * np.where(is_entity, prefixes, 1)
+    return np.split(rows, np.cumsum([len(tokens) for tokens in text])[:-1])
+
+
+def best_valid_path(rows: Probabilities, labels: Tags, adjacent: float = 1) -> Tags:
+    """The likeliest tags in which every I continues an entity (Viterbi)."""
+    costs = _step_costs(labels, adjacent)
+    path = rows.argmax(-1).tolist()
+    if costs[[labels.index("O"), *path[:-1]], path].any():
+        best, origins = costs[labels.index("O")] + np.log(rows[0]), []
+        for row in np.log(rows[1:]):
+            steps = best[:, None] + costs
+            origins.append(steps.argmax(0))
+            best = steps.max(0) + row
+        path = [best.argmax()]
+        for origin in reversed(origins):
+            path.append(origin[path[-1]])
+        path.reverse()
+    return tuple(labels[label] for label in path)
+
+
+@cache
+def _step_costs(labels: Tags, adjacent: float) -> Probabilities:
+    """What a step from each label to each adds to a path's log probability."""
+
+    def cost(before: str, tag: str) -> float:
+        if tag[0] == "I":
+            return 0 if continues(before, tag) else -math.inf
+        return math.log(adjacent) if tag[0] == "B" and tag[2:] == before[2:] else 0
+
+    return np.array([[cost(before, tag) for tag in labels] for before in labels], dtype=float)

@@ -1,0 +1,96 @@
+"""Lays a sentence and its context out as model inputs, and keeps track of where its words went."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from context_ner.retrieval.rankings import Context
+
+Array = NDArray[np.int64]
+
+# A sequence of wordpieces is an array with a row for each piece, and these columns.
+ID, CAPITAL, LABEL = range(3)
+NO_LABEL = -100  # torch's cross-entropy skips it
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """One sentence as wordpieces."""
+
+    rows: Array
+    word_ends: Array  # the row of each word's last piece, which decides its tag
+
+    def read_at_first_pieces(self) -> "Pieces":
+        """That is where public NER models put a word's tag."""
+        return Pieces(self.rows, np.concatenate([[0], self.word_ends[:-1] + 1]))
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What an encoder expects around its input."""
+
+    cls_id: int
+    sep_id: int
+    max_length: int
+
+
+@dataclass(frozen=True)
+class Input:
+    rows: Array
+    read_at: Array  # the rows whose predictions are the tags of the sentence's words
+    truncated: bool
+
+
+def build_inputs(
+    document: Sequence[Pieces],
+    sentence: int,
+    context: Context,
+    frame: Frame,
+    label_context: bool = True,
+) -> list[Input]:
+    """[CLS] earlier [SEP] sentence [SEP] later [SEP], cut to the encoder's length.
+
+    Context is cut first, from its outer ends. A sentence that is too long by itself gives
+    several inputs, whose `read_at` cover each of its words once and in order.
+    """
+    target = document[sentence]
+    room = frame.max_length - 2 - len(target.rows)
+    if room < 0:
+        return list(_windows(target, frame))
+    nothing, sep = target.rows[:0], _special(frame.sep_id)
+    earlier = [document[index].rows for index in context if index < sentence]
+    later = [document[index].rows for index in context if index > sentence]
+    left = np.concatenate([*earlier, sep]) if earlier else nothing
+    right = np.concatenate([sep, *later]) if later else nothing
+    if not label_context:
+        left[:, LABEL] = right[:, LABEL] = NO_LABEL
+    truncated = len(left) + len(right) > room
+    if truncated:
+        keep_left = min(len(left), max(room // 2, room - len(right)))
+        keep_right = min(len(right), room - keep_left)
+        # One piece alone would be a [SEP] with no context beside it.
+        left = left[-keep_left:] if keep_left > 1 else nothing
+        right = right[:keep_right] if keep_right > 1 else nothing
+    rows = np.concatenate([_special(frame.cls_id), left, target.rows, right, sep])
+    return [Input(rows, target.word_ends + 1 + len(left), truncated)]
+
+
+def _windows(target: Pieces, frame: Frame) -> Iterator[Input]:
+    """Windows overlap, so that no word is tagged from the very edge of one."""
+    width, length = frame.max_length - 2, len(target.rows)
+    margin = width // 4
+    stride = width - 2 * margin
+    for own_start in range(0, length, stride):
+        start = min(max(0, own_start - margin), length - width)
+        window = target.rows[start : start + width]
+        owned = (own_start <= target.word_ends) & (target.word_ends < own_start + stride)
+        rows = np.concatenate([_special(frame.cls_id), window, _special(frame.sep_id)])
+        yield Input(rows, target.word_ends[owned] - start + 1, truncated=True)
+
+
+@cache
+def _special(piece_id: int) -> Array:
+    return np.array([[piece_id, 0, NO_LABEL]])

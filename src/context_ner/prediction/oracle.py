@@ -1,0 +1,76 @@
+"""The oracle: keeps the candidates that mend most of a sentence's wrong tags."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from context_ner.corpus.documents import Document
+from context_ner.files.storage import Format
+from context_ner.prediction.tagger import Prediction, Tagger
+from context_ner.retrieval.rankings import Rankings, first
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Search:
+    """How far the oracle has got with one sentence."""
+
+    document: str
+    sentence: int
+    errors: int  # wrong tags without context
+    candidates: tuple[int, ...]  # in the order that breaks ties
+    gains: list[int] = field(default_factory=list)  # of the candidates tried so far
+
+    def still_to_try(self, k: int) -> tuple[int, ...]:
+        # No candidate can gain more than `errors`, so k that gain as much end the search.
+        missing = max(0, k - self.gains.count(self.errors))
+        return self.candidates[len(self.gains) :][:missing]
+
+    def best(self, k: int, only_helpful: bool = False) -> list[int]:
+        by_gain = sorted(range(len(self.gains)), key=lambda index: -self.gains[index])
+        return [self.candidates[n] for n in by_gain[:k] if self.gains[n] > 0 or not only_helpful]
+
+
+SEARCHES = Format("oracle searches", 1, list[Search])
+
+
+def start_searches(
+    tagger: Tagger,
+    documents: Sequence[Document],
+    rankings: Rankings,
+    candidates: int,
+    is_scored: bool,
+) -> list[Search]:
+    searches = []
+    for document in documents:
+        queries = [(document.name, index, ()) for index in range(len(document.sentences))]
+        for alone in tagger.predict(queries, k=0):
+            proposed = first(rankings[document.name][alone.sentence], candidates)
+            in_tie_order = tuple(proposed if is_scored else sorted(proposed))
+            errors = _count_errors(alone, document)
+            searches.append(Search(document.name, alone.sentence, errors, in_tie_order))
+    return searches
+
+
+def predict_with_oracle(
+    tagger: Tagger,
+    documents: Sequence[Document],
+    searches: Sequence[Search],
+    k: int,
+    only_helpful: bool = False,
+) -> list[Prediction]:
+    """Takes the searches as far as this k needs, then tags with the k best together."""
+    by_name = {document.name: document for document in documents}
+    while trials := [(search, other) for search in searches for other in search.still_to_try(k)]:
+        queries = [(search.document, search.sentence, (other,)) for search, other in trials]
+        for (search, _), tried in zip(trials, tagger.predict(queries, k=1), strict=True):
+            search.gains.append(search.errors - _count_errors(tried, by_name[search.document]))
+    log.info(f"k = {k}: tried {sum(len(search.gains) for search in searches)} candidates so far")
+    kept = [(s.document, s.sentence, tuple(sorted(s.best(k, only_helpful)))) for s in searches]
+    return tagger.predict(kept, k)
+
+
+def _count_errors(prediction: Prediction, document: Document) -> int:
+    gold = document.sentences[prediction.sentence].tags
+    return sum(tag != truth for tag, truth in zip(prediction.tags, gold, strict=True))

@@ -1,0 +1,23 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from context_ner.corpus.sources import DEMO
+from context_ner.model_names import name_and_revision
+from context_ner.study.config import Study
+
+
+@dataclass(frozen=True)
+class Caption:
+    """What a figure says of its study: before its title, and in its last note."""
+
+    prefix: str = ""
+    source: str = ""
+
+
+def caption_for(study: Study, model: str | None) -> Caption:
+    using = f", with {Path(name_and_revision(model)[0]).name}" if model else ""
+    if study.corpus == DEMO:
+        return Caption(
+            "Demo: ", f"Demo on a few short stories{using}. It is no evidence about novels."
+        )
+    return Caption("", f"Study “{study.study}”{using}.")

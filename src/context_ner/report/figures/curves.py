@@ -1,0 +1,124 @@
+"""Figures 1, 2, 4 and 6 to 9: a score against k."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap
+from context_ner.files.tables import read_table
+from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.style import (
+    PAPERS_BASELINE,
+    add_titles,
+    colour_of,
+    line_of,
+    new_figure,
+)
+from context_ner.retrieval.heuristics import heuristic_named, in_usual_order
+from context_ner.study.config import BASELINE
+from context_ner.study.grid import CURVES, Curves
+
+SPREAD = 0.5  # of the smallest step in k: the room for setting the bars at one k side by side
+NO_CONTEXT, TRAINED_WITHOUT = "no context", "trained without\ncontext"
+
+
+def points_of(bootstrap: Bootstrap, curves: Curves) -> pd.DataFrame:
+    """Each point's mean, and the reach of the 95% interval of its gain, as in the main table."""
+    rows = []
+    for cell in bootstrap.cells:
+        if cell.k and cell.decoding == "plain" and curves.shows(cell.heuristic, cell.mode):
+            gain = bootstrap.gain([cell], metric=curves.metric)
+            reach = gain.high - gain.effect if gain.rules_anything_out else np.nan
+            rows.append((cell.heuristic, cell.k, bootstrap.score(cell, curves.metric)[0], reach))
+    return pd.DataFrame(rows, columns=["heuristic", "k", "mean", "reach"])
+
+
+def draw_curves(
+    counts: pd.DataFrame, number: int, caption: Caption, published: Path | None = None
+) -> Figure:
+    curves, bootstrap = CURVES[number], Bootstrap(counts)
+    figure = new_figure()
+    panels = figure.subplots(1, 2 if published else 1, squeeze=False)[0]
+    baseline = bootstrap.score(BASELINE_CELL, curves.metric)[0]
+    baselines = {NO_CONTEXT: panels[0].axhline(baseline, **line_of(BASELINE))}
+    if has_both := PAPERS_BASELINE_CELL in bootstrap.cells:
+        other = bootstrap.score(PAPERS_BASELINE_CELL, curves.metric)[0]
+        baselines[TRAINED_WITHOUT] = panels[0].axhline(other, **PAPERS_BASELINE)
+    points = points_of(bootstrap, curves)
+    lines = _draw_panel(panels[0], points)
+    panels[0].set_ylabel(f"{curves.metric.capitalize()} (%)")
+    notes = [_explain_bars(counts, bootstrap.books, points), caption.source]
+    if published:
+        theirs = read_table(published).rename(columns={curves.metric: "mean"})
+        style = PAPERS_BASELINE if has_both else line_of(BASELINE)
+        panels[1].axhline(theirs[theirs["heuristic"] == BASELINE]["mean"].item(), **style)
+        modes = theirs["oracle"].map({False: "plain", True: "oracle"})
+        theirs = theirs[list(map(curves.shows, theirs["heuristic"], modes))]
+        lines |= _draw_panel(panels[1], theirs[theirs["k"] > 0].assign(reach=np.nan))
+        _use_one_scale(panels)
+        panels[0].set_title("This study")
+        panels[1].set_title("Published")
+        notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
+    _add_legend(panels[-1], baselines, lines)
+    add_titles(figure, f"{caption.prefix}{curves.title}", *notes)
+    return figure
+
+
+def _draw_panel(axes: Axes, points: pd.DataFrame) -> dict[str, Line2D]:
+    names, ks = in_usual_order(points["heuristic"]), sorted(set(points["k"]))
+    room = SPREAD * min(np.diff(ks), default=1) * points["reach"].notna().any()
+    lines = {}
+    for place, name in enumerate(names):
+        curve = points[points["heuristic"] == name]
+        at = curve["k"] + room * (place - (len(names) - 1) / 2) / max(len(names), 5)
+        low, high = curve["mean"] - curve["reach"], curve["mean"] + curve["reach"]
+        axes.vlines(at, low, high.clip(upper=100), color=colour_of(name), alpha=0.45, linewidth=0.8)
+        lines[name] = axes.plot(at, curve["mean"], **line_of(name))[0]
+    _show_ks(axes, ks)
+    axes.set_xlabel("Sentences of context, k")
+    return lines
+
+
+def _use_one_scale(panels: Sequence[Axes]) -> None:
+    """The same span, with the baselines level, so that gains compare even where scores do not."""
+    baselines = [np.asarray(axes.get_lines()[0].get_ydata())[0] for axes in panels]
+    reaches = [np.subtract(a.get_ylim(), b) for a, b in zip(panels, baselines, strict=True)]
+    for axes, baseline in zip(panels, baselines, strict=True):
+        axes.set_ylim(baseline + np.min(reaches), baseline + np.max(reaches))
+    ks = sorted({k for axes in panels for k in axes.get_xticks()})
+    for axes in panels:
+        _show_ks(axes, ks)
+
+
+def _show_ks(axes: Axes, ks: Sequence[float]) -> None:
+    axes.set_xticks(ks)
+    axes.set_xlim(min(ks, default=1) - 0.5, max(ks, default=1) + 0.5)
+
+
+def _add_legend(axes: Axes, baselines: dict[str, Line2D], lines: dict[str, Line2D]) -> None:
+    entries: list[tuple[Artist, str]] = [(line, name) for name, line in baselines.items()]
+    headings = {"local": "Local", "global": "Global", "guided": "Guided", "own": "Your own"}
+    for kind, heading in headings.items():
+        names = [name for name in in_usual_order(lines) if heuristic_named(name).kind == kind]
+        if group := [(lines[name], name) for name in names]:
+            entries += [(Line2D([], [], linestyle=""), heading), *group]
+    handles, labels = zip(*entries, strict=True)
+    legend = axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
+    for text in legend.get_texts():
+        if text.get_text() in headings.values():
+            text.set_fontweight("bold")
+
+
+def _explain_bars(counts: pd.DataFrame, books: int, points: pd.DataFrame) -> str:
+    own = counts[counts["mode"] != PAPERS_BASELINE_CELL.mode]
+    sizes = {"book": books, "fold": own["fold"].nunique(), "run": own["run"].nunique()}
+    size = ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sizes.items())
+    if points["reach"].isna().all():
+        return f"{size}." if points.empty else f"{size}: too few books for intervals."
+    return f"{size}. Bars: 95% interval of the gain over no context, paired over books."

@@ -1,0 +1,159 @@
+"""The retrieval heuristics. To add one, write a function and enter it in HEURISTICS.
+
+A heuristic reads one document and yields, for each sentence, the indices of the sentences that
+it would retrieve, in the order in which a growing k takes them.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from random import Random
+from typing import Literal
+
+from context_ner.corpus.documents import is_capitalised
+from context_ner.retrieval.bm25 import Bm25
+from context_ner.retrieval.plugins import rank_with_plugin
+
+# Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
+DEPTH = 32
+LOCAL_DISTANCE = 6
+NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
+
+Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves nothing
+
+
+@dataclass(frozen=True)
+class Words:
+    """A sentence without its gold tags, which no heuristic may see."""
+
+    tokens: tuple[str, ...]
+    pos: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    rank: Callable[[Sequence[Words], Random], Iterable[Ranking]]
+    kind: Literal["baseline", "local", "global", "guided", "own"]
+    is_random: bool = False  # ranks again for each run
+    needs_pos: bool = False
+    is_scored: bool = False  # the oracle's ties keep this ranking, not the document's order
+    k_step: int = 1
+
+
+def none(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for _ in sentences:
+        yield []
+
+
+def before(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        yield range(index - 1, -1, -1)
+
+
+def after(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        yield range(index + 1, len(sentences))
+
+
+def surrounding(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        pairs = ((index - step, index + step) for step in range(1, DEPTH // 2 + 1))
+        yield [other if 0 <= other < len(sentences) else None for pair in pairs for other in pair]
+
+
+def random(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+    for index in range(len(sentences)):
+        drawn = rng.sample(range(len(sentences)), min(DEPTH + 1, len(sentences)))
+        yield [other for other in drawn if other != index]
+
+
+def samenoun(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+    containing = defaultdict(set)
+    for index, sentence in enumerate(sentences):
+        for token in sentence.tokens:
+            containing[token].add(index)
+    for index, sentence in enumerate(sentences):
+        tagged = zip(sentence.tokens, sentence.pos, strict=True)
+        nouns = [token for token, pos in tagged if pos.startswith(NOUN_PREFIXES)]
+        candidates = sorted({other for noun in nouns for other in containing[noun]} - {index})
+        yield rng.sample(candidates, min(DEPTH, len(candidates)))
+
+
+def bm25(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    return _bm25_beyond(sentences, distance=0)
+
+
+def bm25_restricted(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    return _bm25_beyond(sentences, LOCAL_DISTANCE)
+
+
+def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]:
+    index = Bm25([sentence.tokens for sentence in sentences])
+    for position, sentence in enumerate(sentences):
+        best_first = index.best(sentence.tokens, DEPTH + 2 * distance + 1)
+        yield [other for other in best_first if abs(other - position) > distance]
+
+
+def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+    """Other mentions of each capitalised word in turn, from the rarest word.
+
+    Mentions inside a sentence come first, because only there does a capital tell of a name.
+    """
+    inside: dict[str, list[int]] = defaultdict(list)
+    opening: dict[str, list[int]] = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        start = next((n for n, token in enumerate(sentence.tokens) if token[0].isalnum()), 0)
+        for word in _capitalised_words(sentence):
+            (inside if word in sentence.tokens[start + 1 :] else opening)[word].append(index)
+    words = {token for sentence in sentences for token in sentence.tokens}
+    for index, sentence in enumerate(sentences):
+        found = [w for w in _capitalised_words(sentence) if inside[w] or w.lower() not in words]
+        found.sort(key=lambda word: len(inside[word]) + len(opening[word]))
+        yield _in_turns(
+            (other for other in chain(inside[word], opening[word]) if other != index)
+            for word in found
+        )
+
+
+def reranker(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+    sources = (heuristic(sentences, rng) for heuristic in (names, surrounding, bm25))
+    return map(_in_turns, zip(*sources, strict=True))
+
+
+def _capitalised_words(sentence: Words) -> list[str]:
+    return [t for t in dict.fromkeys(sentence.tokens) if is_capitalised(t) and len(t) > 1]
+
+
+def _in_turns(rankings: Iterable[Iterable[int | None]]) -> Ranking:
+    turns = zip_longest(*(islice(ranking, DEPTH) for ranking in rankings))
+    return list(dict.fromkeys(index for turn in turns for index in turn if index is not None))
+
+
+HEURISTICS = {
+    "none": Heuristic(none, "baseline"),
+    "before": Heuristic(before, "local"),
+    "after": Heuristic(after, "local"),
+    "surrounding": Heuristic(surrounding, "local", k_step=2),
+    "random": Heuristic(random, "global", is_random=True),
+    "samenoun": Heuristic(samenoun, "global", is_random=True, needs_pos=True),
+    "bm25": Heuristic(bm25, "global", is_scored=True),
+    "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
+    # These two propose candidates, among which guides.py chooses at prediction.
+    "names": Heuristic(names, "guided", is_scored=True),
+    "reranker": Heuristic(reranker, "guided", is_scored=True),
+}
+
+
+def heuristic_named(name: str) -> Heuristic:
+    """One of HEURISTICS, or a user's `module:function`."""
+
+    def rank(sentences: Sequence[Words], rng: Random) -> Iterable[Ranking]:
+        return rank_with_plugin(name, [sentence.tokens for sentence in sentences], rng, DEPTH)
+
+    return HEURISTICS.get(name) or Heuristic(rank, "own", is_random=True, is_scored=True)
+
+
+def in_usual_order(heuristics: Iterable[str]) -> list[str]:
+    given = set(heuristics)
+    return [name for name in HEURISTICS if name in given] + sorted(given - HEURISTICS.keys())

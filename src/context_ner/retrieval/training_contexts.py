@@ -1,0 +1,22 @@
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from context_ner.corpus.documents import Document
+from context_ner.retrieval.rankings import Context, Rankings, context_at
+from context_ner.seeds import derive_seed
+
+
+def draw_contexts(
+    document: Document,
+    rankings: Mapping[str, Rankings],
+    ks: Mapping[str, Sequence[int]],
+    seed: int,
+) -> list[Context]:
+    """Draws once, for each sentence, one of the heuristics and then one of its k."""
+    rng = Random(derive_seed(seed, "contexts", document.name))
+    contexts = []
+    for sentence in range(len(document.sentences)):
+        heuristic = rng.choice(sorted(ks))
+        ranking = rankings[heuristic][document.name][sentence]
+        contexts.append(context_at(ranking, rng.choice(ks[heuristic])))
+    return contexts

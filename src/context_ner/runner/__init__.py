@@ -1,0 +1,1 @@
+"""Running a job: what reruns it, its checks and its locks."""

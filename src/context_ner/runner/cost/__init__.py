@@ -1,0 +1,1 @@
+"""What jobs ask for, and what a study will cost."""

@@ -1,0 +1,1 @@
+"""What a study is: its settings, and the jobs that follow from them."""

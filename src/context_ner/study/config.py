@@ -1,0 +1,252 @@
+"""The settings of a study, checked before any job starts. config.yaml holds their defaults."""
+
+import difflib
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from context_ner.corpus.sources import DEMO, PUBLIC_CORPORA
+from context_ner.correction.normalisation import FORM_RULES, Form
+from context_ner.correction.rules import RULES
+from context_ner.errors import UserError
+from context_ner.model.recipe import Recipe
+from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
+from context_ner.retrieval.plugins import PLUGIN_PATTERN
+
+BASELINE = "none"
+DECODINGS = ("plain", "valid_path", "pooled", "joined")
+
+Item = TypeVar("Item")
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _without_repeats(values: list[Item]) -> list[Item]:
+    if len(set(values)) < len(values):
+        raise ValueError("lists a value twice")
+    return values
+
+
+def _one_of(names: Collection[str]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"should be one of {', '.join(names)}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _a_heuristic(name: str) -> str:
+    if name not in HEURISTICS and not re.fullmatch(PLUGIN_PATTERN, name):
+        raise ValueError(f"should be one of {', '.join(HEURISTICS)}, or your own module:function")
+    return name
+
+
+# Not strict, because YAML reads 2e-5 as text and --config passes numbers as text.
+Integer = Annotated[int, BeforeValidator(_not_a_switch)]
+Count = Annotated[Integer, Field(ge=1)]
+Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
+Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
+Heuristics = Distinct[Annotated[str, AfterValidator(_a_heuristic)]]
+Text = Annotated[str, Field(min_length=1)]
+TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Correction(Section):
+    apply: Distinct[Annotated[str, _one_of([*FORM_RULES, *RULES])]]
+    review: Distinct[Annotated[str, _one_of(RULES)]]
+    types: dict[TypeName, TypeName]
+    model: Text | None
+
+    @property
+    def form(self) -> Form:
+        return Form([rule for rule in FORM_RULES if rule in self.apply], self.types)
+
+
+class Training(Section):
+    k: Ks
+    shared_on: Heuristics
+    epochs: Count
+    batch_size: Count
+    learning_rate: Annotated[
+        float, BeforeValidator(_not_a_switch), Field(gt=0, allow_inf_nan=False)
+    ]
+    schedule: Literal["constant", "linear"]
+    shuffle: bool
+    nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(**self.model_dump(exclude={"k", "shared_on"}))
+
+
+class PredictionShortcuts(Section):
+    skim: bool
+    bfloat16: bool
+
+
+class Controls(Section):
+    target_loss: Heuristics
+    long_context: Heuristics
+
+
+class Study(Section):
+    study: str
+    corpus: Text
+    test_corpus: Text | None
+    join_chapters: bool
+    mirror: Text | None
+    correction: Correction
+    encoder: Text
+    heuristics: Heuristics
+    oracles: Heuristics
+    decodings: Distinct[Annotated[str, _one_of(DECODINGS)]]
+    controls: Controls
+    k: Ks
+    oracle_k: Distinct[Count]
+    candidates: Annotated[Count, Field(le=DEPTH)]
+    folds: Annotated[Integer, Field(ge=2)]
+    only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
+    validation: bool
+    runs: Count
+    seed: Integer
+    keep_models: bool
+    training: Training
+    prediction: PredictionShortcuts
+
+    @property
+    def results(self) -> Path:
+        return Path("results", self.study)
+
+    @property
+    def review(self) -> Path:
+        return Path("review", self.study)
+
+    @property
+    def all_decodings(self) -> list[str]:
+        return [name for name in DECODINGS if name == "plain" or name in self.decodings]
+
+    @property
+    def folds_to_run(self) -> list[int]:
+        return [0] if self.test_corpus else sorted(self.only_folds) or list(range(self.folds))
+
+    @property
+    def trains(self) -> bool:
+        return bool(self.heuristics or self.oracles)
+
+    @model_validator(mode="after")
+    def _check_name(self) -> Self:
+        if not self.study[:1].isalnum() or not all(c.isalnum() or c in "._-" for c in self.study):
+            raise ValueError(
+                f"study: {self.study!r} names a folder. Start it with a letter or a digit, "
+                "and use only letters, digits, '.', '_' and '-'"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_corpora(self) -> Self:
+        shipped = {DEMO, *PUBLIC_CORPORA} & {self.corpus, self.test_corpus}
+        if shipped and (self.test_corpus or self.join_chapters):
+            key = "test_corpus" if self.test_corpus else "join_chapters"
+            raise ValueError(f"{key}: it goes with the paths of your own files, not {min(shipped)}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        if any(fold >= self.folds for fold in self.only_folds):
+            raise ValueError(f"only_folds: {self.folds} folds are numbered 0 to {self.folds - 1}")
+        if self.validation and self.folds < 3:
+            raise ValueError("validation: two folds are held out, so `folds` must be 3 or more")
+        if BASELINE in self.oracles:
+            raise ValueError(f"oracles: {BASELINE} retrieves nothing, so it has no oracle")
+        if others := sorted(set(self.oracle_k) - set(self.k)):
+            raise ValueError(f"oracle_k: {others[0]} is not listed in `k`")
+        largest = max(self.oracle_k or self.k + self.training.k)
+        if self.oracles and largest > self.candidates:
+            raise ValueError(
+                f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates"
+            )
+        tested = self.heuristics + self.oracles
+        for key, ks, names in (
+            ("k", self.k, tested),
+            ("oracle_k", self.oracle_k or self.k, self.oracles),
+            ("training.k", self.training.k, self.training.shared_on or tested),
+        ):
+            for name in names:
+                if not usable_ks(name, ks):
+                    step = heuristic_named(name).k_step
+                    raise ValueError(f"{key}: {name} needs a k that is a multiple of {step}")
+        for name in self.oracles:
+            if self.candidates % (step := heuristic_named(name).k_step):
+                raise ValueError(f"candidates: {name} needs a multiple of {step}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_controls(self) -> Self:
+        for control, names in self.controls:
+            for name in names:
+                if name == BASELINE:
+                    raise ValueError(f"controls.{control}: {BASELINE} has no context to control")
+                if name not in self.heuristics:
+                    raise ValueError(f"controls.{control}: {name} is not listed in `heuristics`")
+        return self
+
+
+def usable_ks(heuristic: str, ks: list[int]) -> list[int]:
+    if heuristic == BASELINE:
+        return [0]
+    return sorted(k for k in ks if k % heuristic_named(heuristic).k_step == 0)
+
+
+def parse_config(config: Mapping[str, Any]) -> Study:
+    try:
+        return Study.model_validate(config)
+    except ValidationError as error:
+        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
+        raise UserError(f"The config is not valid:{problems}") from error
+
+
+def _explain(problem: ErrorDetails) -> str:
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
+        known = [
+            *Study.model_fields,
+            *(f"training.{name}" for name in Training.model_fields),
+            *(f"correction.{name}" for name in Correction.model_fields),
+            *(f"controls.{name}" for name in Controls.model_fields),
+            *(f"prediction.{name}" for name in PredictionShortcuts.model_fields),
+        ]
+        if key in known:
+            section, _, name = key.partition(".")
+            return f"{key}: write it as `{name}:`, indented under `{section}:`."
+        close = [name for name in known if name.endswith(f".{key}")]
+        close += difflib.get_close_matches(key, known, n=1, cutoff=0.55)
+        return f"{key}: there is no such setting." + (f" Did you mean {close[0]}?" if close else "")
+    if problem["type"] == "missing":
+        return f"{key}: this setting is missing."
+    message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if problem["type"] == "string_pattern_mismatch":
+        message = "should be the name of a type, as in {CHR: PER}, with a space after the colon"
+    if problem["type"] == "model_type":
+        message = "should be a section with settings under it"
+    return f"{key}: {message} (got {problem['input']!r})." if key else f"{message}."

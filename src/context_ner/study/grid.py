@@ -1,0 +1,177 @@
+"""Which jobs a study needs."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Literal
+
+from context_ner.retrieval.heuristics import LOCAL_DISTANCE, heuristic_named
+from context_ner.study.config import BASELINE, Study, usable_ks
+
+Mode = Literal["plain", "oracle", "helpful", "target_loss"]
+TestedKs = dict[Mode, dict[str, list[int]]]  # by mode and heuristic
+
+ORACLE_MODES = ("oracle", "helpful")
+SHARED_MODEL = "shared"
+TARGET_LOSS = "-target_loss"  # ends the name of a model with no loss on the context
+FALL = (4, 6)  # the k between which the published `before` and `bm25` fall
+DISTANCE_HEURISTICS = ("samenoun", "bm25")
+RESTRICTED_PAIR = ("bm25", "bm25_restricted")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One file of predictions: one model, one way to choose context, one or more k."""
+
+    heuristic: str
+    mode: Mode
+    fold: int
+    run: int
+    ks: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Curves:
+    """A figure of a score against k."""
+
+    metric: str
+    mode: Mode
+    title: str
+    only: tuple[str, ...] = ()
+
+    def shows(self, heuristic: str, mode: str) -> bool:
+        is_a_curve = mode == self.mode and (heuristic in self.only or not self.only)
+        return is_a_curve or heuristic == BASELINE
+
+
+CURVES = {
+    1: Curves("f1", "plain", "F1 of the retrieval heuristics"),
+    2: Curves("f1", "oracle", "F1 of the oracles"),
+    4: Curves(
+        "f1",
+        "oracle",
+        f"Oracle bm25, with and without the nearest {LOCAL_DISTANCE}",
+        RESTRICTED_PAIR,
+    ),
+    6: Curves("precision", "plain", "Precision of the retrieval heuristics"),
+    7: Curves("recall", "plain", "Recall of the retrieval heuristics"),
+    8: Curves("precision", "oracle", "Precision of the oracles"),
+    9: Curves("recall", "oracle", "Recall of the oracles"),
+}
+
+
+def model_for(study: Study, heuristic: str, mode: str) -> str:
+    shared_on = study.training.shared_on or [heuristic]
+    model = shared_on[0] if len(shared_on) == 1 else SHARED_MODEL
+    return model + TARGET_LOSS if mode == "target_loss" else model
+
+
+def scored_fold(study: Study, fold: int) -> int:
+    return (fold + 1) % study.folds if study.validation else fold
+
+
+def held_out_folds(study: Study, fold: int) -> list[int]:
+    return sorted({fold, scored_fold(study, fold)})
+
+
+def training_ks(study: Study, model: str) -> dict[str, list[int]]:
+    """The heuristics whose context a model trains on, each with its k to draw from."""
+    model = model.removesuffix(TARGET_LOSS)
+    names = study.training.shared_on if model == SHARED_MODEL else [model]
+    ks = {name: usable_ks(name, study.training.k) for name in sorted(names)}
+    return _with_long_context(study, ks)
+
+
+def _with_long_context(study: Study, ks: dict[str, list[int]]) -> dict[str, list[int]]:
+    """In training too, or a fall might only show that the model had never seen long inputs."""
+    long = study.controls.long_context
+    return {name: sorted({*ks[name], *FALL}) if name in long else ks[name] for name in ks}
+
+
+def ranking_run(heuristic: str, run: int) -> int:
+    return run if heuristic_named(heuristic).is_random else 0
+
+
+def tested_ks(study: Study) -> TestedKs:
+    """The cells of the grid and of its controls."""
+
+    def at_each_k(names: list[str], ks: Sequence[int] = ()) -> dict[str, list[int]]:
+        return {name: usable_ks(name, list(ks or study.k)) for name in names}
+
+    return {
+        "plain": _with_long_context(study, at_each_k([BASELINE, *study.heuristics])),
+        "oracle": at_each_k(study.oracles, study.oracle_k),
+        "helpful": at_each_k(study.oracles, study.oracle_k),
+        "target_loss": at_each_k(study.controls.target_loss),
+    }
+
+
+def main_batch(study: Study, heuristic: str, mode: str) -> tuple[int, ...]:
+    """The k of training share one job, which spares loading the model for each."""
+    only = study.oracle_k if mode in ORACLE_MODES else []
+    return tuple(k for k in usable_ks(heuristic, study.training.k) if k in only or not only)
+
+
+def plain_batch_for_oracle(study: Study, heuristic: str, ks: tuple[int, ...]) -> tuple[int, ...]:
+    """The plain predictions that an oracle's job reuses."""
+    is_main = heuristic in study.heuristics and ks == main_batch(study, heuristic, "oracle")
+    return main_batch(study, heuristic, "plain") if is_main else ks
+
+
+def plain_for(study: Study, oracle: Evaluation) -> Evaluation:
+    ks = plain_batch_for_oracle(study, oracle.heuristic, oracle.ks)
+    return replace(oracle, mode="plain", ks=ks)
+
+
+def k_batches(study: Study, heuristic: str, mode: str, ks: list[int]) -> list[tuple[int, ...]]:
+    """A k outside the main batch has a job of its own, so adding it repeats nothing."""
+    together = main_batch(study, heuristic, mode)
+    batches = (together if k in together else (k,) for k in ks)
+    return sorted(set(batches), key=lambda batch: (batch != together, batch))
+
+
+def evaluations(study: Study) -> Iterator[Evaluation]:
+    for mode, heuristics in tested_ks(study).items():
+        for name, fold, run in product(heuristics, study.folds_to_run, range(study.runs)):
+            for ks in k_batches(study, name, mode, heuristics[name]):
+                yield Evaluation(name, mode, fold, run, ks)
+
+
+def distance_evaluations(study: Study) -> list[Evaluation]:
+    """An oracle's search at any k holds its best single pick, so one batch is enough."""
+    tested = tested_ks(study)["oracle"]
+    return [
+        e
+        for e in evaluations(study)
+        if e.mode == "oracle"
+        and e.heuristic in DISTANCE_HEURISTICS
+        and e.ks == k_batches(study, e.heuristic, e.mode, tested[e.heuristic])[0]
+    ]
+
+
+def distance_heuristics(study: Study) -> list[str]:
+    return [name for name in DISTANCE_HEURISTICS if name in study.oracles]
+
+
+def figure_numbers(study: Study) -> list[int]:
+    """The paper's figures that this grid has the data for."""
+    numbers = [1, 5, 6, 7] if study.trains else []
+    if study.oracles:
+        numbers += [2, 8, 9]
+    if distance_heuristics(study):
+        numbers.append(3)
+    if set(RESTRICTED_PAIR) <= set(study.oracles):
+        numbers.append(4)
+    return sorted(numbers)
+
+
+def figure_names(study: Study, has: Container[str] | None = None) -> list[str]:
+    """Their files' stems. `has` leaves out those that need any other table."""
+    names = [f"figure_{number}" for number in figure_numbers(study)]
+    names = sorted([*names, "figure_3_helpful"]) if "figure_3" in names else names
+    return [name for name in names if has is None or table_of_figure(name) in has]
+
+
+def table_of_figure(name: str) -> str:
+    tables = {"figure_3": "distances", "figure_5": "lengths", "review": "correction/curve"}
+    return tables.get(name.removesuffix("_helpful"), "counts")

@@ -1,0 +1,60 @@
+"""The runs of Amalvy, Labatut and Dufour (ACL 2023): their design, and how a study differs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from context_ner.bundle import REFERENCE, ROOT
+from context_ner.model_names import name_and_revision
+from context_ner.study.config import BASELINE, Study
+
+CORPUS = "dekker"
+LOCAL_PICKS = {"samenoun": 0.08, "bm25": 0.16}  # their Figure 3
+DESIGN = {
+    "correction.apply": [],
+    "encoder": "google-bert/bert-base-cased",
+    "k": [1, 2, 3, 4, 5, 6],
+    "oracle_k": [],
+    "candidates": 16,
+    "folds": 5,
+    "only_folds": [],
+    "validation": False,
+    "runs": 3,
+    "training.k": [1, 2, 3, 4, 5, 6],
+    "training.shared_on": [],
+    "training.epochs": 2,
+    "training.batch_size": 8,
+    "training.learning_rate": 2e-5,
+    "training.schedule": "constant",
+    "training.shuffle": False,
+    "training.nameless_share": 1.0,
+    "controls.long_context": [],
+    "prediction.skim": False,
+    "prediction.bfloat16": False,
+}
+
+
+def curves_for(study: Study) -> Path | None:
+    return ROOT / "resources" / "acl2023.csv" if study.corpus == CORPUS else None
+
+
+def local_picks_for(study: Study) -> dict[str, float]:
+    return LOCAL_PICKS if study.corpus == CORPUS else {}
+
+
+def baseline_counts_for(study: Study) -> Path | None:
+    """Our run of the paper's baseline, for a study whose own baseline was trained on context."""
+    has_papers_model = name_and_revision(study.encoder)[0] == DESIGN["encoder"]
+    trains_on_context = bool(set(study.training.shared_on) - {BASELINE})
+    fits = study.corpus == CORPUS and has_papers_model and trains_on_context
+    return REFERENCE / "paper" / "counts.csv" if fits else None
+
+
+def design_of(study: Study) -> Iterator[tuple[str, object, object]]:
+    """Each setting of the design, with the study's value and the published one."""
+    for key, theirs in DESIGN.items():
+        if study.test_corpus and key in ("folds", "only_folds"):
+            continue
+        ours = {**study.model_dump(), "encoder": study.encoder.partition("@")[0]}
+        for name in key.split("."):
+            ours = ours[name]
+        yield key, ours, theirs
