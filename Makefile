@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-gpu test-slurm lint format
+.PHONY: run test test-fast test-gpu test-slurm lint format
 
 run: .venv/installed
-	$(BIN)/snakemake --cores 8
+	$(BIN)/context-ner run
 
 # Each worker has a core. With more threads, they spend their time waiting for each other.
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+# The tests that start no Snakemake and no browser.
+test-fast: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/unit --numprocesses=auto --maxprocesses=4
 
 # Checks the GPU against the CPU, and prints its speed. It needs no download.
 test-gpu: .venv/installed

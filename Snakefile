@@ -19,9 +19,14 @@ if Path("config.yaml").is_file():
     configfile: "config.yaml"
 
 
-include: "workflow/rules/common.smk"
-include: "workflow/rules/resources.smk"
-include: "workflow/rules/start.smk"
+include: "workflow/helpers/study.smk"
+include: "workflow/helpers/jobs.smk"
+include: "workflow/helpers/corpus.smk"
+include: "workflow/helpers/model.smk"
+include: "workflow/helpers/results.smk"
+include: "workflow/helpers/targets.smk"
+include: "workflow/helpers/resources.smk"
+include: "workflow/helpers/start.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/correct.smk"
 include: "workflow/rules/split.smk"
@@ -31,54 +36,42 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/reference.smk"
-include: "workflow/rules/targets.smk"
 
 
 rule all:
     default_target: True
     input:
-        figure_files(),
-        report_files(),
-        error_files(),
-        rules.write_sheet.output,
-        rules.record_provenance.output,
-        steps_to_figures(),
-        steps_to_flags(),
+        with_steps(
+            figure_files(),
+            report_files(),
+            rules.write_sheet.output,
+            rules.record_provenance.output,
+        ),
 
 
 rule corrected:
     input:
-        rules.correct.output,
-        rules.write_sheet.output,
-        steps_to_flags(),
+        with_steps(rules.correct.output, rules.write_sheet.output),
 
 
 rule metrics:
     input:
-        rules.collect_metrics.output,
-        rules.record_provenance.output,
-        steps_to_metrics(),
+        with_steps(rules.collect_metrics.output, rules.record_provenance.output),
 
 
 rule figures:
     input:
-        figure_files(),
-        steps_to_figures(),
+        with_steps(figure_files()),
 
 
 rule report:
     input:
-        report_files(),
-        error_files(),
-        figure_files(),
-        rules.record_provenance.output,
-        steps_to_figures(),
+        with_steps(report_files(), figure_files(), rules.record_provenance.output),
 
 
 rule model:
     input:
-        rules.train_on_corpus.output,
-        steps_to_training(grid.training_ks(study, FINAL_MODEL), run=0),
+        with_steps(rules.train_on_corpus.output),
 
 
 rule cost:
@@ -91,12 +84,4 @@ onstart:
 
 
 onsuccess:
-    if any(job.name.endswith("_reference") for job in workflow.dag.jobs):
-        return
-    if study.results.exists():
-        logger.info(f"The results are in {RESULTS}")
-    if (page := study.results / "report.html").exists():
-        logger.info(f"To read them, open {page}")
-    if (model := Path(rules.train_on_corpus.output.model)).exists():
-        discard(Path(FINAL_CHECKPOINT))
-        logger.info(f"To use the model: context-ner tag FILE --out DIR --model {model}")
+    logger.warning(where_results_are())

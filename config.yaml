@@ -4,7 +4,7 @@
 study: demo
 
 # `demo`, `dekker` (the paper's corpus, downloaded), `dekker-original` (the same before its
-# correction), or the path of a CoNLL file or folder.
+# correction), or the path of a CoNLL or JSONL file, or of a folder of them.
 corpus: demo
 
 # A file or folder to test on, in place of cross-validation. Models then train on all of `corpus`.
@@ -13,6 +13,18 @@ test_corpus: null
 # With true, a folder's files are the chapters of one document, in the order of the numbers in their
 # names. A corpus of several books has a subfolder for each.
 join_chapters: false
+
+# For files that need them. `context-ner check` says when.
+reading:
+  # A column's name in the header, its number from 1, or the name of a JSONL field.
+  token_column: null
+  tag_column: null
+
+  # Where tags are numbers, their names from 0 on, as in [O, B-PER, I-PER].
+  tag_names: []
+
+  # With true, the files' own sentences are split further, by rule.
+  split_sentences: false
 
 # A folder or URL that stands in for https://raw.githubusercontent.com.
 # If it is null, CONTEXT_NER_MIRROR is used.

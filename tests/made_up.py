@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Cell
-from context_ner.evaluation.counting import ERRORS, TOTALS, metric_of
-from context_ner.files.tables import CELL, METRICS, write_table
+from context_ner.evaluation.counting import ERRORS, TOTALS
+from context_ner.files.tables import CELL, write_table
 
 
 def made_up(gains, seed=0, books=40, folds=5, runs=1, noise=1.0):

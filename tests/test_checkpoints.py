@@ -72,5 +72,5 @@ def test_a_damaged_checkpoint_is_not_used(fit, checkpoint, caplog, harm):
     )
     checkpoint.write_bytes({"cut": data[:half], "emptied": b"", "overwritten": overwritten}[harm])
     fit()
-    assert "is damaged, so training starts again" in caplog.text
+    assert "is damaged, so the job starts again" in caplog.text
     assert "resuming" not in caplog.text

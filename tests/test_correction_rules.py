@@ -3,14 +3,14 @@ from builders import document, marked
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from context_ner.correction.book import Book
-from context_ner.correction.characters import name_variants, read_character_list
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.normalisation import FORM_RULES, Form, mend_form
+from context_ner.correction.normalisation import FORM_RULES, Form, normalise_form
 from context_ner.correction.questions import ask_questions, most_useful_first
 from context_ner.correction.rules import RULES
 from context_ner.correction.settling import settle
 from context_ner.errors import UserError
 from context_ner.model.second_opinion import ask_model
+from context_ner.names.variants import name_variants, read_character_list
 
 LISTED = name_variants([("Mr", "Anselm", "Pike"), ("Will", "Arden")])
 
@@ -113,7 +113,7 @@ def test_mentions_are_grouped_and_the_most_useful_question_leads():
 
 def test_the_form_is_mended_and_each_change_logged():
     raw = document("dâ€™Artagnan/I-PERSON met Éowyn/B-PER in May/B-DATE")
-    book, changes = mend_form(raw, Form(list(FORM_RULES), {"PERSON": "PER", "DATE": "O"}))
+    book, changes = normalise_form(raw, Form(list(FORM_RULES), {"PERSON": "PER", "DATE": "O"}))
     assert book.document.sentences[0].tokens[::2] == ("d’Artagnan", "Éowyn", "May")
     assert book.tags == ("B-PER", "O", "B-PER", "O", "O")
     assert [(c.token, c.rule, c.old, c.new) for c in changes] == [
@@ -126,7 +126,7 @@ def test_the_form_is_mended_and_each_change_logged():
 
 def test_the_form_is_left_alone_unless_asked():
     raw = document("dâ€™Artagnan/I-PER")
-    assert mend_form(raw, Form([], {"PERSON": "PER"})) == (Book(raw), [])
+    assert normalise_form(raw, Form([], {"PERSON": "PER"})) == (Book(raw), [])
 
 
 def test_a_models_opinion_of_each_word_is_that_of_its_first_piece(trained):

@@ -9,7 +9,8 @@ import pytest
 
 from context_ner.bundle import ROOT
 from context_ner.errors import UserError
-from context_ner.runner.cost.forecast import Machine, Speed, forecast
+from context_ner.model.speed import Speed
+from context_ner.runner.cost.forecast import Machine, forecast
 from context_ner.runner.cost.workload import CorpusSize, Work
 
 MODEL_RULES = {"ask_model", "train", "predict", "predict_with_oracle"}
@@ -94,7 +95,7 @@ def test_no_more_jobs_run_at_once_than_the_machine_has_cores(study):
 
 
 def test_no_more_jobs_run_at_once_than_the_machine_has_memory_for(study):
-    study.edit("project/workflow/rules/start.smk", "psutil.virtual_memory().total", "400e6")
+    study.edit("project/workflow/helpers/start.smk", "machine.memory_bytes()", "400e6")
     plots = [f"results/tiny/figures/figure_{number}.pdf" for number in (1, 2, 4)]
     output = study.run(*plots, "--force", "--cores=8")
     assert re.findall(r"Execute (\d+) jobs", output) == ["1", "1", "1"]

@@ -14,12 +14,12 @@ from context_ner.corpus.sentences import split_sentences
 from context_ner.corpus.sources import fetch_corpus
 from context_ner.corpus.tags import find_entities
 from context_ner.correction.alignment import answer_for
-from context_ner.correction.characters import name_variants, read_character_list
 from context_ner.correction.evaluation import Case, score_corrections
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.normalisation import FORM_RULES, Form, read_books
 from context_ner.correction.questions import ask_questions
 from context_ner.model.encoder import Encoder
+from context_ner.names.variants import name_variants, read_character_list
 from context_ner.prediction.oracle import predict_with_oracle, start_searches
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.heuristics import HEURISTICS

@@ -6,8 +6,8 @@ import yaml
 from workspace import Workspace
 
 from context_ner.bundle import REFERENCE, ROOT
-from context_ner.evaluation.counting import TOTALS, metric_of
-from context_ner.files.tables import METRICS
+from context_ner.corpus.metrics import METRICS, metric_of
+from context_ner.evaluation.counting import TOTALS
 from context_ner.report.results import read_results, read_settings
 
 FIGURE = "results/reference/base/figures/figure_2.png"

@@ -112,8 +112,8 @@ def test_changed_logic_reruns_what_depends_on_it(study, file, old, new, rules):
 def test_a_changed_heuristic_retrains_only_its_own_model(study):
     study.edit(
         f"{SOURCE}/retrieval/heuristics.py",
-        "rng.sample(candidates,",
-        "rng.sample(candidates[::-1],",
+        "np.flatnonzero(is_candidate)",
+        "np.flatnonzero(is_candidate)[::-1]",
     )
     assert study.plan()["train"] == {"models/samenoun/fold0/run0"}
 

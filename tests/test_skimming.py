@@ -1,12 +1,12 @@
 import pytest
 from builders import document, gold_tagger, pieces
 
-from context_ner.prediction.skimming import SAMPLE, plain_sentences, skim
+from context_ner.prediction.skimming import SAMPLE, nameless_sentences, skim
 
 
 def test_only_sentences_with_nothing_like_a_name_are_plain():
     texts = ['" The rain , " I said', "Orla left", "Long was the long road", "ask Long", "the end"]
-    assert plain_sentences([text.split() for text in texts]) == [0, 4]
+    assert nameless_sentences([text.split() for text in texts]) == [0, 4]
 
 
 @pytest.mark.parametrize(("plain", "run"), [("it rained", SAMPLE + 1), ("salt/B-ORG fell", 1001)])

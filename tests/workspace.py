@@ -49,7 +49,8 @@ class Workspace:
         assert old in text
         (self.folder / path).write_text(text.replace(old, new, 1))
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, display=False, **options):
+        arguments += () if display else ("--full-output",)
         return subprocess.Popen(
             [sys.executable, "-c", "from context_ner.cli import main; main()", "run", *arguments],
             cwd=self.folder,

@@ -13,19 +13,20 @@ from typing import TypeVar
 
 import psutil
 
-from context_ner.runner.locks import RUN_VARIABLE
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
+WARM_START_VARIABLE = "CONTEXT_NER_WARM_START"
 RUN_CORES_VARIABLE = "CONTEXT_NER_RUN_CORES"  # set only where jobs run on Snakemake's machine
 JOB_CORES_VARIABLE = "CONTEXT_NER_JOB_CORES"
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 
 
 def take_over_threads() -> None:
     """Gives the job's `threads` to `map_on_cores`. Call it before torch is imported."""
     os.environ[JOB_CORES_VARIABLE] = os.environ.get("OMP_NUM_THREADS", "1")
-    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    os.environ.update(ONE_THREAD)
 
 
 def usable_cores() -> int:
@@ -37,8 +38,9 @@ def usable_cores() -> int:
 def _share(second: int) -> int:
     if not (cores := os.environ.get(RUN_CORES_VARIABLE)):
         return 1
-    jobs = psutil.Process(int(os.environ[RUN_VARIABLE])).children()
-    return int(cores) // max(1, len(jobs))
+    # Snakemake has a child for each job, and one that starts jobs warm.
+    children = psutil.Process(int(os.environ[RUN_VARIABLE])).children()
+    return int(cores) // max(1, len(children) - (WARM_START_VARIABLE in os.environ))
 
 
 def map_on_cores(

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 
 class UserError(Exception):
-    """A fault that the user can mend. It is shown as a message, without a traceback."""
+    """An error that the user can fix. It is shown as a message, without a traceback."""
 
 
 class Problems(UserError):
-    """Several faults of a corpus. The message has the first few, and `lines` has them all."""
+    """Several errors of a corpus. The message has the first few, and `lines` has them all."""
 
     SHOWN = 10
 
@@ -45,7 +45,7 @@ OLD_GPU_ADVICE = "For an older card or driver, install torch's cu126 build from 
 
 
 def explain(error: BaseException | None) -> str | None:
-    """A message for a fault that is no bug, or None."""
+    """A message for an error that is no bug, or None."""
     message = str(error) if isinstance(error, UserError) else None
     # torch, safetensors and tokenizers wrap the system's error in types of their own.
     while error:

@@ -1,14 +1,16 @@
-"""Runs one workflow script: `python -P launch.py SCRIPT LABEL INPUTS ARGUMENTS...`.
+"""Runs one workflow script: `python -P launch.py`, with the request on standard input.
 
-The inputs and the other arguments of its main() are JSON objects.
+Its lines are the script, a label, and JSON objects with the inputs and the other arguments of its
+main(). They are no arguments, because a large study's would pass Linux's limit on one.
 
 The package is loaded from beside this file. So a job runs the very code that was fingerprinted,
 even in a conda environment where the package is not installed.
 """
 
 import importlib.util
-import json
+import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -20,11 +22,23 @@ def main() -> None:
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
 
+    from context_ner.runner.warm_start import run_warm, serve
+
+    if sys.argv[1:] == ["--serve"]:
+        serve(_run_here)
+    request = os.fsdecode(sys.stdin.buffer.read()).removesuffix("\n").split("\n")
+    try:
+        code = run_warm(request)
+    except KeyboardInterrupt:
+        code = 130
+    # Every output is closed by then, and unloading torch would take another second.
+    os._exit(_run_here(request) if code is None else code)
+
+
+def _run_here(request: Sequence[str]) -> int:
     from context_ner.runner.job import run_job
 
-    script, label, *objects = sys.argv[1:]
-    inputs, *others = map(json.loads, objects)
-    run_job(script, label, inputs, {name: value for more in others for name, value in more.items()})
+    return run_job(*request)
 
 
 if __name__ == "__main__":

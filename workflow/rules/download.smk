@@ -1,3 +1,6 @@
+READING = study.reading.model_dump()
+
+
 rule download_corpus:
     """Downloads part of a corpus, or copies a local one. Only its contents decide on a rerun."""
     output:
@@ -14,7 +17,8 @@ rule download_corpus:
     resources:
         **small("download_corpus"),
     params:
-        script=script("download_corpus", corpus_part, mirror=MIRROR),
+        script=script("download_corpus", corpus_part, mirror=MIRROR, reading=READING),
+        reading=json.dumps(READING),
         contents=settings(lambda wildcards: corpus_checksums(**corpus_part(wildcards))),
     shell:
         "{params.script} 2>&1 | tee {log:q}"
@@ -66,6 +70,6 @@ rule download_tagger:
     resources:
         **small("download_tagger"),
     params:
-        script=script("download_tagger"),
+        script=script("download_tagger", mirror=MIRROR),
     shell:
         "{params.script} 2>&1 | tee {log:q}"

@@ -1,26 +1,3 @@
-from context_ner.report.figures.captions import caption_for
-
-
-def counts_for_curves(wildcards):
-    curves = grid.CURVES[int(wildcards.number)]
-    return files_of(
-        rules.score.output.counts, [e for e in GRID if curves.shows(e.heuristic, e.mode)]
-    )
-
-
-def curve_settings(wildcards):
-    curves = grid.CURVES[int(wildcards.number)]
-    ks = {
-        mode: {name: ks for name, ks in by_name.items() if curves.shows(name, mode)}
-        for mode, by_name in grid.tested_ks(study).items()
-    }
-    return {"number": int(wildcards.number), "ks": ks, **caption(study.encoder)}
-
-
-def caption(model):
-    return {"caption": asdict(caption_for(study, model))}
-
-
 rule plot_curves:
     input:
         counts=counts_for_curves,

@@ -34,7 +34,7 @@ use rule train as train_on_corpus with:
     resources:
         **on_model(work_of_final_training),
     params:
-        script=script("train", checkpoint=FINAL_CHECKPOINT, logic=logic("train")),
+        script=script("train", checkpoint=f"{RESULTS}/checkpoints/model.pt", logic=logic("train")),
         logic=logic("train"),
         settings=settings(final_training_settings),
 
@@ -55,7 +55,7 @@ rule predict:
     resources:
         **on_model(work_of_predicting),
     params:
-        script=script("predict", checkpoint_file),
+        script=script("predict", checkpoint_file, logic=logic("predict", BASELINE)),
         logic=lambda wildcards: logic("predict", wildcards.heuristic),
         settings=settings(plain_settings),
         # No target names a model that is not kept, so a failed retraining has to show here.
@@ -83,7 +83,7 @@ rule predict_with_oracle:
     resources:
         **on_model(work_of_oracle),
     params:
-        script=script("predict_with_oracle"),
+        script=script("predict_with_oracle", checkpoint_file, logic=logic("predict_with_oracle")),
         logic=logic("predict_with_oracle"),
         settings=settings(oracle_settings, candidates=study.candidates),
     shell:

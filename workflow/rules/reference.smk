@@ -1,32 +1,5 @@
 # The results that ship with the project. These rules need no config, corpus or network.
-from context_ner.bundle import REFERENCE
-
 SHIPPED = "|".join(file.parents[1].name for file in REFERENCE.glob("*/provenance/config.yaml"))
-
-
-def reference_tables(wildcards):
-    folder = REFERENCE / wildcards.name
-    tables = [file for file in folder.rglob("*.csv") if file.name != "table.csv"]
-    return sorted([*tables, folder / "provenance" / "config.yaml"])
-
-
-def reference_figures(name):
-    from context_ner.report.results import read_settings
-
-    has = [file.stem for file in (REFERENCE / name).glob("*.csv")]
-    return grid.figure_names(read_settings(REFERENCE / name), has)
-
-
-def reference_arguments(wildcards):
-    return {"folder": str(REFERENCE / wildcards.name)}
-
-
-def first_use(wildcards):
-    """Newer than any file of a fresh clone, so that the shipped figure is drawn anew."""
-    stamp = Path(".snakemake", "first-use")
-    if not stamp.exists():
-        stamp.touch()
-    return stamp
 
 
 rule redraw_reference:

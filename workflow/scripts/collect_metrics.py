@@ -1,8 +1,9 @@
 import logging
 from pathlib import Path
 
+from context_ner.corpus.metrics import METRICS
 from context_ner.evaluation.job_tables import collect_counts, collect_scores
-from context_ner.files.tables import CELL, METRICS, write_table
+from context_ner.files.tables import CELL, write_table
 from context_ner.study.grid import TestedKs
 
 log = logging.getLogger(__name__)

@@ -3,11 +3,11 @@ from pathlib import Path
 from context_ner.corpus.conll import read_conll
 from context_ner.corpus.reading import find_conll_files
 from context_ner.corpus.sources import LIST_SUFFIX
-from context_ner.correction.characters import name_variants, read_character_list
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.normalisation import Form, mend_form
+from context_ner.correction.normalisation import Form, normalise_form
 from context_ner.correction.opinions import OPINIONS
 from context_ner.correction.questions import QUESTIONS, ask_questions
+from context_ner.names.variants import name_variants, read_character_list
 
 
 def main(
@@ -25,6 +25,6 @@ def main(
         listed = characters / f"{file.stem}{LIST_SUFFIX}"
         names = name_variants(read_character_list(listed)) if listed.is_file() else set()
         for document in read_conll(file):
-            book, _ = mend_form(document, form)
+            book, _ = normalise_form(document, form)
             asked += ask_questions(Evidence(book, names, by_book.get(book.name)), apply, review)
     QUESTIONS.write(questions, asked)

@@ -19,15 +19,15 @@ def main(
     ks: list[int],
     skim: bool,
     bfloat16: bool,
+    logic: str,
     checkpoint: Path,
     predictions: Path,
     candidates: int = DEPTH,
 ) -> None:
-    # Not sooner: if killed before Snakemake has recorded it, a finished training runs again.
-    discard(checkpoint)
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books, skim, bfloat16)
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, logic)
     texts = {book.name: [sentence.tokens for sentence in book.sentences] for book in books}
     ranked = guide(heuristic, tagger, texts, RANKINGS.read(rankings), candidates)
     rows = [row for k in sorted({0, *ks}) for row in predict_with_heuristic(tagger, ranked, k)]
     PREDICTIONS.write(predictions, rows)
+    discard(checkpoint)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from context_ner.corpus.folds import read_test_set
+from context_ner.files.storage import discard
 from context_ner.model.inference import load_tagger
 from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
 from context_ner.prediction.tagger import PREDICTIONS
@@ -19,13 +20,15 @@ def main(
     bfloat16: bool,
     candidates: int,
     is_scored: bool,
+    logic: str,
+    checkpoint: Path,
     predictions: Path,
     helpful: Path,
     searches: Path,
     earlier_searches: Path | None = None,
 ) -> None:
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books, skim, bfloat16)
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, logic)
     tagger.remember(PREDICTIONS.read(plain))
     if earlier_searches:
         state = SEARCHES.read(earlier_searches)
@@ -37,3 +40,4 @@ def main(
         ]
         PREDICTIONS.write(path, [*tagger.predict_alone(), *rows])
     SEARCHES.write(searches, state)
+    discard(checkpoint)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from context_ner.corpus.folds import read_training_set
-from context_ner.files.storage import atomic
+from context_ner.files.storage import atomic, discard
 from context_ner.model.recipe import Recipe
 from context_ner.model.training import RECORD_NAME, TRAINING_RECORD, TrainingRecord, train
 from context_ner.retrieval.rankings import RANKINGS
@@ -31,3 +31,4 @@ def main(
     with atomic(model) as scratch:
         trained.save(scratch)
         TRAINING_RECORD.write(scratch / RECORD_NAME, record)
+    discard(checkpoint)

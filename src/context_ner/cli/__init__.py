@@ -1,5 +1,44 @@
-"""The `context-ner` command."""
+"""The `context-ner` command. Each module adds one subcommand."""
 
-from context_ner.cli.run import main
+import argparse
+import logging
+import sys
+from importlib.metadata import version
 
-__all__ = ["main"]
+from context_ner.cli import run
+from context_ner.errors import explain
+
+
+def main() -> None:
+    try:
+        # Snakemake's arguments pass through untouched, --help among them.
+        if sys.argv[1:2] == ["run"]:
+            run.run(sys.argv[2:])
+        arguments = _parser().parse_args()
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("context_ner").setLevel(logging.INFO)
+        arguments.execute(arguments)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        if not (message := explain(error)):
+            raise
+        sys.exit(f"Error: {message}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    # Imported late, because `run` needs none of their libraries.
+    from context_ner.cli import check, compare, init, merge, tag
+
+    parser = argparse.ArgumentParser(
+        prog="context-ner", description="Global and local context in named entity recognition."
+    )
+    parser.add_argument("--version", action="version", version=version("context-ner"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("run", help=run.__doc__)
+    for module in (init, check, compare, merge, tag):
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(execute=module.execute)
+    return parser

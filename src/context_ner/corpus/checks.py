@@ -1,9 +1,12 @@
-"""What would spoil a study of a corpus that reads without a fault."""
+"""What would spoil a study of a corpus that reads without an error."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from context_ner.corpus.documents import Document
+from context_ner.corpus.sentences import END_MARKS, ENDS_IN_A_MARK
+
+LONG_SENTENCE = 300  # tokens. With context, that is more than an encoder takes
 
 
 def types_in(document: Document, renamed: Mapping[str, str]) -> set[str]:
@@ -20,6 +23,27 @@ def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
                 f"{first} and {document.name} are the same text, "
                 "so a model may be tested on what it trained on."
             )
+
+
+def long_sentences(documents: Sequence[Document]) -> Iterator[str]:
+    long = [
+        (d.name, s.tokens) for d in documents for s in d.sentences if len(s.tokens) > LONG_SENTENCE
+    ]
+    if not long:
+        return
+    name, tokens = max(long, key=lambda pair: len(pair[1]))
+    cause = "To split them, put a blank line after each sentence."
+    split = "To split them, set `split_sentences: true` under `reading`."
+    if END_MARKS.intersection(tokens[:-2]):
+        cause = (
+            f"The file's own breaks, such as blank lines, are not at each sentence's end. {split}"
+        )
+    elif any(map(ENDS_IN_A_MARK.search, tokens[:-1])):
+        cause = f"The full stops are written on their words, and end no sentence. {split}"
+    yield (
+        f"sentences of over {LONG_SENTENCE} tokens: {len(long)}. The longest, in {name}, has "
+        f"{len(tokens):,}. {cause}"
+    )
 
 
 def rare_types(

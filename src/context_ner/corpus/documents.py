@@ -1,4 +1,6 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from context_ner.files.storage import Format
 
@@ -19,5 +21,9 @@ class Document:
 DOCUMENTS = Format("documents", 1, list[Document])
 
 
-def is_capitalised(token: str) -> bool:
-    return token != token.lower()  # anywhere in the token, for al'Meara and d'Artagnan
+def named_after(path: Path, documents: Sequence[Sequence[Sentence]]) -> list[Document]:
+    """A file's documents, numbered if it has several."""
+    return [
+        Document(path.stem if len(documents) == 1 else f"{path.stem}-{number}", tuple(sentences))
+        for number, sentences in enumerate(documents, start=1)
+    ]

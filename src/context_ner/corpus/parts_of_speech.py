@@ -1,6 +1,7 @@
 """NLTK's English tagger, for documents that bring no parts of speech."""
 
-import socket
+import json
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,47 +10,54 @@ from nltk.tag import PerceptronTagger
 
 from context_ner.corpus.documents import Document
 from context_ner.errors import UserError
+from context_ner.files.download import download_files
 from context_ner.progress import Progress
 
 TAGGER = "averaged_perceptron_tagger_eng"
 RESOURCE = f"taggers/{TAGGER}/"
-TIMEOUT_SECONDS = 30
+FILES = [f"{TAGGER}.{part}.json" for part in ("weights", "tagdict", "classes")]
+ARCHIVE = f"nltk/nltk_data/gh-pages/packages/taggers/{TAGGER}.zip"
 
 
 def lacks_parts_of_speech(document: Document) -> bool:
     return not document.sentences[0].pos
 
 
-def fetch_tagger(folder: Path) -> None:
+def fetch_tagger(folder: Path, mirror: str | None = None) -> None:
     """Makes `folder` an NLTK data folder with the tagger: the installed copy, or a download."""
+    (folder / RESOURCE).mkdir(parents=True)
     try:
         installed = nltk.data.find(RESOURCE)
     except LookupError:
-        _download_tagger(folder)
+        _download_tagger(folder, mirror)
         return
-    (folder / RESOURCE).mkdir(parents=True)
-    for part in ("weights", "tagdict", "classes"):
-        name = f"{TAGGER}.{part}.json"
+    for name in FILES:
         with installed.join(name).open() as file:
             (folder / RESOURCE / name).write_bytes(file.read())
 
 
-def _download_tagger(folder: Path) -> None:
-    socket.setdefaulttimeout(TIMEOUT_SECONDS)  # NLTK would wait for ever behind a firewall
-    if not nltk.download(TAGGER, download_dir=str(folder), quiet=True):
+def _download_tagger(folder: Path, mirror: str | None) -> None:
+    """NLTK's own downloader refuses a proxy, and a folder that the user's group can write to."""
+    try:
+        download_files({ARCHIVE: None}, folder, mirror)  # NLTK publishes no fixed version
+        with zipfile.ZipFile(file := folder / Path(ARCHIVE).name) as archive:
+            for name in FILES:
+                (folder / RESOURCE / name).write_bytes(archive.read(f"{TAGGER}/{name}"))
+    except (UserError, zipfile.BadZipFile, KeyError) as error:
         raise UserError(
-            "samenoun needs NLTK's English tagger, which is not installed and could not be "
-            f"downloaded. On a machine with internet, run `python -m nltk.downloader -d FOLDER "
-            f"{TAGGER}`, copy FOLDER here and set NLTK_DATA to it. "
+            f"samenoun needs NLTK's English tagger, which is not installed. {error}\n"
+            f"Or, on a machine with internet, run `python -m nltk.downloader -d FOLDER {TAGGER}`, "
+            "copy FOLDER here and set NLTK_DATA to it. "
             "A part-of-speech column in the corpus serves too."
-        )
+        ) from error
+    file.unlink()
 
 
 def with_parts_of_speech(documents: list[Document], folder: Path) -> list[Document]:
     if not any(map(lacks_parts_of_speech, documents)):
         return documents
-    nltk.data.path.insert(0, str(folder.resolve()))
-    tagger = PerceptronTagger()
+    parts = [json.loads((folder / RESOURCE / name).read_bytes()) for name in FILES]
+    tagger = PerceptronTagger.decode_json_obj(parts)
     progress = Progress("tagging parts of speech", len(documents))
     tagged = []
     for document in documents:

@@ -1,4 +1,4 @@
-"""A corpus on disk: one CoNLL file or a folder of them."""
+"""A corpus on disk: one file or a folder of them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,15 @@ from pathlib import Path
 from context_ner.corpus.chapters import in_numeric_order, join
 from context_ner.corpus.conll import looks_like_conll, read_conll
 from context_ner.corpus.documents import Document
+from context_ner.corpus.jsonl import JSONL_SUFFIXES, read_jsonl
+from context_ner.corpus.options import AS_THEY_COME, Reading
+from context_ner.corpus.sentences import split_further
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import Problems, UserError, lines_of
 
-CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".gs")
+CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".gs")
+# A folder's corpus is its files of the first kind that it has, since other data may lie beside them.
+KINDS_OF_FILE = (CONLL_SUFFIXES, (".jsonl",), (".tsv",), (".json",))
 
 
 def find_conll_files(path: Path) -> list[Path]:
@@ -21,13 +26,15 @@ def find_conll_files(path: Path) -> list[Path]:
         return [path]
     if not (files := _conll_files_in(path)):
         advice = "Subfolders are read only with `join_chapters`, each as one document."
-        suffixes = ", ".join(CONLL_SUFFIXES)
+        suffixes = ", ".join(suffix for kind in KINDS_OF_FILE for suffix in kind)
         raise UserError(f"{path}: no file in this folder ends in {suffixes}. {advice}")
     return files
 
 
 def _conll_files_in(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.glob("[!.]*") if file.suffix.lower() in CONLL_SUFFIXES)
+    files = sorted(folder.glob("[!.]*"))
+    by_kind = ([file for file in files if file.suffix.lower() in kind] for kind in KINDS_OF_FILE)
+    return next(filter(None, by_kind), [])
 
 
 def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[Path]]]:
@@ -46,12 +53,22 @@ def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
     beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
     for file in sorted(filter(Path.is_file, beside - read)):
         with suppress(OSError), file.open(encoding="utf-8", errors="replace") as opened:
-            if looks_like_conll(opened.read(10_000)):
+            if looks_like_conll(start := opened.read(10_000)):
                 yield f"{file} is not read. To make it part of the corpus, end its name in .conll."
+            elif start.lstrip("\ufeff").startswith("{") and '"tokens"' in start:
+                yield f"{file} is not read, because the folder has corpus files of another kind."
 
 
-def read_corpus(path: Path, join_chapters: bool = False) -> list[Document]:
-    """It reads every file before it fails, so that all the faults are told at once."""
+def read_file(path: Path, reading: Reading = AS_THEY_COME) -> list[Document]:
+    is_jsonl = path.suffix.lower() in JSONL_SUFFIXES
+    documents = read_jsonl(path, reading) if is_jsonl else read_conll(path, reading=reading)
+    return list(map(split_further, documents)) if reading.split_sentences else documents
+
+
+def read_corpus(
+    path: Path, join_chapters: bool = False, reading: Reading = AS_THEY_COME
+) -> list[Document]:
+    """It reads every file before it fails, so that all the errors are told at once."""
     documents: list[Document] = []
     origins: dict[str, Path] = {}
     faults: list[str] = []
@@ -59,7 +76,7 @@ def read_corpus(path: Path, join_chapters: bool = False) -> list[Document]:
         found = []
         for file in files:
             try:
-                found += read_conll(file)
+                found += read_file(file, reading)
             except UserError as error:
                 faults += lines_of(error)
         for document in [join(name, found)] if join_chapters else found:

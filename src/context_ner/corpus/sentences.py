@@ -1,5 +1,6 @@
 """The paper's sentence boundaries and quote marks, extended to other ways of writing quotes."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +13,8 @@ END_MARKS = {".", "?", "!", "。", "？", "！"}
 ALWAYS_CLOSING = {"''", "”"}
 CLOSED_BY = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«"}
 AFTER_SPEECH = {",", ";", ")"}
+# A short capitalised word with a full stop, such as Mr. or J., is taken for an abbreviation.
+ENDS_IN_A_MARK = re.compile(r"^(?!\W*[A-Z][a-z]{0,3}\.$).*\w[.?!]+[\"'”’»)]*$")
 
 PLAIN_TOKENS = {"``": '"', "''": '"', "`": "'", "—": "--", "…": "..."}
 PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
@@ -20,7 +23,7 @@ PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
 def split_sentences(document: Document) -> Document:
     """The sentences as a model reads them."""
     sentences = with_sentence_breaks(document).sentences
-    plain = tuple(replace(s, tokens=tuple(map(plain_form, s.tokens))) for s in sentences)
+    plain = tuple(replace(s, tokens=tuple(map(normalise_typography, s.tokens))) for s in sentences)
     return replace(document, sentences=plain)
 
 
@@ -29,15 +32,30 @@ def with_sentence_breaks(document: Document) -> Document:
     if len(document.sentences) > 1:
         return document
     [text] = document.sentences
-    starts = [n for n in _starts(text.tokens) if not continues(text.tags[n - 1], text.tags[n])]
-    sentences = tuple(
-        Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
-        for start, end in pairwise([0, *starts, len(text.tokens)])
-    )
-    return replace(document, sentences=sentences)
+    return replace(document, sentences=tuple(_split(text, text.tokens)))
 
 
-def plain_form(token: str) -> str:
+def split_further(document: Document) -> Document:
+    """Splits each sentence by rule, and also at an end mark that is written on its word."""
+    sentences = (part for s in document.sentences for part in _split(s, _as_marks(s.tokens)))
+    return replace(document, sentences=tuple(sentences))
+
+
+def _split(text: Sentence, marks: Sequence[str]) -> Iterator[Sentence]:
+    starts = [n for n in _starts(marks) if not continues(text.tags[n - 1], text.tags[n])]
+    for start, end in pairwise([0, *starts, len(text.tokens)]):
+        yield Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
+
+
+def _as_marks(tokens: Sequence[str]) -> list[str]:
+    """A word that ends a sentence becomes a full stop."""
+    return [
+        "." if ENDS_IN_A_MARK.search(token) and not following[:1].islower() else token
+        for token, following in pairwise([*tokens, ""])
+    ]
+
+
+def normalise_typography(token: str) -> str:
     """As in the paper's corpus, so that a text's typography changes no prediction."""
     if not token.isascii():
         token = unicodedata.normalize("NFC", token).translate(PLAIN_QUOTES)

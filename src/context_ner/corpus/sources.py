@@ -7,7 +7,9 @@ from typing import Literal
 from context_ner.bundle import ROOT
 from context_ner.corpus.conll import write_conll
 from context_ner.corpus.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
-from context_ner.corpus.reading import find_books, read_corpus
+from context_ner.corpus.jsonl import JSONL_SUFFIXES
+from context_ner.corpus.options import AS_THEY_COME, Reading
+from context_ner.corpus.reading import find_books, read_corpus, read_file
 from context_ner.files.download import download_files
 from context_ner.files.storage import checksum
 
@@ -67,6 +69,7 @@ def fetch_corpus(
     mirror: str | None,
     test_corpus: str | None = None,
     join_chapters: bool = False,
+    reading: Reading = AS_THEY_COME,
 ) -> None:
     folder.mkdir()
     if corpus in PUBLIC_CORPORA:
@@ -74,13 +77,17 @@ def fetch_corpus(
         return
     for source in filter(None, (corpus, test_corpus)):
         if part == "texts" and join_chapters:
-            for book in read_corpus(local_path(source), join_chapters):
+            for book in read_corpus(local_path(source), join_chapters, reading):
                 write_conll(folder / f"{book.name}.conll", book)
         else:
             for name, file in _local_files(source, part, join_chapters).items():
-                shutil.copyfile(file, folder / name)
+                needs_options = reading != AS_THEY_COME or file.suffix.lower() in JSONL_SUFFIXES
+                if part == "texts" and needs_options:  # which later stages do not have
+                    write_conll(folder / name, *read_file(file, reading))
+                else:
+                    shutil.copyfile(file, folder / name)
     if part == "texts" and test_corpus:
-        tested = read_corpus(local_path(test_corpus), join_chapters)
+        tested = read_corpus(local_path(test_corpus), join_chapters, reading)
         TEST_DOCUMENTS.write(folder / TEST_DOCUMENTS_NAME, [book.name for book in tested])
 
 

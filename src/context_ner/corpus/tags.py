@@ -8,6 +8,7 @@ PREFIXED = re.compile(r"[BIESLU]-\S+")
 # Near misses such as b-PER, B_PER, PER-B, B and o must not pass as the names of types.
 BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|.*-[BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
 OPENING_PREFIXES = "BSU"
+CLOSING_PREFIXES = ("E-", "L-", "S-", "U-")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,23 @@ def to_bio(tag: str) -> str:
     if PREFIXED.fullmatch(tag):
         return ("B" if tag[0] in OPENING_PREFIXES else "I") + tag[1:]
     return f"I-{tag}"
+
+
+def all_to_bio(tags: Sequence[str]) -> tuple[str, ...]:
+    """After a tag that ends an entity, the next one begins with B."""
+    return tuple(
+        f"B{tag[1:]}" if before.startswith(CLOSING_PREFIXES) and continues(before, tag) else tag
+        for before, tag in zip(("O", *tags), map(to_bio, tags), strict=False)
+    )
+
+
+def is_plainly_a_tag(text: str) -> bool:
+    return text == "O" or bool(PREFIXED.fullmatch(text))
+
+
+def name_of_tag(tag: str, names: Sequence[str]) -> str:
+    """The name that a numbered tag stands for. Any other tag stays as it is."""
+    return names[int(tag)] if tag.isdecimal() and len(tag) < 9 and int(tag) < len(names) else tag
 
 
 def continues(previous: str, tag: str) -> bool:

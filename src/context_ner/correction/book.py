@@ -9,7 +9,7 @@ import ftfy
 
 from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import Entity, continues, find_entities
-from context_ner.correction.characters import normalise
+from context_ner.names.variants import normalise
 
 PERSON = "PER"
 NOTHING = "O"  # as the type of a span: no entity there

@@ -7,12 +7,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.corpus.tags import Entity
 from context_ner.correction.alignment import Answer
 from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.opinions import Opinions
 from context_ner.correction.questions import Question
-from context_ner.correction.rulings import Verdict
+from context_ner.correction.rulings import Ruling
 from context_ner.correction.settling import settle
 
 ALL = "all"
@@ -44,8 +45,8 @@ class Case:
         counts.update((kind, "true") for kind in self.answer.lost)
         return counts
 
-    def corrected(self, verdicts: Sequence[Verdict] = ()) -> Book:
-        return settle(self.book, self.questions, verdicts).book
+    def corrected(self, rulings: Sequence[Ruling] = ()) -> Book:
+        return settle(self.book, self.questions, rulings).book
 
 
 def score_corrections(cases: Sequence[Case]) -> pd.DataFrame:
@@ -86,8 +87,4 @@ def score_counts(counts: Counter[tuple[str, str]], kind: str) -> dict[str, float
         sum(n for (each, what), n in counts.items() if what == name and kind in (each, ALL))
         for name in ("right", "found", "true")
     )
-    return {
-        "precision": 100 * right / max(1, found),
-        "recall": 100 * right / max(1, true),
-        "f1": 200 * right / max(1, found + true),
-    }
+    return {metric: float(metric_of(metric, true, found, right)) for metric in METRICS}

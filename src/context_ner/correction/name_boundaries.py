@@ -2,12 +2,11 @@
 
 from context_ner.corpus.tags import Entity
 from context_ner.correction.book import PERSON
-from context_ner.correction.characters import is_title
 from context_ner.correction.evidence import Evidence
+from context_ner.names.titles import ABBREVIATED_TITLES, is_title
 
 PARTICLES = {"da", "de", "del", "der", "di", "du", "van", "von"}
 LEAST_SUPPORT = 0.2  # from the model, for a neighbouring word to be part of the name
-ABBREVIATIONS = {"Capt", "Col", "Dr", "Lt", "M", "Mme", "Mr", "Mrs", "Ms", "Prof", "Rev", "St"}
 
 
 def whole_name(evidence: Evidence, span: Entity) -> Entity:
@@ -27,7 +26,7 @@ def _more_before(evidence: Evidence, start: int) -> int:
         return 1
     if _is_open(evidence, start - 2, start + 1):
         first, second = book.tokens[start - 2 : start]
-        if second == "." and first in ABBREVIATIONS:
+        if second == "." and first in ABBREVIATED_TITLES:
             return 2
         if second in PARTICLES and _is_part(evidence, start - 2, start):
             return 2

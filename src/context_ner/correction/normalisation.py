@@ -1,4 +1,4 @@
-"""Mends how a corpus is written, without changing which entities it marks."""
+"""Fixes how a corpus is written, without changing which entities it marks."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,11 +29,11 @@ class Change:
 
 
 def read_books(corpus: Path, form: Form) -> tuple[list[Book], list[Change]]:
-    mended = [mend_form(document, form) for document in read_corpus(corpus)]
-    return [book for book, _ in mended], [change for _, changes in mended for change in changes]
+    fixed = [normalise_form(document, form) for document in read_corpus(corpus)]
+    return [book for book, _ in fixed], [change for _, changes in fixed for change in changes]
 
 
-def mend_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
+def normalise_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
     changes: list[Change] = []
     if GARBLED_TEXT in form.rules:
         document, changes = repair_text(document)
@@ -44,8 +44,8 @@ def mend_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
         if entity.type in form.types:
             # It then opens with B, which keeps neighbours apart when two types become one.
             steps.append((TYPE_NAMES, replace(entity, type=form.types[entity.type])))
-        for rule, mended in steps:
-            if (old := tags[entity.start : entity.end]) != (new := tags_of(mended)):
+        for rule, fixed in steps:
+            if (old := tags[entity.start : entity.end]) != (new := tags_of(fixed)):
                 mention = book.text(entity.start, entity.end)
                 changes.append(
                     Change(book.name, entity.start, rule, mention, " ".join(old), " ".join(new))

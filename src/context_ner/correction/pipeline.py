@@ -13,19 +13,21 @@ from context_ner.correction.settling import settle
 
 
 @dataclass(frozen=True)
-class Correction:
-    before: list[Book]  # with their form mended
+class CorrectedCorpus:
+    before: list[Book]  # with their form fixed
     after: list[Book]
     changes: list[Change]
     open_questions: list[Question]
 
 
-def correct(corpus: Path, form: Form, questions: Path | None, sheets: Sequence[Path]) -> Correction:
+def correct(
+    corpus: Path, form: Form, questions: Path | None, sheets: Sequence[Path]
+) -> CorrectedCorpus:
     books, changes = read_books(corpus, form)
     asked = QUESTIONS.read(questions) if questions else []
-    verdicts = interpret(read_decisions(sheets), books, asked, form.types)
-    settled = [settle(book, asked, verdicts) for book in books]
-    return Correction(
+    rulings = interpret(read_decisions(sheets), books, asked, form.types)
+    settled = [settle(book, asked, rulings) for book in books]
+    return CorrectedCorpus(
         books,
         [each.book for each in settled],
         changes + [change for each in settled for change in each.changes],

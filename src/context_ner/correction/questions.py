@@ -33,7 +33,7 @@ class Question:
 
     @property
     def usefulness(self) -> float:
-        """How many mentions a reviewer can expect to mend by answering."""
+        """How many mentions a reviewer can expect to fix by answering."""
         return self.waiting * self.confidence + len(self.applied) * (1 - self.confidence)
 
 

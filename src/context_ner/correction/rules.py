@@ -1,15 +1,16 @@
-"""The rules that flag likely faults. Each yields spans as it thinks they should be tagged."""
+"""The rules that flag likely errors. Each yields spans as it thinks they should be tagged."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import Entity
 from context_ner.correction.book import NOTHING, PERSON
-from context_ner.correction.characters import Name, is_title
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.name_boundaries import whole_name
+from context_ner.names.titles import is_title
+from context_ner.names.variants import Name
 
 MODEL_TYPES = (PERSON, "LOC", "ORG")
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from context_ner.corpus.tags import Entity
 from context_ner.correction.anchors import Places
 from context_ner.correction.book import NOTHING, Book, types_of
-from context_ner.correction.characters import normalise
 from context_ner.correction.decisions import PROPOSAL_WAS_EDITED, Decision
 from context_ner.correction.questions import Question
 from context_ner.correction.rules import MODEL_TYPES
 from context_ner.errors import UserError
+from context_ner.names.variants import normalise
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ruling:
     """A decision at one mention."""
 
     question: str
@@ -31,28 +31,26 @@ def interpret(
     books: Sequence[Book],
     questions: Sequence[Question],
     renamed: Mapping[str, str],
-) -> list[Verdict]:
+) -> list[Ruling]:
     if not decisions:
         return []
     places, by_name = Places(books), {book.name: book for book in books}
     by_id = {question.id: question for question in questions}
     types = {*MODEL_TYPES, *renamed.values(), *(e.type for book in books for e in book.entities)}
-    sources: dict[Verdict, str] = {}
+    sources: dict[Ruling, str] = {}
     problems = []
     for decision in decisions:
         try:
             for name, span in _find_mentions(decision, places, by_id.get(decision.id)):
                 answer = _answer_at(decision, by_name[name], span, types)
                 if answer is None or not _was_retagged(decision, by_name[name], span, renamed):
-                    sources[Verdict(decision.id, name, span, answer)] = decision.source
+                    sources[Ruling(decision.id, name, span, answer)] = decision.source
         except UserError as problem:
             problems.append(str(problem))
     if problems:
         raise UserError("\n".join(problems))
     _check_agreement(sources)
-    return sorted(
-        sources, key=lambda verdict: (verdict.book, verdict.asked.start, verdict.question)
-    )
+    return sorted(sources, key=lambda ruling: (ruling.book, ruling.asked.start, ruling.question))
 
 
 def _find_mentions(
@@ -124,15 +122,15 @@ def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
     return min(matches, key=lambda m: (abs(m[0] - span.start), m[1]), default=None)
 
 
-def _check_agreement(sources: Mapping[Verdict, str]) -> None:
-    claims: dict[tuple[object, ...], Verdict] = {}
-    for verdict, source in sources.items():
-        tokens = verdict.answer.indices if verdict.answer else ()
-        same_question = (verdict.book, verdict.asked)
-        for key in [same_question, *((verdict.book, index) for index in tokens)]:
-            other = claims.setdefault(key, verdict)
-            both_clear = all(v.answer and v.answer.type == NOTHING for v in (verdict, other))
-            if other.answer != verdict.answer and not both_clear:
+def _check_agreement(sources: Mapping[Ruling, str]) -> None:
+    claims: dict[tuple[object, ...], Ruling] = {}
+    for ruling, source in sources.items():
+        tokens = ruling.answer.indices if ruling.answer else ()
+        same_question = (ruling.book, ruling.asked)
+        for key in [same_question, *((ruling.book, index) for index in tokens)]:
+            other = claims.setdefault(key, ruling)
+            both_clear = all(v.answer and v.answer.type == NOTHING for v in (ruling, other))
+            if other.answer != ruling.answer and not both_clear:
                 raise UserError(
                     f"{sources[other]} and {source} decide the same words differently. Change one."
                 )

@@ -1,4 +1,4 @@
-"""Applies the automatic rules and the reviewer's verdicts to a book."""
+"""Applies the automatic rules and the reviewer's rulings to a book."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from context_ner.corpus.tags import Entity
 from context_ner.correction.book import Book
 from context_ner.correction.normalisation import Change
 from context_ner.correction.questions import Question
-from context_ner.correction.rulings import Verdict
+from context_ner.correction.rulings import Ruling
 
 REVIEW = "review"
 
@@ -19,13 +19,13 @@ class Settled:
     open_questions: list[Question]
 
 
-def settle(book: Book, questions: Iterable[Question], verdicts: Iterable[Verdict]) -> Settled:
-    verdicts = [verdict for verdict in verdicts if verdict.book == book.name]
-    still_open = _open_questions([q for q in questions if q.book == book.name], verdicts)
+def settle(book: Book, questions: Iterable[Question], rulings: Iterable[Ruling]) -> Settled:
+    rulings = [ruling for ruling in rulings if ruling.book == book.name]
+    still_open = _open_questions([q for q in questions if q.book == book.name], rulings)
     edits = [(span, q.rules[0], q.id) for q in still_open for span in q.applied]
-    for verdict in verdicts:
-        if verdict.answer:
-            edits.append((verdict.answer, REVIEW, verdict.question))
+    for ruling in rulings:
+        if ruling.answer:
+            edits.append((ruling.answer, REVIEW, ruling.question))
     tags, changes = list(book.tags), []
     for span, rule, question in edits:
         if change := _edit(book, tags, span, rule):
@@ -33,10 +33,10 @@ def settle(book: Book, questions: Iterable[Question], verdicts: Iterable[Verdict
     return Settled(book.with_tags(tags), changes, still_open)
 
 
-def _open_questions(questions: list[Question], verdicts: list[Verdict]) -> list[Question]:
+def _open_questions(questions: list[Question], rulings: list[Ruling]) -> list[Question]:
     """Also leaves out what changed rules ask about decided words in another way."""
-    decided = {i for v in verdicts if v.answer for i in (*v.asked.indices, *v.answer.indices)}
-    rejected = {(i, v.asked.type) for v in verdicts if not v.answer for i in v.asked.indices}
+    decided = {i for v in rulings if v.answer for i in (*v.asked.indices, *v.answer.indices)}
+    rejected = {(i, v.asked.type) for v in rulings if not v.answer for i in v.asked.indices}
 
     def is_open(span: Entity) -> bool:
         return not any(i in decided or (i, span.type) in rejected for i in span.indices)

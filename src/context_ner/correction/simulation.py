@@ -11,7 +11,7 @@ from context_ner.correction.book import NOTHING, PERSON
 from context_ner.correction.evaluation import ALL, Case, score_counts
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.questions import Question, most_useful_first
-from context_ner.correction.rulings import Verdict
+from context_ner.correction.rulings import Ruling
 
 
 def simulate_review(cases: Sequence[Case]) -> pd.DataFrame:
@@ -30,11 +30,11 @@ def simulate_review(cases: Sequence[Case]) -> pd.DataFrame:
 
 
 def _review(cases: Mapping[str, Case], order: Sequence[Question]) -> Iterator[dict[str, float]]:
-    verdicts: dict[str, list[Verdict]] = {name: [] for name in cases}
+    rulings: dict[str, list[Ruling]] = {name: [] for name in cases}
     counts = {name: case.count(case.corrected()) for name, case in cases.items()}
     for question in [None, *order]:
         if question:
-            case, given = cases[question.book], verdicts[question.book]
+            case, given = cases[question.book], rulings[question.book]
             given += _decide(case, question)
             counts[question.book] = case.count(case.corrected(given))
         total = sum(counts.values(), Counter[tuple[str, str]]())
@@ -44,7 +44,7 @@ def _review(cases: Mapping[str, Case], order: Sequence[Question]) -> Iterator[di
         }
 
 
-def _decide(case: Case, question: Question) -> list[Verdict]:
+def _decide(case: Case, question: Question) -> list[Ruling]:
     """The one decision that a sheet allows and that suits most of the row's mentions."""
 
     def truth(span: Entity) -> tuple[int, int, str]:
@@ -59,8 +59,8 @@ def _decide(case: Case, question: Question) -> list[Verdict]:
         answers = [shifted(span, *choice) for span in question.spans]
         if len({case.book.words[answer.start : answer.end] for answer in answers}) == 1:
             pairs = zip(question.spans, answers, strict=True)
-            return [Verdict(question.id, question.book, span, answer) for span, answer in pairs]
-    return [Verdict(question.id, question.book, span, None) for span in question.spans]
+            return [Ruling(question.id, question.book, span, answer) for span, answer in pairs]
+    return [Ruling(question.id, question.book, span, None) for span in question.spans]
 
 
 def _model_trust(case: Case) -> Iterator[tuple[str, float]]:

@@ -10,7 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from context_ner.evaluation.counting import TOTALS, metric_of
+from context_ner.corpus.metrics import metric_of
+from context_ner.evaluation.counting import TOTALS
 from context_ner.study.config import BASELINE
 
 Values = NDArray[np.float64]  # on the books as they are, and then on each resample

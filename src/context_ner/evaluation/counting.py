@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import Entity, find_entities
@@ -13,16 +11,6 @@ from context_ner.corpus.tags import Entity, find_entities
 GROUP = ["document", "type", "seen"]
 TOTALS = ["gold", "predicted", "correct"]
 ERRORS = ["wrong_type", "wrong_boundary", "missed", "spurious"]
-
-
-def metric_of(
-    metric: str, gold: ArrayLike, predicted: ArrayLike, correct: ArrayLike
-) -> NDArray[np.float64]:
-    """Precision, recall or F1 in percent, and 0 where there is nothing to divide by."""
-    bases = {"precision": predicted, "recall": gold, "f1": np.add(gold, predicted) / 2}
-    base = np.asarray(bases[metric], dtype=float)
-    shares = np.divide(np.asarray(correct), base, np.zeros_like(base), where=base > 0)
-    return np.asarray(100 * shares)
 
 
 def names_in(documents: Iterable[Document]) -> set[tuple[str, ...]]:

@@ -9,8 +9,8 @@ import pandas as pd
 from seqeval.metrics.sequence_labeling import precision_recall_fscore_support
 
 from context_ner.corpus.documents import Document
-from context_ner.evaluation.counting import count_mentions, metric_of
-from context_ner.files.tables import METRICS
+from context_ner.corpus.metrics import METRICS, metric_of
+from context_ner.evaluation.counting import count_mentions
 from context_ner.prediction.decoding import Tags, decode
 from context_ner.prediction.tagger import Prediction
 

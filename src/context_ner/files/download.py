@@ -13,7 +13,7 @@ HOST = "https://raw.githubusercontent.com"
 RETRIES = 2
 
 
-def download_files(checksums: Mapping[str, str], folder: Path, mirror: str | None) -> None:
+def download_files(checksums: Mapping[str, str | None], folder: Path, mirror: str | None) -> None:
     base = (mirror or HOST).rstrip("/")
     is_url = base.startswith(("http://", "https://"))
     urls = {PurePosixPath(path).name: f"{base}/{path}" for path in checksums}

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from string import digits
 
 from context_ner.files.storage import atomic
 
@@ -15,14 +16,13 @@ def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]])
         table.writerows(map(_as_text, row) for row in rows)
 
 
+def guard(text: str, also: bool = False) -> str:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{text}" if also or text.startswith(("=", "+", "-", "@")) else text
+
+
 def _as_text(cell: object) -> object:
-    """Guards text that a spreadsheet would take for a formula, a number or a truth value."""
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    if (
-        isinstance(cell, str)
-        and cell
-        and (cell[0] in "=+-@0123456789" or cell.lower() in ("true", "false"))
-    ):
-        return f"'{cell}"
-    return cell
+    """Also guards text that a spreadsheet would take for a number or a truth value."""
+    if isinstance(cell, str):
+        return guard(cell, also=cell.startswith(tuple(digits)) or cell.lower() in ("true", "false"))
+    return str(cell).lower() if isinstance(cell, bool) else cell

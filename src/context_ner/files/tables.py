@@ -4,20 +4,24 @@ from pathlib import Path
 
 import pandas as pd
 
+from context_ner.files.spreadsheets import guard
 from context_ner.files.storage import damaged, write_text
 
 CELL = ["heuristic", "mode", "k", "decoding", "fold", "run"]
-METRICS = ["precision", "recall", "f1"]
 USERS_TEXT = {"document", "type"}
-FORMULA = r"^([-=+@'\s])"  # an apostrophe before it keeps a spreadsheet from running it
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
     for name in table.select_dtypes(bool):
         table = table.assign(**{str(name): table[name].map({False: "false", True: "true"})})
     for name in USERS_TEXT & set(table.columns):
-        table = table.assign(**{name: table[name].str.replace(FORMULA, r"'\1", regex=True)})
+        table = table.assign(**{name: table[name].map(_guarded)})
     write_text(path, table.to_csv(index=False, float_format="%.4f", lineterminator="\n"))
+
+
+def _guarded(text: str) -> str:
+    # An apostrophe is guarded too, so that reading can always take one off.
+    return guard(text, also=text[:1] == "'" or text[:1].isspace())
 
 
 def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The state of a training in progress, kept so that a killed job loses little."""
+"""The state of a job in progress, kept so that a killed job loses little."""
 
 import logging
 import time
@@ -13,12 +13,12 @@ from context_ner.files.storage import atomic
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 120
-VERSION = 1
+VERSION = 2
 
 
 class Checkpoint:
     def __init__(self, path: Path, identity: str) -> None:
-        """`identity` stands for all that decides the training's outcome."""
+        """`identity` stands for all that decides the job's outcome."""
         self.path = path
         self.identity = f"{VERSION} {identity}"
         self.saved_at = time.monotonic()
@@ -26,28 +26,23 @@ class Checkpoint:
     def is_due(self) -> bool:
         return time.monotonic() - self.saved_at >= SECONDS_BETWEEN_SAVES
 
-    def save(self, model: Any, optimizer: torch.optim.Optimizer, losses: list[float]) -> None:
-        state = {"model": model.state_dict(), "optimizer": optimizer.state_dict(), "losses": losses}
+    def write(self, state: object) -> None:
         with atomic(self.path) as scratch, scratch.open("wb") as file:
-            torch.save({"identity": self.identity, **state}, file)
+            torch.save({"identity": self.identity, "state": state}, file)
         self.saved_at = time.monotonic()
 
-    def restore(self, model: Any, optimizer: torch.optim.Optimizer) -> list[float]:
-        """The losses of the steps that are done. None are, unless the checkpoint fits."""
+    def read(self) -> Any:
+        """The saved state, or None unless the checkpoint fits."""
         if not self.path.exists():
-            return []
+            return None
         if not _is_intact(self.path):
-            log.warning(f"{self.path} is damaged, so training starts again")
-            return []
-        state = torch.load(self.path, map_location="cpu", weights_only=True)
-        if state["identity"] != self.identity:
-            log.warning(f"{self.path} is from other settings or data, so training starts again")
-            return []
-        model.load_state_dict(state["model"])
-        optimizer.load_state_dict(state["optimizer"])
-        losses: list[float] = state["losses"]
-        log.info(f"resuming after step {len(losses)}")
-        return losses
+            log.warning(f"{self.path} is damaged, so the job starts again")
+            return None
+        saved = torch.load(self.path, map_location="cpu", weights_only=True)
+        if saved["identity"] != self.identity:
+            log.warning(f"{self.path} is from other settings or data, so the job starts again")
+            return None
+        return saved["state"]
 
 
 def _is_intact(path: Path) -> bool:

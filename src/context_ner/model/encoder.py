@@ -10,7 +10,7 @@ import transformers
 import transformers.modeling_layers  # now, while a starting job has the garbage collector off
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.capitals import is_capitalised
 from context_ner.errors import UserError
 from context_ner.model.fast.forward import BERT_FAMILY
 from context_ner.model.network import Network
@@ -33,7 +33,7 @@ class Encoder(Network):
         self.labels = [config.id2label[index] for index in range(config.num_labels)]
         self.frame = self._find_frame(source)
         self._word_pieces: dict[str, list[int]] = {}
-        # An uncased encoder would lose the best sign of a name, so token types carry it instead.
+        # An uncased encoder would lose the best sign of a name, so it is passed as the token type.
         is_uncased = self._tokenize(["Anna"]) == self._tokenize(["anna"])
         self.marks_capitals = is_uncased and getattr(config, "type_vocab_size", 0) >= 2
 

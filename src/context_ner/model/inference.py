@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 from context_ner.cores import map_on_cores
 from context_ner.corpus.documents import Document
 from context_ner.errors import UserError
+from context_ner.files.storage import folder_checksums
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast.forward import compute_logits
 from context_ner.model.network import Network
+from context_ner.model.saved_batches import SavedBatches
 from context_ner.prediction.inputs import Input
-from context_ner.prediction.skimming import plain_sentences
+from context_ner.prediction.skimming import nameless_sentences
 from context_ner.prediction.tagger import Probabilities, Tagger
 from context_ner.progress import Progress
 
@@ -28,8 +30,14 @@ BATCHES_PER_CORE = 8  # between two looks at how many cores are free
 
 
 def load_tagger(
-    model: Path, documents: Sequence[Document], skim: bool = False, bfloat16: bool = False
+    model: Path,
+    documents: Sequence[Document],
+    skim: bool = False,
+    bfloat16: bool = False,
+    checkpoint: Path | None = None,
+    logic: str = "",
 ) -> Tagger:
+    """A checkpoint is used only if it came from the same model, precision and `logic` of code."""
     encoder = Encoder(model)
     encoder.move_to_best_device()
     if bfloat16:
@@ -38,27 +46,37 @@ def load_tagger(
         document.name: [encoder.split_into_pieces(s.tokens) for s in document.sentences]
         for document in documents
     }
-    tagger = Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder))
+    saved = checkpoint and SavedBatches(
+        checkpoint, repr((folder_checksums(model), bfloat16, logic))
+    )
+    tagger = Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder, saved=saved))
     for document in documents if skim else ():
-        tagger.skip(document.name, plain_sentences([s.tokens for s in document.sentences]))
+        tagger.skip(document.name, nameless_sentences([s.tokens for s in document.sentences]))
     return tagger
 
 
-def classify(network: Network, inputs: Sequence[Input]) -> Probabilities:
+def classify(
+    network: Network, inputs: Sequence[Input], saved: SavedBatches | None = None
+) -> Probabilities:
     """A row for each `read_at` of each input in turn."""
-    return torch.from_numpy(word_logits(network, inputs)).softmax(-1).numpy()
+    return torch.from_numpy(word_logits(network, inputs, saved)).softmax(-1).numpy()
 
 
-def word_logits(network: Network, inputs: Sequence[Input]) -> NDArray[np.float32]:
+def word_logits(
+    network: Network, inputs: Sequence[Input], saved: SavedBatches | None = None
+) -> NDArray[np.float32]:
     """A row for each `read_at` of each input in turn."""
     lengths = [len(item.rows) for item in inputs]
     progress = Progress(f"tagging {len(inputs)} inputs", sum(lengths))
     longest_first = sorted(range(len(inputs)), key=lambda index: -lengths[index])
     waiting = _batches([inputs[index] for index in longest_first], pieces_per_pass(network.model))
     outputs: list[torch.Tensor] = []
+    run = partial(_run_batch, network)
     while batches := list(islice(waiting, BATCHES_PER_CORE * (cores := network.cores()))):
-        for parts in map_on_cores(partial(_run_batch, network), batches, cores):
+        for parts in map_on_cores(partial(saved.recall_or, run) if saved else run, batches, cores):
             outputs += parts
+        if saved:
+            saved.save_if_due()
         progress.advance(sum(len(item.rows) for batch in batches for item in batch))
     # Nothing is fetched from a GPU until it has been given all its work.
     padded = (rows for logits in outputs for rows in logits.cpu().numpy())

@@ -15,11 +15,11 @@ from transformers import AutoConfig, AutoModelForTokenClassification
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.inference import classify
 from context_ner.model.network import Network
+from context_ner.model.speed import Speed
 from context_ner.model.training_loop import backpropagate, make_optimizer
 from context_ner.model_names import name_and_revision
 from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 from context_ner.prediction.tagger import Tagger
-from context_ner.runner.cost.forecast import Speed
 
 SECONDS_PER_READING = 1.5
 WORDS_TAGGED = 17  # of an input, as in the paper's corpus

@@ -9,6 +9,7 @@ from random import Random
 
 import torch
 
+from context_ner.corpus.capitals import looks_like_a_name
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import find_entities
 from context_ner.files.storage import Format, folder_checksums
@@ -82,8 +83,8 @@ def train(
 
 
 def has_no_name(sentence: Sentence, words: Container[str]) -> bool:
-    """No entity, and nothing like one: a word that the corpus never has in lower case."""
-    looks_like_one = any(len(token) > 1 and token.lower() not in words for token in sentence.tokens)
+    """No entity, and nothing like one."""
+    looks_like_one = any(looks_like_a_name(token, words) for token in sentence.tokens)
     return set(sentence.tags) == {"O"} and not looks_like_one
 
 

@@ -63,7 +63,12 @@ def _take_steps(
 ) -> list[float]:
     model = network.model
     optimizer = make_optimizer(network)
-    losses = checkpoint.restore(model, optimizer) if checkpoint else []
+    losses: list[float] = []
+    if checkpoint and (state := checkpoint.read()):
+        weights, moments, losses = state
+        model.load_state_dict(weights)
+        optimizer.load_state_dict(moments)
+        log.info(f"resuming after step {len(losses)}")
     sizes = [sum(len(item.rows) for item in batch) for batch in batches]
     progress = Progress("training", sum(sizes[len(losses) :]))
     unread = []
@@ -77,7 +82,7 @@ def _take_steps(
         if saves or step % STEPS_BETWEEN_READINGS == 0 or step == len(batches) - 1:
             _read_losses(unread, losses)
         if checkpoint and saves:
-            checkpoint.save(model, optimizer, losses)
+            checkpoint.write((model.state_dict(), optimizer.state_dict(), losses))
         progress.advance(sizes[step], lambda: _describe(_read_losses(unread, losses)))
     return losses
 

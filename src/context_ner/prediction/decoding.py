@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import continues
 from context_ner.prediction.tagger import NEGLIGIBLE, Chances, Prediction, Probabilities
 

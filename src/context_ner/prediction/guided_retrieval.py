@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.capitals import is_capitalised
 from context_ner.prediction.decoding import as_array, pool
 from context_ner.prediction.tagger import Probabilities, Tagger
 from context_ner.retrieval.rankings import Rankings, first

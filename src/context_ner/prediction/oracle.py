@@ -1,4 +1,4 @@
-"""The oracle: keeps the candidates that mend most of a sentence's wrong tags."""
+"""The oracle: keeps the candidates that fix most of a sentence's wrong tags."""
 
 import logging
 from collections.abc import Sequence

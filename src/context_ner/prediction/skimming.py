@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.capitals import looks_like_a_name
 from context_ner.prediction.tagger import Tagger
 
 log = logging.getLogger(__name__)
@@ -18,25 +18,21 @@ def skim(tagger: Tagger, name: str, text: Sequence[Sequence[str]]) -> None:
 
     A sample goes first, because some models, types and scripts have names without capitals.
     """
-    plain = plain_sentences(text)
-    sample = set(plain[:: max(1, len(plain) // SAMPLE)])
+    nameless = nameless_sentences(text)
+    sample = set(nameless[:: max(1, len(nameless) // SAMPLE)])
     tried = tagger.predict([(name, number, ()) for number in sorted(sample)], k=0)
     if sum(set(prediction.tags) != {"O"} for prediction in tried) > TOLERATED:
         return
-    if skipped := [number for number in plain if number not in sample]:
+    if skipped := [number for number in nameless if number not in sample]:
         log.info(f"skipping {len(skipped)} sentences with nothing like a name")
     tagger.skip(name, skipped)
 
 
-def plain_sentences(text: Sequence[Sequence[str]]) -> list[int]:
+def nameless_sentences(text: Sequence[Sequence[str]]) -> list[int]:
     """Their only capitals are those of words that open a sentence or a speech."""
     words = {token for tokens in text for token in tokens}
     inside = {token for tokens in text for token in _after_a_word(tokens)}
-    names = {
-        word
-        for word in words
-        if len(word) > 1 and is_capitalised(word) and (word in inside or word.lower() not in words)
-    }
+    names = {word for word in words if looks_like_a_name(word, words, inside)}
     return [number for number, tokens in enumerate(text) if names.isdisjoint(tokens)]
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
-from context_ner.evaluation.counting import ERRORS, TOTALS, metric_of
+from context_ner.evaluation.counting import ERRORS, TOTALS
 from context_ner.report.wording import label
 
 

@@ -1,10 +1,19 @@
-"""rank-bm25's BM25Okapi, to the last bit, but scoring only the sentences that hold each token."""
+"""rank-bm25's BM25Okapi, to the last bit, and fast enough for a whole novel.
+
+Quick, rounded scores first rule out most sentences. Only the rest are scored as rank-bm25 does.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
+
+COMMON_TOKENS = 48  # their quick scores are one matrix product
+QUERIES_AT_ONCE = 64
+GROUPS = 512
+ROUNDING = 1e-4  # of the largest possible score: far more than float32 can be off by
 
 
 class Bm25:
@@ -15,20 +24,52 @@ class Bm25:
             for token, count in counts.items():
                 occurrences[token].append((index, count))
         lengths = okapi.k1 * (1 - okapi.b + okapi.b * np.array(okapi.doc_len) / okapi.avgdl)
-        self.size = len(sentences)
-        self.postings = {}
+        self.sentences = sentences
+        self.postings, self.reach = {}, {}
         for token, pairs in occurrences.items():
             indices, counts = np.array(pairs).T.copy()
-            saturation = counts * (okapi.k1 + 1) / (counts + lengths[indices])
-            self.postings[token] = indices, okapi.idf[token] * saturation
+            weights = okapi.idf[token] * (counts * (okapi.k1 + 1) / (counts + lengths[indices]))
+            self.postings[token] = indices, weights, weights.astype(np.float32)
+            self.reach[token] = float(np.abs(weights).max())
+        common = sorted(occurrences, key=lambda token: -len(occurrences[token]))[:COMMON_TOKENS]
+        self.row_of = {token: row for row, token in enumerate(common)}
+        self.common = np.zeros((len(common), len(sentences)))
+        for token, row in self.row_of.items():
+            self.common[row, self.postings[token][0]] = self.postings[token][1]
 
-    def best(self, query: Sequence[str], count: int) -> list[int]:
-        """Best first; of equals, the earlier. The query's tokens must occur in the sentences."""
-        indices, weights = zip(*(self.postings[token] for token in query), strict=True)
-        scores = np.bincount(np.concatenate(indices), np.concatenate(weights), self.size)
-        place = max(0, self.size - count)
-        contenders = np.flatnonzero(scores >= np.partition(scores, place)[place])
-        best: list[int] = contenders[
-            np.argsort(-scores[contenders], kind="stable")[:count]
-        ].tolist()
-        return best
+    def best_for_each(self, count: int) -> Iterator[list[int]]:
+        """With each sentence as the query: the best sentences first and, of equals, the earlier."""
+        common = self.common.astype(np.float32)
+        for start in range(0, len(self.sentences), QUERIES_AT_ONCE):
+            queries = self.sentences[start : start + QUERIES_AT_ONCE]
+            counts = [[query.count(token) for token in self.row_of] for query in queries]
+            for query, quick in zip(queries, np.float32(counts) @ common, strict=True):  # type: ignore[arg-type]
+                contenders = self._contenders(query, quick, count)
+                scores = self._exact_scores(query, contenders)
+                yield contenders[np.argsort(-scores, kind="stable")[:count]].tolist()
+
+    def _contenders(
+        self, query: Sequence[str], quick: NDArray[np.float32], count: int
+    ) -> NDArray[np.intp]:
+        for token in query:
+            if token not in self.row_of:
+                np.add.at(quick, self.postings[token][0], self.postings[token][2])
+        # If `count` groups each reach a score, so do `count` sentences.
+        whole = len(quick) // GROUPS * GROUPS
+        tops = quick[:whole].reshape(-1, GROUPS).max(0) if whole else quick
+        place = max(0, len(tops) - count)
+        slack = ROUNDING * sum(self.reach[token] for token in query)
+        return np.flatnonzero(quick >= np.partition(tops, place)[place] - slack)
+
+    def _exact_scores(self, query: Sequence[str], among: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Tokens are added in the query's order, since another order would round differently."""
+        scores = np.zeros(len(among))
+        for token in query:
+            if token in self.row_of:
+                scores += self.common[self.row_of[token]][among]
+            else:
+                indices, weights, _ = self.postings[token]
+                places = indices.searchsorted(among)
+                is_there = indices.take(places, mode="clip") == among
+                scores += weights.take(places, mode="clip") * is_there
+        return scores

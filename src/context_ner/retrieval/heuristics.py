@@ -11,7 +11,9 @@ from itertools import chain, islice, zip_longest
 from random import Random
 from typing import Literal
 
-from context_ner.corpus.documents import is_capitalised
+import numpy as np
+
+from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
 from context_ner.retrieval.bm25 import Bm25
 from context_ner.retrieval.plugins import rank_with_plugin
 
@@ -69,15 +71,19 @@ def random(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
 
 
 def samenoun(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
-    containing = defaultdict(set)
+    holders = defaultdict(list)
     for index, sentence in enumerate(sentences):
-        for token in sentence.tokens:
-            containing[token].add(index)
+        for token in set(sentence.tokens):
+            holders[token].append(index)
+    containing = {token: np.array(indices) for token, indices in holders.items()}
     for index, sentence in enumerate(sentences):
-        tagged = zip(sentence.tokens, sentence.pos, strict=True)
-        nouns = [token for token, pos in tagged if pos.startswith(NOUN_PREFIXES)]
-        candidates = sorted({other for noun in nouns for other in containing[noun]} - {index})
-        yield rng.sample(candidates, min(DEPTH, len(candidates)))
+        is_candidate = np.zeros(len(sentences), dtype=bool)
+        for token, pos in zip(sentence.tokens, sentence.pos, strict=True):
+            if pos.startswith(NOUN_PREFIXES):
+                is_candidate[containing[token]] = True
+        is_candidate[index] = False
+        candidates = np.flatnonzero(is_candidate)
+        yield candidates[rng.sample(range(len(candidates)), min(DEPTH, len(candidates)))].tolist()
 
 
 def bm25(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
@@ -90,8 +96,7 @@ def bm25_restricted(sentences: Sequence[Words], _rng: Random) -> Iterator[Rankin
 
 def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]:
     index = Bm25([sentence.tokens for sentence in sentences])
-    for position, sentence in enumerate(sentences):
-        best_first = index.best(sentence.tokens, DEPTH + 2 * distance + 1)
+    for position, best_first in enumerate(index.best_for_each(DEPTH + 2 * distance + 1)):
         yield [other for other in best_first if abs(other - position) > distance]
 
 
@@ -107,8 +112,11 @@ def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
         for word in _capitalised_words(sentence):
             (inside if word in sentence.tokens[start + 1 :] else opening)[word].append(index)
     words = {token for sentence in sentences for token in sentence.tokens}
+    mid_sentence = set(inside)
     for index, sentence in enumerate(sentences):
-        found = [w for w in _capitalised_words(sentence) if inside[w] or w.lower() not in words]
+        found = [
+            w for w in _capitalised_words(sentence) if looks_like_a_name(w, words, mid_sentence)
+        ]
         found.sort(key=lambda word: len(inside[word]) + len(opening[word]))
         yield _in_turns(
             (other for other in chain(inside[word], opening[word]) if other != index)
@@ -139,7 +147,7 @@ HEURISTICS = {
     "samenoun": Heuristic(samenoun, "global", is_random=True, needs_pos=True),
     "bm25": Heuristic(bm25, "global", is_scored=True),
     "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
-    # These two propose candidates, among which guides.py chooses at prediction.
+    # These two propose candidates, among which guided_retrieval.py chooses at prediction.
     "names": Heuristic(names, "guided", is_scored=True),
     "reranker": Heuristic(reranker, "guided", is_scored=True),
 }

@@ -1,15 +1,17 @@
 """A user's own retriever, named in the config as `module:function`."""
 
+import ast
 import importlib
 import importlib.util
 import inspect
 import operator
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from context_ner.errors import UserError
 
@@ -31,18 +33,45 @@ def plugin_file(name: str) -> Path:
     return Path(spec.origin)
 
 
+def check_plugin(name: str) -> None:
+    """Finds a mistyped function before any job starts.
+
+    A module that plainly defines it is not imported, because that may load a model.
+    """
+    file, function = plugin_file(name), name.partition(":")[2]
+    with suppress(SyntaxError, ValueError):  # importing it reports these
+        for node in ast.parse(file.read_bytes()).body:
+            if isinstance(node, ast.FunctionDef) and (node.name, len(node.args.args)) == (
+                function,
+                2,
+            ):
+                return
+    try:
+        with _working_folder_first():
+            _import_function(name)
+    except UserError:
+        raise
+    except Exception as error:  # the user's own code may raise anything
+        raise UserError(f"{name}: {file} cannot be imported: {error!r}") from error
+
+
+def _import_function(name: str) -> Callable[..., Any]:
+    module, _, function = name.partition(":")
+    rank: object = getattr(importlib.import_module(module), function, None)
+    if not callable(rank):
+        raise UserError(f"{name}: {plugin_file(name)} has no function {function}.")
+    try:
+        inspect.signature(rank).bind([], None)
+    except TypeError as error:
+        raise UserError(f"{name} must take two arguments: sentences and rng.") from error
+    return rank
+
+
 def rank_with_plugin(
     name: str, sentences: Sequence[Sequence[str]], rng: Random, depth: int
 ) -> list[list[int]]:
-    module, _, function = name.partition(":")
     with _working_folder_first():
-        rank = getattr(importlib.import_module(module), function, None)
-        if not callable(rank):
-            raise UserError(f"{name}: {plugin_file(name)} has no function {function}.")
-        try:
-            inspect.signature(rank).bind(sentences, rng)
-        except TypeError as error:
-            raise UserError(f"{name} must take two arguments: sentences and rng.") from error
+        rank = _import_function(name)
         returned = rank([list(tokens) for tokens in sentences], rng)
         if returned is None:
             raise UserError(f"{name} returned nothing. It must give a list for each sentence.")

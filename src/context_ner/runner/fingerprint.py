@@ -1,7 +1,8 @@
 """Hashes the logic that a script can reach, so that Snakemake reruns it only when that changes.
 
 Starting from the script, names are followed through the package, one top-level definition at a
-time. Comments, docstrings, layout, messages and the place of the install count for nothing.
+time. Comments, docstrings, layout, what is logged or raised, and the place of the install count for
+nothing. Any other edit counts, even the renaming of a local variable.
 """
 
 import ast
@@ -12,8 +13,8 @@ from pathlib import Path
 
 from context_ner.bundle import PACKAGE
 
-# What these do cannot change a result.
-BYSTANDERS = {"bundle", "errors", "progress", "versions"}
+# What these do cannot change a result: they only locate, refuse, schedule or report.
+BYSTANDERS = {"bundle", "cores", "errors", "line_errors", "progress", "versions"}
 
 Located = tuple[Path, ast.stmt]
 
@@ -29,8 +30,15 @@ def fingerprint(script: Path, only: Mapping[str, str] | None = None) -> str:
             reached.add(item)
             part, needed = _examine(file, _narrow(statement, only or {}))
             parts.add(part)
-            pending += needed
+            pending += needed + _run_on_import(file)
     return hashlib.sha256("\n".join(sorted(filter(None, parts))).encode()).hexdigest()[:16]
+
+
+@cache
+def _run_on_import(file: Path) -> list[Located]:
+    """What the packages around a module do when it is imported, other than defining names."""
+    packages = (folder / "__init__.py" for folder in file.parents if folder.is_relative_to(PACKAGE))
+    return [item for package in packages for item in _definitions(package, "")]
 
 
 @cache  # scripts share most of their code, and every start of Snakemake hashes them all

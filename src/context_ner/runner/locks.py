@@ -9,7 +9,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
+from context_ner.cores import RUN_VARIABLE
+
 REGISTER = "context-ner-runs"
 
 

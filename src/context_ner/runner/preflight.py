@@ -5,6 +5,7 @@ from pathlib import Path
 
 from context_ner.corpus.checks import (
     idle_renamings,
+    long_sentences,
     rare_types,
     repeated_documents,
     types_in,
@@ -21,11 +22,11 @@ from context_ner.corpus.sources import (
     pinned_files,
 )
 from context_ner.correction.book import PERSON
-from context_ner.correction.characters import read_character_list
 from context_ner.correction.decisions import Decision, read_decisions
 from context_ner.errors import UserError, warn
+from context_ner.names.variants import read_character_list
 from context_ner.retrieval.heuristics import HEURISTICS
-from context_ner.retrieval.plugins import plugin_file
+from context_ner.retrieval.plugins import check_plugin
 from context_ner.runner.cost.workload import CorpusSize
 from context_ner.study.config import Study
 
@@ -36,7 +37,7 @@ def check_inputs(study: Study, decisions: Collection[Decision]) -> CorpusSize:
     _check_nothing_is_overwritten(study)
     for name in (*study.heuristics, *study.oracles, *study.training.shared_on):
         if name not in HEURISTICS:
-            plugin_file(name)
+            check_plugin(name)
     size = _check_corpus(study)
     _check_no_decision_is_lost(study, decisions)
     return size
@@ -82,7 +83,10 @@ def _read_local(study: Study, corpus: str) -> list[Document]:
         read_character_list(file)
     for file in sorted(set(path.glob(f"[!.]*{LIST_SUFFIX}*")) - set(lists)):
         warn(f"{file} is not used. The list for BOOK.conll is named BOOK{LIST_SUFFIX}.")
-    documents = list(map(split_sentences, read_corpus(path, study.join_chapters)))
+    documents = list(
+        map(split_sentences, read_corpus(path, study.join_chapters, study.reading.options))
+    )
+    warn(*long_sentences(documents))
     types = sorted({kind for d in documents for kind in types_in(d, study.correction.types)})
     if types and PERSON not in types and (lists or study.correction.model):
         warn(

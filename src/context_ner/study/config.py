@@ -17,6 +17,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from context_ner.corpus.options import AS_THEY_COME, Reading
 from context_ner.corpus.sources import DEMO, PUBLIC_CORPORA
 from context_ner.correction.normalisation import FORM_RULES, Form
 from context_ner.correction.rules import RULES
@@ -72,7 +73,18 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class Correction(Section):
+class ReadingSettings(Section):
+    token_column: Text | None
+    tag_column: Text | None
+    tag_names: list[Text]
+    split_sentences: bool
+
+    @property
+    def options(self) -> Reading:
+        return Reading(**{**self.model_dump(), "tag_names": tuple(self.tag_names)})
+
+
+class CorrectionSettings(Section):
     apply: Distinct[Annotated[str, _one_of([*FORM_RULES, *RULES])]]
     review: Distinct[Annotated[str, _one_of(RULES)]]
     types: dict[TypeName, TypeName]
@@ -116,7 +128,8 @@ class Study(Section):
     test_corpus: Text | None
     join_chapters: bool
     mirror: Text | None
-    correction: Correction
+    reading: ReadingSettings
+    correction: CorrectionSettings
     encoder: Text
     heuristics: Heuristics
     oracles: Heuristics
@@ -166,8 +179,12 @@ class Study(Section):
     @model_validator(mode="after")
     def _check_corpora(self) -> Self:
         shipped = {DEMO, *PUBLIC_CORPORA} & {self.corpus, self.test_corpus}
-        if shipped and (self.test_corpus or self.join_chapters):
-            key = "test_corpus" if self.test_corpus else "join_chapters"
+        own_only = {
+            "test_corpus": self.test_corpus,
+            "join_chapters": self.join_chapters,
+            "reading": self.reading.options != AS_THEY_COME,
+        }
+        for key in filter(own_only.get, own_only) if shipped else ():
             raise ValueError(f"{key}: it goes with the paths of your own files, not {min(shipped)}")
         return self
 
@@ -229,13 +246,9 @@ def parse_config(config: Mapping[str, Any]) -> Study:
 def _explain(problem: ErrorDetails) -> str:
     key = ".".join(part for part in problem["loc"] if isinstance(part, str))
     if problem["type"] == "extra_forbidden":
-        known = [
-            *Study.model_fields,
-            *(f"training.{name}" for name in Training.model_fields),
-            *(f"correction.{name}" for name in Correction.model_fields),
-            *(f"controls.{name}" for name in Controls.model_fields),
-            *(f"prediction.{name}" for name in PredictionShortcuts.model_fields),
-        ]
+        known = list(Study.model_fields)
+        for section, field in Study.model_fields.items():
+            known += [f"{section}.{name}" for name in getattr(field.annotation, "model_fields", ())]
         if key in known:
             section, _, name = key.partition(".")
             return f"{key}: write it as `{name}:`, indented under `{section}:`."

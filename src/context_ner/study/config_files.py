@@ -1,5 +1,7 @@
-"""Finds the faults of a YAML file that Snakemake would tell without a line, or not at all."""
+"""Finds the errors of a YAML file that Snakemake would tell without a line, or not at all."""
 
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import yaml
@@ -8,6 +10,9 @@ from context_ner.errors import UserError
 from context_ner.files.text import line_after, read_text
 
 ADVICE = "Write `name: value`, with a plain space after the colon, and indent with spaces."
+MAX_DEPTH = 10
+MAX_VALUES = 10_000  # with each alias written out
+TEXT_SETTINGS = ("study", "corpus", "test_corpus", "encoder", "mirror")
 
 
 def check_config_file(path: Path) -> None:
@@ -15,6 +20,7 @@ def check_config_file(path: Path) -> None:
         return
     text = read_text(path)
     try:
+        _check_size(path, text)
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         # An unclosed bracket or quote is noticed only later, so the place where it opens leads.
@@ -27,12 +33,58 @@ def check_config_file(path: Path) -> None:
     if not isinstance(root, yaml.MappingNode):
         raise UserError(f"{path}:1: the file holds no settings. {ADVICE}")
     _check_for_repeated_keys(path, root)
+    _check_values_are_read_as_typed(path, root)
 
 
 def check_for_misnamed_config() -> None:
     """Or the demo would run in its place."""
     if not Path("config.yaml").exists() and (found := sorted(Path().glob("[Cc]onfig.y*ml*"))):
         raise UserError(f"{found[0]} is not read. Rename it to config.yaml.")
+
+
+def check_config_arguments(arguments: Iterable[str], study: Mapping[str, object]) -> None:
+    """`--config study=010` is read as the number 10."""
+    for key, _, typed in (argument.partition("=") for argument in arguments):
+        if key in TEXT_SETTINGS and re.fullmatch(r"[\d._e+-]+", typed) and typed != study[key]:
+            raise UserError(f"{key}={typed} is read as {study[key]}. Quote it in a config file.")
+
+
+def _check_size(path: Path, text: str) -> None:
+    """Reads only YAML's events, which need no recursion and leave aliases unexpanded."""
+    values, sizes = 0, {}
+    opened: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        where = f"{path}:{event.start_mark.line + 1}"
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = values - before
+        elif isinstance(event, yaml.AliasEvent):
+            if any(anchor == event.anchor for anchor, _ in opened):
+                raise UserError(f"{where}: *{event.anchor} refers to a section that it is part of.")
+            values += sizes.get(event.anchor, 0)
+        if len(opened) > MAX_DEPTH:
+            raise UserError(f"{where}: the settings are nested over the limit of {MAX_DEPTH} deep.")
+        if (values := values + 1) > MAX_VALUES:
+            raise UserError(f"{where}: the file is over the limit of {MAX_VALUES:,} values.")
+
+
+def _check_values_are_read_as_typed(path: Path, node: yaml.Node, key: str = "") -> None:
+    """YAML reads 010 as 8, 1.10 as 1.1 and 2026-01-05 as a date."""
+    if isinstance(node, yaml.MappingNode):
+        for name, value in node.value:
+            _check_values_are_read_as_typed(path, value, str(name.value))
+    elif isinstance(node, yaml.SequenceNode):
+        for value in node.value:
+            _check_values_are_read_as_typed(path, value, key)
+    elif (kind := node.tag.rpartition(":")[2]) in ("int", "float", "bool", "timestamp"):
+        where = f"{path}:{node.start_mark.line + 1}: {key}: {node.value}"
+        is_number = kind in ("int", "float") and str(yaml.safe_load(node.value)) == node.value
+        if kind == "timestamp" or (key in TEXT_SETTINGS and not is_number):
+            raise UserError(f'{where} is not read as text. Quote it: {key}: "{node.value}"')
+        if kind == "int" and re.fullmatch(r"0+[1-7][0-7]+", node.value):
+            raise UserError(f"{where} is read as an octal number. Leave out the leading zero.")
 
 
 def _check_for_repeated_keys(path: Path, section: yaml.MappingNode) -> None:

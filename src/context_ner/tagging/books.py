@@ -22,7 +22,7 @@ Sentences = list[list[Span]]
 
 
 @dataclass(frozen=True)
-class Book:
+class BookText:
     text: str
     paragraphs: list[Span]
     documents: list[Sentences]  # context never passes from one to the next
@@ -31,14 +31,14 @@ class Book:
         return tuple(self.text[start:end] for start, end in sentence)
 
 
-def read_book(path: Path) -> Book:
+def read_book(path: Path) -> BookText:
     text = read_text(path)
     if path.suffix.lower() in CONLL_SUFFIXES or looks_like_conll(text):
         return _from_conll(path)
     return _from_prose(path, text)
 
 
-def _from_prose(path: Path, text: str) -> Book:
+def _from_prose(path: Path, text: str) -> BookText:
     # Counting words is instant, where tokenising up to the limit takes many seconds.
     if beyond := "".join(text.split(maxsplit=MAX_DOCUMENT_TOKENS)[MAX_DOCUMENT_TOKENS:]):
         raise UserError(f"{path}:{line_after(text.removesuffix(beyond))}: {LONG_DOCUMENT}")
@@ -55,10 +55,10 @@ def _from_prose(path: Path, text: str) -> Book:
         sentences += into_sentences(text, tokens)
     if not sentences:
         raise UserError(f"{path}:1: the file holds no text.")
-    return Book(text, paragraphs, [sentences])
+    return BookText(text, paragraphs, [sentences])
 
 
-def _from_conll(path: Path) -> Book:
+def _from_conll(path: Path) -> BookText:
     """Its text is its tokens, with a space between them and a line for each sentence."""
     lines, paragraphs, documents = [], [], []
     position = 0
@@ -73,4 +73,4 @@ def _from_conll(path: Path) -> Book:
             paragraphs.append((spans[0][0], spans[-1][1]))
             sentences.append(spans)
         documents.append(sentences)
-    return Book("\n".join(lines), paragraphs, documents)
+    return BookText("\n".join(lines), paragraphs, documents)

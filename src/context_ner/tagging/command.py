@@ -13,7 +13,7 @@ from context_ner.corpus.documents import Document
 from context_ner.errors import UserError, explain
 from context_ner.prediction.tagger import Prediction
 from context_ner.retrieval.heuristics import HEURISTICS
-from context_ner.retrieval.plugins import PLUGIN_PATTERN, plugin_file
+from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 from context_ner.tagging.books import read_book
 from context_ner.tagging.mentions import find_mentions
 from context_ner.tagging.outputs import Outputs, outputs_for, write_outputs
@@ -36,7 +36,7 @@ def tag(
 ) -> None:
     """Tags plain-text or CoNLL files, and writes four files for each into the folder `out`.
 
-    If some cannot be tagged, the others still are, and then a UserError names each fault.
+    If one file fails, the others are still tagged. A UserError then names each failure.
     """
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     heuristic, decoding = _method_of(context)
@@ -51,7 +51,7 @@ def tag(
             _check_nothing_is_overwritten(path, outputs)
             book = read_book(path)
         except UserError as error:
-            log.warning(f"{path} is passed over")
+            log.warning(f"{path} is skipped")
             faults.append(str(error))
             continue
         predict = load()
@@ -60,7 +60,9 @@ def tag(
         try:
             mentions = list(find_mentions(book, predict, decoding))
             write_outputs(outputs, book, mentions, method)
-        except (UserError, OSError) as error:
+        except Exception as error:
+            if not (isinstance(error, OSError) or explain(error)):
+                raise
             faults.append(f"{path}: {explain(error) or error}")
             continue
         log.info(f"{len(mentions)} mentions in {time.monotonic() - started:.0f} s: {outputs.page}")
@@ -72,7 +74,7 @@ def tag(
 def _method_of(context: str) -> tuple[str, str]:
     """The heuristic and the decoding."""
     if re.fullmatch(PLUGIN_PATTERN, context):
-        plugin_file(context)
+        check_plugin(context)
     elif context not in CONTEXTS:
         raise UserError(
             f"--context: {context!r} should be one of {', '.join(CONTEXTS)}, "
@@ -83,7 +85,7 @@ def _method_of(context: str) -> tuple[str, str]:
 
 
 def _prepare_folder(folder: Path) -> None:
-    """Now, and not after minutes of tagging."""
+    """Checks that the folder can be written to, before any tagging."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

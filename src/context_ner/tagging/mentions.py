@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from context_ner.corpus.documents import Document, Sentence
-from context_ner.corpus.sentences import plain_form
+from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
 from context_ner.prediction.decoding import best_paths, weigh
 from context_ner.prediction.tagger import Prediction
-from context_ner.tagging.books import Book
+from context_ner.tagging.books import BookText
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,15 @@ class Mention:
     @property
     def name(self) -> str:
         """The same wherever a line breaks, and whichever apostrophe was typed."""
-        return " ".join(map(plain_form, self.text.split()))
+        return " ".join(map(normalise_typography, self.text.split()))
 
 
 def find_mentions(
-    book: Book, predict: Callable[[Document], Sequence[Prediction]], decoding: str
+    book: BookText, predict: Callable[[Document], Sequence[Prediction]], decoding: str
 ) -> Iterator[Mention]:
     number = 0
     for sentences in book.documents:
-        text = [tuple(map(plain_form, book.tokens(spans))) for spans in sentences]
+        text = [tuple(map(normalise_typography, book.tokens(spans))) for spans in sentences]
         predictions = predict(Document("book", tuple(Sentence(tokens, ()) for tokens in text)))
         chances, labels = weigh(text, predictions, decoding)
         paths = best_paths(chances, labels, decoding)
@@ -45,7 +45,7 @@ def find_mentions(
             number += 1
 
 
-def tagged_documents(book: Book, mentions: Sequence[Mention]) -> list[Document]:
+def tagged_documents(book: BookText, mentions: Sequence[Mention]) -> list[Document]:
     """The book's own tokens, in IOB2."""
     starting_at = {mention.start: mention for mention in mentions}
     current = None

@@ -12,7 +12,7 @@ from context_ner.corpus.conll import write_conll
 from context_ner.files.html import render
 from context_ner.files.spreadsheets import write_spreadsheet
 from context_ner.files.storage import write_text
-from context_ner.tagging.books import Book
+from context_ner.tagging.books import BookText
 from context_ner.tagging.mentions import Mention, tagged_documents
 from context_ner.tagging.tokenising import HEADING
 
@@ -46,7 +46,9 @@ def outputs_for(file: Path, folder: Path) -> Outputs:
     return Outputs(*(folder / f"{file.stem}{suffix}" for suffix in suffixes))
 
 
-def write_outputs(outputs: Outputs, book: Book, mentions: Sequence[Mention], method: str) -> None:
+def write_outputs(
+    outputs: Outputs, book: BookText, mentions: Sequence[Mention], method: str
+) -> None:
     names = _by_frequency(mentions)
     page = render(
         TEMPLATE,
@@ -80,7 +82,7 @@ def _by_frequency(mentions: Sequence[Mention]) -> list[Name]:
     return sorted(names, key=lambda name: -name.mentions)
 
 
-def _paragraphs(book: Book, mentions: Sequence[Mention]) -> Iterator[Paragraph]:
+def _paragraphs(book: BookText, mentions: Sequence[Mention]) -> Iterator[Paragraph]:
     pending = deque(mentions)
     for start, end in book.paragraphs:
         runs: list[str | Mention] = []

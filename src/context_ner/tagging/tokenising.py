@@ -8,21 +8,19 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from context_ner.files.text import LINE_BREAK
+from context_ner.names.titles import ABBREVIATED_TITLES
 
 Span = tuple[int, int]  # offsets in characters
 
 WIDEST_WRAP = 200  # a longer line is a whole paragraph
-TITLES = (
-    "Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|Hon|St|Mt|Capt|Col|Gen|Lieut|Lt|Maj|Sgt"
-    "|Mme|Mlle|MM|Mgr|Hr|Fr|Sr|Sra|Srta"
-)
+_ABBREVIATIONS = "|".join(sorted({*ABBREVIATED_TITLES, "Mt"} - {"M"}))  # M. is read as an initial
 
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # written without spaces, so each is a token
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_IDEOGRAPH}]"
 _CLITIC = rf"(?i:n['’]t|['’](?:s|ll|re|ve|d|m))(?!{_LETTER})"
 TOKEN = regex.compile(
     rf"""
-      (?:{TITLES}|{TITLES.upper()})\. | (?:\p{{L}}\.){{2,}} | (?!I)\p{{Lu}}\.(?!\.)
+      (?:{_ABBREVIATIONS}|{_ABBREVIATIONS.upper()})\. | (?:\p{{L}}\.){{2,}} | (?!I)\p{{Lu}}\.(?!\.)
     | \d+(?:[.,:]\d+)++(?!{_LETTER})
     | (?<=\S){_CLITIC}
     | {_LETTER}(?:(?!{_CLITIC})(?:[-'’\p{{Cf}}]?{_LETTER}))*+

@@ -1,5 +1,6 @@
 """The forward pass. BERT's family gets a leaner one than transformers', over the same modules."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -16,6 +17,7 @@ from context_ner.model.fast.linear import apply_linear
 
 BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert"}
 OVERFLOW_IN_BFLOAT16 = {"deberta"}
+STOCK_PASS_VARIABLE = "CONTEXT_NER_STOCK_PASS"  # for ruling the lean pass out as a cause
 
 Linear = Callable[[nn.Linear, Tensor], Tensor]
 
@@ -34,7 +36,13 @@ class Batch:
 
 
 def has_lean_pass(model: Any) -> bool:
-    return model.config.model_type in BERT_FAMILY and not model.config.is_decoder
+    is_off = os.environ.get(STOCK_PASS_VARIABLE, "0") not in ("", "0")
+    return model.config.model_type in BERT_FAMILY and not model.config.is_decoder and not is_off
+
+
+def _has_hooks(model: nn.Module) -> bool:
+    """The lean pass would not call them all."""
+    return any(module._forward_hooks or module._forward_pre_hooks for module in model.modules())
 
 
 def compute_logits(
@@ -52,7 +60,7 @@ def compute_logits(
     rounds = uses_bfloat16(device) and model.config.model_type not in OVERFLOW_IN_BFLOAT16
     with torch.autocast(device.type, torch.bfloat16) if rounds else nullcontext():
         with _seeded(seed) if model.training else nullcontext():
-            if not has_lean_pass(model):
+            if not has_lean_pass(model) or _has_hooks(model):
                 stock = model(**inputs, attention_mask=batch.is_real.long())
                 return _select(stock.logits, only_at).float()
             hidden = model.base_model.embeddings(**inputs)

@@ -8,22 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from context_ner.errors import UserError
+from context_ner.model.speed import Speed
 from context_ner.runner.cost.workload import CorpusSize, EncoderSize, Work
 
 LONG_STUDY_OPERATIONS = 5e13  # about a quarter of an hour of one core
 SECONDS_TO_START_A_JOB = 6
 CHECKPOINT_SIZE = 3  # in models: the weights, and the optimiser's two moments
 DAY = 86400
-
-
-@dataclass(frozen=True)
-class Speed:
-    """One job's, in wordpieces a second."""
-
-    training: float
-    predicting: float
-    megabytes: float  # of a saved model
-    cards: int
 
 
 @dataclass(frozen=True)

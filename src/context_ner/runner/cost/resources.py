@@ -51,8 +51,12 @@ def model_memory(work: Work, encoder: EncoderSize, corpus: CorpusSize, on_gpu: b
 
 
 def model_minutes(work: Work, encoder: EncoderSize, _corpus: CorpusSize, on_gpu: bool) -> int:
+    return _minutes(seconds(work, encoder, on_gpu))
+
+
+def seconds(work: Work, encoder: EncoderSize, on_gpu: bool) -> float:
     rate = GPU_OPERATIONS_PER_SECOND if on_gpu else CPU_OPERATIONS_PER_SECOND
-    return _minutes(work.operations(encoder) / rate)
+    return work.operations(encoder) / rate
 
 
 def _minutes(measured_seconds: float) -> int:

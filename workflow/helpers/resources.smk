@@ -1,5 +1,10 @@
 from context_ner.runner.cost import resources as needs
-from context_ner.runner.cost.workload import encoder_size, prediction_work, reading_work, training_work
+from context_ner.runner.cost.workload import (
+    encoder_size,
+    prediction_work,
+    reading_work,
+    training_work,
+)
 
 
 def small(rule):

@@ -1,14 +1,12 @@
 import shutil
 import time
 
-import psutil
 from snakemake.utils import available_cpu_count
 
-from context_ner.runner import locks
-from context_ner.cores import RUN_CORES_VARIABLE
-from context_ner.errors import UserError
+from context_ner.runner import locks, machine, warm_start
+from context_ner.cores import RUN_CORES_VARIABLE, RUN_VARIABLE
 from context_ner.runner.cost.forecast import Machine, forecast, is_long, probe_speed
-from context_ner.runner.cost.workload import all_work, training_length
+from context_ner.runner.cost.workload import EncoderSize, all_work, training_length
 
 STATE = Path(".snakemake")
 SECONDS_TO_READ = 10
@@ -19,8 +17,8 @@ WORK_OF = {
     "predict_with_oracle": work_of_oracle,
 }
 
-os.environ[locks.RUN_VARIABLE] = str(os.getpid())
-if workflow.is_main_process:
+os.environ[RUN_VARIABLE] = str(os.getpid())
+if workflow.is_main_process and not workflow.dryrun:
     locks.clear_stale_locks(STATE)
 
 
@@ -29,6 +27,7 @@ def prepare_run():
         os.environ.update(CUDA_VISIBLE_DEVICES="")
     if workflow.local_exec:
         limit_to_this_machine()
+        warn_without_a_gpu()
     else:
         locks.note_cluster_run(STATE)
     try:
@@ -38,6 +37,51 @@ def prepare_run():
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+    remove_earlier_figures()
+    if workflow.local_exec and sys.platform == "linux" and not uses_conda():
+        warm_start.start_server()
+    if LogHandler.active:
+        due = workflow.dag.needrun_jobs()
+        LogHandler.active.start({workflow.dag.jobid(job): rough_seconds(job) for job in due})
+
+
+def rough_seconds(job):
+    if job.name == "ask_model":
+        return needs.seconds(work_of_reading(None), EncoderSize(), expects_gpu())
+    if job.name not in WORK_OF:
+        return 1
+    encoder = encoder_size(Path(RESULTS, "downloads", "encoder"))
+    return 1 + needs.seconds(WORK_OF[job.name](job.wildcards), encoder, expects_gpu())
+
+
+def where_results_are():
+    if made := [str(file) for file in workflow.dag_settings.targets if "/" in str(file)]:
+        return f"Up to date: {', '.join(made)}"
+    lines = [f"The results are in {RESULTS}"] if study.results.exists() else []
+    if (model := Path(rules.train_on_corpus.output.model)).exists():
+        lines.append(f"To use the model: context-ner tag FILE --out DIR --model {model}")
+    if (page := study.results / "report.html").exists():
+        lines.append(f"To read them, open {page}")
+    return "\n".join(lines)
+
+
+def remove_earlier_figures():
+    """Those that an earlier config of this study drew, and this one does not."""
+    if any(job.name.startswith("plot_") for job in workflow.dag.needrun_jobs()):
+        for name in [
+            *(f"figure_{number}" for number in range(1, 10)),
+            "figure_3_helpful",
+            "review",
+        ]:
+            for file in (f"{RESULTS}/figures/{name}.{suffix}" for suffix in ("png", "pdf")):
+                if file not in figure_files():
+                    Path(file).unlink(missing_ok=True)
+
+
+def warn_without_a_gpu():
+    needs_one = any(job.name in WORK_OF for job in workflow.dag.needrun_jobs())
+    if needs_one and expects_gpu() and not machine.has_gpu():
+        logger.warning("Warning: torch finds no GPU that it can use, so the jobs run on the CPU.")
 
 
 def limit_to_this_machine():
@@ -46,7 +90,7 @@ def limit_to_this_machine():
     workflow.register_resource("_cores", cores)
     os.environ[RUN_CORES_VARIABLE] = str(cores)
     if workflow.global_resources.get("mem_mb").value is None:
-        megabytes = round(0.85 * psutil.virtual_memory().total / 1e6)
+        megabytes = round(0.85 * machine.memory_bytes() / 1e6)
         workflow.register_resource("mem_mb", megabytes)
         # Without this, a scheduler that is already made would give memory back but never take it.
         workflow.scheduler.global_resources["mem_mb"] = megabytes
@@ -106,3 +150,7 @@ def jobs_at_once(jobs, encoder):
     memory = max(needs.model_memory(job, encoder, CORPUS_SIZE, expects_gpu()) for job in jobs)
     fitting = limits.get("mem_mb").value // memory
     return max(1, min(workflow.cores, fitting, limits.get("gpu").value or fitting))
+
+
+if LogHandler.active:
+    LogHandler.active.where_results_are = where_results_are

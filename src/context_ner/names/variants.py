@@ -6,33 +6,20 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
-from context_ner.corpus.documents import is_capitalised
+from context_ner.corpus.capitals import is_capitalised
 from context_ner.errors import Problems
 from context_ner.files.text import read_lines
+from context_ner.names.titles import TITLES
 
 Name = tuple[str, ...]
 
 MAX_WORDS_IN_NAME = 12  # variants double with each word
-TITLES = frozenset(
-    """admiral archbishop aunt auntie baron baroness bishop brother capt captain cardinal chancellor
-    chief col colonel commander constable corporal count countess cousin dame detective doctor don
-    dr duc duchess duke earl emperor empress farmer father frau general goodman goodwife governor
-    grandfather grandmother granny herr inspector judge king lady lieutenant lord lt m madam madame
-    mademoiselle major marquis marshal master mayor miss mister mistress mlle mme monsieur mother
-    mr mrs ms nurse officer pope president prince princess prof professor queen rev reverend saint
-    senator sergeant sgt sheriff signor sir sister squire st uncle viscount widow
-    """.split()  # noqa: SIM905
-)
 ARTICLES = frozenset({"a", "an", "the"})
 
 
 def normalise(word: str) -> str:
     """Evens out what lists and texts spell differently: apostrophes, accents, Mr and Mr."""
     return unicodedata.normalize("NFC", word).replace("’", "'").rstrip(".") or word
-
-
-def is_title(word: str) -> bool:
-    return word[0].isupper() and word.lower() in TITLES
 
 
 def read_character_list(path: Path) -> set[Name]:

@@ -1,0 +1,13 @@
+"""What capital letters say about a word."""
+
+from collections.abc import Container
+
+
+def is_capitalised(token: str) -> bool:
+    return token != token.lower()  # anywhere in the token, for al'Meara and d'Artagnan
+
+
+def looks_like_a_name(word: str, words: Container[str], mid_sentence: Container[str] = ()) -> bool:
+    """It is capitalised, and the text has it in mid-sentence or never has it in lower case."""
+    is_unexplained = word in mid_sentence or word.lower() not in words
+    return len(word) > 1 and is_capitalised(word) and is_unexplained

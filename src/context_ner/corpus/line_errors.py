@@ -1,0 +1,133 @@
+"""Refuses a corpus file that cannot be read for certain, with the line and the cause."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from context_ner.corpus.columns import CHUNKS, Columns, Row
+from context_ner.corpus.tags import BARE, PREFIXED, is_plainly_a_tag
+from context_ner.errors import Problems, UserError
+from context_ner.files.text import (
+    LONG_DOCUMENT,
+    LONG_TOKEN,
+    MAX_DOCUMENT_TOKENS,
+    MAX_TOKEN_CHARACTERS,
+)
+
+Fault = tuple[int, str]  # a line, and what is wrong with it
+
+MOST_LISTED = 20  # for one file
+SEVERAL_TAGS = re.compile(r"[,|;]|[+/#^& ]([BIESLU]-|O$)")
+CHOOSE_A_COLUMN = "`tag_column` under `reading` in the config, or `check --tag-column`"
+EMPTY_TOKEN = "the token is empty."
+SPACE_IN_TYPE = "a type cannot hold a space. Write B-Main_character for B-Main character."
+NUMBERS_FOR_TAGS = (
+    "the tags are numbers. List their names in order, as in [O, B-PER, I-PER], with `tag_names` "
+    "under `reading` in the config, or `check --tag-names`."
+)
+
+
+def refuse(path: Path, faults: Iterable[Fault]) -> None:
+    if listed := [f"{path}:{line}: {cause}" for line, cause in sorted(dict(faults).items())]:
+        more = len(listed) - MOST_LISTED
+        rest = [f"{path}: {more:,} more lines have errors."] if more > 0 else []
+        raise Problems(listed[:MOST_LISTED] + rest)
+
+
+def refuse_long_documents(path: Path, lines: Sequence[str], opens_one: re.Pattern[str]) -> None:
+    """Only counts lines, which is far quicker than reading them."""
+    tokens = 0
+    for number, line in enumerate(lines if len(lines) > MAX_DOCUMENT_TOKENS else (), start=1):
+        if line[:1] in "#-\ufeff \t":
+            tokens = 0 if opens_one.match(line) else tokens
+            if not line.strip() or line.startswith("# ") or opens_one.match(line):
+                continue
+        if (tokens := tokens + 1) > MAX_DOCUMENT_TOKENS:
+            raise UserError(f"{path}:{number}: {LONG_DOCUMENT}")
+
+
+def refuse_faulty_rows(path: Path, rows: Sequence[Row], columns: Columns) -> None:
+    """An error of the whole file is told once. Otherwise each faulty line is told, once."""
+    if not rows:
+        refuse(path, [(1, "the file holds no tokens.")])
+    regular = [row for row in rows if len(row.cells) == columns.width]
+    faults = {}
+    if (tag := columns.tag) is not None:
+        refuse(path, _of_the_whole_file(rows, regular, columns, tag))
+        causes = tag_errors({row.cells[tag] for row in regular})
+        faults = {row.line: causes[row.cells[tag]] for row in regular if row.cells[tag] in causes}
+        if regular[0].line in faults and regular[0] is rows[0]:
+            faults[rows[0].line] += f" If this line is a header, name its {CHOOSE_A_COLUMN}."
+        if 2 * len(faults) > len(regular) > MOST_LISTED or len(faults) == len(regular):
+            refuse(path, [min(faults.items())])
+    for row in rows:
+        if cause := _row_error(row, columns):
+            faults[row.line] = cause
+    refuse(path, faults.items())
+
+
+def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
+    """The cause, for each of a file's tags that is not valid."""
+    prefixed = set(filter(PREFIXED.fullmatch, tags))
+    # Bare types are believed only beside O, or else any two columns of words would pass.
+    bare = {tag for tag in tags if BARE.fullmatch(tag) and ("O" in tags or tag.isupper())}
+    valid, causes = {"O"} | (prefixed or bare), {}
+    for tag in tags:
+        if PREFIXED.match(tag) and SEVERAL_TAGS.search(tag):
+            causes[tag] = f"{tag[:40]!r} holds several tags. Keep one for each token."
+        elif PREFIXED.match(tag) and " " in tag:
+            causes[tag] = SPACE_IN_TYPE
+        elif tag not in valid:
+            causes[tag] = f"{tag[:40]!r} is not a tag. A tag is O, or such as B-PER or I-PER."
+    return causes
+
+
+def _of_the_whole_file(
+    rows: Sequence[Row], regular: Sequence[Row], columns: Columns, tag: int
+) -> Iterator[Fault]:
+    def tags_in(index: int) -> int:
+        return sum(is_plainly_a_tag(row.cells[index]) for row in regular)
+
+    if not regular:
+        yield rows[0].line, _row_error(rows[0], columns) or ""
+    elif spaced := _with_a_space_in_the_type(rows):
+        yield from ((row.line, SPACE_IN_TYPE) for row in spaced)
+    elif tags_in(columns.token) > max(tags_in(tag), len(regular) / 2):
+        advice = "Set `token_column` and `tag_column` under `reading`, or swap the columns."
+        yield regular[0].line, f"the tags are in the first column. {advice}"
+    elif len(layers := sorted({*columns.layers, tag})) > 1:
+        other = next(index for index in layers if index != tag)
+        line = next(row.line for row in regular if row.cells[other] != "O")
+        numbers = " and ".join(str(index + 1) for index in layers)
+        yield line, f"columns {numbers} hold layers of tags. Choose one with {CHOOSE_A_COLUMN}."
+    elif all(row.cells[tag].isdecimal() for row in regular):
+        yield regular[0].line, NUMBERS_FOR_TAGS
+
+
+def _with_a_space_in_the_type(rows: Sequence[Row]) -> list[Row]:
+    """Where spaces separate columns, these rows go on after their tag, and no row with O does."""
+    spaced = [row for row in rows if "\t" not in row.text and len(row.cells) > 2]
+    going_on = [row for row in spaced if not is_plainly_a_tag(row.cells[-1])]
+    if any("O" in row.cells[1:] for row in going_on):
+        return []
+    return [row for row in going_on if any(map(_opens_an_entity_tag, row.cells[1:]))]
+
+
+def _opens_an_entity_tag(cell: str) -> bool:
+    return bool(PREFIXED.fullmatch(cell)) and cell[2:] not in CHUNKS
+
+
+def _row_error(row: Row, columns: Columns) -> str | None:
+    width = len(row.cells)
+    if width > columns.token and len(row.cells[columns.token]) > MAX_TOKEN_CHARACTERS:
+        return LONG_TOKEN
+    if width == columns.width - 1 and re.search(r"(^|\t) *\t", row.text.rstrip()):
+        is_token = not row.text.split("\t")[columns.token].strip()
+        return EMPTY_TOKEN if is_token else "a column is empty. Write _ in it."
+    if width == 1 and columns.tag is not None:
+        advice = "A line holds a token and its tag, separated by a space or a tab."
+        return f"{row.cells[0][:40]!r} has no tag. {advice}"
+    if width != columns.width:
+        advice = "If a token holds a space, separate the columns with tabs."
+        return f"{width} columns, where most lines have {columns.width}. {advice}"
+    return None

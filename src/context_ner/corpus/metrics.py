@@ -1,0 +1,16 @@
+"""Precision, recall and F1 from counts of mentions."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+METRICS = ["precision", "recall", "f1"]
+
+
+def metric_of(
+    metric: str, gold: ArrayLike, predicted: ArrayLike, correct: ArrayLike
+) -> NDArray[np.float64]:
+    """In percent, and 0 where there is nothing to divide by."""
+    bases = {"precision": predicted, "recall": gold, "f1": np.add(gold, predicted) / 2}
+    base = np.asarray(bases[metric], dtype=float)
+    shares = np.divide(np.asarray(correct), base, np.zeros_like(base), where=base > 0)
+    return np.asarray(100 * shares)

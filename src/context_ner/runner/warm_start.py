@@ -1,0 +1,108 @@
+"""Starts a run's jobs by forking one process that has already imported their libraries.
+
+Importing torch and transformers takes longer than most of a small study's jobs do. A job's own
+process stays, to pass on its output and its exit code, so Snakemake sees an ordinary job.
+"""
+
+import gc
+import json
+import os
+import runpy
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from context_ner.bundle import PACKAGE
+from context_ner.cores import ONE_THREAD, WARM_START_VARIABLE
+
+RunJob = Callable[[Sequence[str]], int]  # from the lines of a request to an exit code
+
+
+def start_server() -> None:
+    """For the jobs that this process starts from now on. Without it, each starts by itself."""
+    folder = tempfile.mkdtemp(prefix="context-ner-")  # only this user can enter it
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address := f"{folder}/jobs")
+        listener.listen()
+        subprocess.Popen(
+            [sys.executable, "-P", PACKAGE / "launch.py", "--serve"],
+            stdin=listener,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | ONE_THREAD,
+        )
+        os.environ[WARM_START_VARIABLE] = address
+
+
+def run_warm(request: Sequence[str]) -> int | None:
+    """The job's exit code, or None if no server took the job."""
+    with socket.socket(socket.AF_UNIX) as server:
+        try:
+            server.connect(os.environ[WARM_START_VARIABLE])
+            socket.send_fds(server, [b"."], [sys.stdout.fileno(), sys.stderr.fileno()])
+            server.sendall(json.dumps([request, dict(os.environ)]).encode() + b"\n")
+            if not server.recv(1):
+                return None
+        except (KeyError, OSError):
+            return None
+        if code := server.recv(1):
+            return code[0]
+    print("Error: The job was killed. The machine may be out of memory.", file=sys.stderr)
+    return 137
+
+
+def serve(run_job: RunJob) -> None:
+    """Listens on its standard input until the run ends."""
+    listener, run = socket.socket(fileno=sys.stdin.fileno()), os.getppid()
+    listener.settimeout(0.2)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended jobs need no waiting for
+    # Importing torch makes millions of lasting objects; not scanning them saves a second a job.
+    gc.disable()
+    try:
+        while os.getppid() == run:
+            with suppress(OSError, ValueError), listener.accept()[0] as client:
+                _fork_job(listener, client, run_job)
+    finally:
+        shutil.rmtree(Path(listener.getsockname()).parent)
+    os._exit(0)
+
+
+def _fork_job(listener: socket.socket, client: socket.socket, run_job: RunJob) -> None:
+    _, outputs, _, _ = socket.recv_fds(client, 1, 2)
+    try:
+        with client.makefile("rb") as lines:
+            request, environment = json.loads(lines.readline())
+        with suppress(Exception):  # the job imports it again, and reports the error
+            runpy.run_path(request[0])
+        if not os.fork():
+            listener.close()
+            for number, output in enumerate(outputs, start=1):
+                os.dup2(output, number)
+            os.environ.update(environment)
+            _be_the_job(client, lambda: run_job(request))
+    finally:
+        for output in outputs:
+            os.close(output)
+
+
+def _be_the_job(client: socket.socket, job: Callable[[], int]) -> NoReturn:
+    def end_with_the_client() -> None:
+        with suppress(OSError):
+            client.recv(1)
+        os._exit(1)
+
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        client.sendall(b".")
+        threading.Thread(target=end_with_the_client, daemon=True).start()
+        client.sendall(bytes([job()]))
+    finally:
+        os._exit(0)
