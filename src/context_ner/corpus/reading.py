@@ -15,7 +15,7 @@ from context_ner.corpus.tags import find_entities
 from context_ner.errors import Problems, UserError, lines_of
 
 CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".gs")
-# A folder's corpus is its files of the first kind that it has, since other data may lie beside them.
+# A folder's corpus is its files of the first kind that it has: other data may lie beside them.
 KINDS_OF_FILE = (CONLL_SUFFIXES, (".jsonl",), (".tsv",), (".json",))
 
 

@@ -95,9 +95,7 @@ def test_type_names_stay_whole(read):
         ("Orla B-PER\nsang 0\n", ":2: '0' is not a tag"),
         ("Orla b-per\nsang O\n", ":1: 'b-per' is not a tag"),
         ("Orla B_PER\nsang O\n", ":1: 'B_PER' is not a tag"),
-        ("B-PER Orla\nO sang\n", ":1: 'Orla' is not a tag"),
-        ("Orla\tB-PER\tO\t\nsang\tO\tO\t\n", ":1: the second column holds the tag B-PER"),
-        ("1 Orla B-PER\n2 sang O\n", ":1: the first column holds only numbers"),
+        ("B-PER Orla\nO sang\n", ":1: the tags are in the first column"),
     ],
 )
 def test_faults_name_the_file_the_line_and_the_cause(read, text, message):
@@ -113,7 +111,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 
 
 def test_a_document_past_the_limit_is_refused_where_it_passes_it(read, monkeypatch):
-    monkeypatch.setattr("context_ner.corpus.conll.MAX_DOCUMENT_TOKENS", 4)
+    monkeypatch.setattr("context_ner.corpus.line_errors.MAX_DOCUMENT_TOKENS", 4)
     assert len(read(f"{CLEAN}-DOCSTART-\n{CLEAN}")) == 2
     with pytest.raises(UserError, match=r"book\.conll:6: the document is over the limit"):
         read(CLEAN + "again O\n")

@@ -22,7 +22,10 @@ def test_metrics_hold_every_cell_of_the_grid(finished_study):
     assert sorted(cells) == sorted(
         {("none", False, 0), ("bm25", False, 1), ("bm25", False, 2), *oracles}
     )
-    assert metrics["f1"].between(2, 100).all()
+    counts = pd.read_csv(finished_study.results / "counts.csv")
+    sums = counts.query("heuristic == 'none' and decoding == 'pooled'").sum(numeric_only=True)
+    baseline = metrics.query("heuristic == 'none'")["f1"].item()
+    assert baseline == round(200 * sums["correct"] / (sums["gold"] + sums["predicted"]), 4) > 20
 
 
 def test_each_counted_error_is_listed(finished_study):

@@ -6,7 +6,6 @@ import pytest
 
 from context_ner.bundle import ROOT
 from context_ner.cli import main
-from context_ner.cli.check import check
 
 
 @pytest.fixture
@@ -49,14 +48,21 @@ def test_check_tells_every_fault_of_every_file(command, tmp_path):
     assert re.findall(r"\w\.\w+:\d+", str(stop.value)) == places
 
 
-def test_check_warns_of_what_would_spoil_a_study(tmp_path, capsys):
+def test_check_warns_of_what_would_spoil_a_study(tmp_path, capsys, monkeypatch):
     texts = {"a": "Orla B-PER\n’s O\n", "b": "Orla B-PER\n's O\n", "c": "Tam B-PER\nVell B-LOC\n"}
     for name, text in texts.items():
         (tmp_path / f"{name}.conll").write_text(text)
-    check(tmp_path, folds=3, join_chapters=False, as_json=False)
+    monkeypatch.setattr(sys, "argv", ["context-ner", "check", str(tmp_path)])
+    main()
     same, rare = capsys.readouterr().err.splitlines()
     assert "a and b are the same text" in same
     assert "LOC is in only one document" in rare
+
+
+def test_check_takes_the_options_for_reading(command, tmp_path):
+    (tmp_path / "book.tsv").write_text("WORD\tA\tB\nOrla\t1\t0\n")
+    output = command("check", ".", "--tag-column", "A", "--tag-names", "O", "B-PER")
+    assert "entities: PER 1" in output
 
 
 def test_init_writes_a_config_and_never_overwrites_one(command, tmp_path):

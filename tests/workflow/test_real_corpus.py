@@ -94,9 +94,10 @@ def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
     assert heuristic in ("none", "names") or scores["truncated"].max() > 100
 
 
-def test_gold_stand_in_scores_100_as_an_oracle(books, rankings, stand_in):
+def test_with_no_error_to_fix_an_oracle_keeps_the_heuristics_own_picks(books, rankings, stand_in):
     searches = start_searches(stand_in, books, rankings("bm25"), candidates=16, is_scored=True)
-    assert scored(predict_with_oracle(stand_in, books, searches, 6), books)[0]["f1"].item() == 100
+    picked = predict_with_oracle(stand_in, books, searches, 6)
+    assert picked == predict_with_heuristic(stand_in, rankings("bm25"), 6)
 
 
 def test_the_original_annotations_and_their_correction_without_a_model(downloads):

@@ -1,9 +1,18 @@
 import hashlib
+import json
+import zipfile
 
 import nltk
 import pytest
 
-from context_ner.corpus.parts_of_speech import fetch_tagger
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.parts_of_speech import (
+    ARCHIVE,
+    FILES,
+    TAGGER,
+    fetch_tagger,
+    with_parts_of_speech,
+)
 from context_ner.errors import UserError
 from context_ner.files.download import download_files
 
@@ -56,6 +65,20 @@ def test_other_bytes_are_refused_and_not_kept(host, tmp_path):
 
 def test_a_missing_tagger_says_what_to_do(server, tmp_path, monkeypatch):
     monkeypatch.setattr(nltk.data, "path", [])
-    monkeypatch.setattr(nltk, "download", nltk.downloader.Downloader(server.url + "/none").download)
     with pytest.raises(UserError, match="set NLTK_DATA"):
-        fetch_tagger(tmp_path / "nltk_data")
+        fetch_tagger(tmp_path / "nltk_data", str(server.folder))
+
+
+def test_the_tagger_is_downloaded_and_read_in_a_folder_that_a_group_shares(
+    server, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(nltk.data, "path", [])
+    (server.folder / ARCHIVE).parent.mkdir(parents=True)
+    with zipfile.ZipFile(server.folder / ARCHIVE, "w") as archive:
+        for name, part in zip(FILES, [{}, {"Orla": "NNP"}, ["VB"]], strict=True):
+            archive.writestr(f"{TAGGER}/{name}", json.dumps(part))
+    (folder := tmp_path / "nltk_data").mkdir()
+    folder.chmod(0o775)
+    fetch_tagger(folder, server.url)
+    book = Document("book", (Sentence(("Orla", "sang"), ("O", "O")),))
+    assert with_parts_of_speech([book], folder)[0].sentences[0].pos == ("NNP", "VB")

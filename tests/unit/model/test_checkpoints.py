@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 import torch
 
-from context_ner.model import checkpoints, training_loop
+from context_ner.model import checkpoints, inference, training_loop
 from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
 
@@ -42,6 +42,30 @@ def test_a_resumed_training_ends_with_the_same_model(fit, checkpoint, caplog):
     undisturbed, losses = fit()
     assert resumed_losses == losses
     assert all(map(torch.equal, resumed.model.parameters(), undisturbed.model.parameters()))
+
+
+def test_a_resumed_prediction_runs_only_the_batches_that_are_left(
+    trained, stories, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+    compute_logits, passes = inference.compute_logits, []
+
+    def predict(stop_after=None, logic="a"):
+        def counted(*arguments, **options):
+            if len(passes) == stop_after:
+                raise KeyboardInterrupt
+            passes.append(1)
+            return compute_logits(*arguments, **options)
+
+        passes.clear()
+        monkeypatch.setattr(inference, "compute_logits", counted)
+        tagger = inference.load_tagger(trained, stories, checkpoint=tmp_path / "a.pt", logic=logic)
+        return tagger.predict_alone(), len(passes)
+
+    undisturbed, batches = predict(logic="b")
+    with pytest.raises(KeyboardInterrupt):
+        predict(stop_after=inference.BATCHES_PER_CORE)
+    assert predict() == (undisturbed, batches - inference.BATCHES_PER_CORE)
 
 
 @pytest.mark.parametrize("change", ["seed", "logic", "recipe", "context", "book", "encoder"])

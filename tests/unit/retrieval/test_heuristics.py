@@ -83,6 +83,17 @@ def test_bm25_ranks_as_rank_bm25_does_among_ties_and_negative_weights(seed):
         assert ranking == sorted(allowed, key=lambda other: -scores[other])[:DEPTH]
 
 
+def test_bm25_ranks_a_long_document_as_rank_bm25_does():
+    rng, words = Random(0), [f"w{n}" for n in range(400)]
+    zipf = [1 / (n + 1) for n in range(len(words))]
+    texts = [rng.choices(words, zipf, k=rng.randint(1, 20)) for _ in range(1100)]
+    reference, rankings = BM25Okapi(texts), rank(document(*map(" ".join, texts)), "bm25")
+    for index in range(0, len(texts), 13):
+        scores = reference.get_scores(texts[index])
+        others = sorted(set(range(len(texts))) - {index}, key=lambda n: (-scores[n], n))
+        assert rankings[index] == others[:DEPTH]
+
+
 def test_random_is_uniform():
     picks = Counter(rank(TEN, "random", run)[4][0] for run in range(900))
     assert len(picks) == 9

@@ -85,6 +85,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     ("file", "old", "new", "rules"),
     [
         ("model/training_loop.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
+        ("model/__init__.py", '"32"', '"16"', {"train"} | EVALUATION),
         ("prediction/inputs.py", "width // 4", "width // 8", {"train"} | EVALUATION),
         ("model/inference.py", "softmax(-1)", "softmax(0)", EVALUATION),
         (
@@ -133,7 +134,8 @@ def test_comments_and_wording_rerun_nothing(study):
     study.edit(training, "training on", "learning on")
     study.edit("project/workflow/scripts/train.py", "def main(", "# A comment.\ndef main(")
     study.edit("project/workflow/rules/model.smk", "rule train:", "# A comment.\nrule train:")
-    assert study.plan() == {}
+    study.edit(f"{SOURCE}/corpus/line_errors.py", "Write _ in it", "Fill it in")
+    assert "Nothing to be done" in study.run("--dry-run")
 
 
 def test_a_reinstall_a_mirror_and_a_touched_corpus_rerun_nothing(study):

@@ -12,6 +12,8 @@ from context_ner.study.config import parse_config
 from context_ner.study.config_files import check_config_file
 from context_ner.study.published import design_of
 
+ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(20))
+
 
 def study_with(changes):
     config = yaml.safe_load((ROOT / "config.yaml").read_text())
@@ -39,6 +41,9 @@ def study_with(changes):
         ("heuristics: [bm52]", "heuristics: should be one of none, before"),
         ("heuristics: [mine.py]", "or your own module:function"),
         ("heuristics: ['nowhere:rank']", "there is no file nowhere.py in the working folder"),
+        ("heuristics: ['json:rnak']", "has no function rnak"),
+        ("oracle_k: [3]", "oracle_k: 3 is not listed in `k`"),
+        ("reading: {tag_column: 2}", "reading: it goes with the paths of your own files"),
         ("decodings: [pool]", "decodings: should be one of plain, valid_path, pooled"),
         ("validation: true", "`folds` must be 3 or more"),
         ("controls: {target_loss: [bm25_restricted]}", "is not listed in `heuristics`"),
@@ -79,6 +84,15 @@ def test_a_given_split_runs_one_fold_and_shares_no_document(tmp_path, monkeypatc
         (b"runs: 1\nseed:0\nfolds: 2\n", "2: while scanning a simple key"),
         (b"runs: 1\n# caf\xe9\n", "2: the text is not UTF-8"),
         (b"runs: 1\nseed: \x1b\n", "2: special characters"),
+        (b"runs: 1\nstudy: 010\n", '2: study: 010 is not read as text. Quote it: study: "010"'),
+        (b"study: 1.10\n", "1: study: 1.10 is not read as text"),
+        (b"corpus: 2026-01-05\n", "1: corpus: 2026-01-05 is not read as text"),
+        (b"k: [1, 010]\n", "1: k: 010 is read as an octal number"),
+        (b"training: &t\n  x: *t\n", "2: *t refers to a section that it is part of"),
+        pytest.param(b"k: " + b"[" * 1000 + b"]" * 1000, "1: the settings are nested", id="deep"),
+        pytest.param(
+            ALIASES.encode(), "5: the file is over the limit of 10,000 values", id="aliases"
+        ),
         (b"# runs: 1\n", "1: the file holds no settings"),
     ],
 )
@@ -105,12 +119,20 @@ def test_misplaced_files_and_unmapped_persons_do_not_pass_in_silence(tmp_path, m
     assert re.findall(r"(\S+) is not read", warnings) == ["other.txt"]
 
 
+def test_a_study_may_be_named_by_a_number(tmp_path):
+    (tmp_path / "config.yaml").write_text("study: 7\nk: &ks [2, 4]\ntraining: {k: *ks}\n")
+    check_config_file(tmp_path / "config.yaml")
+    assert study_with("study: 7").study == "7"
+
+
 def test_numbers_that_arrive_as_text_are_numbers():
     study = study_with("{k: ['1', '2'], training: {learning_rate: 2e-5}}")
     assert (study.k, study.training.learning_rate) == ([1, 2], 2e-5)
 
 
-@pytest.mark.parametrize("file", ["config.yaml", "studies/laptop.yaml", "studies/paper.yaml"])
+@pytest.mark.parametrize(
+    "file", ["config.yaml", "studies/base.yaml", "studies/laptop.yaml", "studies/paper.yaml"]
+)
 def test_the_shipped_studies_draw_all_nine_figures(file):
     assert grid.figure_numbers(study_with((ROOT / file).read_text())) == list(range(1, 10))
 

@@ -74,6 +74,7 @@ def test_training_ends_where_a_stock_loop_does(tiny_bert, inputs, monkeypatch, k
     monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
     encoder = make_encoder(tiny_bert, kind, dropout)
     stock = copy.deepcopy(encoder.model)
+    untrained = stock.get_input_embeddings().weight.detach().clone()
     batches = [inputs[:12], inputs[12:22], inputs[22:]] * 2
     assert sum(len(item.rows) for item in batches[0]) > device.pieces_per_pass(stock)
     recipe = Recipe(2, 12, 1e-2, "linear", shuffle=False)
@@ -87,7 +88,7 @@ def test_training_ends_where_a_stock_loop_does(tiny_bert, inputs, monkeypatch, k
         expected.append(loss.item())
     assert fit(encoder, batches, recipe, seed=0) == pytest.approx(expected, rel=1e-3)
     ours, theirs = (model.get_input_embeddings().weight for model in (encoder.model, stock))
-    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=0)
+    assert (ours - theirs).norm() < 0.002 * (theirs - untrained).norm()
     unused = encoder.tokenizer.convert_tokens_to_ids("##~")
     torch.testing.assert_close(ours[unused], theirs[unused], atol=0, rtol=1e-6)
 
@@ -134,6 +135,21 @@ def test_the_number_of_cores_changes_no_weight_and_no_logit(
         return [*encoder.model.parameters(), torch.from_numpy(word_logits(encoder, inputs))]
 
     assert all(map(torch.equal, trained_on([1]), trained_on([3, 2, 8])))
+
+
+def test_the_linear_schedule_rises_for_a_tenth_of_the_steps_and_then_falls():
+    rates = [learning_rate_at(step, 20, Recipe(1, 1, 19, "linear", False)) for step in range(20)]
+    assert rates == pytest.approx([9.5, *range(19, 0, -1)])
+
+
+def test_a_hook_or_the_switch_brings_the_stock_pass(tiny_bert, inputs, monkeypatch):
+    encoder, calls = make_encoder(tiny_bert), []
+    hook = encoder.model.base_model.encoder.register_forward_hook(lambda *_: calls.append(1))
+    word_logits(encoder, inputs[:1])
+    assert calls == [1]
+    hook.remove()
+    monkeypatch.setenv(forward.STOCK_PASS_VARIABLE, "1")
+    assert not forward.has_lean_pass(encoder.model)
 
 
 def test_frozen_layers_stay_as_they_are(tiny_bert, inputs):

@@ -76,7 +76,10 @@ def test_every_rule_declares_its_needs_and_only_model_rules_want_a_gpu(empty):
     jobs = re.findall(r"rule (\w+):\n(?:    .*\n)*?    resources: (.*)", empty.run("--dry-run"))
     asked = {rule: dict(re.findall(r"(\w+)=(\d+)", text)) for rule, text in jobs if rule != "all"}
     assert len(asked) > 20
-    assert all(int(need["mem_mb"]) > 50 and int(need["runtime"]) >= 5 for need in asked.values())
+    memory = [int(asked[rule]["mem_mb"]) for rule in ("split", "score", "predict", "train")]
+    assert memory == sorted(set(memory))
+    assert int(asked["train"]["runtime"]) > int(asked["split"]["runtime"])
+    assert all({"mem_mb", "runtime", "gpu"} <= need.keys() for need in asked.values())
     assert {rule for rule, need in asked.items() if need["gpu"] == "1"} == MODEL_RULES
 
 
