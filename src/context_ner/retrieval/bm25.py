@@ -5,13 +5,14 @@ Quick, rounded scores first rule out most sentences. Only the rest are scored as
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-COMMON_TOKENS = 48  # their quick scores are one matrix product
-QUERIES_AT_ONCE = 64
+COMMON_TOKENS = 16  # their quick scores are one matrix product
+QUERIES_AT_ONCE = 16
 GROUPS = 512
 ROUNDING = 1e-4  # of the largest possible score: far more than float32 can be off by
 
@@ -40,13 +41,17 @@ class Bm25:
     def best_for_each(self, count: int) -> Iterator[list[int]]:
         """With each sentence as the query: the best sentences first and, of equals, the earlier."""
         common = self.common.astype(np.float32)
-        for start in range(0, len(self.sentences), QUERIES_AT_ONCE):
-            queries = self.sentences[start : start + QUERIES_AT_ONCE]
-            counts = [[query.count(token) for token in self.row_of] for query in queries]
-            for query, quick in zip(queries, np.float32(counts) @ common, strict=True):  # type: ignore[arg-type]
-                contenders = self._contenders(query, quick, count)
-                scores = self._exact_scores(query, contenders)
-                yield contenders[np.argsort(-scores, kind="stable")[:count]].tolist()
+        waiting = iter(dict.fromkeys(map(tuple, self.sentences)))
+        best: dict[tuple[str, ...], NDArray[np.intp]] = {}
+        for sentence in map(tuple, self.sentences):
+            if sentence not in best:
+                queries = list(islice(waiting, QUERIES_AT_ONCE))
+                counts = [[query.count(token) for token in self.row_of] for query in queries]
+                for query, quick in zip(queries, np.array(counts, "float32") @ common, strict=True):
+                    contenders = self._contenders(query, quick, count)
+                    scores = self._exact_scores(query, contenders)
+                    best[query] = contenders[np.argsort(-scores, kind="stable")[:count]]
+            yield best[sentence].tolist()
 
     def _contenders(
         self, query: Sequence[str], quick: NDArray[np.float32], count: int
