@@ -46,9 +46,9 @@ def load_tagger(
         document.name: [encoder.split_into_pieces(s.tokens) for s in document.sentences]
         for document in documents
     }
-    saved = checkpoint and SavedBatches(
-        checkpoint, repr((folder_checksums(model), bfloat16, logic))
-    )
+    saved = None
+    if checkpoint:
+        saved = SavedBatches(checkpoint, repr((folder_checksums(model), bfloat16, logic)))
     tagger = Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder, saved=saved))
     for document in documents if skim else ():
         tagger.skip(document.name, nameless_sentences([s.tokens for s in document.sentences]))

@@ -33,8 +33,8 @@ def start_server() -> None:
         listener.bind(address := f"{folder}/jobs")
         listener.listen()
         subprocess.Popen(
-            [sys.executable, "-P", PACKAGE / "launch.py", "--serve"],
-            stdin=listener,
+            [sys.executable, "-P", str(PACKAGE / "launch.py"), "--serve"],
+            stdin=listener.fileno(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env=os.environ | ONE_THREAD,

@@ -54,7 +54,7 @@ def _check_size(path: Path, text: str) -> None:
     values, sizes = 0, {}
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, yaml.SafeLoader):
-        where = f"{path}:{event.start_mark.line + 1}"
+        where = f"{path}:{event.start_mark.line + 1 if event.start_mark else 1}"
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, values))
         elif isinstance(event, yaml.CollectionEndEvent):

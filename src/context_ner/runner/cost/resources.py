@@ -45,8 +45,8 @@ def small_minutes(rule: str, corpus: CorpusSize) -> int:
 def model_memory(work: Work, encoder: EncoderSize, corpus: CorpusSize, on_gpu: bool) -> int:
     megabytes = 550 + encoder.megabytes + 400 * corpus.words / 1e6
     if work.trained:
-        # Gradients and the optimiser's two moments, and the activations of one pass.
-        megabytes += 3 * encoder.megabytes + 0.15 * encoder.layers * encoder.width
+        # Gradients and the optimiser's two moments, and the activations of two passes.
+        megabytes += 3 * encoder.megabytes + 0.26 * encoder.layers * encoder.width
     return math.ceil(MARGIN * megabytes + on_gpu * CUDA_LIBRARIES_MB)
 
 
