@@ -27,7 +27,6 @@ TYPES = {"CHR": "PER", "PER": "PER", "LOC": "LOC", "ORG": "ORG"}
 SCOPES = ("chapter", "novel")
 METHODS = {  # the heuristic, and whether a name's mentions are pooled
     "pooling": ("none", True),
-    "skimming and pooling": ("none", True),
     "names": ("names", False),
     "names and pooling": ("names", True),
 }
@@ -70,21 +69,21 @@ def main() -> None:
 
 def count_all(model: ReadyModel, chapters: Sequence[Document]) -> Iterator[pd.DataFrame]:
     novel = [join("novel", chapters)]
-    alone = tag(model, novel, "none", pools=False, skims=False)
+    alone = tag(model, novel, "none", pools=False)
     yield count(chapters, alone).assign(method="none", scope="sentence")
     for method, (heuristic, pools) in METHODS.items():
         for scope, documents in zip(SCOPES, (chapters, novel), strict=True):
-            tags = tag(model, documents, heuristic, pools, skims=method.startswith("skimming"))
+            tags = tag(model, documents, heuristic, pools)
             yield count(chapters, tags).assign(method=method, scope=scope)
 
 
 def tag(
-    model: ReadyModel, documents: Sequence[Document], heuristic: str, pools: bool, skims: bool
+    model: ReadyModel, documents: Sequence[Document], heuristic: str, pools: bool
 ) -> Iterator[Tags]:
     """Every method has the path search of `joined`, so that they differ in context alone."""
     for document in documents:
         text = [sentence.tokens for sentence in document.sentences]
-        predictions = model.predict(document, heuristic, skims)
+        predictions = model.predict(document, heuristic)
         yield from best_paths(*weigh(text, predictions, "pooled" if pools else "plain"), "joined")
 
 

@@ -1,6 +1,7 @@
 """Small inputs, and stand-ins for a model, that several test files use."""
 
 import csv
+import re
 
 import numpy as np
 
@@ -92,3 +93,23 @@ def scored(predictions, documents):
 
 def sure_of(tags, **where):
     return prediction(({} if tag == "O" else {tag: 1.0} for tag in tags), **where)
+
+
+def tagged_book(marked, title="story"):
+    """From a text with its names in braces: {Orla} for a person, {Vell|LOC} for another type."""
+    from context_ner.tagging import Mention, TaggedBook
+    from context_ner.tagging.book import with_characters
+    from context_ner.tagging.reading.books import read_prose
+
+    pattern = re.compile(r"\{([^|}]*)\|?([^}]*)\}")
+    source = read_prose(pattern.sub(r"\1", marked), title)
+    mentions, removed = [], 0
+    for match in pattern.finditer(marked):
+        name, start = match[1], match.start() - removed
+        removed += len(match[0]) - len(name)
+        sentence = sum(spans[-1][1] <= start for spans in source.documents[0])
+        chapter = sum(each.start <= start for each in source.chapters)
+        place = start, start + len(name), sentence
+        mentions.append(Mention(name, match[2] or "PER", *place, 0.5, None, chapter, name))
+    characters = {mention.name: mention.name for mention in mentions if mention.type == "PER"}
+    return TaggedBook(title, "<i>", with_characters(mentions, characters), source, characters)

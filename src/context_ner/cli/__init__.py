@@ -3,10 +3,13 @@
 import argparse
 import logging
 import sys
+from importlib import import_module
 from importlib.metadata import version
 
 from context_ner.cli import run
 from context_ner.errors import explain
+
+COMMANDS = ("init", "check", "compare", "merge", "tag", "cast")
 
 
 def main() -> None:
@@ -27,17 +30,15 @@ def main() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    # Imported late, because `run` needs none of their libraries.
-    from context_ner.cli import check, compare, init, merge, tag
-
     parser = argparse.ArgumentParser(
         prog="context-ner", description="Global and local context in named entity recognition."
     )
     parser.add_argument("--version", action="version", version=version("context-ner"))
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help=run.__doc__)
-    for module in (init, check, compare, merge, tag):
-        name = module.__name__.rpartition(".")[2]
+    # A command does not wait for the libraries of the others.
+    for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
+        module = import_module(f"{__name__}.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(execute=module.execute)

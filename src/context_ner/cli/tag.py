@@ -1,12 +1,13 @@
-"""Tag the names in whole books."""
+"""Find the names and the characters of whole books."""
 
 import argparse
 
-from context_ner.tagging.command import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL, tag
+from context_ner.tagging.command import tag
+from context_ner.tagging.tagger import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="plain text or CoNLL, in UTF-8")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="plain text, EPUB, HTML or CoNLL")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write into")
     parser.add_argument(
         "--model",
@@ -20,7 +21,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="METHOD",
         help=f"{', '.join(CONTEXTS)} or module:function (default: %(default)s)",
     )
+    parser.add_argument(
+        "--read-all",
+        action="store_true",
+        help="run the model on every sentence, and not only until each name's type is sure",
+    )
+    parser.add_argument(
+        "--model-spans",
+        action="store_true",
+        help="keep the model's own spans, which often leave out a person's title",
+    )
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace earlier outputs, but no edited aliases"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    tag(arguments.files, arguments.out, arguments.model, arguments.context)
+    tag(
+        arguments.files,
+        arguments.out,
+        arguments.model,
+        arguments.context,
+        read_all=arguments.read_all,
+        model_spans=arguments.model_spans,
+        overwrite=arguments.overwrite,
+    )

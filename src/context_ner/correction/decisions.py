@@ -1,6 +1,5 @@
 """Reads the decisions in review sheets, as spreadsheet programs save them."""
 
-import csv
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from context_ner.correction.book import types_of
 from context_ner.errors import UserError
-from context_ner.files.text import read_lines
+from context_ner.files.spreadsheets import read_spreadsheet
 
 SHEET_FORMAT = "v1"
 NEEDED_COLUMNS = ("id", "current", "proposed", "decision", "places")
@@ -51,33 +50,9 @@ def digest(decisions: Iterable[Decision]) -> str:
 
 
 def _read_sheet(path: Path) -> Iterator[Decision]:
-    lines = read_lines(path)
-    skipped, delimiter, header = _find_header(path, lines)
-    reader = csv.reader((f"{line}\n" for line in lines[skipped:]), delimiter=delimiter, strict=True)
-    try:
-        for cells in reader:
-            row = dict(zip(header, (" ".join(cell.split()) for cell in cells), strict=False))
-            where = f"{path}:{skipped + reader.line_num}"
-            if row.get("decision") and row["decision"].lower() != "decision":
-                yield _to_decision(row, where)
-    except csv.Error as error:
-        raise UserError(f"{path}:{skipped + reader.line_num}: not valid CSV ({error}).") from error
-
-
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines, start=1):
-        for delimiter in ",;\t":
-            header = [cell.strip(' "').lower() for cell in line.split(delimiter)]
-            if set(NEEDED_COLUMNS) <= set(header):
-                header = [
-                    name.strip().lower() for name in next(csv.reader([line], delimiter=delimiter))
-                ]
-                if any(header.count(name) != 1 for name in NEEDED_COLUMNS):
-                    raise UserError(
-                        f"{path}:{number}: {', '.join(NEEDED_COLUMNS)} may stand only once."
-                    )
-                return number, delimiter, header
-    raise UserError(f"{path}:1: a review sheet needs the columns {', '.join(NEEDED_COLUMNS)}.")
+    for where, row in read_spreadsheet(path, NEEDED_COLUMNS):
+        if row.get("decision") and row["decision"].lower() != "decision":
+            yield _to_decision(row, where)
 
 
 def _to_decision(row: dict[str, str], where: str) -> Decision:

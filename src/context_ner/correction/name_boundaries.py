@@ -3,9 +3,8 @@
 from context_ner.corpus.tags import Entity
 from context_ner.correction.book import PERSON
 from context_ner.correction.evidence import Evidence
-from context_ner.names.titles import ABBREVIATED_TITLES, is_title
+from context_ner.names.titles import ABBREVIATED_TITLES, PARTICLES, is_title
 
-PARTICLES = {"da", "de", "del", "der", "di", "du", "van", "von"}
 LEAST_SUPPORT = 0.2  # from the model, for a neighbouring word to be part of the name
 
 

@@ -1,11 +1,15 @@
-"""Writes a table that people will open in a spreadsheet."""
+"""Tables that people open in a spreadsheet: writing them, and reading them as they are saved."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from string import digits
 
+from context_ner.errors import UserError
 from context_ner.files.storage import atomic
+from context_ner.files.text import read_lines
+
+Row = dict[str, str]  # by the name of the column, in lower case
 
 
 def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
@@ -16,9 +20,39 @@ def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]])
         table.writerows(map(_as_text, row) for row in rows)
 
 
+def read_spreadsheet(path: Path, needed: Sequence[str]) -> Iterator[tuple[str, Row]]:
+    """Each row below the header, with its file and line. Commas, semicolons or tabs separate."""
+    lines = read_lines(path)
+    skipped, delimiter, header = _find_header(path, lines, needed)
+    reader = csv.reader((f"{line}\n" for line in lines[skipped:]), delimiter=delimiter, strict=True)
+    try:
+        for cells in reader:
+            cells = [" ".join(cell.split()) for cell in cells]
+            if [cell.lower() for cell in cells] != header:
+                yield f"{path}:{skipped + reader.line_num}", dict(zip(header, cells, strict=False))
+    except csv.Error as error:
+        raise UserError(f"{path}:{skipped + reader.line_num}: not valid CSV ({error}).") from error
+
+
+def _find_header(path: Path, lines: list[str], needed: Sequence[str]) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines, start=1):
+        for delimiter in ",;\t":
+            if set(needed) <= {cell.strip(' "').lower() for cell in line.split(delimiter)}:
+                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+                header = [name.strip().lower() for name in cells]
+                if any(header.count(name) != 1 for name in needed):
+                    raise UserError(f"{path}:{number}: {', '.join(needed)} may stand only once.")
+                return number, delimiter, header
+    raise UserError(f"{path}:1: the table needs the columns {', '.join(needed)}.")
+
+
 def guard(text: str, also: bool = False) -> str:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if also or text.startswith(("=", "+", "-", "@")) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _as_text(text[1:]) == text else text
 
 
 def _as_text(cell: object) -> object:

@@ -1,6 +1,6 @@
 """A ready-trained NER model, ours or a public one, that tags any document in IOB2."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,13 +14,15 @@ from context_ner.model.loading import load_encoder
 from context_ner.model.training import RECORD_NAME
 from context_ner.prediction.guided_retrieval import guide
 from context_ner.prediction.inputs import Input
-from context_ner.prediction.skimming import skim
 from context_ner.prediction.tagger import Prediction, Probabilities, Tagger, predict_with_heuristic
 from context_ner.retrieval.rankings import retrieve
 
 # As in studies/best.yaml.
 K = 2
 CANDIDATES = 8
+
+Read = Callable[[Sequence[int]], Sequence[Prediction]]
+Sampling = Callable[[Sequence[tuple[str, ...]], Read], list[Prediction]]
 
 
 class ReadyModel:
@@ -35,17 +37,31 @@ class ReadyModel:
         self.labels = list(dict.fromkeys(tags))
         self._merge = np.array([[tag == label for label in self.labels] for tag in tags])
 
-    def predict(self, document: Document, heuristic: str, skims: bool) -> list[Prediction]:
-        name, text = document.name, [sentence.tokens for sentence in document.sentences]
+    def predict(self, document: Document, heuristic: str) -> list[Prediction]:
+        tagger = self._tagger_for(document)
+        texts = {document.name: [sentence.tokens for sentence in document.sentences]}
         rankings = retrieve([document], heuristic, seed=0, run=0)
-        pieces = [self.encoder.split_into_pieces(tokens) for tokens in text]
+        rankings = guide(heuristic, tagger, texts, rankings, CANDIDATES)
+        return self._in_iob2(predict_with_heuristic(tagger, rankings, K))
+
+    def predict_from_a_sample(self, document: Document, sample: Sampling) -> list[Prediction]:
+        """`sample` chooses which sentences are read, and makes the other predictions from them."""
+        tagger = self._tagger_for(document)
+
+        def read(sentences: Sequence[int]) -> list[Prediction]:
+            return tagger.predict([(document.name, number, ()) for number in sentences], k=0)
+
+        return self._in_iob2(sample([sentence.tokens for sentence in document.sentences], read))
+
+    def _tagger_for(self, document: Document) -> Tagger:
+        # One call to the tokenizer for all words is quicker than one for each sentence.
+        self.encoder.split_into_pieces(list({t for s in document.sentences for t in s.tokens}))
+        pieces = [self.encoder.split_into_pieces(s.tokens) for s in document.sentences]
         if not self.is_ours:
             pieces = [sentence.read_at_first_pieces() for sentence in pieces]
-        tagger = Tagger({name: pieces}, self.encoder.frame, self.labels, self._classify)
-        if skims:
-            skim(tagger, name, text)
-        rankings = guide(heuristic, tagger, {name: text}, rankings, CANDIDATES)
-        predictions = predict_with_heuristic(tagger, rankings, K)
+        return Tagger({document.name: pieces}, self.encoder.frame, self.labels, self._classify)
+
+    def _in_iob2(self, predictions: list[Prediction]) -> list[Prediction]:
         return predictions if self.is_ours else in_iob2(predictions)
 
     def _classify(self, inputs: Sequence[Input]) -> Probabilities:

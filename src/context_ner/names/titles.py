@@ -1,47 +1,58 @@
-"""Titles, which are part of a person's name. They are English, with a few others."""
+"""Titles and particles, which are part of a person's name. They are English, with a few others."""
 
-TITLES = frozenset(
-    """admiral archbishop aunt auntie baron baroness bishop brother capt captain cardinal chancellor
-    chief col colonel commander constable corporal count countess cousin dame detective doctor don
-    dr duc duchess duke earl emperor empress farmer father frau general goodman goodwife governor
-    grandfather grandmother granny herr inspector judge king lady lieutenant lord lt m madam madame
-    mademoiselle major marquis marshal master mayor miss mister mistress mlle mme monsieur mother
-    mr mrs ms nurse officer pope president prince princess prof professor queen rev reverend saint
-    senator sergeant sgt sheriff signor sir sister squire st uncle viscount widow
-    """.split()  # noqa: SIM905
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Two people of one family may differ only in their kind of title: Mrs., Miss and Lady Lucas.
+MISTER = _words("herr hr m master mister monsieur mr señor senor signor signore sr goodman")
+MARRIED = _words(
+    "frau goodwife madam madame missis missus mistress mme mrs señora signora sra widow"
 )
-# Those whose full stop ends no sentence.
-ABBREVIATED_TITLES = frozenset(
-    [
-        "Capt",
-        "Col",
-        "Dr",
-        "Fr",
-        "Gen",
-        "Hon",
-        "Hr",
-        "Lieut",
-        "Lt",
-        "M",
-        "MM",
-        "Maj",
-        "Messrs",
-        "Mgr",
-        "Mlle",
-        "Mme",
-        "Mr",
-        "Mrs",
-        "Ms",
-        "Prof",
-        "Rev",
-        "Sgt",
-        "Sr",
-        "Sra",
-        "Srta",
-        "St",
-    ]
+UNMARRIED = _words("fraulein fräulein mademoiselle miss mlle señorita signorina srta")
+NOBLEMEN = _words("baron count don duc duke earl emperor king lord marquis prince sir viscount")
+NOBLEWOMEN = _words("baroness countess dame doña duchess empress lady marchioness princess queen")
+KINSMEN = _words("brother father grandfather grandpa uncle")
+KINSWOMEN = _words("aunt auntie aunty grandma grandmother granny mother sister")
+CLERGY = _words("archbishop archdeacon bishop cardinal deacon fr mgr parson pope rev reverend")
+RANKS = _words(
+    """admiral adm capt captain chief col colonel commander commodore constable corporal gen general
+    inspector lieut lieutenant lt maj major marshal sergeant sgt sheriff squire"""
 )
+OTHERS = _words(
+    """chancellor cousin detective doctor dr farmer gov governor hon judge mayor ms nurse officer
+    president prof professor saint sen senator st"""
+)
+MALE_TITLES = MISTER | NOBLEMEN | KINSMEN | CLERGY
+FEMALE_TITLES = MARRIED | UNMARRIED | NOBLEWOMEN | KINSWOMEN | {"ms"}
+TITLES = MALE_TITLES | FEMALE_TITLES | RANKS | OTHERS
+# What follows one of these is a person. After others it may be King Street or General Motors.
+PERSONAL_TITLES = _words(
+    """aunt capt captain colonel cousin dr herr frau lady lieutenant madame mademoiselle miss mlle
+    mme monsieur mr mrs ms professor signor signora sir uncle"""
+)
+
+# Their full stop ends no sentence.
+ABBREVIATED_TITLES = _words(
+    """Adm Capt Col Dr Fr Gen Gov Hon Hr Lieut Lt M MM Maj Messrs Mgr Mlle Mme Mr Mrs Ms Prof Rev
+    Sen Sgt Sr Sra Srta St"""
+)
+ABBREVIATED_GIVEN_NAMES = {
+    "Benj": "Benjamin",
+    "Chas": "Charles",
+    "Edw": "Edward",
+    "Geo": "George",
+    "Jas": "James",
+    "Jno": "John",
+    "Richd": "Richard",
+    "Robt": "Robert",
+    "Saml": "Samuel",
+    "Thos": "Thomas",
+    "Wm": "William",
+}
+PARTICLES = _words("da de del der di du van von")
 
 
 def is_title(word: str) -> bool:
-    return word[0].isupper() and word.lower() in TITLES
+    return word[0].isupper() and word.lower().removesuffix(".") in TITLES

@@ -1,48 +1,86 @@
 """From a model's predictions for a book to its mentions."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import regex
+
 from context_ner.corpus.documents import Document, Sentence
-from context_ner.corpus.sentences import normalise_typography
-from context_ner.corpus.tags import find_entities
+from context_ner.corpus.tags import Entity, find_entities
+from context_ner.names.spans import WholeName, is_person, whole_names
 from context_ner.prediction.decoding import best_paths, weigh
 from context_ner.prediction.tagger import Prediction
-from context_ner.tagging.books import BookText
+from context_ner.tagging.reading.books import BookText
+from context_ner.tagging.reading.spelling import Words
+from context_ner.tagging.sampling import without_opening_capitals
+
+Predict = Callable[[Document], Sequence[Prediction]]
+
+_JOINS_THE_WORD_BEFORE = regex.compile(r" (?='s\b|[.,!?])|(?<=[-\p{Han}]) | (?=-)")
 
 
 @dataclass(frozen=True)
 class Mention:
+    """A name at one place in a book's text."""
+
     text: str
     type: str
     start: int
     end: int
-    sentence: int  # counted through the whole file
+    sentence: int  # counted through the whole file, from 0
+    confidence: float
+    character: str | None
+    chapter: int  # from 1, and 0 before the first
+    name: str  # in plain spelling, so the same wherever a line breaks or italics start
+
+
+@dataclass(frozen=True)
+class Found:
+    sentence: int
+    span: Entity
     confidence: float
 
-    @property
-    def name(self) -> str:
-        """The same wherever a line breaks, and whichever apostrophe was typed."""
-        return " ".join(map(normalise_typography, self.text.split()))
+
+def find_entities_in(
+    text: Sequence[Words], predict: Predict, decoding: str, titles: bool
+) -> Iterator[Found]:
+    """The entities of one document."""
+    predictions = predict(Document("book", tuple(Sentence(words, ()) for words in text)))
+    chances, labels = weigh(without_opening_capitals(text), predictions, decoding)
+    person = next((label[2:] for label in labels if is_person(label[2:])), None)
+    for number, tags in enumerate(best_paths(chances, labels, decoding)):
+        entities = find_entities(tags)
+        names = [WholeName(entity, entity) for entity in entities]
+        for span, own in (
+            whole_names(text[number], entities, person) if titles and person else names
+        ):
+            of_type = [label[2:] in (span.type, own.type) for label in labels]
+            weakest = chances[number][own.start : own.end, of_type].sum(-1).min()
+            yield Found(number, span, round(min(1.0, float(weakest)), 3))
 
 
-def find_mentions(
-    book: BookText, predict: Callable[[Document], Sequence[Prediction]], decoding: str
-) -> Iterator[Mention]:
-    number = 0
-    for sentences in book.documents:
-        text = [tuple(map(normalise_typography, book.tokens(spans))) for spans in sentences]
-        predictions = predict(Document("book", tuple(Sentence(tokens, ()) for tokens in text)))
-        chances, labels = weigh(text, predictions, decoding)
-        paths = best_paths(chances, labels, decoding)
-        for spans, rows, tags in zip(sentences, chances, paths, strict=True):
-            for entity in find_entities(tags):
-                start, end = spans[entity.start][0], spans[entity.end - 1][1]
-                of_type = [label[2:] == entity.type for label in labels]
-                weakest = rows[entity.start : entity.end, of_type].sum(-1).min()
-                confidence = round(min(1.0, float(weakest)), 3)
-                yield Mention(book.text[start:end], entity.type, start, end, number, confidence)
-            number += 1
+def to_mentions(book: BookText, text: Sequence[Words], found: Sequence[Found]) -> Iterator[Mention]:
+    sentences = [spans for document in book.documents for spans in document]
+    starts = [chapter.start for chapter in book.chapters]
+    for each in found:
+        spans, words = sentences[each.sentence], text[each.sentence]
+        start, end = spans[each.span.start][0], spans[each.span.end - 1][1]
+        yield Mention(
+            text=book.text[start:end],
+            type=each.span.type,
+            start=start,
+            end=end,
+            sentence=each.sentence,
+            confidence=each.confidence,
+            character=None,
+            chapter=bisect_right(starts, start),
+            name=name_of(words[each.span.start : each.span.end]),
+        )
+
+
+def name_of(words: Sequence[str]) -> str:
+    return _JOINS_THE_WORD_BEFORE.sub("", " ".join(words))
 
 
 def tagged_documents(book: BookText, mentions: Sequence[Mention]) -> list[Document]:
@@ -60,6 +98,7 @@ def tagged_documents(book: BookText, mentions: Sequence[Mention]) -> list[Docume
                     tags.append(f"{'B' if start == current.start else 'I'}-{current.type}")
                 else:
                     tags.append("O")
-            tagged.append(Sentence(book.tokens(spans), tuple(tags)))
+            tokens = tuple(regex.sub(r"\s*[\r\n]\s*", "", token) for token in book.tokens(spans))
+            tagged.append(Sentence(tokens, tuple(tags)))
         documents.append(Document("book", tuple(tagged)))
     return documents

@@ -1,95 +1,124 @@
-"""The four files that are written for a tagged book."""
+"""Puts a tagged book's files in place, without ever replacing one that the user has changed."""
 
-import json
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import fmean
-from typing import NamedTuple
 
 from context_ner.corpus.conll import write_conll
-from context_ner.files.html import render
-from context_ner.files.spreadsheets import write_spreadsheet
-from context_ner.files.storage import write_text
-from context_ner.tagging.books import BookText
-from context_ner.tagging.mentions import Mention, tagged_documents
-from context_ner.tagging.tokenising import HEADING
+from context_ner.errors import UserError
+from context_ner.files.storage import Format, checksum
+from context_ner.tagging import tables
+from context_ner.tagging.aliases import write_aliases
+from context_ner.tagging.book import AnyPath, TaggedBook
+from context_ner.tagging.mentions import tagged_documents
+from context_ner.tagging.page import readable, write_page
 
-MENTIONS_VERSION = 1
-TEMPLATE = Path(__file__).with_name("book.html.j2")
+log = logging.getLogger(__name__)
 
-
-class Outputs(NamedTuple):
-    conll: Path
-    mentions: Path
-    names: Path
-    page: Path
-
-
-class Name(NamedTuple):
-    name: str
-    type: str
-    mentions: int
-    confidence: float
-    first: int
+ALIASES, PAGE, RECORD = ".aliases.csv", ".html", ".book.json"
+WRITERS: dict[str, Callable[[Path, TaggedBook], None]] = {
+    ".conll": lambda path, book: write_conll(path, *tagged_documents(book._source, book.mentions)),
+    ".jsonl": tables.write_mentions,
+    ".names.csv": tables.write_names,
+    ".characters.csv": tables.write_characters,
+    ".chapters.csv": tables.write_chapters,
+    ".gexf": tables.write_network,
+    ALIASES: lambda path, book: write_aliases(path, book.mentions),
+    PAGE: write_page,
+}
 
 
-class Paragraph(NamedTuple):
-    start: int
-    runs: list[str | Mention]
-    heading: str | None
+@dataclass(frozen=True)
+class Record:
+    book: TaggedBook
+    # Of each file as we wrote it, by suffix. A kill may leave the one from the time before.
+    checksums: dict[str, list[str]]
 
 
-def outputs_for(file: Path, folder: Path) -> Outputs:
-    suffixes = (".conll", ".jsonl", ".names.csv", ".html")
-    return Outputs(*(folder / f"{file.stem}{suffix}" for suffix in suffixes))
+RECORDS = Format("tagged book", 1, Record)
 
 
-def write_outputs(
-    outputs: Outputs, book: BookText, mentions: Sequence[Mention], method: str
-) -> None:
-    names = _by_frequency(mentions)
-    page = render(
-        TEMPLATE,
-        title=outputs.page.stem,
-        method=method,
-        types=Counter(mention.type for mention in mentions).most_common(),
-        names=names,
-        paragraphs=list(_paragraphs(book, mentions)),
-    )
-    records = ({**asdict(mention), "version": MENTIONS_VERSION} for mention in mentions)
+class Outputs:
+    """The files of one book in one folder."""
+
+    def __init__(self, folder: Path, stem: str) -> None:
+        self.paths = {suffix: folder / f"{stem}{suffix}" for suffix in (RECORD, *WRITERS)}
+        self._scratch = folder / f".partial-{stem}"
+
+    def record(self) -> Record | None:
+        with suppress(OSError, UserError):
+            return RECORDS.read(self.paths[RECORD])
+        return None
+
+    def edited(self, record: Record | None) -> list[Path]:
+        """The files that exist, and are not as we wrote them."""
+        return [
+            path
+            for suffix, path in self.paths.items()
+            if os.path.lexists(path) and not (record and suffix == RECORD)
+            if not (
+                record and path.is_file() and checksum(path) in record.checksums.get(suffix, ())
+            )
+        ]
+
+    def refuse_existing(self, text: str) -> None:
+        """Files that an interrupted run left of this same text are no obstacle."""
+        taken = [path for path in self.paths.values() if os.path.lexists(path)]
+        record = self.record() if taken else None
+        if record and record.book.text == text and len(taken) < len(self.paths):
+            taken = [path for path in self.edited(record) if path != self.paths[ALIASES]]
+        if taken:
+            raise UserError(f"{taken[0]} exists already. Choose another --out, or add --overwrite.")
+
+    def write(self, book: TaggedBook) -> TaggedBook:
+        """An edited aliases file is kept and applied. Returns the book as it was written."""
+        earlier, writers = self.record(), dict(WRITERS)
+        edited = self.edited(earlier)
+        if self.paths[ALIASES] in edited:
+            log.info(f"applying {self.paths[ALIASES]}")
+            book = book.with_aliases(self.paths[ALIASES])
+            del writers[ALIASES]
+        checksums = {
+            suffix: [checksum(path)] if path.exists() and path not in edited else []
+            for suffix, path in self.paths.items()
+            if suffix != RECORD
+        }
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._scratch.mkdir()
+        try:
+            for suffix, write in writers.items():
+                write(self._scratch / f"book{suffix}", book)
+                checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
+            stored = replace(book, title=readable(book.title))
+            RECORDS.write(self._scratch / f"book{RECORD}", Record(stored, checksums))
+            # The record goes first, so that it vouches for whatever a kill leaves.
+            for suffix in (RECORD, *writers):
+                (self._scratch / f"book{suffix}").replace(self.paths[suffix])
+        finally:
+            shutil.rmtree(self._scratch)
+        return book
+
+
+def write_outputs(book: TaggedBook, out: AnyPath, *, overwrite: bool = False) -> None:
+    """Writes the files that `tag` does, named after the book's title."""
+    if Path(book.title).name != book.title:
+        raise UserError(f"The title {book.title!r} cannot be the name of a file.")
+    prepare_folder(Path(out))
+    outputs = Outputs(Path(out), book.title)
+    if not overwrite:
+        outputs.refuse_existing(book.text)
+    outputs.write(book)
+
+
+def prepare_folder(folder: Path) -> None:
+    """Checks that the folder can be written to, before any tagging."""
     try:
-        write_conll(outputs.conll, *tagged_documents(book, mentions))
-        write_text(outputs.mentions, "".join(f"{json.dumps(record)}\n" for record in records))
-        write_spreadsheet(outputs.names, ",".join(Name._fields), names)
-        write_text(outputs.page, page)
-    except BaseException:
-        # None of them was there before, and some of them would block the next attempt.
-        for path in outputs:
-            path.unlink(missing_ok=True)
-        raise
-
-
-def _by_frequency(mentions: Sequence[Mention]) -> list[Name]:
-    groups = defaultdict(list)
-    for mention in mentions:
-        groups[mention.name, mention.type].append(mention)
-    names = [
-        Name(*key, len(group), round(fmean(m.confidence for m in group), 3), group[0].start)
-        for key, group in groups.items()
-    ]
-    return sorted(names, key=lambda name: -name.mentions)
-
-
-def _paragraphs(book: BookText, mentions: Sequence[Mention]) -> Iterator[Paragraph]:
-    pending = deque(mentions)
-    for start, end in book.paragraphs:
-        runs: list[str | Mention] = []
-        position = start
-        while pending and pending[0].start < end:
-            mention = pending.popleft()
-            runs += [book.text[position : mention.start], mention]
-            position = mention.end
-        heading = HEADING.fullmatch(book.text[start:end].strip())
-        yield Paragraph(start, [*runs, book.text[position:end]], heading[0] if heading else None)
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UserError(f"--out: cannot write into {folder}: {error.strerror}.") from error

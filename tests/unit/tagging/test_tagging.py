@@ -1,10 +1,12 @@
 import json
+import os
 import shutil
+from collections import Counter
 
+import networkx as nx
 import pytest
 import torch
 from builders import prediction, read_csv
-from selenium.webdriver.common.by import By
 
 from context_ner.corpus.conll import read_conll, write_conll
 from context_ner.corpus.tags import find_entities
@@ -13,11 +15,11 @@ from context_ner.model.inference import load_tagger
 from context_ner.model.pretrained import ReadyModel, in_iob2
 from context_ner.model.training import RECORD_NAME
 from context_ner.prediction.decoding import decode
-from context_ner.tagging import UserError, tag
-from context_ner.tagging.books import read_book
-from context_ner.tagging.command import CONTEXTS
-from context_ner.tagging.mentions import Mention, find_mentions
-from context_ner.tagging.outputs import outputs_for, write_outputs
+from context_ner.tagging import BookTagger, UserError, tag
+from context_ner.tagging.mentions import find_entities_in
+from context_ner.tagging.outputs import Outputs
+from context_ner.tagging.sampling import without_opening_capitals
+from context_ner.tagging.tagger import CONTEXTS
 
 
 @pytest.fixture(scope="module")
@@ -43,19 +45,29 @@ def mentions_in(path):
 @pytest.mark.parametrize("context", CONTEXTS)
 def test_the_outputs_agree_with_the_text_and_with_each_other(novel, model, tmp_path, context):
     tag(novel, tmp_path / "out", model, context)
-    outputs, text = outputs_for(novel, tmp_path / "out"), novel.read_bytes().decode("utf-8-sig")
-    mentions = mentions_in(outputs.mentions)
+    outputs, text = (
+        Outputs(tmp_path / "out", novel.stem).paths,
+        novel.read_bytes().decode("utf-8-sig"),
+    )
+    mentions = mentions_in(outputs[".jsonl"])
     assert len(mentions) > 5
-    assert f"model {model.parent.name}/model, with context: {context}" in outputs.page.read_text()
+    assert list(mentions[0])[6:] == ["version", "character", "chapter"]
+    assert (
+        f"model {model.parent.name}/model, with context: {context}" in outputs[".html"].read_text()
+    )
     assert all(text[m["start"] : m["end"]] == m["text"] for m in mentions)
     assert all(0 <= m["confidence"] <= 1 for m in mentions)
-    [book] = read_conll(outputs.conll)
+    [book] = read_conll(outputs[".conll"])
     entities = [(n, s, e) for n, s in enumerate(book.sentences) for e in find_entities(s.tags)]
     assert [(n, "".join(s.tokens[e.start : e.end]), s.tags[e.start]) for n, s, e in entities] == [
         (m["sentence"], "".join(m["text"].split()), f"B-{m['type']}") for m in mentions
     ]
-    counts = [int(row["mentions"]) for row in read_csv(outputs.names)]
+    counts = [int(row["mentions"]) for row in read_csv(outputs[".names.csv"])]
     assert (sum(counts), counts) == (len(mentions), sorted(counts, reverse=True))
+    named = Counter(m["character"] for m in mentions if m["character"])
+    for table, column in (".characters.csv", "name"), (".chapters.csv", "character"):
+        assert {row[column]: int(row["mentions"]) for row in read_csv(outputs[table])} == named
+    assert dict(nx.read_gexf(outputs[".gexf"]).nodes(data="mentions")) == named != {}
 
 
 @pytest.mark.parametrize(("context", "decoding"), [("document", "joined"), ("none", "valid_path")])
@@ -64,36 +76,52 @@ def test_conll_gets_the_tags_that_a_study_gives(
 ):
     monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
     write_conll(tmp_path / "two.conll", *stories[:2])
-    tag([tmp_path / "two.conll"], tmp_path / "out", model, context)
+    tag([tmp_path / "two.conll"], tmp_path / "out", model, context, read_all=True, model_spans=True)
     for story, tagged in zip(stories[:2], read_conll(tmp_path / "out/two.conll"), strict=True):
         text = [sentence.tokens for sentence in story.sentences]
-        expected = decode(text, load_tagger(model, [story]).predict_alone(), decoding)
+        expected = decode(
+            without_opening_capitals(text), load_tagger(model, [story]).predict_alone(), decoding
+        )
         assert [(s.tokens, s.tags) for s in tagged.sentences] == [*zip(text, expected, strict=True)]
 
 
 def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, monkeypatch):
     def chances(dtype):
         monkeypatch.setattr(linear, "cpu_product_type", lambda: dtype)
-        predictions = ReadyModel(str(model)).predict(stories[0], "none", skims=False)
+        predictions = ReadyModel(str(model)).predict(stories[0], "none")
         return torch.tensor([sum(word.values()) for p in predictions for word in p.probabilities])
 
     assert 0 < (chances(torch.bfloat16) - chances(torch.float32)).abs().max() < 0.05
 
 
-def test_the_document_settles_a_doubtful_mention(tmp_path):
-    (tmp_path / "a.txt").write_text("Vell.\n\nVell.\n\nVell.")
-    words = [{"B-LOC": 1.0}, {"B-LOC": 1.0}, {"B-PER": 0.6}]
-    predictions = [prediction([word, {}]) for word in words]
+def test_the_document_settles_a_doubtful_mention():
+    predictions = [prediction([word]) for word in [{"B-LOC": 1.0}, {"B-LOC": 1.0}, {"B-PER": 0.6}]]
     alone, pooled = (
-        list(find_mentions(read_book(tmp_path / "a.txt"), lambda _: predictions, decoding))[-1]
+        list(find_entities_in([("Vell",)] * 3, lambda _: predictions, decoding, titles=True))[-1]
         for decoding in ("valid_path", "joined")
     )
-    assert (alone.type, alone.confidence, pooled.type, pooled.confidence) == (
-        "PER",
-        0.6,
-        "LOC",
-        0.567,
+    assert (alone.span.type, alone.confidence) == ("PER", 0.6)
+    assert (pooled.span.type, pooled.confidence) == ("LOC", 0.567)
+
+
+def test_a_title_does_not_lower_a_names_confidence():
+    predictions = [prediction([{"B-PER": 0.1}, {"B-PER": 0.9}])]
+    whole, own = (
+        next(find_entities_in([("Miss", "Vell")], lambda _: predictions, "joined", titles))
+        for titles in (True, False)
     )
+    assert (whole.span.start, own.span.start, whole.confidence, own.confidence) == (0, 1, 0.9, 0.9)
+
+
+def test_from_python_the_model_loads_once_and_nothing_is_written(novel, model, caplog):
+    caplog.set_level("INFO", "context_ner")
+    tagger = BookTagger(model)
+    book, same = tagger.tag_file(novel), tagger.tag_text(novel.read_bytes().decode("utf-8-sig"))
+    assert book.mentions == same.mentions
+    assert (caplog.text.count("loading"), list(novel.parent.iterdir())) == (1, [novel])
+    counts = book.mentions_frame().value_counts("character").to_dict()
+    assert book.characters_frame().set_index("name")["mentions"].to_dict() == counts != {}
+    assert "character" in tagger.tag_text("...").mentions_frame()
 
 
 def test_a_model_that_opens_names_with_i_loses_none():
@@ -113,7 +141,7 @@ def test_a_public_model_in_another_scheme_gives_the_same_mentions(novel, trained
     config.write_text(config.read_text().replace('"B-', '"U-').replace('"I-', '"L-'))
     tag(novel, tmp_path / "a", trained)
     tag(novel, tmp_path / "b", config.parent)
-    first, second = (mentions_in(outputs_for(novel, tmp_path / out).mentions) for out in "ab")
+    first, second = (mentions_in(tmp_path / out / f"{novel.stem}.jsonl") for out in "ab")
     assert first == second != []
 
 
@@ -125,7 +153,7 @@ def test_a_bad_file_loses_no_other_and_nothing_is_overwritten(novel, model, tmp_
         UserError, match=r"(?s)3 of 4 files.*not UTF-8.*No such file.*exists already"
     ):
         tag([*files, novel], tmp_path, model)
-    assert all(path.exists() for path in outputs_for(novel, tmp_path))
+    assert all(path.exists() for path in Outputs(tmp_path, novel.stem).paths.values())
     assert (tmp_path / "gold.conll").read_text() == "Orla B-SHIP\n"
 
 
@@ -138,21 +166,20 @@ def test_faulty_arguments(novel, tiny_bert, tmp_path):
         tag(novel, novel)
 
 
-def test_users_text_stays_text_in_the_table_and_in_a_browser(browser, tmp_path):
-    text = "Chapter 1\n\n=Orla <script>alert(1)</script> &amp; <i>Tam"
-    (path := tmp_path / "<i>.txt").write_text(text)
-    spans = [(11, 16), (17, 25)]
-    mentions = [Mention(text[a:b], '"><i>', a, b, 1, 0.5) for a, b in spans]
-    outputs = outputs_for(path, tmp_path)
-    write_outputs(outputs, read_book(path), mentions, "<i>")
-    assert [row["name"] for row in read_csv(outputs.names)] == ["'=Orla", "<script>"]
-    browser.get(outputs.page.as_uri())
+def test_overwrite_replaces_outputs_but_no_file_to_tag(novel, model, tmp_path):
+    (page := tmp_path / "out/page.html").parent.mkdir()
+    page.write_text("<p>Orla left.")
+    tag(novel, page.parent, model)
+    with pytest.raises(UserError, match="add --overwrite"):
+        tag(novel, page.parent, model)
+    novel.write_text("it rained.")
+    twin = shutil.copy(novel, novel.with_suffix(".md"))
+    with pytest.raises(UserError, match=r"(?s)2 of 3.*another's output.*a file to tag"):
+        tag([novel, twin, page], page.parent, model, overwrite=True)
+    assert (page.parent / f"{novel.stem}.conll").read_text().startswith("it\t")
+    assert page.read_text() == "<p>Orla left."
 
-    def texts(selector):
-        return [element.text for element in browser.find_elements(By.CSS_SELECTOR, selector)]
 
-    assert texts("h1, main > *") == ["<i>", *text.split("\n\n")]
-    assert texts("main mark") == ["=Orla", "<script>"]
-    assert not texts("i, script")
-    for link in browser.find_elements(By.CSS_SELECTOR, "a"):
-        assert texts(link.get_dom_attribute("href"))
+def test_a_file_whose_name_is_not_utf8_is_tagged(novel, model, tmp_path):
+    tag(novel.rename(tmp_path / os.fsdecode(b"caf\xe9.txt")), tmp_path / "out", model)
+    assert "<title>caf\ufffd</title>" in next((tmp_path / "out").glob("*.html")).read_text()

@@ -1,0 +1,86 @@
+"""Scores the cast that `tag` finds against the Project Dialogism Novel Corpus, by B-cubed F1."""
+
+import argparse
+import ast
+import csv
+import re
+import tempfile
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from context_ner.files.download import download_files
+from context_ner.tagging import BookTagger, Mention
+from context_ner.tagging.tagger import DEFAULT_MODEL
+
+CHECKSUMS = Path(__file__).with_name("cast.sha256")
+NO_ALIAS = re.compile(r"(The|A|An|My|Dear) ")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--mirror", help="a folder or URL that stands in for the download host")
+    arguments = parser.parse_args()
+    novels: dict[str, dict[str, str]] = defaultdict(dict)
+    for digest, path in map(str.split, CHECKSUMS.read_text().splitlines()):
+        novels[Path(path).parent.name][path] = digest
+    tagger, scores = BookTagger(arguments.model), []
+    print(f"{'':32}spelling   cast")
+    for novel, files in sorted(novels.items()):
+        with tempfile.TemporaryDirectory() as folder:
+            download_files(files, Path(folder), arguments.mirror)
+            book = tagger.tag_file(Path(folder, "novel_text.txt"))
+            aliases = read_aliases(Path(folder, "character_info.csv"))
+        scores.append([score(book.text, aliases, found) for found in ((), book.mentions)])
+        print(f"{novel:32}{scores[-1][0]:8.1f}{scores[-1][1]:7.1f}", flush=True)
+    # The settings were chosen on every other novel, from the first.
+    halves = {"Development half": scores[::2], "Held-out half": scores[1::2], "All": scores}
+    for label, rows in halves.items():
+        spelling, cast = map(fmean, zip(*rows, strict=True))
+        print(f"{label:32}{spelling:8.1f}{cast:7.1f}")
+
+
+def read_aliases(path: Path) -> dict[str, set[str]]:
+    """The characters that each alias stands for."""
+    characters = defaultdict(set)
+    for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines()):
+        for alias in {row["Main Name"], *ast.literal_eval(row["Aliases"])}:
+            if alias[:1].isupper() and not NO_ALIAS.match(alias):
+                characters[" ".join(alias.split())].add(row["Character ID"])
+    return characters
+
+
+def score(text: str, aliases: dict[str, set[str]], mentions: Sequence[Mention]) -> float:
+    return b_cubed(gold_and_found(text, aliases, mentions))
+
+
+def gold_and_found(
+    text: str, aliases: dict[str, set[str]], mentions: Sequence[Mention]
+) -> list[tuple[str, Hashable]]:
+    """For each gold mention, its character and ours. Where we have none, its spelling is one."""
+    longest_first = sorted(aliases, key=len, reverse=True)
+    pattern = "|".join(r"\s+".join(map(re.escape, alias.split())) for alias in longest_first)
+    ends = [mention.end for mention in mentions]
+    pairs: list[tuple[str, Hashable]] = []
+    for match in re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text):
+        (start, end), spelling = match.span(), " ".join(match[0].split())
+        first = bisect_right(ends, start)
+        touching = [m for m in mentions[first : first + len(spelling)] if m.start < end]
+        best = max(touching, key=lambda m: min(end, m.end) - max(start, m.start), default=None)
+        if len(aliases[spelling]) == 1:
+            pairs.append((min(aliases[spelling]), (best and best.character) or (spelling,)))
+    return pairs
+
+
+def b_cubed(pairs: Sequence[tuple[str, Hashable]]) -> float:
+    both, gold, found = Counter(pairs), Counter(g for g, _ in pairs), Counter(f for _, f in pairs)
+    precision = fmean(both[g, f] / found[f] for g, f in pairs)
+    recall = fmean(both[g, f] / gold[g] for g, f in pairs)
+    return 200 * precision * recall / (precision + recall)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""A person's name, taken apart into its titles and its other words."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from context_ner.names import titles
+from context_ner.names.given_names import is_short_for
+
+MALE, FEMALE = 1, -1
+KINDS_OF_TITLE = {
+    "mister": titles.MISTER,
+    "married": titles.MARRIED,
+    "unmarried": titles.UNMARRIED,
+    "noble": titles.NOBLEMEN | titles.NOBLEWOMEN,
+    "rank": titles.RANKS,
+    "doctor": frozenset({"doctor", "dr"}),
+}
+LINKS = {*titles.PARTICLES, "of", "the", "st", "saint"}
+JUNIOR = {"Jr", "Junior", "Jun"}
+
+
+@dataclass(frozen=True)
+class Parts:
+    spelling: str
+    words: tuple[str, ...]  # without titles, particles and full stops
+    has_title: bool
+    kinds: frozenset[str]  # of KINDS_OF_TITLE
+    sex: int  # as its titles say: MALE, FEMALE or 0
+    is_junior: bool
+
+
+def take_apart(spelling: str) -> Parts:
+    tokens = spelling.replace(".", " ").split()
+    own = [token.lower() for token in takewhile(titles.is_title, tokens)]
+    if len(own) == len(tokens) > 1:  # Miss King, Mr. Bishop
+        own.pop()
+    rest = [token for token in tokens[len(own) :] if token.lower() not in LINKS]
+    # In `M. Gardiner`, the letter may as well be an initial.
+    telling = set(own) - {"m"}
+    is_male = bool(telling & (titles.MALE_TITLES | titles.RANKS))
+    return Parts(
+        spelling,
+        tuple(word for word in rest if word not in JUNIOR),
+        bool(own),
+        frozenset(kind for kind, words in KINDS_OF_TITLE.items() if telling & words),
+        FEMALE if telling & titles.FEMALE_TITLES else MALE * is_male,
+        not JUNIOR.isdisjoint(rest),
+    )
+
+
+def are_forms_of_one_name(first: str, second: str) -> bool:
+    return first == second or is_short_for(first, second) or is_short_for(second, first)
+
+
+def is_shortening_of(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    """Of names with several words. Given names may be nicknames, and middle ones may be missing."""
+    if full[: len(short)] == short or full[-len(short) :] == short:
+        return True
+    remaining = iter(full[:-1])
+    return short[-1] == full[-1] and all(
+        any(are_forms_of_one_name(word, other) for other in remaining) for word in short[:-1]
+    )

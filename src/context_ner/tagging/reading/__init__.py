@@ -1,0 +1,1 @@
+"""From a book's file to its text, chapters, sentences and tokens."""

@@ -1,0 +1,93 @@
+"""The lines of a text, and the paragraphs that they make."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from context_ner.names.titles import PARTICLES, is_title
+from context_ner.tagging.reading.words import FUNCTION_WORDS
+
+Span = tuple[int, int]  # offsets in characters
+
+WIDEST_WRAP = 200  # a longer line is a whole paragraph
+NARROWEST_WRAP = 40
+LONGEST_TITLE = 120
+LINES_TO_SHOW_A_WRAP = 20
+SHORT_LINE = 0.6  # of the wrapping width
+
+_BREAK = regex.compile(r"\r*\n|[\r\v\f\x85\u2028\u2029]")
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’ʼ]*")
+_SENTENCE_END = regex.compile(r"[.?!…。？！][\"'”’»)\]_*]*$")
+
+
+class Line(NamedTuple):
+    start: int
+    end: int
+    text: str  # without the white space around it
+
+
+def find_lines(text: str, body: Span) -> Iterator[Line]:
+    """Unicode's paragraph separator counts as a blank line."""
+    start, end = body
+    for line_break in _BREAK.finditer(text, start, end):
+        yield _line(text, start, line_break.start())
+        start = line_break.end()
+        if line_break[0] == "\u2029":
+            yield Line(start, start, "")
+    yield _line(text, start, end)
+
+
+def _line(text: str, start: int, end: int) -> Line:
+    start = end - len(text[start:end].lstrip())
+    stripped = text[start:end].rstrip()
+    return Line(start, start + len(stripped), stripped)
+
+
+def ends_a_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line[-10:]))
+
+
+def is_in_title_case(line: str) -> bool:
+    words = _WORD.findall(line) if len(line) <= LONGEST_TITLE else []
+    if not words or not words[0][0].isupper():
+        return False
+    return all(w[0].isupper() or w in FUNCTION_WORDS or w in PARTICLES for w in words)
+
+
+def find_paragraphs(lines: Sequence[Line], headings: Container[int]) -> Iterator[Span]:
+    """A blank line or a heading ends one, and so does a line that was not wrapped."""
+    widths = sorted(len(line.text) for line in lines if 0 < len(line.text) <= WIDEST_WRAP)
+    wrap = widths[len(widths) * 3 // 4] if len(widths) >= LINES_TO_SHOW_A_WRAP else 0
+    block: list[Line] = []
+    for line in lines:
+        if not line.text or line.start in headings:
+            yield from _paragraphs_of(block, wrap)
+            block = []
+            if line.text:
+                yield line.start, line.end
+        else:
+            block.append(line)
+    yield from _paragraphs_of(block, wrap)
+
+
+def _paragraphs_of(lines: Sequence[Line], wrap: int) -> Iterator[Span]:
+    is_wrapped = all(len(line.text) <= WIDEST_WRAP for line in lines)
+    first = 0
+    for number, line in enumerate(lines):
+        is_last = number + 1 == len(lines)
+        opens = number == first or lines[number - 1].text[-1] in ":.,"
+        if is_last or not is_wrapped or _was_ended(line.text, lines[number + 1].text, opens, wrap):
+            yield lines[first].start, line.end
+            first = number + 1
+
+
+def _was_ended(line: str, following: str, opens: bool, wrap: int) -> bool:
+    """Whether the writer ended the line, as in a list of names or a signature."""
+    last = line.split()[-1]
+    if not (line[-1].isalnum() and following[0].isupper()) or is_title(last) or last in PARTICLES:
+        return False
+    if len(line) + len(following.split()[0]) < SHORT_LINE * wrap:
+        return True
+    is_a_name = is_in_title_case(line) and line.split()[0].lower() not in FUNCTION_WORDS
+    return opens and is_a_name and last[0].isupper() and len(line) < NARROWEST_WRAP

@@ -1,0 +1,124 @@
+"""Finds the tokens and sentences of a paragraph, as places in its unchanged text.
+
+Tokens are like those of the paper's corpus: `Mr.`, `did`, `n't`, `'s`, `d'Artagnan`, `--`.
+"""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+import regex
+
+from context_ner.names.given_names import is_given_name
+from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, ABBREVIATED_TITLES, is_title
+from context_ner.tagging.reading.lines import Span
+from context_ner.tagging.reading.words import FUNCTION_WORDS
+
+# M. is read as an initial.
+_ABBREVIATIONS = "|".join(sorted({*ABBREVIATED_TITLES, *ABBREVIATED_GIVEN_NAMES, "Mt"} - {"M"}))
+_NO_FUNCTION_WORD = rf"(?!(?i:{'|'.join(sorted(FUNCTION_WORDS))})\b)"
+
+APOSTROPHES = "'’‘ʼ´`′＇"
+HYPHENS = "\u2010\u2011\ufe63\uff0d-"
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # written without spaces, so each is a token
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_IDEOGRAPH}--[{_RAISED}ʼ]]"
+_CLITIC = rf"(?i:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|ll|re|ve|d|m))(?!{_LETTER})"
+_WRAPPED = rf"[\xad{HYPHENS}][ \t]*+(?:\r*\n|\r)[ \t]*+"
+# Footnote marks, page marks and italic marks are no tokens.
+_MARK = rf"""
+      [\[{{] (?:(?i:pg?|page)\.?\s*)? (?:\d{{1,4}}|[ivxlc]{{1,8}}|[A-Z*†‡]) [\]}}]
+    | [{_RAISED}†‡]++ | _{{1,2}}(?!_) | \*{{1,2}}(?!\*)
+"""
+TOKEN = regex.compile(
+    rf"""
+      (?=\p{{Lu}})(?:{_ABBREVIATIONS}|{_ABBREVIATIONS.upper()})\.
+    | (?:\p{{L}}\.){{2,}} | (?!I)\p{{Lu}}\.(?!\.)
+    | I\.(?=\s+{_NO_FUNCTION_WORD}\p{{Lu}})(?<=\b{_NO_FUNCTION_WORD}\p{{Lu}}\p{{L}}*\.?\s+I\.)
+    | \d+(?:[.,:]\d+)++(?!{_LETTER})
+    | (?<=\S){_CLITIC}
+    | {_LETTER}(?:(?!{_CLITIC})(?:{_WRAPPED}|[{APOSTROPHES}\p{{Cf}}{HYPHENS}])?{_LETTER})*+
+    | (?:{_MARK})(*SKIP)(*FAIL)
+    | -{{2,}} | \.{{2,}} | `` | '' | _+ | \*+
+    | (?![\s\p{{Cc}}\p{{Cf}}])\X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+HYPHEN = regex.compile(rf"[{HYPHENS}]")
+END_MARK = regex.compile(r"[.?!…。？！]+")
+NEVER_OPENS = frozenset("”’»)]」』.?!…")
+CARRIES_ON = frozenset(",;:")
+PARTS_OF_NAMES = {"al", "el", "ben", "bin", "ibn", "ap", "de"}
+BEFORE_A_SAINT = {"mount", "mont", "rue", "port", "fort", "lake", "cape", "quai", "faubourg"}
+
+
+def find_tokens(text: str, paragraph: Span) -> Iterator[Span]:
+    return (match.span() for match in TOKEN.finditer(text, *paragraph))
+
+
+def split_at_dashes(text: str, tokens: Iterable[Span], words: Container[str]) -> Iterator[Span]:
+    """Splits `M-Margaret` and `Edward-who`, given the book's `words`, but not `Lloyd-Thorne`."""
+    for start, end in tokens:
+        if not text[start:end].isalpha():
+            for hyphen in HYPHEN.finditer(text, start, end):
+                head, rest = text[start : hyphen.start()], text[hyphen.end() : end]
+                if head and rest[:1].isalpha() and _is_a_dash(head, rest, words):
+                    yield from ((start, hyphen.start()), hyphen.span())
+                    start = hyphen.end()
+        yield start, end
+
+
+def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
+    last = HYPHEN.split(rest)[-1]
+    if len(head) <= 3 and len(head) < len(last) and last.lower().startswith(head.lower()):
+        return last != last.lower()  # a stammer
+    is_a_name = head.istitle() and head.lower() not in words and head.lower() not in FUNCTION_WORDS
+    if is_a_name and rest.islower():
+        return rest in FUNCTION_WORDS or head in words or (is_given_name(head) and rest in words)
+    is_known = rest in words or is_given_name(rest)
+    return head.islower() and head not in PARTS_OF_NAMES and rest.istitle() and is_known
+
+
+def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) -> list[list[Span]]:
+    """One ends at an end mark and what closes with it, unless the next word is in lower case."""
+    sentences: list[list[Span]] = [[]]
+    has_ended = False
+    for start, end in tokens:
+        token = text[start:end]
+        if token in CARRIES_ON:
+            has_ended = False
+        elif has_ended and token not in NEVER_OPENS:
+            is_attached = start == sentences[-1][-1][1]
+            if not is_attached or token[0].isalnum() or token in "“‘「":
+                has_ended = False
+                if not _goes_on_in_lower_case(text, start):
+                    sentences.append([])
+        elif token[0].isupper() and sentences[-1] and text[sentences[-1][-1][1] - 1] == ".":
+            before = [text[a:b] for a, b in sentences[-1][-3:]]
+            if _abbreviation_ends_a_sentence(before, token, saints):
+                sentences.append([])
+        sentences[-1].append((start, end))
+        has_ended = has_ended or bool(END_MARK.fullmatch(token))
+    return list(filter(None, sentences))
+
+
+def find_saints(text: str) -> set[str]:
+    """The words that follow `St.` somewhere where it cannot end a street's name."""
+    return set(regex.findall(r"St\.(?<!\p{Lu}\p{L}+\s+St\.)\s+(\p{Lu}\p{L}+)", text))
+
+
+def _abbreviation_ends_a_sentence(before: list[str], word: str, saints: Container[str]) -> bool:
+    if len(word) > 1 and word.istitle() and word.lower() in FUNCTION_WORDS:
+        return True
+    if len(before) < 3 or before[-1] != "St." or word in saints:
+        return False
+    lead, street, _ = before
+    is_a_person = is_given_name(street) or is_title(street) or is_title(lead)
+    is_a_place = lead.isdigit() or lead in ("in", "on", "at", "into", "down", "up", "along", "off")
+    return (
+        street.istitle()
+        and street.lower() not in BEFORE_A_SAINT
+        and (is_a_place or (lead in ("to", "from", "of") and not is_a_person))
+    )
+
+
+def _goes_on_in_lower_case(text: str, start: int) -> bool:
+    return next((c for c in text[start : start + 8] if c.isalnum()), "").islower()

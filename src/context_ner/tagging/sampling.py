@@ -1,0 +1,188 @@
+"""Reads each name of a book only until its type is sure, and tags its other mentions from that."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from context_ner.corpus.capitals import is_capitalised
+from context_ner.corpus.tags import continues, find_entities
+from context_ner.names.titles import PARTICLES, is_title
+from context_ner.prediction.tagger import Prediction
+
+log = logging.getLogger(__name__)
+
+Words = tuple[str, ...]
+Read = Callable[[Sequence[int]], Sequence[Prediction]]  # runs the model on these sentences
+
+SURE = 3  # readings that agree settle a name; with disagreement it takes more
+LONG_SENTENCE = 40  # tokens; a shorter one is read first
+NAMELESS_SAMPLE = 40
+MOST_WITHOUT_CAPITALS = 0.03  # the share of sentences in which the model may find such a name
+LINKS = {*PARTICLES, "of", "the", "'s", "&", "."}
+BEFORE_AN_OPENING = {'"', "'", "--", ":", "(", "[", ".", "?", "!", "..."}
+
+
+class Run(NamedTuple):
+    """Capitalised words in a row."""
+
+    sentence: int
+    start: int
+    end: int
+
+
+def without_opening_capitals(text: Sequence[Words]) -> list[Words]:
+    """Puts a word in lower case where its capital only opens a sentence, as in `Will you go?`."""
+    counts = Counter(word for words in text for word in words)
+    inside = [(words, n) for words in text for n in _capitals(words) if not _opens(words, n)]
+    inside_counts = Counter(words[n] for words, n in inside)
+    pairs = {
+        words[n : n + 2] for words, n in inside if any(map(is_capitalised, words[n + 1 : n + 2]))
+    }
+    plain = []
+    for words in text:
+        changed = list(words)
+        for n in _capitals(words):
+            is_common = counts[words[n].lower()] > inside_counts[words[n]]
+            if is_common and _opens(words, n) and words[n : n + 2] not in pairs:
+                changed[n] = words[n].lower()
+        plain.append(tuple(changed))
+    return plain
+
+
+def _capitals(words: Words) -> list[int]:
+    return [n for n, word in enumerate(words) if is_capitalised(word) and word != "I"]
+
+
+def _opens(words: Words, index: int) -> bool:
+    follows_a_title = index > 1 and words[index - 1] == "." and is_title(words[index - 2])
+    return index == 0 or (words[index - 1] in BEFORE_AN_OPENING and not follows_a_title)
+
+
+def read_until_sure(text: Sequence[Words], read: Read) -> list[Prediction]:
+    """A prediction for each sentence, of which the model has made only some."""
+    plain = without_opening_capitals(text)
+    names = _runs_by_name(plain)
+    named = {run.sentence for runs in names.values() for run in runs}
+    nameless = [number for number in range(len(text)) if number not in named]
+    wanted = set(Random(0).sample(nameless, min(len(nameless), NAMELESS_SAMPLE)))
+    known: dict[int, Prediction] = {}
+    while wanted := _next_sentences(names, known, wanted):
+        known.update(zip(sorted(wanted), read(sorted(wanted)), strict=True))
+        wanted = _opened_by_a_name(text, plain, names, known) - known.keys()
+        if _finds_names_without_capitals(text, known):
+            log.info("the model finds names without capitals, so it reads every sentence")
+            return list(read(range(len(text))))
+    share = sum(len(text[number]) for number in known) / sum(map(len, text))
+    log.info(f"the model read {share:.0%} of the words")
+    return _fill_in(text, names, known)
+
+
+def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[Run]]:
+    """The rarest name comes first, and each name's runs in the order to read them."""
+    names = defaultdict(list)
+    for number, words in enumerate(text):
+        for start, end in _runs(words):
+            names[words[start:end]].append(Run(number, start, end))
+    rng = Random(0)
+    for runs in names.values():
+        rng.shuffle(runs)
+        runs.sort(key=lambda run: len(text[run.sentence]) > LONG_SENTENCE)
+    return dict(sorted(names.items(), key=lambda item: len(item[1])))
+
+
+def _runs(words: Words) -> Iterator[tuple[int, int]]:
+    capitals = _capitals(words)
+    first = 0
+    for n, index in enumerate(capitals):
+        following = capitals[n + 1] if n + 1 < len(capitals) else index + 4
+        if following - index > 3 or not LINKS.issuperset(words[index + 1 : following]):
+            yield capitals[first], index + 1
+            first = n + 1
+
+
+def _next_sentences(
+    names: dict[Words, list[Run]], known: dict[int, Prediction], wanted: set[int]
+) -> set[int]:
+    """Adds to `wanted` more sentences for each name that is not yet sure."""
+    for name, runs in names.items():
+        readings = [_types(name, r, known[r.sentence]) for r in runs if r.sentence in known]
+        if not _is_sure(readings):
+            unread = [run.sentence for run in runs if run.sentence not in known]
+            missing = max(SURE - len(readings), len(readings) // 2, 1)
+            missing -= sum(number in wanted for number in unread)
+            wanted.update([number for number in unread if number not in wanted][: max(0, missing)])
+    return wanted
+
+
+def _types(name: Words, run: Run, prediction: Prediction) -> Words | None:
+    """The types of its words apart from titles, or None if an entity reaches beyond it."""
+    tags = ("O", *prediction.tags, "O")
+    if any(continues(tags[edge], tags[edge + 1]) for edge in (run.start, run.end)):
+        return None
+    own = zip(name, prediction.tags[run.start : run.end], strict=True)
+    return tuple(tag[2:] for word, tag in own if not is_title(word) or len(name) == 1)
+
+
+def _is_sure(readings: Sequence[Words | None]) -> bool:
+    """A sign test: the commonest reading leads the next by more than chance would give."""
+    (best, most), (_, second), *_ = [*Counter(readings).most_common(2), (None, 0), (None, 0)]
+    return best is not None and (most - second) ** 2 >= SURE * (most + second)
+
+
+def _opened_by_a_name(
+    text: Sequence[Words],
+    plain: Sequence[Words],
+    names: dict[Words, list[Run]],
+    known: dict[int, Prediction],
+) -> set[int]:
+    """Sentences that open with a word such as May or Will, where that is also a name."""
+    found = {
+        name[0]
+        for name, runs in names.items()
+        if len(name) == 1 and not is_title(name[0])
+        if any(known[r.sentence].tags[r.start] != "O" for r in runs if r.sentence in known)
+    }
+    return {
+        number
+        for number, (words, changed) in enumerate(zip(text, plain, strict=True))
+        if not found.isdisjoint(words)
+        if any(word in found and word != other for word, other in zip(words, changed, strict=True))
+    }
+
+
+def _finds_names_without_capitals(text: Sequence[Words], known: dict[int, Prediction]) -> bool:
+    """As some models, types and scripts have."""
+    finds = sum(
+        any(not any(map(is_capitalised, text[n][e.start : e.end])) for e in find_entities(p.tags))
+        for n, p in known.items()
+    )
+    return finds > max(1, MOST_WITHOUT_CAPITALS * len(known))
+
+
+def _fill_in(
+    text: Sequence[Words], names: dict[Words, list[Run]], known: dict[int, Prediction]
+) -> list[Prediction]:
+    """A mention that was not read gets the mean of its name's readings."""
+    chances: list[list[dict[str, float]]] = [[{}] * len(words) for words in text]
+    for name, runs in names.items():
+        readings = [
+            known[run.sentence].probabilities[run.start : run.end]
+            for run in runs
+            if run.sentence in known and _types(name, run, known[run.sentence]) is not None
+        ]
+        means = [_mean(word) for word in zip(*readings, strict=True)]
+        for run in runs if means else ():
+            chances[run.sentence][run.start : run.end] = means
+    return [known.get(number) or _prediction(number, words) for number, words in enumerate(chances)]
+
+
+def _mean(readings: Sequence[dict[str, float]]) -> dict[str, float]:
+    tags = dict.fromkeys(tag for reading in readings for tag in reading)
+    return {tag: sum(reading.get(tag, 0) for reading in readings) / len(readings) for tag in tags}
+
+
+def _prediction(sentence: int, words: Sequence[dict[str, float]]) -> Prediction:
+    tags = (max(w, key=w.__getitem__) if sum(w.values()) > 0.5 else "O" for w in words)
+    return Prediction("book", sentence, 0, (), tuple(tags), tuple(words), truncated=False)

@@ -1,0 +1,110 @@
+import re
+import time
+from random import Random
+
+import pytest
+
+from context_ner.corpus.tags import Entity
+from context_ner.names.grouping import group_names
+from context_ner.names.spans import whole_names
+from context_ner.names.usage import Naming, find_usage
+
+
+def cast(story):
+    """The groups of names in a story that has them in brackets, and a slash after each sentence."""
+    text, namings = [], []
+    for number, sentence in enumerate(story.split("/")):
+        words = []
+        for name, word in re.findall(r"\[(.*?)\]|(\S+)", sentence):
+            if name:
+                span = Entity(len(words), len(words) + len(name.split()), "PER")
+                namings.append(Naming(name, number, span))
+            words += (name or word).split()
+        text.append(words)
+    characters = group_names(find_usage(text, namings))
+    groups = {c: sorted(n for n in characters if characters[n] == c) for c in characters.values()}
+    assert all(character in names for character, names in groups.items())
+    return sorted(" = ".join(names) for names in groups.values())
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        (
+            "[Mr. Hale] / [Mrs. Hale] / [Miss Hale] / [Hale]",
+            ["Hale = Mr. Hale", "Miss Hale", "Mrs. Hale"],
+        ),
+        (
+            "[Margaret Hale] her / [Maggie] / [Margaret] she / [Miss Hale] / [Mr. Hale]",
+            ["Maggie = Margaret = Margaret Hale = Miss Hale", "Mr. Hale"],
+        ),
+        ("[Wm. Reed] / [William Reed] / [Mr Reed]", ["Mr Reed = William Reed = Wm. Reed"]),
+        (
+            "[Sir Thomas Reed] / [Tom Reed] / [Sir Thomas]",
+            ["Sir Thomas = Sir Thomas Reed", "Tom Reed"],
+        ),
+        ("[Mr. John Reed] / [Mrs. John Reed] / [John]", ["John = Mr. John Reed", "Mrs. John Reed"]),
+        ("[Tam Reed] / [Tam Reed Jr]", ["Tam Reed", "Tam Reed Jr"]),
+        (
+            "[Lady Anne de Vell] / [Lady Anne] / [Miss de Vell]",
+            ["Lady Anne = Lady Anne de Vell", "Miss de Vell"],
+        ),
+        ("[Tam Reed] / " + "[Tam] and [Mr. Reed] rode / " * 4, ["Mr. Reed", "Tam = Tam Reed"]),
+        ("[Mr. Reed] / the [Reeds] / at [Vell] / in [Vell] / [Sir] / [God]", ["Mr. Reed"]),
+    ],
+)
+def test_who_is_who(story, expected):
+    assert cast(story) == expected
+
+
+def test_one_wrong_span_joins_no_two_characters():
+    story = "[Orla] left / [Tam] ran / [Orla] saw [Tam] / " * 20 + "[Orla Tam]"
+    assert not any({"Orla", "Tam"} <= set(group.split(" = ")) for group in cast(story))
+
+
+def test_any_names_are_grouped_and_a_long_list_takes_no_long_time():
+    rng = Random(0)
+    words = [
+        "Mr.",
+        "Miss",
+        "Sir",
+        "de",
+        "St.",
+        "J.",
+        "Jr",
+        ".",
+        "Ann",
+        "Annie",
+        "Reed",
+        "Reeds",
+        "王",
+    ]
+    for _ in range(200):
+        names = {" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(8)}
+        groups = cast(" / ".join(f"said [{name}]" for name in sorted(names) * rng.randint(1, 3)))
+        assert {name for group in groups for name in group.split(" = ")} <= names
+    started = time.process_time()
+    assert len(cast(" , ".join(f"[Ann{n} Reed]" for n in range(3000)))) == 3000
+    assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize(
+    ("sentence", "entities", "expected"),
+    [
+        ("the Rev. Mr. Hale", [(3, 4, "PER")], [("Rev. Mr. Hale", "PER", "Hale")]),
+        ("Mr . Hale", [(0, 1, "PER"), (2, 3, "PER")], [("Mr . Hale", "PER", "Hale")]),
+        ("Mrs. Vell", [(1, 2, "LOC")], [("Mrs. Vell", "PER", "Vell")]),
+        ("in King Street", [(1, 3, "LOC")], [("King Street", "LOC", "King Street")]),
+        ("my aunt Ann", [(2, 3, "PER")], [("Ann", "PER", "Ann")]),
+        ("Lady Ann de Vell", [(1, 2, "PER"), (3, 4, "PER")], [("Lady Ann de Vell", "PER", "Vell")]),
+        ("the Earl of Vell", [(3, 4, "LOC")], [("Earl of Vell", "PER", "Vell")]),
+        ("Orla the Bold", [(0, 1, "PER"), (2, 3, "MISC")], [("Orla the Bold", "PER", "Orla")]),
+    ],
+)
+def test_a_title_belongs_to_its_name(sentence, entities, expected):
+    words = sentence.split()
+    names = whole_names(words, [Entity(*entity) for entity in entities], "PER")
+    assert [
+        (" ".join(words[s.start : s.end]), s.type, " ".join(words[own.start : own.end]))
+        for s, own in names
+    ] == expected

@@ -1,0 +1,186 @@
+"""Books as they come: their chapters, Project Gutenberg's files, HTML and EPUB."""
+
+import time
+import zipfile
+
+import pytest
+
+from context_ner.errors import UserError
+from context_ner.tagging.reading.books import read_book, read_prose
+
+PROSE = "She woke early, and went out."
+
+
+def words_of(book):
+    return " ".join(token for spans in book.documents[0] for token in book.tokens(spans))
+
+
+def titles_of(book):
+    return [chapter.title for chapter in book.chapters]
+
+
+def with_prose(*headings):
+    return "".join(f"{heading}\n\n{PROSE}\n\n" for heading in headings)
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        (
+            "Contents\nChapter 1\nChapter 2\n\n" + with_prose("Chapter 1", "Chapter 2"),
+            ["Chapter 1", "Chapter 2"],
+        ),
+        (
+            "Chapter I. Rain . . . 3\n\nChapter II. Salt . . . 9\n\nTo my aunt, who waited.\n\n"
+            + with_prose("CHAPTER I\n\nRain", "CHAPTER II\nSalt"),
+            ["CHAPTER I: Rain", "CHAPTER II: Salt"],
+        ),
+        (
+            with_prose("PROLOGUE", "II", "Chapter Twenty-One", "## Chapter 22"),
+            ["PROLOGUE", "II", "Chapter Twenty-One", "Chapter 22"],
+        ),
+        (
+            with_prose("VOLUME I\n\nCHAPTER I", "VOLUME II\n\nCHAPTER I"),
+            ["VOLUME I, CHAPTER I", "VOLUME II, CHAPTER I"],
+        ),
+        ("# The Salt Road\n\n" + with_prose("## Rain", "### A note", "## Salt"), ["Rain", "Salt"]),
+        (with_prose("1", "2."), ["1", "2."]),
+        (with_prose("Chapter 1", "I", "II", "Chapter 2", "I"), ["Chapter 1", "Chapter 2"]),
+        ("She had just finished\nBook Two.\nThen she slept.", []),
+        ("Chapter 2 was the one that she liked best, and\nOrla did too.", []),
+        ("She woke, and\n\n12\n\nwent out.\n\n13\n\nIt rained.", []),
+    ],
+)
+def test_chapters(text, titles):
+    book = read_prose(text, "book")
+    assert titles_of(book) == titles
+    assert {chapter.start for chapter in book.chapters} <= {start for start, _ in book.paragraphs}
+
+
+def test_project_gutenbergs_licence_is_left_out_and_offsets_index_the_file(tmp_path, caplog):
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK THE SALT\r\nROAD ***"
+    text = (
+        f"By Ann Finch\r\n{mark.format('START')}\r\nOrla left.\r\n{mark.format('END')}\r\nLicence"
+    )
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    book = read_book(tmp_path / "a.txt")
+    assert (words_of(book), book.text) == ("Orla left .", text)
+    assert "licence are left out" in caplog.text
+
+
+def test_garbled_text_gets_a_warning_and_accents_get_none(caplog):
+    read_prose("Émile’s café, «São João»", "book")
+    assert not caplog.text
+    read_prose("Rain.\nOrla\u00e2\u20ac\u2122s coat", "book")
+    assert "book:2: the text is garbled" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "data", [b"%PDF-1.4\nOrla", b"PK\x03\x04\x14\x00", b"\x89PNG\r\n\x1a\n\0\x01"]
+)
+def test_a_binary_file_is_refused_as_such(tmp_path, data):
+    (tmp_path / "a.txt").write_bytes(data)
+    with pytest.raises(UserError, match=r"a\.txt: the file is binary"):
+        read_book(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ('<p><span class="dropcap">O</span>rla &amp; <i>Tam</i>\'s', "Orla & Tam 's"),
+        ('<p><img alt="O" src="o.png">rla<!-- Tam --><script>Tam</script>', "Orla"),
+        ('<p>Orla <span class="pagenum">xii</span>Vell<sup><a href="#n">3</a></sup>', "Orla Vell"),
+        (
+            "<head><title>Tam</title><body><ul><li>Orla<li>Vell</ul>left<br>early",
+            "Orla Vell left early",
+        ),
+        pytest.param("<div>" * 3000 + "Orla", "Orla", id="deep"),
+    ],
+)
+def test_html_gives_the_text_that_a_browser_shows(tmp_path, page, words):
+    (tmp_path / "a.html").write_text(page)
+    assert words_of(read_book(tmp_path / "a.html")) == words
+
+
+def test_html_is_read_in_the_encoding_that_it_declares(tmp_path):
+    (page := tmp_path / "a").write_bytes(b'<html><meta charset="ISO-8859-1"><p>\x93\xc9mile\x94')
+    assert words_of(read_book(page)) == "“ Émile ”"
+    page.write_bytes(b"<html>\n<p>\xc9mile")
+    with pytest.raises(UserError, match="a:2: the text is not UTF-8"):
+        read_book(page)
+
+
+def test_htmls_headings_are_its_chapters(tmp_path):
+    chapters = (
+        f"<h2>Rain<br>and wind</h2><p>{PROSE}<h3>A note</h3><p>{PROSE}<h2>Salt</h2><p>{PROSE}"
+    )
+    (tmp_path / "a.html").write_text(f"<h1>The Road</h1><p>A story by my aunt.</p>{chapters}")
+    assert titles_of(read_book(tmp_path / "a.html")) == ["Rain and wind", "Salt"]
+
+
+CONTAINER = """<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>
+<rootfile full-path="book/package.opf"/></rootfiles></container>"""
+PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf"><manifest>
+<item id="b" href="text/a.xhtml"/><item id="a" href="text/part%20one.xhtml"/>
+<item id="nav" href="nav.xhtml" properties="nav"/>
+<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>
+</manifest><spine><itemref idref="a"/><itemref idref="b"/></spine></package>"""
+XHTML = '<?xml version="1.0"?><html><head><title/></head><body>{}</body></html>'
+ENTRIES = {"text/part%20one.xhtml": "Rain", "text/a.xhtml": "Salt", "text/a.xhtml#end": "Home"}
+NAV = "<nav>" + "".join(f'<a href="{to}">{title}</a>' for to, title in ENTRIES.items()) + "</nav>"
+POINT = '<navPoint><navLabel><text>{1}</text></navLabel><content src="{0}"/></navPoint>'
+NCX = "<ncx>" + "".join(POINT.format(*entry) for entry in ENTRIES.items()) + "</ncx>"
+
+
+def encryption(file):
+    return {"META-INF/encryption.xml": f'<encryption><CipherReference URI="{file}"/></encryption>'}
+
+
+@pytest.fixture
+def epub(tmp_path):
+    def read(changes):
+        files = {
+            "META-INF/container.xml": CONTAINER,
+            "book/package.opf": PACKAGE,
+            "book/text/a.xhtml": XHTML.format(
+                '<h1>Sea</h1><p>Tam ran.</p><p id="end">Ann sat.</p>'
+            ),
+            "book/text/part one.xhtml": XHTML.format("<h1>Wind</h1><p>Orla left.</p>"),
+        }
+        with zipfile.ZipFile(tmp_path / "a.epub", "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, text in (files | changes).items():
+                if text is not None:
+                    archive.writestr(name, text)
+        return read_book(tmp_path / "a.epub")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("files", "titles"),
+    [
+        ({}, ["Wind", "Sea"]),
+        (encryption("book/serif.otf"), ["Wind", "Sea"]),
+        ({"book/nav.xhtml": NAV}, ["Rain", "Salt", "Home"]),
+        ({"book/toc.ncx": NCX}, ["Rain", "Salt", "Home"]),
+    ],
+)
+def test_an_epub_is_read_in_order_with_its_chapters(epub, files, titles):
+    book = epub(files)
+    assert (words_of(book), titles_of(book)) == ("Wind Orla left . Sea Tam ran . Ann sat .", titles)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"book/text/a.xhtml": None}, "it lacks book/text/a.xhtml"),
+        ({"book/package.opf": "<package"}, "damaged: book/package.opf"),
+        (encryption("book/text/part%20one.xhtml"), "protected by DRM"),
+        ({"book/text/a.xhtml": "<p>a" * 8_000_000}, "over the limit of 30 MB when unpacked"),
+    ],
+)
+def test_an_epub_that_cannot_be_read_is_refused_quickly(epub, files, message):
+    started = time.process_time()
+    with pytest.raises(UserError, match=message):
+        epub(files)
+    assert time.process_time() - started < 5
