@@ -51,6 +51,9 @@ correction:
   # New names for entity types. The rules know persons as PER. O drops a type.
   types: {PERSON: PER}
 
+  # The types whose errors the review asks about first, such as [PER]. With [] all count alike.
+  focus: []
+
   # The NER model that the model_ rules ask, by name or folder. With null they are off.
   model: dslim/bert-base-NER
 

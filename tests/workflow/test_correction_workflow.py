@@ -2,6 +2,7 @@
 
 import shutil
 
+import openpyxl
 import pytest
 from builders import read_csv, save_as_a_spreadsheet_would
 from workspace import Workspace
@@ -71,11 +72,71 @@ def test_an_edited_sheet_mends_the_corpus_and_outlives_the_results(demo):
     assert is_mended(demo)
 
 
-@pytest.mark.parametrize("arguments", [[], ["--delete-all-output"]])
-def test_a_sheet_filled_in_where_it_was_written_is_not_overwritten(demo, arguments):
+def test_two_rounds_with_drafted_lists_and_a_mistyped_decision(demo):
+    shutil.copytree(
+        ROOT / "resources/demo",
+        demo.folder / "books",
+        ignore=shutil.ignore_patterns("*.characters"),
+    )
+    demo.configure(corpus="books")
+    demo.edit("books/TheSaltRoad.conll", "B-LOC", "B-ORG")
+    assert "Drafted 8" in demo.run("character_lists", display=True)
+    assert "Lisko\n" in (demo.folder / "review/tiny/characters/NightTrain.characters").read_text()
+    assert "Open review/tiny/round1.xlsx" in demo.run("review", display=True)
+    assert "read 0 of 8 books" in (demo.results / "logs/ask_model.log").read_text()
+    last_good = read_corpus(demo.results / "corrected")
+
+    def fill_in(decision):
+        workbook = openpyxl.load_workbook(path := demo.folder / "review/tiny/round1.xlsx")
+        for row in workbook["Open"]:
+            row[3].value = decision if row[0].value in PLANTED else row[3].value
+        workbook.save(path)
+
+    fill_in("acept")
+    assert "round1.xlsx[Open]:" in demo.run("review", display=True, succeeds=False)
+    assert read_corpus(demo.results / "corrected") == last_good
+    fill_in("yes")
+    output = demo.run("review", display=True)
+    assert "They changed 8" in output
+    assert "Open review/tiny/round2.xlsx" in output
+
+
+SAVE = """
+import os, pathlib, signal
+sheet = pathlib.Path("results/tiny/correction/sheet.csv")
+sheet.write_bytes(pathlib.Path("filled.csv").read_bytes())
+"""
+KILL = """
+os.kill(int(os.environ["CONTEXT_NER_RUN_PID"]), signal.SIGKILL)
+os._exit(1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("script", "is_killed"),
+    [("write_sheet", False), ("flag", True), ("correct", True), ("write_sheet", True)],
+)
+def test_a_sheet_saved_during_a_run_is_applied_even_after_a_kill(demo, script, is_killed):
+    decide(demo, ACCEPT_PLANTED, "filled.csv")
+    last_good = read_corpus(demo.results / "corrected")
+    file = demo.project / f"workflow/scripts/{script}.py"
+    original = file.read_text()
+    file.write_text(original + SAVE + KILL * is_killed)
+    demo.run("corrected", "--forcerun", script, succeeds=not is_killed)
+    assert read_corpus(demo.results / "corrected") == last_good
+    file.write_text(original)
+    assert "where decisions are kept" in demo.run("results/tiny/corrected")
+    assert is_mended(demo)
+
+
+def test_snakemakes_own_clearing_deletes_nothing_that_was_typed(demo):
     decide(demo, ACCEPT_PLANTED, "results/tiny/correction/sheet.csv")
-    assert "move it into review/tiny/" in demo.run(*arguments, succeeds=False)
-    assert "accept" in (demo.results / "correction/sheet.csv").read_text()
+    (demo.results / "corrected/NightTrain.conll").write_text("Mine O\n")
+    demo.run("--delete-all-output")
+    (demo.folder / "review/tiny/sheet1.csv").rename(demo.folder / "review/tiny/round{a}<b>.csv")
+    assert "had been edited" in demo.run("corrected")
+    assert is_mended(demo)
+    assert (demo.results / "corrected-edited1/NightTrain.conll").read_text() == "Mine O\n"
 
 
 def test_the_models_pass_is_cached_apart_from_rules_and_lists(demo):

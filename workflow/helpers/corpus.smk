@@ -32,7 +32,7 @@ def model_opinions(wildcards):
 
 def questions_if_they_matter(wildcards):
     """With nothing to apply and nothing decided, no training waits for the flags."""
-    matter = SHEETS or RULES.keys() & set(study.correction.apply)
+    matter = decisions or RULES.keys() & set(study.correction.apply)
     return {"questions": rules.flag.output.questions} if matter else {}
 
 

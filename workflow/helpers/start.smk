@@ -55,6 +55,9 @@ def rough_seconds(job):
 
 
 def where_results_are():
+    for target in {"review", "character_lists"} & set(workflow.dag_settings.targets):
+        lines = Path(LOGS, f"{target}.log").read_text().splitlines()
+        return "\n".join(line for line in lines if not line.startswith("["))
     if made := [str(file) for file in workflow.dag_settings.targets if "/" in str(file)]:
         return f"Up to date: {', '.join(made)}"
     lines = [f"The results are in {RESULTS}"] if study.results.exists() else []

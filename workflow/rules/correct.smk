@@ -1,3 +1,10 @@
+FLAGGING = {
+    "form": FORM,
+    "apply": sorted(study.correction.apply),
+    "review": sorted(study.correction.review),
+}
+
+
 rule ask_model:
     """The slow pass. It depends on no rule, character list or decision."""
     input:
@@ -13,7 +20,7 @@ rule ask_model:
     resources:
         **on_model(work_of_reading, "ner_model"),
     params:
-        script=script("ask_model"),
+        script=script("ask_model", kept=f"{WORK}/opinions", logic=logic("ask_model")),
         logic=logic("ask_model"),
     shell:
         "{params.script} 2>&1 | tee {log:q}"
@@ -37,9 +44,7 @@ rule flag:
     params:
         script=script("flag"),
         logic=logic("flag"),
-        settings=settings(
-            form=FORM, apply=sorted(study.correction.apply), review=sorted(study.correction.review)
-        ),
+        settings=settings(**FLAGGING, own_lists=OWN_LISTS),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
 
@@ -49,9 +54,8 @@ rule correct:
     input:
         unpack(questions_if_they_matter),
         corpus=CORPUS,
-        sheets=[ancient(sheet) for sheet in SHEETS],
     output:
-        corrected=directory(f"{RESULTS}/corrected"),
+        corrected=directory(f"{WORK}/corrected"),
     log:
         f"{LOGS}/correct.log",
     localrule: True
@@ -61,7 +65,7 @@ rule correct:
     resources:
         **small("correct"),
     params:
-        script=script("correct"),
+        script=script("correct", **REVIEW),
         logic=logic("correct"),
         settings=settings(form=FORM),
         decisions=DECISIONS,
@@ -73,11 +77,10 @@ rule write_sheet:
     input:
         corpus=CORPUS,
         questions=rules.flag.output.questions,
-        sheets=[ancient(sheet) for sheet in SHEETS],
     output:
-        sheet=f"{RESULTS}/correction/sheet.csv",
-        changes=f"{RESULTS}/correction/changes.csv",
-        counts=f"{RESULTS}/correction/counts.csv",
+        sheet=f"{WORK}/sheet.csv",
+        changes=f"{WORK}/changes.csv",
+        counts=f"{WORK}/counts.csv",
     log:
         f"{LOGS}/write_sheet.log",
     localrule: True
@@ -87,12 +90,65 @@ rule write_sheet:
     resources:
         **small("write_sheet"),
     params:
-        script=script("write_sheet"),
+        script=script("write_sheet", **REVIEW),
         logic=logic("write_sheet"),
-        settings=settings(form=FORM),
+        settings=settings(form=FORM, focus=study.correction.focus),
         decisions=DECISIONS,
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule review:
+    """Writes the next round. It declares no output, so Snakemake never deletes a round."""
+    input:
+        with_steps(rules.correct.output, rules.write_sheet.output),
+        corpus=CORPUS,
+        questions=rules.flag.output.questions,
+    log:
+        f"{LOGS}/review.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **small("write_sheet"),
+    params:
+        script=script("review", **REVIEW, review=study.review),
+        settings=settings(form=FORM, focus=study.correction.focus),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+rule character_lists:
+    """Drafts a list for each book that has none. Like `review`, it declares no output."""
+    input:
+        unpack(model_opinions),
+        corpus=CORPUS,
+        characters=f"{RESULTS}/downloads/characters",
+    log:
+        f"{LOGS}/character_lists.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **small("flag"),
+    params:
+        script=script("draft_lists", folder=study.review / LISTS_FOLDER),
+        settings=settings(form=FORM),
+    shell:
+        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+# The copies that people open are no outputs, yet their paths are targets.
+for original, copy in COPIES.items():
+
+    rule:
+        name:
+            f"{RESULTS}/{copy}"
+        input:
+            f"{WORK}/{original}",
+        localrule: True
 
 
 rule score_correction:
@@ -100,12 +156,14 @@ rule score_correction:
     input:
         unpack(model_opinions),
         corpus=CORPUS,
+        characters=f"{RESULTS}/downloads/characters",
         reference=f"{RESULTS}/downloads/reference",
         questions=rules.flag.output.questions,
     output:
         scores=f"{RESULTS}/correction/scores.csv",
         rules=f"{RESULTS}/correction/rules.csv",
         curve=f"{RESULTS}/correction/curve.csv",
+        lists=f"{RESULTS}/correction/lists.csv",
     log:
         f"{LOGS}/score_correction.log",
     localrule: True
@@ -117,6 +175,6 @@ rule score_correction:
     params:
         script=script("score_correction"),
         logic=logic("score_correction"),
-        settings=settings(form=FORM, groups=book_groups(study.corpus)),
+        settings=settings(**FLAGGING, groups=book_groups(study.corpus)),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -7,6 +7,6 @@ from context_ner.correction.opinions import OPINIONS
 from context_ner.model.second_opinion import ask_model
 
 
-def main(corpus: Path, model: Path, opinions: Path) -> None:
+def main(corpus: Path, model: Path, kept: Path, logic: str, opinions: Path) -> None:
     documents = [split_sentences(repair_text(document)[0]) for document in read_corpus(corpus)]
-    OPINIONS.write(opinions, ask_model(model, documents))
+    OPINIONS.write(opinions, ask_model(model, documents, kept, logic))

@@ -1,6 +1,8 @@
 import logging
 from pathlib import Path
 
+from context_ner.correction.copies import Copies
+from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct
 from context_ner.correction.sheets import write_change_log, write_counts, write_sheet
@@ -12,13 +14,16 @@ def main(
     corpus: Path,
     form: Form,
     questions: Path,
-    sheets: list[Path],
+    decisions: list[Decision],
+    focus: list[str],
+    results: Path,
     sheet: Path,
     changes: Path,
     counts: Path,
 ) -> None:
-    done = correct(corpus, form, questions, sheets)
-    write_sheet(sheet, done.open_questions, done.before)
+    done = correct(corpus, form, questions, decisions)
+    write_sheet(sheet, done.ranked_questions(focus), done.before)
     write_change_log(changes, done.changes)
     write_counts(counts, done.changes, done.open_questions)
-    log.info(f"{len(done.changes)} changes; {len(done.open_questions)} rows to review in {sheet}")
+    Copies(results).hand_over(sheet, changes, counts)
+    log.info(f"{len(done.changes)} changes; {len(done.open_questions)} rows to review")

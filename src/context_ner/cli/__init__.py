@@ -9,6 +9,7 @@ from importlib.metadata import version
 from context_ner.cli import run
 from context_ner.errors import explain
 
+REVIEW = "Apply your review decisions, and write the next round as a workbook."
 COMMANDS = ("init", "check", "compare", "merge", "tag", "cast")
 
 
@@ -17,6 +18,8 @@ def main() -> None:
         # Snakemake's arguments pass through untouched, --help among them.
         if sys.argv[1:2] == ["run"]:
             run.run(sys.argv[2:])
+        if sys.argv[1:2] == ["review"] and not {"-h", "--help"} & set(sys.argv):
+            run.run(sys.argv[1:])
         arguments = _parser().parse_args()
         logging.basicConfig(format="%(message)s")
         logging.getLogger("context_ner").setLevel(logging.INFO)
@@ -36,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("context-ner"))
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help=run.__doc__)
+    commands.add_parser("review", help=REVIEW, description=f"{REVIEW} It takes the options of run.")
     # A command does not wait for the libraries of the others.
     for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
         module = import_module(f"{__name__}.{name}")

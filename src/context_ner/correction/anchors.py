@@ -2,12 +2,17 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 from context_ner.corpus.tags import Entity
 from context_ner.correction.book import Book
 
 WORDS_AROUND = 4
+CONTEXT_WORDS = 8  # shown on each side of a mention
+LEAST_LIKENESS = 0.75  # of a passage to the one that was shown, after an edit
+LEAST_LEAD = 0.15  # over the next most like it
 
 
 def code_of(*parts: object) -> str:
@@ -38,6 +43,31 @@ class Places:
         if first and last and first[0] == last[0] and first[1] <= last[1]:
             return first[0], first[1], last[1] + 1
         return None
+
+
+def passage_of(book: Book, start: int, end: int) -> tuple[str, str, str]:
+    """The words before a mention, its own, and those after."""
+    before, after = book.text(start - CONTEXT_WORDS, start), book.text(end, end + CONTEXT_WORDS)
+    return before, book.text(start, end), after
+
+
+def find_again(book: Book, mention: str, context: str) -> Iterator[tuple[int, int]]:
+    """The mentions that a row's passages still plainly show, though a word nearby has changed."""
+    words = tuple(mention.split())
+    starts = [n for n in range(len(book.tokens)) if book.tokens[n : n + len(words)] == words]
+    parts = [part.replace("‖", "").split() for part in context.split(f"[{mention}]")]
+    for before, after in pairwise(parts):
+        shown = [*before[-CONTEXT_WORDS:], *words, *after[:CONTEXT_WORDS]]
+        likeness = {
+            n: SequenceMatcher(
+                None, shown, " ".join(passage_of(book, n, n + len(words))).split()
+            ).ratio()
+            for n in starts
+        }
+        second, best = sorted([0.0, 0.0, *likeness.values()])[-2:]
+        if best >= LEAST_LIKENESS and best - second >= LEAST_LEAD:
+            start = max(likeness, key=likeness.__getitem__)
+            yield start, start + len(words)
 
 
 def _token_codes(book: Book) -> list[str]:

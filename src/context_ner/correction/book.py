@@ -70,6 +70,10 @@ class Book:
     def text(self, start: int, end: int) -> str:
         return " ".join(self.tokens[max(0, start) : end])
 
+    def type_at(self, span: Entity) -> str:
+        """That of the first entity that the span touches."""
+        return next((self.entity_at[n].type for n in span.indices if n in self.entity_at), NOTHING)
+
     def is_unbroken(self, start: int, end: int) -> bool:
         inside = start >= 0 and end <= len(self.tokens)
         return inside and self.breaks.isdisjoint(range(start + 1, end))

@@ -8,14 +8,16 @@ from pathlib import Path
 
 from context_ner.correction.book import types_of
 from context_ner.errors import UserError
-from context_ner.files.spreadsheets import read_spreadsheet
+from context_ner.files.spreadsheets import read_spreadsheet, unguard
+from context_ner.files.workbooks import read_workbook
 
 SHEET_FORMAT = "v1"
 NEEDED_COLUMNS = ("id", "current", "proposed", "decision", "places")
 PLACES = re.compile(rf"{SHEET_FORMAT}( [a-z]{{10}}(-[a-z]{{10}})?)+")
 PROPOSAL = re.compile(r"O( O)*|B-(?P<type>\S+)( I-(?P=type))*")
-UNREADABLE_SUFFIXES = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
-SHEET_SUFFIXES = {".csv", ".tsv"}
+UNREADABLE_SUFFIXES = {".xls", ".ods", ".fods", ".numbers"}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
+SHEET_SUFFIXES = {".csv", ".tsv", *WORKBOOK_SUFFIXES}
 PROPOSAL_WAS_EDITED = "`proposed` was edited. Restore it, and put the change in `decision`."
 
 
@@ -27,15 +29,20 @@ class Decision:
     proposed: str  # a type, or O
     places: tuple[str, ...]
     source: str = field(compare=False)  # the file, line and mention, for messages
+    # What the row showed, to find a mention by when the text around it has changed.
+    book: str = field(compare=False)
+    mention: str = field(compare=False)
+    context: str = field(compare=False)
 
 
 def find_sheets(folder: Path) -> list[Path]:
     # Spreadsheet programs keep lock files that start with . or ~ beside an open sheet.
     files = sorted(file for file in folder.rglob("[!.~]*") if file.is_file())
     for file in files:
-        is_exported = any(file.with_suffix(suffix) in files for suffix in SHEET_SUFFIXES)
+        exports = [other for other in map(file.with_suffix, SHEET_SUFFIXES) if other in files]
+        is_exported = any(other.stat().st_mtime >= file.stat().st_mtime for other in exports)
         if file.suffix.lower() in UNREADABLE_SUFFIXES and not is_exported:
-            raise UserError(f"{file}: only CSV sheets are read. Save it as CSV in UTF-8 too.")
+            raise UserError(f"{file}: this format is not read. Save it as XLSX too, beside it.")
     return [file for file in files if file.suffix.lower() in SHEET_SUFFIXES]
 
 
@@ -50,7 +57,8 @@ def digest(decisions: Iterable[Decision]) -> str:
 
 
 def _read_sheet(path: Path) -> Iterator[Decision]:
-    for where, row in read_spreadsheet(path, NEEDED_COLUMNS):
+    read = read_workbook if path.suffix.lower() in WORKBOOK_SUFFIXES else read_spreadsheet
+    for where, row in read(path, NEEDED_COLUMNS):
         if row.get("decision") and row["decision"].lower() != "decision":
             yield _to_decision(row, where)
 
@@ -60,10 +68,14 @@ def _to_decision(row: dict[str, str], where: str) -> Decision:
     if not row.get("id") or not PLACES.fullmatch(row.get("places", "")):
         raise UserError(
             f"{source}: the id or the places are damaged, or come from a later release. "
-            "Copy the row again from the study's sheet."
+            "Copy the row again from a new round."
         )
     if not (proposal := PROPOSAL.fullmatch(row.get("proposed", ""))):
         raise UserError(f"{source}: {PROPOSAL_WAS_EDITED}")
     places = tuple(row["places"].split()[1:])
     current = types_of(row.get("current", "").split())
-    return Decision(row["id"], row["decision"], current, proposal["type"] or "O", places, source)
+    book, mention, context = (unguard(row.get(name, "")) for name in ("book", "mention", "context"))
+    proposed = proposal["type"] or "O"
+    return Decision(
+        row["id"], row["decision"], current, proposed, places, source, book, mention, context
+    )

@@ -4,15 +4,16 @@ from context_ner.corpus.tags import Entity
 from context_ner.correction.book import PERSON
 from context_ner.correction.evidence import Evidence
 from context_ner.names.titles import ABBREVIATED_TITLES, PARTICLES, is_title
+from context_ner.names.variants import MAX_WORDS_IN_NAME
 
 LEAST_SUPPORT = 0.2  # from the model, for a neighbouring word to be part of the name
 
 
 def whole_name(evidence: Evidence, span: Entity) -> Entity:
     start, end = span.start, span.end
-    while step := _more_before(evidence, start):
+    while end - start < MAX_WORDS_IN_NAME and (step := _more_before(evidence, start)):
         start -= step
-    while step := _more_after(evidence, end):
+    while end - start < MAX_WORDS_IN_NAME and (step := _more_after(evidence, end)):
         end += step
     return Entity(start, end, PERSON)
 

@@ -1,15 +1,17 @@
 """The whole correction of a corpus, from its files."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from context_ner.correction.book import Book
-from context_ner.correction.decisions import read_decisions
+from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Change, Form, read_books
 from context_ner.correction.questions import QUESTIONS, Question
-from context_ner.correction.rulings import interpret
+from context_ner.correction.ranking import rank
+from context_ner.correction.rulings import Ruling, interpret, known_types
 from context_ner.correction.settling import settle
+from context_ner.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -18,18 +20,30 @@ class CorrectedCorpus:
     after: list[Book]
     changes: list[Change]
     open_questions: list[Question]
+    asked: list[Question]
+    rulings: list[Ruling]
+    types: set[str]  # that a decision may name
+
+    def ranked_questions(self, focus: Collection[str]) -> list[Question]:
+        if unknown := set(focus) - self.types:
+            known = ", ".join(sorted(self.types))
+            raise UserError(f"correction.focus: {min(unknown)} should be one of {known}.")
+        return rank(self.open_questions, self.before, focus, self.asked, self.rulings)
 
 
 def correct(
-    corpus: Path, form: Form, questions: Path | None, sheets: Sequence[Path]
+    corpus: Path, form: Form, questions: Path | None, decisions: Sequence[Decision]
 ) -> CorrectedCorpus:
     books, changes = read_books(corpus, form)
     asked = QUESTIONS.read(questions) if questions else []
-    rulings = interpret(read_decisions(sheets), books, asked, form.types)
+    rulings = interpret(decisions, books, asked, form.types)
     settled = [settle(book, asked, rulings) for book in books]
     return CorrectedCorpus(
         books,
         [each.book for each in settled],
         changes + [change for each in settled for change in each.changes],
         [question for each in settled for question in each.open_questions],
+        asked,
+        rulings,
+        known_types(books, form.types),
     )

@@ -3,19 +3,20 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from context_ner.corpus.tags import Entity
 from context_ner.correction.anchors import code_of
 from context_ner.correction.book import Book, types_of
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.rules import RULES
+from context_ner.correction.rules import MODEL_TYPES, RULES
 from context_ner.files.storage import Format
 
 # A model is often sure and wrong, so its probability moves a rule's odds only so far.
 MODEL_WEIGHT = 0.5
 MODEL_DOUBT = 0.03
+ONE_MENTION = "/"  # in an id, before the number of the mention
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,19 @@ class Question:
     applied: tuple[Entity, ...]  # those of them that wait for no decision
     rules: tuple[str, ...]  # those that apply by themselves first, then the most trusted
     confidence: float  # that the proposal is right
+    types: dict[str, float] = field(default_factory=dict)  # how likely the model finds each
 
     @property
     def waiting(self) -> int:
         return len(self.spans) - len(self.applied)
 
-    @property
-    def usefulness(self) -> float:
-        """How many mentions a reviewer can expect to fix by answering."""
-        return self.waiting * self.confidence + len(self.applied) * (1 - self.confidence)
+    def only(self, index: int) -> "Question":
+        """The same question about one of its mentions."""
+        span = self.spans[index]
+        applied = (span,) if span in self.applied else ()
+        return replace(
+            self, id=f"{self.id}{ONE_MENTION}{index + 1}", spans=(span,), applied=applied
+        )
 
 
 QUESTIONS = Format("questions", 1, list[Question])
@@ -70,13 +75,17 @@ def ask_questions(
             tuple(span for span in spans if span in applied),
             tuple(name for name in in_use if any(name in rules_of[span] for span in spans)),
             round(fmean(confidence[span] for span in spans), 3),
+            _model_types(evidence, spans),
         )
         for question_id, spans in groups.items()
     ]
 
 
-def most_useful_first(questions: Iterable[Question]) -> list[Question]:
-    return sorted(questions, key=lambda question: (-question.usefulness, question.id))
+def _model_types(evidence: Evidence, spans: list[Entity]) -> dict[str, float]:
+    return {
+        kind: round(fmean(evidence.support(replace(span, type=kind)) or 0 for span in spans), 3)
+        for kind in MODEL_TYPES
+    }
 
 
 def _question_id(book: Book, span: Entity) -> str:

@@ -89,7 +89,9 @@ def untagged_capital(evidence: Evidence) -> Iterator[Entity]:
     telling = filter(evidence.is_telling_capital, evidence.capitals)
     for span in _runs(evidence, dict.fromkeys(telling, PERSON)):
         if _is_untagged(evidence, span):
-            yield whole_name(evidence, span)
+            options = [replace(span, type=kind) for kind in MODEL_TYPES]
+            likeliest = max(options, key=lambda option: evidence.support(option) or 0)
+            yield whole_name(evidence, span) if likeliest.type == PERSON else likeliest
 
 
 RULES = {

@@ -5,15 +5,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from context_ner.corpus.tags import Entity
-from context_ner.correction.anchors import Places
+from context_ner.correction.anchors import Places, find_again
 from context_ner.correction.book import NOTHING, Book, types_of
 from context_ner.correction.decisions import PROPOSAL_WAS_EDITED, Decision
-from context_ner.correction.questions import Question
+from context_ner.correction.questions import ONE_MENTION, Question
 from context_ner.correction.rules import MODEL_TYPES
 from context_ner.errors import UserError
 from context_ner.names.variants import normalise
 
 log = logging.getLogger(__name__)
+
+ACCEPT = {"accept", "y", "yes", "true"}  # a spreadsheet may turn `true` into a truth value
+REJECT = {"reject", "n", "no", "false"}
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,12 @@ def interpret(
         return []
     places, by_name = Places(books), {book.name: book for book in books}
     by_id = {question.id: question for question in questions}
-    types = {*MODEL_TYPES, *renamed.values(), *(e.type for book in books for e in book.entities)}
+    types = known_types(books, renamed)
     sources: dict[Ruling, str] = {}
     problems = []
     for decision in decisions:
         try:
-            for name, span in _find_mentions(decision, places, by_id.get(decision.id)):
+            for name, span in _find_mentions(decision, places, by_id.get(decision.id), by_name):
                 answer = _answer_at(decision, by_name[name], span, types)
                 if answer is None or not _was_retagged(decision, by_name[name], span, renamed):
                     sources[Ruling(decision.id, name, span, answer)] = decision.source
@@ -49,27 +52,41 @@ def interpret(
             problems.append(str(problem))
     if problems:
         raise UserError("\n".join(problems))
+    # A decision on one mention wins over the decision on its whole row.
+    alone = {(each.book, each.asked) for each in sources if ONE_MENTION in each.question}
+    sources = {
+        each: source
+        for each, source in sources.items()
+        if ONE_MENTION in each.question or (each.book, each.asked) not in alone
+    }
     _check_agreement(sources)
     return sorted(sources, key=lambda ruling: (ruling.book, ruling.asked.start, ruling.question))
 
 
+def known_types(books: Sequence[Book], renamed: Mapping[str, str]) -> set[str]:
+    tagged = (entity.type for book in books for entity in book.entities)
+    return {*MODEL_TYPES, *renamed.values(), *tagged} - {NOTHING}
+
+
 def _find_mentions(
-    decision: Decision, places: Places, question: Question | None
+    decision: Decision, places: Places, question: Question | None, books: Mapping[str, Book]
 ) -> list[tuple[str, Entity]]:
     """The mentions in the row, and any that the rules have since added to its question."""
-    mentions = []
-    for place in decision.places:
-        if not (found := places.find(place)):
-            raise UserError(
-                f"{decision.source}: this decision no longer matches the text. The words around "
-                "a mention have changed, or the book was renamed. Clear the decision to be asked "
-                "again."
-            )
-        name, start, end = found
-        mentions.append((name, Entity(start, end, decision.proposed)))
     if question and question.spans[0].type != decision.proposed:
         raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
-    return mentions + ([(question.book, span) for span in question.spans] if question else [])
+    found = {place for place in map(places.find, decision.places) if place}
+    if question:
+        found |= {(question.book, span.start, span.end) for span in question.spans}
+    if len(found) < len(decision.places) and decision.book in books and decision.mention:
+        again = find_again(books[decision.book], decision.mention, decision.context)
+        found |= {(decision.book, start, end) for start, end in again}
+    if (lost := len(decision.places) - len(found)) > 0:
+        log.warning(
+            f"Warning: {decision.source}: {lost} of its mentions can no longer be found, because "
+            "the text has changed or the book was renamed. The decision is not applied there, and "
+            "what the rules still flag is asked again."
+        )
+    return [(name, Entity(start, end, decision.proposed)) for name, start, end in sorted(found)]
 
 
 def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping[str, str]) -> bool:
@@ -87,17 +104,19 @@ def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping
 def _answer_at(
     decision: Decision, book: Book, span: Entity, types: Collection[str]
 ) -> Entity | None:
-    if decision.answer.lower() == "reject":
-        return None
-    if decision.answer.lower() == "accept":
-        return span
+    if decision.answer.lower() in ACCEPT | REJECT and decision.answer not in types:
+        return span if decision.answer.lower() in ACCEPT else None
     typed, _, words = (part.strip() for part in decision.answer.removeprefix("B-").partition(":"))
     known = [NOTHING, *sorted(types)]
     kind = typed if typed in known else {name.lower(): name for name in known}.get(typed.lower())
     if kind is None:
+        is_like_a_type = typed.isupper() and " " not in typed
+        advice = f" To add the type, set `types: {{{typed}: {typed}}}` under `correction`."
         raise UserError(
             f"{decision.source}: {decision.answer!r} is not a decision. Write accept, reject, "
             f"a type ({', '.join(known)}), or a type and words, as in `PER: Mr Holmes`."
+            + advice
+            * is_like_a_type
         )
     if not words:
         return replace(span, type=kind)

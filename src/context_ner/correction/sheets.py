@@ -4,16 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from context_ner.corpus.tags import Entity
-from context_ner.correction.anchors import Places
+from context_ner.correction.anchors import Places, passage_of
 from context_ner.correction.book import Book, tags_of
 from context_ner.correction.decisions import SHEET_FORMAT
 from context_ner.correction.normalisation import Change
-from context_ner.correction.questions import Question, most_useful_first
+from context_ner.correction.questions import Question
 from context_ner.correction.rules import RULES
 from context_ner.files.spreadsheets import write_spreadsheet
 
-CONTEXT_WORDS = 8
 MOST_CONTEXTS = 3
 MOST_PLACES = 1000  # a cell holds 32,767 characters; the id settles any further mentions
 SHEET_COLUMNS = (
@@ -24,8 +22,8 @@ SHEET_COLUMNS = (
 
 def write_sheet(path: Path, questions: Iterable[Question], books: Sequence[Book]) -> None:
     places, by_name = Places(books), {book.name: book for book in books}
-    rows = (_row(q, by_name[q.book], places) for q in most_useful_first(questions))
-    write_spreadsheet(path, SHEET_COLUMNS, rows)
+    rows = (sheet_row(question, by_name[question.book], places) for question in questions)
+    write_spreadsheet(path, SHEET_COLUMNS, (list(row.values()) for row in rows))
 
 
 def write_change_log(path: Path, changes: Iterable[Change]) -> None:
@@ -41,17 +39,16 @@ def write_counts(path: Path, changes: Iterable[Change], questions: Iterable[Ques
     write_spreadsheet(path, "rule,changed,waiting", rows)
 
 
-def _row(question: Question, book: Book, places: Places) -> list[object]:
+def sheet_row(question: Question, book: Book, places: Places) -> dict[str, str | float]:
     spans, first = question.spans, question.spans[0]
-    shown = spans[:: -(-len(spans) // MOST_CONTEXTS)]
-    return [
+    cells: list[str | float] = [
         question.id,
         book.name,
         book.text(first.start, first.end),
         " ".join(book.tags[first.start : first.end]),
         " ".join(tags_of(first)),
         "",
-        " ‖ ".join(_in_context(book, span) for span in shown),
+        " ‖ ".join("{} [{}] {}".format(*passage).strip() for passage in passages(question, book)),
         len(spans),
         ("partly applied" if question.waiting else "applied") if question.applied else "waiting",
         question.confidence,
@@ -59,9 +56,9 @@ def _row(question: Question, book: Book, places: Places) -> list[object]:
         " ".join(question.rules),
         " ".join([SHEET_FORMAT, *(places.name(book.name, span) for span in spans[:MOST_PLACES])]),
     ]
+    return dict(zip(SHEET_COLUMNS.split(","), cells, strict=True))
 
 
-def _in_context(book: Book, span: Entity) -> str:
-    before = book.text(span.start - CONTEXT_WORDS, span.start)
-    after = book.text(span.end, span.end + CONTEXT_WORDS)
-    return f"{before} [{book.text(span.start, span.end)}] {after}".strip()
+def passages(question: Question, book: Book) -> list[tuple[str, str, str]]:
+    step = -(-len(question.spans) // MOST_CONTEXTS)
+    return [passage_of(book, span.start, span.end) for span in question.spans[::step]]

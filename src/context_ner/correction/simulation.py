@@ -1,7 +1,7 @@
 """Reviews a sheet from the top, with a reference corpus standing in for the reviewer."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -10,38 +10,57 @@ from context_ner.corpus.tags import Entity
 from context_ner.correction.book import NOTHING, PERSON
 from context_ner.correction.evaluation import ALL, Case, score_counts
 from context_ner.correction.evidence import Evidence
-from context_ner.correction.questions import Question, most_useful_first
+from context_ner.correction.questions import Question
+from context_ner.correction.ranking import rank
 from context_ner.correction.rulings import Ruling
+
+ROUND = 100  # rows, after which the answers reorder the rest
 
 
 def simulate_review(cases: Sequence[Case]) -> pd.DataFrame:
-    """F1 after each row, for the sheet's order and for the model's confidence alone."""
-    by_name = {case.book.name: case for case in cases}
-    questions = [question for case in cases for question in case.questions]
-    orders = {"sheet": most_useful_first(questions)}
+    """F1 after each row: in the sheet's order, with a focus on persons, and by model confidence."""
+    orders = {"sheet": _in_rounds(cases, ()), "persons first": _in_rounds(cases, [PERSON])}
     if all(case.opinions is not None for case in cases):
         trust = {key: value for case in cases for key, value in _model_trust(case)}
+        questions = (question for case in cases for question in case.questions)
         orders["model confidence"] = sorted(questions, key=lambda q: (trust[q.id], q.id))
-    return pd.DataFrame(
-        {"order": name, "rows": number, **scores}
-        for name, order in orders.items()
-        for number, scores in enumerate(_review(by_name, order))
-    )
+    return pd.concat(review_in_order(cases, order, name) for name, order in orders.items())
 
 
-def _review(cases: Mapping[str, Case], order: Sequence[Question]) -> Iterator[dict[str, float]]:
-    rulings: dict[str, list[Ruling]] = {name: [] for name in cases}
-    counts = {name: case.count(case.corrected()) for name, case in cases.items()}
-    for question in [None, *order]:
+def _in_rounds(cases: Sequence[Case], focus: Sequence[str]) -> list[Question]:
+    by_name, books = {case.book.name: case for case in cases}, [case.book for case in cases]
+    rest = [question for case in cases for question in case.questions]
+    order: list[Question] = []
+    rulings: list[Ruling] = []
+    while rest := rank(rest, books, focus, order, rulings):
+        order += rest[:ROUND]
+        rulings += (ruling for q in rest[:ROUND] for ruling in _decide(by_name[q.book], q))
+        rest = rest[ROUND:]
+    return order
+
+
+def review_in_order(cases: Sequence[Case], order: Sequence[Question], name: str) -> pd.DataFrame:
+    """F1 after each row, over all books and then for persons in each group of books."""
+    by_name = {case.book.name: case for case in cases}
+    rulings: dict[str, list[Ruling]] = {book: [] for book in by_name}
+    counts = {book: case.count(case.corrected()) for book, case in by_name.items()}
+    totals: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for book, case in by_name.items():
+        totals[case.group].update(counts[book])
+    rows = []
+    for number, question in enumerate([None, *order]):
         if question:
-            case, given = cases[question.book], rulings[question.book]
+            case, given = by_name[question.book], rulings[question.book]
             given += _decide(case, question)
+            totals[case.group].subtract(counts[question.book])
             counts[question.book] = case.count(case.corrected(given))
-        total = sum(counts.values(), Counter[tuple[str, str]]())
-        yield {
-            "f1_per": score_counts(total, PERSON)["f1"],
-            "f1_all": score_counts(total, ALL)["f1"],
-        }
+            totals[case.group].update(counts[question.book])
+        total = sum(totals.values(), Counter[tuple[str, str]]())
+        f1 = {"f1_per": (total, PERSON), "f1_all": (total, ALL)}
+        f1 |= {f"f1_per_{group}": (totals[group], PERSON) for group in sorted(totals) if group}
+        scores = {column: score_counts(*of)["f1"] for column, of in f1.items()}
+        rows.append({"order": name, "rows": number, **scores})
+    return pd.DataFrame(rows)
 
 
 def _decide(case: Case, question: Question) -> list[Ruling]:

@@ -1,5 +1,7 @@
 """Runs a ready-trained NER model over a corpus, for the correction rules to compare with."""
 
+import hashlib
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,26 +9,42 @@ import numpy as np
 
 from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import to_bio
-from context_ner.correction.opinions import Opinions
+from context_ner.correction.opinions import OPINIONS, Opinions
+from context_ner.files.storage import folder_checksums
 from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify
 from context_ner.prediction.inputs import Input, build_inputs
 from context_ner.progress import Progress
 
+log = logging.getLogger(__name__)
+
 WORDS_PER_PASSAGE = 80  # neighbouring sentences give each other context at no extra cost
 SMALLEST_KEPT = 0.005
 
 
-def ask_model(model: Path, documents: Sequence[Document]) -> dict[str, Opinions]:
-    encoder = Encoder(model)
-    encoder.marks_capitals = False  # it was trained without them
-    encoder.move_to_best_device()
-    progress = Progress("reading", sum(len(document.sentences) for document in documents))
-    opinions = {}
-    for document in documents:
-        opinions[document.name] = _read(encoder, document)
-        progress.advance(len(document.sentences))
-    return opinions
+def ask_model(
+    model: Path, documents: Sequence[Document], kept: Path, logic: str = ""
+) -> dict[str, Opinions]:
+    """The folder `kept` has each book's opinions, so that only a book with new text is read."""
+    identity = repr((folder_checksums(model), logic))
+    files = {document.name: kept / _file_name(document, identity) for document in documents}
+    if unread := [document for document in documents if not files[document.name].is_file()]:
+        encoder = Encoder(model)
+        encoder.marks_capitals = False  # it was trained without them
+        encoder.move_to_best_device()
+        progress = Progress("reading", sum(len(document.sentences) for document in unread))
+        for document in unread:
+            OPINIONS.write(files[document.name], {"book": _read(encoder, document)})
+            progress.advance(len(document.sentences))
+    log.info(f"read {len(unread)} of {len(documents)} books")
+    for stale in set(kept.glob("*.json")) - set(files.values()):
+        stale.unlink()
+    return {name: OPINIONS.read(file)["book"] for name, file in files.items()}
+
+
+def _file_name(document: Document, identity: str) -> str:
+    text = [sentence.tokens for sentence in document.sentences]
+    return f"{hashlib.sha256(repr((identity, text)).encode()).hexdigest()[:20]}.json"
 
 
 def _read(encoder: Encoder, document: Document) -> Opinions:

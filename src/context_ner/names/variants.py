@@ -13,7 +13,9 @@ from context_ner.names.titles import TITLES
 
 Name = tuple[str, ...]
 
-MAX_WORDS_IN_NAME = 12  # variants double with each word
+MAX_WORDS_IN_NAME = 12
+MOST_PICKED = 3  # words of a variant that skips some; their number would double with each word
+SEPARATORS = re.compile(r"[,;\t]")
 ARTICLES = frozenset({"a", "an", "the"})
 
 
@@ -22,12 +24,16 @@ def normalise(word: str) -> str:
     return unicodedata.normalize("NFC", word).replace("’", "'").rstrip(".") or word
 
 
+def as_name(text: str) -> Name:
+    return tuple(map(normalise, text.split()))
+
+
 def read_character_list(path: Path) -> set[Name]:
     names, faults = set(), []
     for number, line in enumerate(read_lines(path), start=1):
         cell = line.strip(",;\t ")
-        name = tuple(map(normalise, cell.split()))
-        if re.search(r"[,;\t]", cell):
+        name = as_name(cell)
+        if SEPARATORS.search(cell):
             faults.append(
                 f"{path}:{number}: a comma, semicolon or tab leaves the name unclear. "
                 "Write one name a line, as the text has it, and nothing else."
@@ -49,9 +55,10 @@ def name_variants(names: Iterable[Name]) -> set[Name]:
     for name in names:
         variants.add(name)
         for length in range(1, len(name)):
+            in_a_row = (name[start : start + length] for start in range(len(name) - length + 1))
             variants.update(
                 words
-                for words in combinations(name, length)
+                for words in (combinations(name, length) if length <= MOST_PICKED else in_a_row)
                 if is_capitalised(words[0]) and is_capitalised(words[-1])
             )
     return {

@@ -21,7 +21,15 @@ if TYPE_CHECKING:
 
 STAGES = {  # by how a rule's name starts
     "downloading": ("download",),
-    "correcting": ("ask_model", "flag", "correct", "write_sheet", "score_correction"),
+    "correcting": (
+        "ask_model",
+        "flag",
+        "correct",
+        "write_sheet",
+        "score_correction",
+        "review",
+        "character_lists",
+    ),
     "splitting": ("split", "make_folds"),
     "retrieving": ("tag_parts", "retrieve"),
     "training": ("train",),
@@ -39,7 +47,8 @@ CHATTER = re.compile(
 )
 LOG_LINES_SHOWN = 15
 TARGETS = (
-    "The targets are all, corrected, metrics, figures, report, model, cost, and any output file."
+    "The targets are all, corrected, metrics, figures, report, model, cost, review,\n"
+    "character_lists, and any output file."
 )
 
 
@@ -56,8 +65,10 @@ class Job:
         return []
 
     def share_done(self) -> float:
-        """Only a training has one task, whose share is the job's."""
-        shares = re.findall(r"^training: (\d+)%", "\n".join(self.messages()), re.MULTILINE)
+        """Only these jobs have one task, whose share is the job's."""
+        shares = re.findall(
+            r"^(?:training|reading): (\d+)%", "\n".join(self.messages()), re.MULTILINE
+        )
         return int(shares[-1]) / 100 if shares else 0
 
 

@@ -1,6 +1,6 @@
 """Checks a study against the files that it names, before any job starts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from context_ner.corpus.checks import (
@@ -22,25 +22,25 @@ from context_ner.corpus.sources import (
     pinned_files,
 )
 from context_ner.correction.book import PERSON
-from context_ner.correction.decisions import Decision, read_decisions
+from context_ner.correction.copies import Copies
+from context_ner.correction.decisions import SHEET_SUFFIXES, Decision, find_sheets, read_decisions
 from context_ner.errors import UserError, warn
-from context_ner.names.variants import read_character_list
+from context_ner.names.variants import Name, read_character_list
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.plugins import check_plugin
 from context_ner.runner.cost.workload import CorpusSize
 from context_ner.study.config import Study
 
+LISTS_FOLDER = "characters"
 PUBLIC_CORPUS_SIZE = CorpusSize(sentences=12_575, words=213_033)
 
 
-def check_inputs(study: Study, decisions: Collection[Decision]) -> CorpusSize:
+def check_inputs(study: Study) -> CorpusSize:
     _check_nothing_is_overwritten(study)
     for name in (*study.heuristics, *study.oracles, *study.training.shared_on):
         if name not in HEURISTICS:
             check_plugin(name)
-    size = _check_corpus(study)
-    _check_no_decision_is_lost(study, decisions)
-    return size
+    return _check_corpus(study)
 
 
 def _check_nothing_is_overwritten(study: Study) -> None:
@@ -121,15 +121,21 @@ def _check_names_differ(
         )
 
 
-def _check_no_decision_is_lost(study: Study, kept: Collection[Decision]) -> None:
-    """People fill the sheet in where they find it, which is where a run writes the next one."""
-    if strays := sorted(study.review.parent.glob("[!.~]*.[ct]sv")):
-        raise UserError(f"{strays[0]} is not read there. Move it into {study.review}/.")
-    sheet = study.results / "correction" / "sheet.csv"
-    advice = f"A run would overwrite it: move it into {study.review}/, under a name of its own."
-    try:
-        unkept = sheet.exists() and set(read_decisions([sheet])) - set(kept)
-    except UserError as error:
-        raise UserError(f"{error}\nThis sheet has been edited. {advice}") from error
-    if unkept:
-        raise UserError(f"{sheet} holds decisions. {advice}")
+def gather_decisions(study: Study, may_write: bool) -> list[Decision]:
+    """Also from a sheet that was filled in under the results, which is first moved to safety."""
+    for stray in sorted(study.review.parent.glob("[!.~]*")):
+        if stray.suffix.lower() in SHEET_SUFFIXES and stray.is_file():
+            raise UserError(f"{stray} is not read there. Move it into {study.review}/.")
+    copies = Copies(study.results)
+    if may_write:
+        for old, new in copies.move_edited_sheets(study.review).items():
+            warn(f"{old} was edited, so it is now {new}, where decisions are kept.")
+        copies.restore_missing()
+    unmoved = [sheet for sheet in copies.edited_sheets() if sheet.suffix in SHEET_SUFFIXES]
+    return read_decisions([*find_sheets(study.review), *unmoved])
+
+
+def own_character_lists(study: Study) -> dict[str, list[Name]]:
+    """Those kept with the decisions, by book. They were drafted, and maybe edited."""
+    files = sorted((study.review / LISTS_FOLDER).glob(f"[!.]*{LIST_SUFFIX}"))
+    return {file.stem: sorted(read_character_list(file)) for file in files}

@@ -89,6 +89,7 @@ class CorrectionSettings(Section):
     review: Distinct[Annotated[str, _one_of(RULES)]]
     types: dict[TypeName, TypeName]
     model: Text | None
+    focus: Distinct[TypeName] = []
 
     @property
     def form(self) -> Form:

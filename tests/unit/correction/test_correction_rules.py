@@ -5,7 +5,8 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 from context_ner.correction.book import Book
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.normalisation import FORM_RULES, Form, normalise_form
-from context_ner.correction.questions import ask_questions, most_useful_first
+from context_ner.correction.questions import ask_questions
+from context_ner.correction.ranking import rank
 from context_ner.correction.rules import RULES
 from context_ner.correction.settling import settle
 from context_ner.errors import UserError
@@ -105,7 +106,7 @@ def test_a_list_with_more_than_a_name_on_a_line_is_refused(tmp_path):
 
 def test_mentions_are_grouped_and_the_most_useful_question_leads():
     book = Book(document("on Monday Tam/B-PER saw Pike , and Pike saw Arden"))
-    questions = most_useful_first(ask_questions(Evidence(book, LISTED, None), [], RULES))
+    questions = rank(ask_questions(Evidence(book, LISTED, None), [], RULES), [book])
     asked = [(book.text(q.spans[0].start, q.spans[0].end), len(q.spans)) for q in questions]
     assert asked[:2] == [("Pike", 2), ("Arden", 1)]
     assert settle(book, questions, []).changes == []
@@ -129,10 +130,10 @@ def test_the_form_is_left_alone_unless_asked():
     assert normalise_form(raw, Form([], {"PERSON": "PER"})) == (Book(raw), [])
 
 
-def test_a_models_opinion_of_each_word_is_that_of_its_first_piece(trained):
+def test_a_models_opinion_of_each_word_is_that_of_its_first_piece(trained, tmp_path):
     words = ["Orla", "had", "not", "thought", "of", "Vell"]
     # The long sentence is read in windows, and the short one after it must still line up.
-    opinions = ask_model(trained, [document("the " * 700, " ".join(words))])["book"]
+    opinions = ask_model(trained, [document("the " * 700, " ".join(words))], tmp_path)["book"]
     model = AutoModelForTokenClassification.from_pretrained(trained)
     encoded = AutoTokenizer.from_pretrained(trained)(
         words, is_split_into_words=True, return_tensors="pt"

@@ -1,5 +1,9 @@
+import os
+import shutil
+import subprocess
 from random import Random
 
+import openpyxl
 import pytest
 from builders import document, marked, read_csv, save_as_a_spreadsheet_would
 
@@ -13,6 +17,7 @@ from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct
 from context_ner.correction.questions import QUESTIONS, ask_questions
 from context_ner.correction.sheets import write_sheet
+from context_ner.correction.workbook import write_workbook
 from context_ner.errors import UserError
 
 TEXT = "one day old Tam saw Vell and so old Tam left it for good with a cook/B-PER"
@@ -29,13 +34,25 @@ class Review:
         write_conll(self.folder / "book.conll", book.document)
         questions = self.folder / "questions.json"
         QUESTIONS.write(questions, ask_questions(Evidence(book, listed, None), apply, review))
-        done = correct(self.folder, Form([], {}), questions, find_sheets(self.sheet.parent))
-        write_sheet(self.folder / "sheet.csv", done.open_questions, done.before)
+        decisions = read_decisions(find_sheets(self.sheet.parent))
+        self.done = done = correct(self.folder, Form([], {}), questions, decisions)
+        write_sheet(self.folder / "sheet.csv", done.ranked_questions(()), done.before)
         self.rows, self.changes = read_csv(self.folder / "sheet.csv"), done.changes
         return marked(done.after[0])
 
     def decide(self, **decisions):
         save_as_a_spreadsheet_would(self.sheet, self.rows, decisions)
+
+    def decide_in_a_workbook(self, *decisions, types=("PER", "LOC")):
+        """`decisions` are for its rows from the top, with those of single mentions."""
+        self.sheet.parent.mkdir(exist_ok=True)
+        path = self.sheet.with_suffix(".xlsx")
+        write_workbook(path, self.done.ranked_questions(()), self.done.before, types)
+        workbook = openpyxl.load_workbook(path, rich_text=True)
+        for row, decision in enumerate(decisions, start=2):
+            workbook["Open"][f"D{row}"] = decision
+        workbook.save(path)
+        return path
 
     def asked(self):
         return {row["mention"] for row in self.rows}
@@ -53,6 +70,8 @@ def review(tmp_path):
     [
         ("Accept ", "old [Tam]"),
         ("reject", "old Tam"),
+        ("y", "old [Tam]"),
+        ("No", "old Tam"),
         ("loc", "old [Tam LOC]"),
         ("O", "old Tam"),
         ("PER: old  Tam", "[old Tam]"),
@@ -101,16 +120,25 @@ def test_tags_mended_in_the_book_win_over_an_earlier_decision(review, caplog):
     assert "does not override" in caplog.text
 
 
-def test_a_decision_whose_text_has_changed_is_refused_by_name(review):
+@pytest.mark.parametrize("rules", [["untagged_capital"], []])
+def test_a_decision_holds_when_a_typo_beside_its_mention_is_fixed(review, rules, caplog):
+    review.decide(Vell="LOC", Tam="PER")
+    text = review.run(TEXT.replace("and so", "and then"), review=rules)
+    assert text.startswith("one day old [Tam] saw [Vell LOC] and then old [Tam]")
+    assert not caplog.text
+
+
+def test_a_mention_that_is_gone_is_asked_again_with_a_notice(review, caplog):
     review.decide(Vell="LOC")
-    with pytest.raises(UserError, match=r"mine\.csv:\d+ \(\w+, 'Vell'\): .* no longer matches"):
-        review.run(TEXT.replace("Vell", "Tarn"))
+    assert "LOC" not in review.run(TEXT.replace("Vell", "Tarn"))
+    assert "Tarn" in review.asked()
+    assert "'Vell'): 1 of its mentions can no longer be found" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("decisions", "message"),
     [
-        ({"Vell": "yes", "Tam": "acept"}, "(?s)'yes' is not a decision.*'acept' is not"),
+        ({"Vell": "MISC", "Tam": "acept"}, "(?s)set `types: {MISC: MISC}`.*'acept' is not"),
         ({"Tam": "PER: day old Tam"}, "is not at the words 'day old Tam'"),
         ({"Tam": "accept", "Vell": "LOC: Tam saw Vell"}, "decide the same words differently"),
     ],
@@ -146,14 +174,60 @@ def test_a_damaged_row_is_refused(review, column, value, message):
         review.run()
 
 
-def test_a_workbook_is_not_passed_over_in_silence(review):
+def test_a_workbook_beside_a_blank_sheet_is_applied_and_a_lock_file_is_not_read(review):
     review.decide()
-    review.sheet.with_name("~$mine.xlsx").touch()
-    review.sheet.with_suffix(".xlsx").touch()
+    review.decide_in_a_workbook(None, None, None, "LOC").with_name("~$mine.xlsx").touch()
+    assert "LOC]" in review.run()
+
+
+def test_a_format_that_is_not_read_is_refused_if_it_is_the_newer(review):
+    review.decide()
+    (other := review.sheet.with_suffix(".ods")).touch()
+    os.utime(other, (0, 0))
     assert find_sheets(review.sheet.parent) == [review.sheet]
-    review.sheet.unlink()
-    with pytest.raises(UserError, match="Save it as CSV"):
+    os.utime(other, (2**32, 2**32))
+    with pytest.raises(UserError, match="Save it as XLSX"):
         review.run()
+
+
+@pytest.mark.parametrize(
+    ("decisions", "expected"),
+    [
+        (("PER", None, "ORG"), "[Tam] saw Vell and so old [Tam ORG]"),
+        ((None, "y"), "[Tam] saw Vell and so old Tam"),
+    ],
+)
+def test_a_mention_can_be_decided_alone(review, decisions, expected):
+    review.run(review=["untagged_capital"])
+    review.decide_in_a_workbook(*decisions)
+    assert expected in review.run()
+    assert ("Tam" in review.asked()) == (decisions[0] is None)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_a_workbook_survives_libreoffice(review, tmp_path):
+    text = "so =Tam\x16my left and =Tam\x16my came"
+    review.run(text)
+    types = [f"TYPE_NUMBER_{number}" for number in range(40)]
+    written = review.decide_in_a_workbook("accept", None, "LOC", types=types).rename(
+        tmp_path / "a.xlsx"
+    )
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["--headless", "--convert-to", "xlsx", "--outdir", review.sheet.parent, written]
+    subprocess.run(["soffice", profile, *convert], check=True, capture_output=True)
+    assert review.run(text) == "so [=Tam\x16my] left and [=Tam\x16my LOC] came"
+    workbook = openpyxl.load_workbook(review.sheet.with_name("a.xlsx"), rich_text=True)
+    sheet = workbook["Open"]
+    assert (sheet["A2"].value, sheet["A2"].data_type) == ("=Tam\ufffdmy", "s")
+    assert [
+        part.text for part in sheet["E3"].value if getattr(part, "font", None) and part.font.b
+    ] == ["[=Tam\ufffdmy]"]
+    assert sheet.row_dimensions[3].outlineLevel == 1
+    # Without a window LibreOffice saves no view, so this is checked before it.
+    assert openpyxl.load_workbook(written)["Open"].freeze_panes == "B2"
+    [dropdown] = sheet.data_validations.dataValidation
+    choices = workbook["Help"][dropdown.formula1.partition("!")[2].replace("$", "")]
+    assert {cell.value for (cell,) in choices} == {"accept", "reject", "O", *types}
 
 
 def test_awkward_mentions_stay_text_and_can_be_decided(review):

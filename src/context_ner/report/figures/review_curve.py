@@ -6,21 +6,32 @@ from matplotlib.figure import Figure
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.style import MUTED, add_titles, new_figure
 
-PANELS = {"f1_per": "Persons", "f1_all": "All types"}
+PERSONS = "f1_per"
 LINES = {
-    "sheet": {"color": "#0050A0", "linestyle": "-", "label": "the sheet's order"},
-    "model confidence": {"color": MUTED, "linestyle": "--", "label": "model confidence alone"},
+    "persons first": {"color": "#D54000", "linestyle": "-", "label": "focus on persons"},
+    "sheet": {"color": "#0050A0", "linestyle": "-.", "label": "all types alike"},
+    "model confidence": {"color": MUTED, "linestyle": ":", "label": "model confidence"},
+    "cleanlab": {"color": "#009E73", "linestyle": "--", "label": "cleanlab"},
 }
 
 
 def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
+    """Persons have a panel for each group of books, if there are groups."""
+    groups = [column for column in curve.columns[::-1] if column.startswith(f"{PERSONS}_")]
+    panels = {column: f"Persons, {column.removeprefix(f'{PERSONS}_')}" for column in groups}
+    panels = {**(panels or {PERSONS: "Persons"}), "f1_all": "All types"}
     figure = new_figure()
-    for axes, (column, title) in zip(figure.subplots(1, 2), PANELS.items(), strict=True):
+    all_axes = figure.subplots(1, len(panels))
+    for axes, (column, title) in zip(all_axes, panels.items(), strict=True):
         for order, line in LINES.items():
             if not (points := curve[curve["order"] == order]).empty:
                 axes.plot(points["rows"], points[column], **line)
-        axes.set(title=title, xlabel="Rows reviewed", ylabel="F1 against the reference (%)")
-    figure.legend(*axes.get_legend_handles_labels(), loc="upper right", ncols=2, fontsize=8)
+        axes.set(title=title, xlabel="Rows reviewed")
+        if column in groups[1:]:
+            axes.sharey(all_axes[0])
+            axes.autoscale()
+    all_axes[0].set_ylabel("F1 against the reference (%)")
+    axes.legend(loc="lower right", fontsize=6.5)
     note = "The reference stands in for the reviewer, with one decision for each row."
     add_titles(figure, f"{caption.prefix}What reviewing gains", note, caption.source)
     return figure

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 from context_ner.evaluation.baselines import with_papers_baseline
@@ -18,6 +19,8 @@ def draw_stored(name: str, folder: Path) -> Figure:
     study = read_settings(folder)
     table = read_table(folder / f"{grid.table_of_figure(name)}.csv")
     if name == "review":
+        if (peer := folder / "correction" / "cleanlab.csv").exists():
+            table = pd.concat([table, read_table(peer)])
         return draw_review_curve(table, caption_for(study, study.correction.model))
     caption = caption_for(study, study.encoder)
     if name == "figure_5":

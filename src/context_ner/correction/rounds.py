@@ -1,0 +1,60 @@
+"""Writes the next round of review, and says where the review stands."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from context_ner.correction.decisions import SHEET_SUFFIXES, read_decisions
+from context_ner.correction.pipeline import CorrectedCorpus
+from context_ner.correction.questions import Question
+from context_ner.correction.settling import REVIEW
+from context_ner.correction.workbook import write_workbook
+from context_ner.files.handover import move_if_free
+
+ROUND = re.compile(r"round(\d+)\.\w+")
+CHANGES_SHOWN = 5
+
+
+def next_round(done: CorrectedCorpus, ranked: Sequence[Question], review: Path) -> Iterator[str]:
+    """Writes a workbook into `review`, unless the last round is still blank. Yields the report."""
+    decided = [change for change in done.changes if change.rule == REVIEW]
+    if done.rulings:
+        applied = {(question.book, span) for question in done.asked for span in question.applied}
+        changed = {(change.book, change.token) for change in decided}
+        undone = sum(
+            (ruling.book, ruling.asked) in applied
+            and ruling.answer != ruling.asked
+            and (ruling.book, ruling.asked.start) not in changed
+            for ruling in done.rulings
+        )
+        yield (
+            f"Your decisions settle {len(done.rulings)} mentions. They changed {len(decided)}, "
+            f"and undid {undone} automatic changes."
+        )
+        for change in decided[:CHANGES_SHOWN]:
+            yield f"  {change.book}: {change.mention}: {change.old} → {change.new}"
+        if len(decided) > CHANGES_SHOWN:
+            yield f"  and {len(decided) - CHANGES_SHOWN} more, in correction/changes.csv"
+    waiting = [question.waiting for question in ranked if question.waiting]
+    yield (
+        f"Still open: {len(waiting)} questions about {sum(waiting)} mentions. "
+        f"Applied by the rules and not yet checked: {len(ranked) - len(waiting)} rows."
+    )
+    if not ranked:
+        yield "The review is finished."
+        return
+    rounds = {file: int(m[1]) for file in review.glob("*") if (m := ROUND.fullmatch(file.name))}
+    number = max(rounds.values(), default=0)
+    last = [file for file in rounds if rounds[file] == number and file.suffix in SHEET_SUFFIXES]
+    if last and not read_decisions(last) and (path := review / f"round{number}.xlsx") in last:
+        yield f"{path} has no decisions yet. To have it written anew, delete it."
+    else:
+        review.mkdir(parents=True, exist_ok=True)
+        draft = review / ".partial-round.xlsx"
+        write_workbook(draft, ranked, done.before, done.types)
+        while not move_if_free(draft, path := review / f"round{(number := number + 1)}.xlsx"):
+            pass
+    yield (
+        f"Open {path}, fill in `decision` from the top for as many rows as you like, and save it. "
+        "Then run the same command again."
+    )

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+from context_ner.corpus.sources import LIST_SUFFIX
+from context_ner.correction.drafting import draft_character_list
+from context_ner.correction.gathering import gather_evidence
+from context_ner.correction.normalisation import Form
+from context_ner.files.storage import write_text
+
+
+def main(
+    corpus: Path, characters: Path, form: Form, folder: Path, opinions: Path | None = None
+) -> None:
+    drafted = 0
+    for evidence in gather_evidence(corpus, form, characters, {}, opinions):
+        file = folder / f"{evidence.book.name}{LIST_SUFFIX}"
+        if not (evidence.listed or file.exists()):
+            groups = ("".join(f"{n}\n" for n in names) for names in draft_character_list(evidence))
+            write_text(file, "\n".join(groups))
+            drafted += 1
+    print(
+        f"Drafted {drafted} character lists in {folder}. Delete the lines that are no person, and "
+        "add any that are missing. The next run uses them."
+        if drafted
+        else f"Every book has a list already, beside it or in {folder}."
+    )

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from context_ner.correction.decisions import Decision
+from context_ner.correction.normalisation import Form
+from context_ner.correction.pipeline import correct
+from context_ner.correction.rounds import next_round
+
+
+def main(
+    corpus: Path,
+    form: Form,
+    questions: Path,
+    decisions: list[Decision],
+    focus: list[str],
+    results: Path,
+    review: Path,
+) -> None:
+    done = correct(corpus, form, questions, decisions)
+    print(f"The corrected corpus is in {results / 'corrected'}")
+    print(*next_round(done, done.ranked_questions(focus), review), sep="\n")
