@@ -15,7 +15,7 @@ correction:
     - model_place
   review: [inconsistent_type, unlisted_person, untagged_capital, model_group, model_disagreement]
   types: {PERSON: PER}
-  focus: []
+  focus: [PER]  # the review asks about persons first; with [] all types count alike
   model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 heuristics: []
 oracles: []

@@ -23,6 +23,7 @@ def main(
     form: Form,
     apply: list[str],
     review: list[str],
+    focus: list[str],
     groups: dict[str, str],
     scores: Path,
     rules: Path,
@@ -46,6 +47,6 @@ def main(
         progress.advance()
     write_table(scores, score_corrections(cases))
     write_table(rules, score_rules(cases))
-    write_table(curve, simulate_review(cases))
+    write_table(curve, simulate_review(cases, focus))
     tables = (score_corrections(each).assign(lists=kind) for kind, each in with_lists.items())
     write_table(lists, pd.concat(tables).query("stage == 'after' and type == 'PER'"))

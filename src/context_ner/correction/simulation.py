@@ -17,9 +17,11 @@ from context_ner.correction.rulings import Ruling
 ROUND = 100  # rows, after which the answers reorder the rest
 
 
-def simulate_review(cases: Sequence[Case]) -> pd.DataFrame:
-    """F1 after each row: in the sheet's order, with a focus on persons, and by model confidence."""
-    orders = {"sheet": _in_rounds(cases, ()), "persons first": _in_rounds(cases, [PERSON])}
+def simulate_review(cases: Sequence[Case], focus: Sequence[str] = ()) -> pd.DataFrame:
+    """F1 after each row: in the sheet's order, without its `focus`, and by model confidence."""
+    orders = {"sheet": _in_rounds(cases, focus)}
+    if focus:
+        orders["no focus"] = _in_rounds(cases, ())
     if all(case.opinions is not None for case in cases):
         trust = {key: value for case in cases for key, value in _model_trust(case)}
         questions = (question for case in cases for question in case.questions)

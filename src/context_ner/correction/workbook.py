@@ -26,6 +26,7 @@ WIDTHS = {
     "decision": 13,
     "context": 90,
     "mentions": 11,
+    "rank": 7,
     "book": 20,
     "reason": 40,
     "confidence": 12,
@@ -40,12 +41,13 @@ HELP = [
     "To tag other words, give a type and the words, as in PER: Mr Holmes",
     "A row decides all of its mentions. To decide one alone, open the row with the + on its left.",
     "`Applied` lists what the rules changed by themselves. Reject a row there to undo it.",
+    "`rank` orders the rows of both sheets by the errors that an answer is expected to fix.",
 ]
 NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 LINE_HEIGHT = 15  # points
 WRAPPED = Alignment(vertical="top", wrap_text=True)
-UNWRAPPED = Alignment(vertical="top")
-BOLD, GREY = Font(bold=True), Font(color="666666")
+UNWRAPPED = Alignment(vertical="top", horizontal="left")
+BOLD, GREY = Font("Calibri", 11, bold=True), Font("Calibri", 11, color="666666")
 TO_FILL_IN = PatternFill("solid", fgColor="FFF6D5")
 
 
@@ -58,7 +60,12 @@ def write_workbook(
     choices = ["accept", "reject", *sorted(types), NOTHING]
     for title, is_open in ("Open", True), ("Applied", False):
         sheet = workbook.create_sheet(title)
-        _fill(sheet, [q for q in questions if bool(q.waiting) == is_open], by_name, places)
+        _fill(
+            sheet,
+            {n: q for n, q in enumerate(questions, 1) if bool(q.waiting) == is_open},
+            by_name,
+            places,
+        )
         _lay_out(sheet, len(choices))
     # A dropdown's own list holds only 255 characters, so it points at these cells.
     sheet = workbook.create_sheet("Help")
@@ -71,28 +78,30 @@ def write_workbook(
 
 
 def _fill(
-    sheet: Worksheet, questions: Sequence[Question], books: Mapping[str, Book], places: Places
+    sheet: Worksheet, by_rank: Mapping[int, Question], books: Mapping[str, Book], places: Places
 ) -> None:
     for column, name in enumerate(WIDTHS, start=1):
         _put(sheet, 1, column, name).font = BOLD
     number = 1
-    for question in questions:
+    for rank, question in by_rank.items():
         book, several = books[question.book], len(question.spans) > 1
-        _add(sheet, number := number + 1, question, book, places)
+        _add(sheet, number := number + 1, rank, question, book, places)
         sheet.row_dimensions[number].collapsed = several
         for index in range(min(len(question.spans), MOST_PLACES)) if several else ():
-            _add(sheet, number := number + 1, question.only(index), book, places)
+            _add(sheet, number := number + 1, rank, question.only(index), book, places)
             sheet.cell(number, 1).font = GREY
             sheet.row_dimensions[number].outlineLevel = 1
             sheet.row_dimensions[number].hidden = True
 
 
-def _add(sheet: Worksheet, number: int, question: Question, book: Book, places: Places) -> None:
-    row, shown = sheet_row(question, book, places), passages(question, book)
+def _add(
+    sheet: Worksheet, number: int, rank: int, question: Question, book: Book, places: Places
+) -> None:
+    row, shown = {**sheet_row(question, book, places), "rank": rank}, passages(question, book)
     parts: list[str | TextBlock] = []
     for before, mention, after in shown:
         before = "\n" * bool(parts) + before
-        bold = TextBlock(InlineFont(b=True), _legal(f"[{mention}]"))
+        bold = TextBlock(InlineFont(rFont="Calibri", sz=11, b=True), _legal(f"[{mention}]"))
         parts += filter(
             None, [_legal(before and f"{before} "), bold, _legal(after and f" {after}")]
         )

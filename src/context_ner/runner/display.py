@@ -151,7 +151,8 @@ class LogHandler(LogHandlerBase):
                 self._print(line)
         if self.work and self.done >= self.work.keys():
             self.has_ended.set()
-            self._print(f"All {len(self.work)} jobs done in {_duration(self._elapsed())}.")
+            jobs = f"All {len(self.work)} jobs" if len(self.work) > 1 else "One job"
+            self._print(f"{jobs} done in {_duration(self._elapsed())}.")
 
     def _fail(self, number: int) -> None:
         self.running.discard(number)

@@ -90,5 +90,5 @@ def apply_aliases(file: AnyPath, *, overwrite: bool = False) -> None:
         raise UserError(
             f"{edited[0]} was changed since it was written. Move it away, or add --overwrite."
         )
-    book = outputs.write(record.book)
+    book = outputs.write(record.whole_book())
     log.info(f"{len(book.characters)} characters: {outputs.paths[PAGE]}")

@@ -35,9 +35,17 @@ WRITERS: dict[str, Callable[[Path, TaggedBook], None]] = {
 
 @dataclass(frozen=True)
 class Record:
-    book: TaggedBook
+    text: str
+    book: TaggedBook  # without its text
     # Of each file as we wrote it, by suffix. A kill may leave the one from the time before.
     checksums: dict[str, list[str]]
+
+    def whole_book(self) -> TaggedBook:
+        return _with_text(self.book, self.text)
+
+
+def _with_text(book: TaggedBook, text: str) -> TaggedBook:
+    return replace(book, _source=replace(book._source, text=text))
 
 
 RECORDS = Format("tagged book", 1, Record)
@@ -70,7 +78,7 @@ class Outputs:
         """Files that an interrupted run left of this same text are no obstacle."""
         taken = [path for path in self.paths.values() if os.path.lexists(path)]
         record = self.record() if taken else None
-        if record and record.book.text == text and len(taken) < len(self.paths):
+        if record and record.text == text and len(taken) < len(self.paths):
             taken = [path for path in self.edited(record) if path != self.paths[ALIASES]]
         if taken:
             raise UserError(f"{taken[0]} exists already. Choose another --out, or add --overwrite.")
@@ -94,8 +102,8 @@ class Outputs:
             for suffix, write in writers.items():
                 write(self._scratch / f"book{suffix}", book)
                 checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
-            stored = replace(book, title=readable(book.title))
-            RECORDS.write(self._scratch / f"book{RECORD}", Record(stored, checksums))
+            stored = replace(_with_text(book, ""), title=readable(book.title))
+            RECORDS.write(self._scratch / f"book{RECORD}", Record(book.text, stored, checksums))
             # The record goes first, so that it vouches for whatever a kill leaves.
             for suffix in (RECORD, *writers):
                 (self._scratch / f"book{suffix}").replace(self.paths[suffix])

@@ -42,6 +42,6 @@ def test_the_stand_in_gives_one_decision_for_each_row():
         "so Tam , Tam and Tam left old Vell",
         "so Tam/B-PER , Tam/B-PER and Tam left old/B-LOC Vell/I-LOC",
     )
-    curve = simulate_review([case]).query("order == 'sheet'")
+    curve = simulate_review([case])
     assert curve["f1_per"].tolist() == [0, 80, 80]
     assert curve["f1_all"].round(1).tolist() == [0, 66.7, 85.7]

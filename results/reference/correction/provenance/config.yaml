@@ -6,6 +6,7 @@ corpus: dekker-original
 correction:
   apply: [garbled_text, io_to_bio, untagged_character, inconsistent_name, family_name,
     partial_name, uncapitalised_person, model_person, model_place]
+  focus: [PER]
   model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
   review: [inconsistent_type, unlisted_person, untagged_capital, model_group, model_disagreement]
   types: {PERSON: PER}
@@ -20,6 +21,11 @@ only_folds: []
 oracle_k: []
 oracles: []
 prediction: {bfloat16: false, skim: false}
+reading:
+  split_sentences: false
+  tag_column: null
+  tag_names: []
+  token_column: null
 runs: 1
 seed: 0
 study: correction

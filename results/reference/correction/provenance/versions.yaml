@@ -14,6 +14,7 @@ anyio: 4.16.0
 argparse-dataclass: 2.0.0
 ast_serialize: 0.13.1
 attrs: 26.1.0
+beautifulsoup4: 4.15.0
 black: 26.12.0
 build: 1.6.1
 certifi: 2026.10.19.post1
@@ -22,12 +23,13 @@ click: 8.5.1
 cloudpickle: 3.1.3
 conda-inject: 1.3.2
 connection_pool: 0.0.3
-context-ner: 0.1.0
+context-ner: 0.2.0
 contourpy: 1.3.3
 cycler: 0.12.1
 defusedxml: 0.7.1
 docutils: 0.22.4
 dpath: 2.2.0
+et_xmlfile: 2.0.0
 execnet: 2.1.2
 fastjsonschema: 2.22.3
 filelock: 4.7.0
@@ -62,8 +64,10 @@ mypy_extensions: 1.2.0
 narwhals: 2.31.0
 nbformat: 5.11.1
 networkx: 3.6.1
+nicknames: 1.0.1
 nltk: 3.10.4
 numpy: 2.4.6
+openpyxl: 3.1.5
 outcome: 1.3.0.post0
 packaging: '25.0'
 pandas: 3.1.2
@@ -114,6 +118,7 @@ snakemake-interface-scheduler-plugins: 2.0.2
 snakemake-interface-storage-plugins: 4.4.1
 sniffio: 1.3.1
 sortedcontainers: 2.4.0
+soupsieve: 4.1.6
 sqlmodel: 0.0.37
 sympy: 1.14.0
 tabulate: 0.10.0
@@ -132,6 +137,9 @@ trove-classifiers: 2026.9.21.13
 truststore: 0.10.5
 typer: 0.29.5
 types-PyYAML: 6.0.12.20261223
+types-defusedxml: 0.7.0.20260504
+types-openpyxl: 3.1.5.20261216
+types-regex: 2026.12.10.20261216
 typing-inspection: 0.4.5
 typing_extensions: 4.16.0
 tzdata: '2026.6'

@@ -8,8 +8,8 @@ from context_ner.report.figures.style import MUTED, add_titles, new_figure
 
 PERSONS = "f1_per"
 LINES = {
-    "persons first": {"color": "#D54000", "linestyle": "-", "label": "focus on persons"},
-    "sheet": {"color": "#0050A0", "linestyle": "-.", "label": "all types alike"},
+    "sheet": {"color": "#0050A0", "linestyle": "-", "label": "the sheet's order"},
+    "no focus": {"color": "#D54000", "linestyle": "-.", "label": "without its focus"},
     "model confidence": {"color": MUTED, "linestyle": ":", "label": "model confidence"},
     "cleanlab": {"color": "#009E73", "linestyle": "--", "label": "cleanlab"},
 }
