@@ -20,13 +20,20 @@ RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
 WARM_START_VARIABLE = "CONTEXT_NER_WARM_START"
 RUN_CORES_VARIABLE = "CONTEXT_NER_RUN_CORES"  # set only where jobs run on Snakemake's machine
 JOB_CORES_VARIABLE = "CONTEXT_NER_JOB_CORES"
+MOST_CORES = 8  # for one book: each holds a batch in memory
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 
 
-def take_over_threads() -> None:
+def take_over_threads(default: int = 1) -> None:
     """Gives the job's `threads` to `map_on_cores`. Call it before torch is imported."""
-    os.environ[JOB_CORES_VARIABLE] = os.environ.get("OMP_NUM_THREADS", "1")
+    os.environ[JOB_CORES_VARIABLE] = os.environ.get("OMP_NUM_THREADS") or str(default)
     os.environ.update(ONE_THREAD)
+
+
+def physical_cores() -> int:
+    """Those that this process may use."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST_CORES
+    return min(psutil.cpu_count(logical=False) or 1, allowed, MOST_CORES)
 
 
 def usable_cores() -> int:

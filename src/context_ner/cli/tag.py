@@ -1,7 +1,10 @@
 """Find the names and the characters of whole books."""
 
 import argparse
+import atexit
+import gc
 
+from context_ner.cores import physical_cores, take_over_threads
 from context_ner.tagging.command import tag
 from context_ner.tagging.tagger import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
 
@@ -37,6 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
+    take_over_threads(physical_cores())
+    # Importing torch and reading a book make millions of lasting objects, which need no scanning.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     tag(
         arguments.files,
         arguments.out,

@@ -54,6 +54,10 @@ class Work:
         return 2 * encoder.layer_weights * (3 * self.trained + self.predicted)
 
 
+# So that the demo need not wait for its encoder to be timed.
+KNOWN_SIZES = {"sentence-transformers/all-MiniLM-L6-v2": EncoderSize(6, 384, 30522)}
+
+
 def encoder_size(folder: Path) -> EncoderSize:
     """Until the model is downloaded, base size stands in."""
     try:
@@ -64,7 +68,7 @@ def encoder_size(folder: Path) -> EncoderSize:
             config["vocab_size"],
         )
     except (OSError, ValueError, KeyError):
-        return EncoderSize()
+        return KNOWN_SIZES.get(folder.as_posix(), EncoderSize())
 
 
 def input_length(corpus: CorpusSize, k: float) -> float:

@@ -1,0 +1,41 @@
+study: base
+corpus: dekker
+test_corpus: null
+join_chapters: false
+reading:
+  token_column: null
+  tag_column: null
+  tag_names: []
+  split_sentences: false
+correction:
+  apply: []
+  review: [untagged_character, unlisted_person, uncapitalised_person]
+  types: {PERSON: PER}
+  model: null
+  focus: []
+encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
+heuristics: [none, before, after, surrounding, random, samenoun, bm25]
+oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+decodings: [plain, valid_path, pooled, joined]
+controls:
+  target_loss: []
+  long_context: []
+k: [1, 2, 4, 6]
+oracle_k: [1, 2, 4]
+candidates: 16
+folds: 5
+only_folds: [0]
+validation: false
+runs: 1
+seed: 0
+keep_models: true
+training:
+  k: [1, 2, 4, 6]
+  shared_on: [none, before, after, surrounding, random, samenoun, bm25]
+  epochs: 2
+  batch_size: 8
+  learning_rate: 5.0e-05
+  schedule: linear
+  shuffle: true
+  nameless_share: 0.2
+prediction: {skim: true, bfloat16: true}
