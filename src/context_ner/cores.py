@@ -13,11 +13,12 @@ from typing import TypeVar
 
 import psutil
 
+from context_ner.bundle import WARM_START_VARIABLE
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
-WARM_START_VARIABLE = "CONTEXT_NER_WARM_START"
 RUN_CORES_VARIABLE = "CONTEXT_NER_RUN_CORES"  # set only where jobs run on Snakemake's machine
 JOB_CORES_VARIABLE = "CONTEXT_NER_JOB_CORES"
 MOST_CORES = 8  # for one book: each holds a batch in memory

@@ -22,9 +22,11 @@ def main() -> None:
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
 
-    from context_ner.runner.warm_start import run_warm, serve
+    from context_ner.runner.warm_client import run_warm
 
     if sys.argv[1:] == ["--serve"]:
+        from context_ner.runner.warm_start import serve
+
         serve(_run_here)
     request = os.fsdecode(sys.stdin.buffer.read()).removesuffix("\n").split("\n")
     try:

@@ -20,8 +20,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from context_ner.bundle import PACKAGE
-from context_ner.cores import ONE_THREAD, WARM_START_VARIABLE
+from context_ner.bundle import PACKAGE, WARM_START_VARIABLE
+from context_ner.cores import ONE_THREAD
 
 RunJob = Callable[[Sequence[str]], int]  # from the lines of a request to an exit code
 
@@ -40,23 +40,6 @@ def start_server() -> None:
             env=os.environ | ONE_THREAD,
         )
         os.environ[WARM_START_VARIABLE] = address
-
-
-def run_warm(request: Sequence[str]) -> int | None:
-    """The job's exit code, or None if no server took the job."""
-    with socket.socket(socket.AF_UNIX) as server:
-        try:
-            server.connect(os.environ[WARM_START_VARIABLE])
-            socket.send_fds(server, [b"."], [sys.stdout.fileno(), sys.stderr.fileno()])
-            server.sendall(json.dumps([request, dict(os.environ)]).encode() + b"\n")
-            if not server.recv(1):
-                return None
-        except (KeyError, OSError):
-            return None
-        if code := server.recv(1):
-            return code[0]
-    print("Error: The job was killed. The machine may be out of memory.", file=sys.stderr)
-    return 137
 
 
 def serve(run_job: RunJob) -> None:
