@@ -130,7 +130,8 @@ class _Grouping:
         if word in given:
             if name.sex * character.sex < 0 or self._are_two(name, character):
                 return 0
-            if self._is_only_a_namesake(name, character):
+            is_her_husbands = "married" in character.kinds and self._sex(name) != FEMALE
+            if is_her_husbands or self._is_only_a_namesake(name, character):
                 return 0
             is_same_rank = ("noble" in name.kinds) == ("noble" in character.kinds)
             return (self._mentions(character) + 3 * nearby) * (1 if is_same_rank else 0.3)
@@ -172,7 +173,8 @@ class _Grouping:
             return mentions + 3 * nearby
         if name.sex * character.sex < 0 or self._is_a_relative(name, character):
             return 0
-        return max(0.1, nearby - 3 * beside) / (mentions + 10) * (1 if character.sex else 0.3)
+        is_known = character.sex and mentions > 2
+        return max(0.1, nearby - 3 * beside) / (mentions + 10) * (1 if is_known else 0.3)
 
     def _is_a_relative(self, name: Parts, character: _Character) -> bool:
         """Whether a title and surname stand for someone else of the character's family."""
@@ -195,7 +197,8 @@ class _Grouping:
             there_are_two = (
                 f"{name.spelling}s" in self.usage or self.usage[name.spelling].with_an_age > 1
             )
-            return is_younger and there_are_two
+            is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL)
+            return is_doubtful or (is_younger and there_are_two)
         return bool(name.kinds & {"rank", "doctor"} and character.kinds - name.kinds)
 
     def _are_two(
@@ -225,7 +228,8 @@ class _Grouping:
             name
             for name in character.full_names
             if set(commonest.words) <= set(name.words)
-            if self.usage[name.spelling].mentions > 1 or name.words[0] == commonest.words[0]
+            if self.usage[name.spelling].mentions > 1
+            or (name.words[0] == commonest.words[0] and len(self.families[name.words[-1]]) > 1)
         ]
         return max(fuller, key=merit, default=commonest).spelling
 

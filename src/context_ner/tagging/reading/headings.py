@@ -145,6 +145,7 @@ def _without_stray_numerals(headings: list[_Heading], lines: Sequence[Line]) -> 
     else:
         interrupts = any(_text_after(h.line, lines)[:1].islower() for h in digits)
         stray = set(digits) if has_chapters or interrupts else set()
+        stray |= {each for each in numerals if has_chapters and " " in each.title}  # numbered lists
     return [heading for heading in headings if heading not in stray]
 
 
