@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from context_ner.correction.copies import COPIES
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct
@@ -17,4 +18,5 @@ def main(
 ) -> None:
     done = correct(corpus, form, questions, decisions)
     print(f"The corrected corpus is in {results / 'corrected'}")
-    print(*next_round(done, done.ranked_questions(focus), review), sep="\n")
+    change_log = results / COPIES["changes.csv"]
+    print(*next_round(done, done.ranked_questions(focus), review, change_log), sep="\n")

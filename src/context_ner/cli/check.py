@@ -37,7 +37,7 @@ def execute(arguments: argparse.Namespace) -> None:
     reading = Reading(
         arguments.token_column,
         arguments.tag_column,
-        tuple(arguments.tag_names),
+        tuple(name for names in arguments.tag_names for name in names.split(",") if name),
         arguments.split_sentences,
     )
     documents = _read_or_list_errors(arguments.path, arguments.join_chapters, reading)

@@ -23,4 +23,5 @@ def execute(arguments: argparse.Namespace) -> None:
         raise UserError("config.yaml exists already. Move it away first.") from error
     except OSError as error:
         raise UserError(f"config.yaml: {error.strerror}.") from error
-    print("Wrote config.yaml. Edit it, then run: context-ner run")
+    command = "review" if arguments.study == "correction" else "run"
+    print(f"Wrote config.yaml. Edit it, then run: context-ner {command}")

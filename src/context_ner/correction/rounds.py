@@ -15,8 +15,14 @@ ROUND = re.compile(r"round(\d+)\.\w+")
 CHANGES_SHOWN = 5
 
 
-def next_round(done: CorrectedCorpus, ranked: Sequence[Question], review: Path) -> Iterator[str]:
+def next_round(
+    done: CorrectedCorpus, ranked: Sequence[Question], review: Path, change_log: Path
+) -> Iterator[str]:
     """Writes a workbook into `review`, unless the last round is still blank. Yields the report."""
+    sheets = (file for file in review.glob("*") if file.suffix in SHEET_SUFFIXES)
+    rounds = {file: int(match[1]) for file in sheets if (match := ROUND.fullmatch(file.name))}
+    number = max(rounds.values(), default=0)
+    latest = read_decisions(file for file in rounds if rounds[file] == number)
     decided = [change for change in done.changes if change.rule == REVIEW]
     if done.rulings:
         applied = {(question.book, span) for question in done.asked for span in question.applied}
@@ -31,10 +37,12 @@ def next_round(done: CorrectedCorpus, ranked: Sequence[Question], review: Path) 
             f"Your decisions settle {len(done.rulings)} mentions. They changed {len(decided)}, "
             f"and undid {undone} automatic changes."
         )
+        latest_ids = {decision.id for decision in latest}
+        decided.sort(key=lambda change: change.question not in latest_ids)
         for change in decided[:CHANGES_SHOWN]:
             yield f"  {change.book}: {change.mention}: {change.old} → {change.new}"
         if len(decided) > CHANGES_SHOWN:
-            yield f"  and {len(decided) - CHANGES_SHOWN} more, in correction/changes.csv"
+            yield f"  and {len(decided) - CHANGES_SHOWN} more, in {change_log}"
     waiting = [question.waiting for question in ranked if question.waiting]
     yield (
         f"Still open: {len(waiting)} questions about {sum(waiting)} mentions. "
@@ -43,10 +51,7 @@ def next_round(done: CorrectedCorpus, ranked: Sequence[Question], review: Path) 
     if not ranked:
         yield "The review is finished."
         return
-    rounds = {file: int(m[1]) for file in review.glob("*") if (m := ROUND.fullmatch(file.name))}
-    number = max(rounds.values(), default=0)
-    last = [file for file in rounds if rounds[file] == number and file.suffix in SHEET_SUFFIXES]
-    if last and not read_decisions(last) and (path := review / f"round{number}.xlsx") in last:
+    if not latest and (path := review / f"round{number}.xlsx") in rounds:
         yield f"{path} has no decisions yet. To have it written anew, delete it."
     else:
         review.mkdir(parents=True, exist_ok=True)

@@ -145,7 +145,8 @@ class _Grouping:
         ):
             return 0
         is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL)
-        return 0 if is_doubtful or character.names[0].words in self.formal else nearby * 0.3
+        is_a_surname = not character.full_names and character.names[0].words in self.formal
+        return 0 if is_doubtful or is_a_surname else nearby * 0.3
 
     def _is_only_a_namesake(self, name: Parts, character: _Character) -> bool:
         """A frequent `Mary` is not the passing `Mary King`, whose family is seldom near her."""
@@ -198,8 +199,18 @@ class _Grouping:
                 f"{name.spelling}s" in self.usage or self.usage[name.spelling].with_an_age > 1
             )
             is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL)
-            return is_doubtful or (is_younger and there_are_two)
+            return is_doubtful or (is_younger and there_are_two) or self._is_a_son(name, character)
         return bool(name.kinds & {"rank", "doctor"} and character.kinds - name.kinds)
+
+    def _is_a_son(self, name: Parts, character: _Character) -> bool:
+        """Beside a Mr. and a Mrs. Hale, a Hale who nearly always goes by his given name."""
+        wife = self.usage.get(f"Mrs. {name.words[0]}")
+        given = (other for other in character.names if name.words[0] not in other.words)
+        share = sum(self.usage[other.spelling].mentions for other in given) / self._mentions(
+            character
+        )
+        is_a_couple = wife and 3 * wife.mentions >= self.usage[name.spelling].mentions
+        return bool(is_a_couple) and share >= 0.75 and "mister" not in character.kinds
 
     def _are_two(
         self, name: Parts, character: _Character, share: float = BESIDE_SHARE, slack: int = 1
@@ -240,7 +251,10 @@ def _personal_names(usage: Mapping[str, Usage]) -> Iterator[Parts]:
     surnames = {n.words[-1] for s, n in names.items() if n.words and usage[s].as_person}
     for spelling, name in names.items():
         used = usage[spelling]
-        if used.speaking >= 3 and 10 * used.speaking >= used.mentions:
+        speaks_often = used.speaking >= 3 and 10 * used.speaking >= used.mentions
+        if speaks_often or (
+            name.words and used.mentions > 1 and 2 * used.speaking >= used.mentions
+        ):
             yield name
         elif 2 * used.as_person >= used.mentions and name.words and spelling not in INVOKED:
             last = name.words[-1]

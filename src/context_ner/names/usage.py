@@ -72,7 +72,8 @@ def _count(usage: Usage, words: Sequence[str], span: Entity, following: Naming |
     after = [word.lower() for word in words[span.end : min(end, span.end + PRONOUN_REACH)]]
     usage.mentions += 1
     usage.as_person += is_person(span.type)
-    usage.speaking += before[-1] in SPEECH or (before[-1] == "the" and before[-2] in SPEECH)
+    is_in_a_play = span.start == 0 and after[:1] in ([":"], ["."])
+    usage.speaking += is_in_a_play or before[-2 if before[-1] == "the" else -1] in SPEECH
     usage.as_place += before[-1] in BEFORE_A_PLACE and after[:1] != ["'s"]
     usage.as_thing += before[-1] in BEFORE_A_THING
     usage.with_an_age += before[-1] in AGES

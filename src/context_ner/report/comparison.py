@@ -39,9 +39,10 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     ours, theirs = map(Bootstrap, counts)
     pairs = list(_pairs(a, b, ours.cells, theirs.cells))
     if not pairs:
+        known = dict.fromkeys([_describe_cells(a, ours), _describe_cells(b, theirs)])
         raise UserError(
             "There is nothing to compare: the studies lack these cells, or have no k in common.\n"
-            f"{_describe_cells(a, ours)}\n{_describe_cells(b, theirs)}"
+            + "\n".join(known)
         )
     if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
         raise UserError("A and B are the same. Name a method of each, as in STUDY,bm25 STUDY,none.")
@@ -60,7 +61,9 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
                 "Verdict": VERDICTS[verdict_of(adjusted)],
             }
         )
-    notes = [f"Paired bootstrap over {ours.books} test books. Several k are averaged."]
+    notes = [
+        f"Paired bootstrap over {ours.books} test book(s). If a row has several k, it is their mean."
+    ]
     if len(pairs) > 1:
         notes.append(f"The verdicts allow for {len(pairs)} comparisons (Bonferroni).")
     table = pd.DataFrame(rows).to_string(index=False)

@@ -20,6 +20,7 @@ from context_ner.tagging.reading.headings import Chapter
 if TYPE_CHECKING:
     import pandas as pd
 
+PLACE = "LOC"
 AnyPath = str | os.PathLike[str]
 
 
@@ -86,10 +87,10 @@ def with_characters(
     """Where a person's name also stands for a place, those mentions have no character."""
     lead: Counter[str] = Counter()
     for mention in mentions:
-        lead[mention.name] += 1 if is_person(mention.type) else -1
+        lead[mention.name] += is_person(mention.type) - (mention.type == PLACE)
     return tuple(
         replace(
-            m, character=characters.get(m.name) if is_person(m.type) or lead[m.name] < 0 else None
+            m, character=None if m.type == PLACE and lead[m.name] >= 0 else characters.get(m.name)
         )
         for m in mentions
     )

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from bisect import bisect_right
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -67,7 +68,13 @@ class BookTagger:
             found += [replace(each, sentence=each.sentence + len(text)) for each in entities]
             text += words
         mentions = list(to_mentions(book, text, found))
-        namings = (Naming(m.name, f.sentence, f.span) for m, f in zip(mentions, found, strict=True))
+        # In a heading every word has a capital, so its names are often cut wrongly.
+        starts, headings = [start for start, _ in book.paragraphs], set(book.headings)
+        namings = (
+            Naming(mention.name, each.sentence, each.span)
+            for mention, each in zip(mentions, found, strict=True)
+            if starts[bisect_right(starts, mention.start) - 1] not in headings
+        )
         characters = group_names(find_usage(text, namings))
         # Two parts tell one study's `model` from another's, and keep a home folder off the page.
         method = f"{Path(*Path(self._model).parts[-2:])}, with context: {self._context}"

@@ -44,6 +44,11 @@ def cast(story):
             ["Sir Thomas = Sir Thomas Reed", "Tom Reed"],
         ),
         ("[Mr. John Reed] / [Mrs. John Reed] / [John]", ["John = Mr. John Reed", "Mrs. John Reed"]),
+        ("[Mr. Thomas Reed] / [Tom] left", ["Mr. Thomas Reed = Tom"]),
+        (
+            "[Tam Reed] / [Mr. Reed] / [Mrs. Reed]" + " / [Tam]" * 4,
+            ["Mr. Reed", "Mrs. Reed", "Tam = Tam Reed"],
+        ),
         ("[Tam Reed] / [Tam Reed Jr]", ["Tam Reed", "Tam Reed Jr"]),
         (
             "[Lady Anne de Vell] / [Lady Anne] / [Miss de Vell]",

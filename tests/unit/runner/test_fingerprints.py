@@ -4,13 +4,13 @@ from context_ner.bundle import ROOT
 from context_ner.runner.fingerprint import fingerprint
 
 PINNED = {
-    "ask_model": "0acf247e670d37ad",
-    "flag": "7ef73219256dcc44",
-    "correct": "5e64ce677040c685",
+    "ask_model": "df9bd19ce03ae5c7",
+    "flag": "157eec17ce53408d",
+    "correct": "e6dea38e565ffbf0",
     "split": "bf9079b37f9e9806",
     "make_folds": "5c405cd2c7963525",
     "tag_parts_of_speech": "46b06b4433138de9",
-    "retrieve": "1786d06ae0b689f7",
+    "retrieve": "cfeb1e77be98f363",
     "train": "72e198c213372db4",
 }
 

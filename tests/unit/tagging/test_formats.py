@@ -57,11 +57,15 @@ def test_chapters(text, titles):
     assert {chapter.start for chapter in book.chapters} <= {start for start, _ in book.paragraphs}
 
 
+def test_a_title_below_a_chapters_number_is_a_heading_too():
+    book = read_prose(with_prose("CHAPTER I.\nOrla Arrives"), "book")
+    assert book.headings == [0, len("CHAPTER I.\n")]
+
+
 def test_project_gutenbergs_licence_is_left_out_and_offsets_index_the_file(tmp_path, caplog):
     mark = "*** {} OF THE PROJECT GUTENBERG EBOOK THE SALT\r\nROAD ***"
-    text = (
-        f"By Ann Finch\r\n{mark.format('START')}\r\nOrla left.\r\n{mark.format('END')}\r\nLicence"
-    )
+    start, end = mark.format("START"), mark.format("END")
+    text = f"By Ann\r\n{start}\r\n\r\nProduced by Tam\r\n\r\nOrla left.\r\n{end}\r\nLicence"
     (tmp_path / "a.txt").write_bytes(text.encode())
     book = read_book(tmp_path / "a.txt")
     assert (words_of(book), book.text) == ("Orla left .", text)

@@ -38,6 +38,8 @@ def read(tmp_path):
         ("CHAPTER IV.\nOrla left", ["CHAPTER IV .", "Orla left"]),
         ("Chapter 2: Tam\nOrla woke early.", ["Chapter 2 : Tam", "Orla woke early ."]),
         ("Orla Vell\nTam Reed\nAnn Finch\n", ["Orla Vell", "Tam Reed", "Ann Finch"]),
+        ("Robert King\nAnn Finch\nTam Reed", ["Robert King", "Ann Finch", "Tam Reed"]),
+        ("ORLA: To No. 4,\nTAM: Why?", ["ORLA : To No. 4 ,", "TAM : Why ?"]),
         ("The guests:\nOrla Vell\nTam Reed", ["The guests : Orla Vell", "Tam Reed"]),
         ("Then Orla\nVell left with Captain\nReed.", ["Then Orla Vell left with Captain Reed ."]),
         (

@@ -37,7 +37,13 @@ log = logging.getLogger(__name__)
 Sentences = list[list[Span]]
 
 _GUTENBERG = r"\*{3} ?%s OF (THE|THIS) PROJECT GUTENBERG E-?(BOOK|TEXT)"
-GUTENBERG_START = re.compile(_GUTENBERG % "START" + r"([^*]{0,400}\*{3}|[^\r\n]*)", re.IGNORECASE)
+_CREDITS = (
+    r"(\s*(Produced|E-?text prepared|Transcribed) (by|from) "
+    r"[^\r\n]*(\r?\n[^\r\n]+){0,3}(?=\r?\n\r?\n))?"
+)
+GUTENBERG_START = re.compile(
+    _GUTENBERG % "START" + r"([^*]{0,400}\*{3}|[^\r\n]*)" + _CREDITS, re.IGNORECASE
+)
 GUTENBERG_END = re.compile(
     _GUTENBERG % "END" + r"|(?<=[\r\n])End of (the )?Project Gutenberg('s|’s| E-?(book|text))",
     re.IGNORECASE,

@@ -60,6 +60,7 @@ class _Heading:
     title: str
     kind: str  # part, chapter, unnumbered, numeral or marked
     label: str  # what it shares with its entry in a list of contents
+    has_subtitle: bool = False  # on a line of its own
 
 
 def find_chapters(lines: Sequence[Line], marks: Sequence[Mark]) -> tuple[list[Chapter], set[int]]:
@@ -70,13 +71,16 @@ def find_chapters(lines: Sequence[Line], marks: Sequence[Mark]) -> tuple[list[Ch
     marked = dict(sorted(placed, key=lambda each: -each[1].level))
     worded = _without_stray_numerals(list(_worded_headings(lines, marked)), lines)
     headings = sorted([*worded, *_marked_headings(marked, worded)], key=lambda h: h.line)
+    opening = list(_with_text(headings, lines))
     chapters = [
         Chapter(number, " ".join(heading.title.split()), lines[heading.line].start)
-        for number, heading in enumerate(_with_text(headings, lines), start=1)
+        for number, heading in enumerate(opening, start=1)
     ]
     # An entry of a table of contents may point at a chapter's first sentence.
     shown = [n for n, mark in placed if _bare(lines[n].text) == _bare(mark.title)]
-    return chapters, {lines[n].start for n in (*shown, *(heading.line for heading in worded))}
+    shown += [heading.line for heading in worded]
+    shown += [_line_at(lines[h.line].end, starts, lines) for h in opening if h.has_subtitle]
+    return chapters, {lines[number].start for number in shown}
 
 
 def _markdown_marks(lines: Sequence[Line]) -> Iterator[Mark]:
@@ -189,7 +193,8 @@ def _with_text(headings: Sequence[_Heading], lines: Sequence[Line]) -> Iterator[
             part = ""
         elif not only_titles or any(map(ends_a_sentence, below)):
             listed = set()
-            yield replace(heading, title=part + _full_title(heading, below))
+            title = _full_title(heading, below)
+            yield replace(heading, title=part + title, has_subtitle=title != heading.title)
 
 
 def _full_title(heading: _Heading, below: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from context_ner.names.given_names import is_given_name
 from context_ner.names.titles import PARTICLES, is_title
 from context_ner.tagging.reading.words import FUNCTION_WORDS
 
@@ -18,6 +19,7 @@ SHORT_LINE = 0.6  # of the wrapping width
 
 _BREAK = regex.compile(r"\r*\n|[\r\v\f\x85\u2028\u2029]")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’ʼ]*")
+_SPEAKER = regex.compile(r"\p{Lu}[\p{Lu} ]{2,30}[.:]\s")  # in a play
 _SENTENCE_END = regex.compile(r"[.?!…。？！][\"'”’»)\]_*]*$")
 
 
@@ -76,7 +78,8 @@ def _paragraphs_of(lines: Sequence[Line], wrap: int) -> Iterator[Span]:
     first = 0
     for number, line in enumerate(lines):
         is_last = number + 1 == len(lines)
-        opens = number == first or lines[number - 1].text[-1] in ":.,"
+        before = lines[number - 1].text
+        opens = number == first or before[-1] in ":.," or is_in_title_case(before)
         if is_last or not is_wrapped or _was_ended(line.text, lines[number + 1].text, opens, wrap):
             yield lines[first].start, line.end
             first = number + 1
@@ -84,10 +87,19 @@ def _paragraphs_of(lines: Sequence[Line], wrap: int) -> Iterator[Span]:
 
 def _was_ended(line: str, following: str, opens: bool, wrap: int) -> bool:
     """Whether the writer ended the line, as in a list of names or a signature."""
-    last = line.split()[-1]
-    if not (line[-1].isalnum() and following[0].isupper()) or is_title(last) or last in PARTICLES:
+    words = line.split()
+    if _SPEAKER.match(following) and not line[-1].isalnum() and not is_title(words[-1]):
+        return True
+    ends_in_a_title = is_title(words[-1]) and not (
+        len(words) > 1 and is_in_title_case(line) and is_given_name(words[0])
+    )
+    if (
+        not (line[-1].isalnum() and following[0].isupper())
+        or ends_in_a_title
+        or words[-1] in PARTICLES
+    ):
         return False
     if len(line) + len(following.split()[0]) < SHORT_LINE * wrap:
         return True
-    is_a_name = is_in_title_case(line) and line.split()[0].lower() not in FUNCTION_WORDS
-    return opens and is_a_name and last[0].isupper() and len(line) < NARROWEST_WRAP
+    is_a_name = is_in_title_case(line) and words[0].lower() not in FUNCTION_WORDS
+    return opens and is_a_name and words[-1][0].isupper() and len(line) < NARROWEST_WRAP

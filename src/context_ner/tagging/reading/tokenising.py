@@ -33,6 +33,7 @@ TOKEN = regex.compile(
       (?=\p{{Lu}})(?:{_ABBREVIATIONS}|{_ABBREVIATIONS.upper()})\.
     | (?:\p{{L}}\.){{2,}} | (?!I)\p{{Lu}}\.(?!\.)
     | I\.(?=\s+{_NO_FUNCTION_WORD}\p{{Lu}})(?<=\b{_NO_FUNCTION_WORD}\p{{Lu}}\p{{L}}*\.?\s+I\.)
+    | (?:Nos?|pp?|[Vv]ol)\.(?=\s*\d)
     | \d+(?:[.,:]\d+)++(?!{_LETTER})
     | (?<=\S){_CLITIC}
     | {_LETTER}(?:(?!{_CLITIC})(?:{_WRAPPED}|[{APOSTROPHES}\p{{Cf}}{HYPHENS}])?{_LETTER})*+
