@@ -8,8 +8,10 @@ dependencies:
       - ftfy==6.3.1
       - Jinja2==3.1.6
       - matplotlib==3.11.2
+      - nicknames==1.0.1
       - nltk==3.10.4
       - numpy==2.4.6
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - pooch==1.9.0
       - psutil==7.2.2

@@ -17,7 +17,12 @@ from context_ner.correction.decisions import digest
 from context_ner.errors import UserError, stopping_at_a_user_error
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
-from context_ner.runner.preflight import LISTS_FOLDER, check_inputs, gather_decisions, own_character_lists
+from context_ner.runner.preflight import (
+    LISTS_FOLDER,
+    check_inputs,
+    gather_decisions,
+    own_character_lists,
+)
 from context_ner.corpus.sources import REFERENCES, book_groups, corpus_checksums, encoder_identity
 
 with stopping_at_a_user_error():

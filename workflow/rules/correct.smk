@@ -175,6 +175,8 @@ rule score_correction:
     params:
         script=script("score_correction"),
         logic=logic("score_correction"),
-        settings=settings(**FLAGGING, focus=study.correction.focus, groups=book_groups(study.corpus)),
+        settings=settings(
+            **FLAGGING, focus=study.correction.focus, groups=book_groups(study.corpus)
+        ),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -40,7 +40,7 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
         sheets = {}
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
             for sheet in load_workbook(data, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # programs misstate them
+                sheet.reset_dimensions()  # programs misstate them
                 sheets[sheet.title] = [list(map(_text, row)) for row in sheet.values]
         return sheets
     except UserError:

@@ -61,9 +61,7 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
                 "Verdict": VERDICTS[verdict_of(adjusted)],
             }
         )
-    notes = [
-        f"Paired bootstrap over {ours.books} test book(s). If a row has several k, it is their mean."
-    ]
+    notes = [f"Paired bootstrap over {ours.books} test book(s). Rows are means over their k."]
     if len(pairs) > 1:
         notes.append(f"The verdicts allow for {len(pairs)} comparisons (Bonferroni).")
     table = pd.DataFrame(rows).to_string(index=False)
