@@ -61,7 +61,8 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
                 "Verdict": VERDICTS[verdict_of(adjusted)],
             }
         )
-    notes = [f"Paired bootstrap over {ours.books} test book(s). Rows are means over their k."]
+    books = f"{ours.books} test book{'s' * (ours.books > 1)}"
+    notes = [f"Paired bootstrap over {books}. Rows are means over their k."]
     if len(pairs) > 1:
         notes.append(f"The verdicts allow for {len(pairs)} comparisons (Bonferroni).")
     table = pd.DataFrame(rows).to_string(index=False)

@@ -37,8 +37,11 @@ def fingerprint(script: Path, only: Mapping[str, str] | None = None) -> str:
 @cache
 def _run_on_import(file: Path) -> list[Located]:
     """What the packages around a module do when it is imported, other than defining names."""
+    # In a wheel the scripts lie inside the package too, in folders that are no packages.
     packages = (folder / "__init__.py" for folder in file.parents if folder.is_relative_to(PACKAGE))
-    return [item for package in packages for item in _definitions(package, "")]
+    return [
+        item for package in filter(Path.is_file, packages) for item in _definitions(package, "")
+    ]
 
 
 @cache  # scripts share most of their code, and every start of Snakemake hashes them all

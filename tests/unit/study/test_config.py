@@ -19,7 +19,7 @@ def study_with(changes):
     config = yaml.safe_load((ROOT / "config.yaml").read_text())
     update_config(config, yaml.safe_load(changes) or {})
     study = parse_config(config)
-    check_inputs(study, decisions=[])
+    check_inputs(study)
     return study
 
 
