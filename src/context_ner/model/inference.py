@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ from context_ner.progress import Progress
 
 log = logging.getLogger(__name__)
 
+MOST_PADDING = 0.08  # of a pass; it is reached only where inputs are few, and of all lengths
 BATCHES_PER_CORE = 8  # between two looks at how many cores are free
 
 
@@ -90,7 +91,10 @@ def word_logits(
 def _batches(longest_first: Sequence[Input], pieces: int) -> Iterator[Sequence[Input]]:
     start = 0
     while start < len(longest_first):
-        end = start + max(1, pieces // len(longest_first[start].rows))
+        width = len(longest_first[start].rows)
+        fitting = longest_first[start : start + max(1, pieces // width)]
+        padding = accumulate(width - len(item.rows) for item in fitting)
+        end = start + sum(total <= MOST_PADDING * pieces for total in padding)
         yield longest_first[start:end]
         start = end
 

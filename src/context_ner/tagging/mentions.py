@@ -17,6 +17,7 @@ from context_ner.tagging.sampling import without_opening_capitals
 
 Predict = Callable[[Document], Sequence[Prediction]]
 
+_WRAP = regex.compile(r"\s*[\r\n]\s*")
 _JOINS_THE_WORD_BEFORE = regex.compile(r" (?='s\b|[.,!?])|(?<=[-\p{Han}]) | (?=-)")
 
 
@@ -98,7 +99,7 @@ def tagged_documents(book: BookText, mentions: Sequence[Mention]) -> list[Docume
                     tags.append(f"{'B' if start == current.start else 'I'}-{current.type}")
                 else:
                     tags.append("O")
-            tokens = tuple(regex.sub(r"\s*[\r\n]\s*", "", token) for token in book.tokens(spans))
+            tokens = tuple(t if t.isprintable() else _WRAP.sub("", t) for t in book.tokens(spans))
             tagged.append(Sentence(tokens, tuple(tags)))
         documents.append(Document("book", tuple(tagged)))
     return documents

@@ -4,7 +4,7 @@ from context_ner.bundle import ROOT
 from context_ner.runner.fingerprint import fingerprint
 
 PINNED = {
-    "ask_model": "df9bd19ce03ae5c7",
+    "ask_model": "c22cefc8550b3123",
     "flag": "157eec17ce53408d",
     "correct": "e6dea38e565ffbf0",
     "split": "bf9079b37f9e9806",

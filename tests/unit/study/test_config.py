@@ -6,7 +6,7 @@ from snakemake.utils import update_config
 
 from context_ner.bundle import ROOT
 from context_ner.errors import UserError
-from context_ner.runner.preflight import check_inputs
+from context_ner.runner.preflight import check_inputs, gather_decisions
 from context_ner.study import grid
 from context_ner.study.config import parse_config
 from context_ner.study.config_files import check_config_file
@@ -20,6 +20,7 @@ def study_with(changes):
     update_config(config, yaml.safe_load(changes) or {})
     study = parse_config(config)
     check_inputs(study)
+    gather_decisions(study, may_write=False)
     return study
 
 
