@@ -9,7 +9,7 @@ from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.questions import Question
 from context_ner.correction.rulings import Ruling
 
-# These were chosen on the Old books.
+# These are first guesses, checked on the Old books and not tuned.
 UNSEEN_TYPE = 0.02  # the chance of a type that neither the rules nor the model suggest
 ANSWERS_TO_MATCH_THE_RULES = 3  # so many errors found weigh as much as the first estimate
 SAME_WORDS_WEIGHT = 0.6  # of what was answered for the same words in other rows
