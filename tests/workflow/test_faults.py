@@ -11,6 +11,7 @@ from random import Random
 
 import psutil
 import pytest
+from processes import still_running, wait_until
 
 from context_ner.errors import explain
 from context_ner.runner.locks import REGISTER, clear_stale_locks, note_cluster_run
@@ -20,20 +21,6 @@ MODEL = "models/none/fold0/run0"
 
 def save_checkpoints_often(study):
     study.edit("project/src/context_ner/model/checkpoints.py", "SAVES = 120", "SAVES = 0.2")
-
-
-def wait_until(condition, seconds):
-    deadline = time.monotonic() + seconds
-    while not (met := condition()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return met
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
@@ -67,7 +54,7 @@ def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
         jobs = psutil.Process(run.pid).children(recursive=True)
         (os.kill if attempt % 2 else os.killpg)(run.pid, signal.SIGKILL)
         run.wait()
-        assert wait_until(lambda jobs=jobs: all(map(has_ended, jobs)), seconds=10)
+        assert [job.cmdline() for job in still_running(jobs, after=30)] == []
     assert "resuming after step" in log.read_text() + study.run("metrics")
     assert (study.results / "metrics.csv").read_bytes() == undisturbed
     assert not [*study.results.rglob(".partial-*"), *study.results.rglob("*.pt")]

@@ -15,13 +15,14 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from context_ner.bundle import PACKAGE, WARM_START_VARIABLE
-from context_ner.cores import ONE_THREAD
+from context_ner.cores import ONE_THREAD, RUN_VARIABLE
 
 RunJob = Callable[[Sequence[str]], int]  # from the lines of a request to an exit code
 
@@ -42,19 +43,25 @@ def start_server() -> None:
         os.environ[WARM_START_VARIABLE] = address
 
 
-def serve(run_job: RunJob) -> None:
+def serve(run_job: RunJob) -> NoReturn:
     """Listens on its standard input until the run ends."""
-    listener, run = socket.socket(fileno=sys.stdin.fileno()), os.getppid()
-    listener.settimeout(0.2)
+    listener = socket.socket(fileno=sys.stdin.fileno())
+    folder = Path(listener.getsockname()).parent
+    # On a thread, because importing a job's libraries can take many seconds.
+    threading.Thread(target=_end_with_the_parent, args=[folder], daemon=True).start()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended jobs need no waiting for
     # Importing torch makes millions of lasting objects; not scanning them saves a second a job.
     gc.disable()
-    try:
-        while os.getppid() == run:
-            with suppress(OSError, ValueError), listener.accept()[0] as client:
-                _fork_job(listener, client, run_job)
-    finally:
-        shutil.rmtree(Path(listener.getsockname()).parent)
+    while True:
+        with suppress(OSError, ValueError), listener.accept()[0] as client:
+            _fork_job(listener, client, run_job)
+
+
+def _end_with_the_parent(folder: Path) -> NoReturn:
+    # The run names itself, because it may have ended before this process could ask.
+    while os.getppid() == int(os.environ[RUN_VARIABLE]):
+        time.sleep(0.2)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
 
