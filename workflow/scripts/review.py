@@ -3,7 +3,7 @@ from pathlib import Path
 from context_ner.correction.copies import COPIES
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
-from context_ner.correction.pipeline import correct
+from context_ner.correction.pipeline import correct, ranked_questions
 from context_ner.correction.rounds import next_round
 
 
@@ -19,4 +19,4 @@ def main(
     done = correct(corpus, form, questions, decisions)
     print(f"The corrected corpus is in {results / 'corrected'}")
     change_log = results / COPIES["changes.csv"]
-    print(*next_round(done, done.ranked_questions(focus), review, change_log), sep="\n")
+    print(*next_round(done, ranked_questions(done, focus), review, change_log), sep="\n")

@@ -4,7 +4,7 @@ from pathlib import Path
 from context_ner.correction.copies import Copies
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
-from context_ner.correction.pipeline import correct
+from context_ner.correction.pipeline import correct, ranked_questions
 from context_ner.correction.sheets import write_change_log, write_counts, write_sheet
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ def main(
     counts: Path,
 ) -> None:
     done = correct(corpus, form, questions, decisions)
-    write_sheet(sheet, done.ranked_questions(focus), done.before)
+    write_sheet(sheet, ranked_questions(done, focus), done.before)
     write_change_log(changes, done.changes)
     write_counts(counts, done.changes, done.open_questions)
     Copies(results).hand_over(sheet, changes, counts)

@@ -34,12 +34,15 @@ class Copies:
                 self.hand_over(original)
 
     def edited_sheets(self) -> list[Path]:
-        """People fill the sheet in where they find it, and save it there in any format."""
+        """People fill the sheet in where they find it, and save it there in any format.
+
+        The folder's other tables, such as changes.csv, are no sheets in any format.
+        """
         return [
             file
             for file in sorted((self.results / "correction").glob("[!.~]*"))
             if file.suffix.lower() in SHEET_SUFFIXES | UNREADABLE_SUFFIXES
-            if file.name.startswith(("sheet", "round")) or file.suffix != ".csv"
+            if file.name.startswith(("sheet", "round")) or not file.with_suffix(".csv").exists()
             if not is_as_handed_over(file, self._ledger)
         ]
 

@@ -24,12 +24,6 @@ class CorrectedCorpus:
     rulings: list[Ruling]
     types: set[str]  # that a decision may name
 
-    def ranked_questions(self, focus: Collection[str]) -> list[Question]:
-        if unknown := set(focus) - self.types:
-            known = ", ".join(sorted(self.types))
-            raise UserError(f"correction.focus: {min(unknown)} should be one of {known}.")
-        return rank(self.open_questions, self.before, focus, self.asked, self.rulings)
-
 
 def correct(
     corpus: Path, form: Form, questions: Path | None, decisions: Sequence[Decision]
@@ -47,3 +41,11 @@ def correct(
         rulings,
         known_types(books, form.types),
     )
+
+
+def ranked_questions(corpus: CorrectedCorpus, focus: Collection[str]) -> list[Question]:
+    # No method, or a change to the order would reach the fingerprint of `correct`, and retrain.
+    if unknown := set(focus) - corpus.types:
+        known = ", ".join(sorted(corpus.types))
+        raise UserError(f"correction.focus: {min(unknown)} should be one of {known}.")
+    return rank(corpus.open_questions, corpus.before, focus, corpus.asked, corpus.rulings)

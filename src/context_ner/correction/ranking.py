@@ -82,7 +82,7 @@ def _outcome(ruling: Ruling, book: Book, question: Question) -> tuple[str, bool]
 def _errors(row: _Row, focus: Collection[str], answered: Counter[str]) -> float:
     """The expected number of its mentions that are wrong in a way that matters."""
     question = row.question
-    chances = _chances(question, row)
+    chances = _chances(row)
     if total := answered.total():
         weight = 1 - (1 - SAME_WORDS_WEIGHT) ** total
         chances = {
@@ -100,8 +100,9 @@ def _errors(row: _Row, focus: Collection[str], answered: Counter[str]) -> float:
     return errors
 
 
-def _chances(question: Question, row: _Row) -> dict[str, float]:
+def _chances(row: _Row) -> dict[str, float]:
     """Of each type. What the proposal leaves is shared by the present type and the model's."""
+    question = row.question
     proposed = question.spans[0].type
     others = {kind: share + UNSEEN_TYPE for kind, share in question.types.items()}
     original = next((kind for kind in row.now if kind != proposed), NOTHING)

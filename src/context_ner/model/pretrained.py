@@ -14,14 +14,19 @@ from context_ner.model.loading import load_encoder
 from context_ner.model.training import RECORD_NAME
 from context_ner.prediction.guided_retrieval import guide
 from context_ner.prediction.inputs import Input
-from context_ner.prediction.tagger import Prediction, Probabilities, Tagger, predict_with_heuristic
+from context_ner.prediction.tagger import (
+    Prediction,
+    Probabilities,
+    Read,
+    Tagger,
+    predict_with_heuristic,
+)
 from context_ner.retrieval.rankings import retrieve
 
 # As in studies/best.yaml.
 K = 2
 CANDIDATES = 8
 
-Read = Callable[[Sequence[int]], Sequence[Prediction]]
 Sampling = Callable[[Sequence[tuple[str, ...]], Read], list[Prediction]]
 
 

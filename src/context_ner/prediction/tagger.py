@@ -31,6 +31,8 @@ class Prediction:
 
 PREDICTIONS = Format("predictions", 1, list[Prediction])
 
+Read = Callable[[Sequence[int]], Sequence[Prediction]]  # runs the model on these sentences
+
 
 class Tagger:
     """Tags sentences in context, and never runs the model twice on the same query."""

@@ -2,19 +2,17 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import continues, find_entities
 from context_ner.names.titles import PARTICLES, is_title
-from context_ner.prediction.tagger import Prediction
+from context_ner.prediction.tagger import Prediction, Read
 from context_ner.tagging.reading.spelling import Words
 
 log = logging.getLogger(__name__)
-
-Read = Callable[[Sequence[int]], Sequence[Prediction]]  # runs the model on these sentences
 
 SURE = 3  # readings that agree settle a name; with disagreement it takes more
 LONG_SENTENCE = 40  # tokens; a shorter one is read first

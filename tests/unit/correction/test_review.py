@@ -14,7 +14,7 @@ from context_ner.correction.book import Book
 from context_ner.correction.decisions import find_sheets, read_decisions
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.normalisation import Form
-from context_ner.correction.pipeline import correct
+from context_ner.correction.pipeline import correct, ranked_questions
 from context_ner.correction.questions import QUESTIONS, ask_questions
 from context_ner.correction.sheets import write_sheet
 from context_ner.correction.workbook import write_workbook
@@ -36,7 +36,7 @@ class Review:
         QUESTIONS.write(questions, ask_questions(Evidence(book, listed, None), apply, review))
         decisions = read_decisions(find_sheets(self.sheet.parent))
         self.done = done = correct(self.folder, Form([], {}), questions, decisions)
-        write_sheet(self.folder / "sheet.csv", done.ranked_questions(()), done.before)
+        write_sheet(self.folder / "sheet.csv", ranked_questions(done, ()), done.before)
         self.rows, self.changes = read_csv(self.folder / "sheet.csv"), done.changes
         return marked(done.after[0])
 
@@ -47,7 +47,7 @@ class Review:
         """`decisions` are for its rows from the top, with those of single mentions."""
         self.sheet.parent.mkdir(exist_ok=True)
         path = self.sheet.with_suffix(".xlsx")
-        write_workbook(path, self.done.ranked_questions(()), self.done.before, types)
+        write_workbook(path, ranked_questions(self.done, ()), self.done.before, types)
         workbook = openpyxl.load_workbook(path, rich_text=True)
         for row, decision in enumerate(decisions, start=2):
             workbook["Open"][f"D{row}"] = decision

@@ -6,7 +6,7 @@ from context_ner.runner.fingerprint import fingerprint
 PINNED = {
     "ask_model": "c22cefc8550b3123",
     "flag": "157eec17ce53408d",
-    "correct": "e6dea38e565ffbf0",
+    "correct": "acea3aefa73feb3c",
     "split": "bf9079b37f9e9806",
     "make_folds": "5c405cd2c7963525",
     "tag_parts_of_speech": "46b06b4433138de9",
