@@ -62,7 +62,7 @@ encoder: sentence-transformers/all-MiniLM-L6-v2
 
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
 # of them. With both lists empty, the study corrects its corpus and trains nothing.
-# docs/method.md describes each, and `reranker` too. Your own is named as `module:function`.
+# docs/method.md describes these and three more. Your own is named as `module:function`.
 heuristics: [none, before, after, surrounding, random, samenoun, bm25, names]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 
@@ -123,6 +123,13 @@ training:
   # The share of the sentences with nothing like a name that each epoch draws. They are half of a
   # novel and teach little, so 0.2 makes an epoch much shorter.
   nameless_share: 1.0
+
+  # With true, the model reads a sentence and its context as one running text, and tags all of it.
+  # With `passage` or `concordance` at k = 32, it then reads each sentence only once.
+  packed: false
+
+  # With true, `encoder` must be a NER model, and training starts from its head, not a new one.
+  keep_head: false
 
 # Two shortcuts at test time. docs/performance.md gives their effect on the scores.
 prediction:

@@ -29,4 +29,6 @@ training:
   schedule: linear
   shuffle: true
   nameless_share: 0.2
+  packed: false
+  keep_head: false
 prediction: {skim: true, bfloat16: true}

@@ -28,4 +28,6 @@ training:
   schedule: constant
   shuffle: false
   nameless_share: 1.0
+  packed: false
+  keep_head: false
 prediction: {skim: false, bfloat16: false}

@@ -9,6 +9,7 @@ import pandas as pd
 from transformers import pipeline
 
 from context_ner.corpus.conll import write_conll
+from context_ner.tagging import BookTagger
 
 
 def write_chapters(folder, story, renamed):
@@ -55,3 +56,29 @@ def test_chapters_own_types_a_given_split_and_a_model_to_keep(empty, tiny_bert, 
 
     empty.edit(f"test/{tested.name}/chapter_10.conll", "B-PER", "B-ORG")
     assert {"download_corpus", "score"} <= set(empty.plan("metrics"))
+
+
+def test_a_packed_model_is_scored_and_then_tags_a_book_in_passages(empty, trained, stories):
+    grouped = ["passage", "concordance"]
+    recipe = {"epochs": 2, "batch_size": 2, "learning_rate": 1e-4, "keep_head": True}
+    empty.configure(
+        study="tiny",
+        encoder=str(trained),
+        correction={"model": None},
+        heuristics=grouped,
+        oracles=[],
+        k=[32],
+        only_folds=[0],
+        training={"k": [32], "shared_on": grouped, "packed": True, **recipe},
+    )
+    empty.run()
+    f1 = pd.read_csv(empty.results / "metrics.csv").groupby("heuristic")["f1"].min()
+    assert set(f1.index) == {"none", *grouped}
+    assert f1["none"] > 50  # two short epochs would teach a new head nothing
+
+    text = " ".join(token for sentence in stories[0].sentences for token in sentence.tokens)
+    by_default, in_passages, alone = (
+        BookTagger(empty.results / "models/shared/fold0/run0", context).tag_text(text).mentions
+        for context in ("document", "passage", "none")
+    )
+    assert by_default == in_passages != alone

@@ -91,7 +91,8 @@ def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
     predictions = [p for k in ks for p in predict_with_heuristic(stand_in, rankings(heuristic), k)]
     scores, _ = scored(predictions, books)
     assert scores["f1"].tolist() == [100] * len(ks)
-    assert heuristic in ("none", "names") or scores["truncated"].max() > 100
+    has_short_inputs = heuristic in ("none", "names") or HEURISTICS[heuristic].is_grouped
+    assert has_short_inputs or scores["truncated"].max() > 100
 
 
 def test_with_no_error_to_fix_an_oracle_keeps_the_heuristics_own_picks(books, rankings, stand_in):

@@ -47,9 +47,9 @@ def work_of_final_training(wildcards):
     return training_work(study, CORPUS_SIZE, FINAL_MODEL, whole=True)
 
 
-def work_of_predicting(wildcards):
-    return prediction_work(study, CORPUS_SIZE, prediction_settings(wildcards)["ks"], oracle=False)
+def work_of_predicting(wildcards, oracle=False):
+    return prediction_work(study, CORPUS_SIZE, wildcards.heuristic, split_ks(wildcards.ks), oracle)
 
 
 def work_of_oracle(wildcards):
-    return prediction_work(study, CORPUS_SIZE, prediction_settings(wildcards)["ks"], oracle=True)
+    return work_of_predicting(wildcards, oracle=True)

@@ -1,6 +1,7 @@
 """A Hugging Face encoder with a token head: loading it, and turning words into its inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,24 @@ class Encoder(Network):
         # An uncased encoder would lose the best sign of a name, so it is passed as the token type.
         is_uncased = self._tokenize(["Anna"]) == self._tokenize(["anna"])
         self.marks_capitals = is_uncased and getattr(config, "type_vocab_size", 0) >= 2
+
+    @torch.no_grad()
+    def copy_head(self, source: "Encoder") -> None:
+        """Takes over what the source's head has learnt of the labels that both have."""
+        shared = [label for label in self.labels if label in source.labels]
+        if len(shared) < 2:
+            raise UserError(
+                f"training.keep_head: the encoder's labels ({', '.join(source.labels)}) hold none "
+                "of the corpus's types. Rename those in correction.types, or set it to false."
+            )
+        ours, theirs = ([each.labels.index(label) for label in shared] for each in (self, source))
+        self.model.classifier.weight[ours] = source.model.classifier.weight[theirs]
+        self.model.classifier.bias[ours] = source.model.classifier.bias[theirs]
+
+    def set_packing(self, is_packed: bool) -> None:
+        """It is saved in the model's config, so that the model is always read as it was trained."""
+        self.model.config.packed_inputs = is_packed
+        self.frame = replace(self.frame, is_packed=is_packed)
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -78,7 +97,8 @@ class Encoder(Network):
         if positions < MAX_PIECES:
             positions -= 2  # RoBERTa's family keeps two positions for padding
         cls_id, sep_id = around_nothing
-        return Frame(cls_id, sep_id, min(MAX_PIECES, positions, self.tokenizer.model_max_length))
+        length = min(MAX_PIECES, positions, self.tokenizer.model_max_length)
+        return Frame(cls_id, sep_id, length, getattr(self.model.config, "packed_inputs", False))
 
 
 def _load_model(source: str | Path, labels: Sequence[str] | None, options: dict[str, Any]) -> Any:

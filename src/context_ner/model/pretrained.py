@@ -21,6 +21,7 @@ from context_ner.prediction.tagger import (
     Tagger,
     predict_with_heuristic,
 )
+from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.retrieval.rankings import retrieve
 
 # As in studies/best.yaml.
@@ -35,7 +36,8 @@ class ReadyModel:
         self.encoder = load_encoder(source, "--model")
         self.encoder.move_to_best_device()
         self.encoder.round_for_prediction()
-        self.is_ours = _has_training_record(self.encoder)
+        self.is_packed = self.encoder.frame.is_packed
+        self.is_ours = self.is_packed or _has_training_record(self.encoder)
         self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
         # BIOES has two labels for each of B and I.
         tags = [to_bio(label) for label in self.encoder.labels]
@@ -47,7 +49,8 @@ class ReadyModel:
         texts = {document.name: [sentence.tokens for sentence in document.sentences]}
         rankings = retrieve([document], heuristic, seed=0, run=0)
         rankings = guide(heuristic, tagger, texts, rankings, CANDIDATES)
-        return self._in_iob2(predict_with_heuristic(tagger, rankings, K))
+        k = DEPTH if self.is_packed and heuristic_named(heuristic).is_grouped else K
+        return self._in_iob2(predict_with_heuristic(tagger, rankings, k))
 
     def predict_from_a_sample(self, document: Document, sample: Sampling) -> list[Prediction]:
         """`sample` chooses which sentences are read, and makes the other predictions from them."""

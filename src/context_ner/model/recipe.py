@@ -13,3 +13,5 @@ class Recipe:
     shuffle: bool
     nameless_share: float = 1.0
     loss_on_context: bool = True
+    packed: bool = False
+    keep_head: bool = False

@@ -2,8 +2,9 @@
 
 import hashlib
 import logging
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from random import Random
 
@@ -18,6 +19,7 @@ from context_ner.model.encoder import Encoder
 from context_ner.model.recipe import Recipe
 from context_ner.model.training_loop import fit
 from context_ner.prediction.inputs import Input, build_inputs
+from context_ner.prediction.packing import group_of, pack
 from context_ner.retrieval.rankings import Context
 from context_ner.seeds import derive_seed
 
@@ -52,16 +54,17 @@ def train(
     """
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents))
+    if recipe.keep_head:
+        encoder.copy_head(Encoder(pretrained))
+    encoder.set_packing(recipe.packed)
     encoder.move_to_best_device()
     words = {token for d in documents for s in d.sentences for token in s.tokens}
     inputs: list[Input] = []
     is_nameless: list[bool] = []
     for document in documents:
-        pieces = [encoder.split_into_pieces(s.tokens, s.tags) for s in document.sentences]
-        for sentence, context in enumerate(contexts[document.name]):
-            parts = build_inputs(pieces, sentence, context, encoder.frame, recipe.loss_on_context)
+        for tagged, parts in _lay_out(encoder, document, contexts[document.name], recipe):
             inputs += parts
-            is_nameless += [has_no_name(document.sentences[sentence], words)] * len(parts)
+            is_nameless += [all(has_no_name(sentence, words) for sentence in tagged)] * len(parts)
     rng, thinning = Random(seed), Random(derive_seed(seed, "thinning"))
     batches = []
     for _ in range(recipe.epochs):
@@ -80,6 +83,20 @@ def train(
         identity = _identity(pretrained, inputs, encoder.labels, recipe, seed, logic)
         saves = Checkpoint(checkpoint, identity)
     return encoder, fit(encoder, batches, recipe, seed, saves)
+
+
+def _lay_out(
+    encoder: Encoder, document: Document, contexts: Sequence[Context], recipe: Recipe
+) -> Iterator[tuple[list[Sentence], list[Input]]]:
+    """The document's inputs, with the sentences that they are there to tag."""
+    sentences, frame = document.sentences, encoder.frame
+    pieces = [encoder.split_into_pieces(s.tokens, s.tags) for s in sentences]
+    if recipe.packed:
+        for group in dict.fromkeys(starmap(group_of, enumerate(contexts))):
+            yield [sentences[n] for n in group], pack([pieces[n] for n in group], frame)
+    else:
+        for n, context in enumerate(contexts):
+            yield [sentences[n]], build_inputs(pieces, n, context, frame, recipe.loss_on_context)
 
 
 def has_no_name(sentence: Sentence, words: Container[str]) -> bool:

@@ -35,6 +35,7 @@ class Frame:
     cls_id: int
     sep_id: int
     max_length: int
+    is_packed: bool = False  # see packing.py
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from context_ner.files.storage import Format
 from context_ner.prediction.inputs import Frame, Input, Pieces, build_inputs
+from context_ner.prediction.packing import group_of, pack, word_means
 from context_ner.retrieval.rankings import Context, Rankings, context_at
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
@@ -61,16 +62,13 @@ class Tagger:
             self.known[query] = old.tags, old.probabilities, old.truncated
 
     def predict(self, queries: Sequence[Query], k: int) -> list[Prediction]:
-        inputs = {}
+        new = [query for query in dict.fromkeys(queries) if self._needs_the_model(query)]
+        if new:
+            (self._read_packed if self.frame.is_packed else self._read_targets)(new)
         for query in queries:
-            name, sentence, context = query
-            if (name, sentence) in self.skipped:
-                words = len(self.documents[name][sentence].word_ends)
+            if query[:2] in self.skipped:
+                words = self._words_in(query)
                 self.known[query] = ("O",) * words, ({},) * words, False
-            elif query not in self.known:
-                inputs[query] = build_inputs(self.documents[name], sentence, context, self.frame)
-        if inputs:
-            self._run_model(inputs)
         return [
             Prediction(name, sentence, k, context, *self.known[name, sentence, context])
             for name, sentence, context in queries
@@ -81,14 +79,42 @@ class Tagger:
         lengths = {name: len(sentences) for name, sentences in self.documents.items()}
         return self.predict([(name, n, ()) for name in lengths for n in range(lengths[name])], k=0)
 
-    def _run_model(self, inputs: Mapping[Query, Sequence[Input]]) -> None:
+    def _needs_the_model(self, query: Query) -> bool:
+        return query not in self.known and query[:2] not in self.skipped
+
+    def _words_in(self, query: Query) -> int:
+        name, sentence, _ = query
+        return len(self.documents[name][sentence].word_ends)
+
+    def _read_targets(self, queries: Sequence[Query]) -> None:
+        inputs = [
+            build_inputs(self.documents[name], sentence, context, self.frame)
+            for name, sentence, context in queries
+        ]
+        rows = self.classify([part for parts in inputs for part in parts])
+        self._store(queries, [parts[0].truncated for parts in inputs], rows)
+
+    def _read_packed(self, queries: Sequence[Query]) -> None:
+        """One input answers for each of its sentences, with the others as its context."""
+        answered: list[Query] = []
+        inputs, truncated = [], []
+        groups = ((name, group_of(sentence, context)) for name, sentence, context in queries)
+        for name, group in dict.fromkeys(groups):
+            inputs += pack([self.documents[name][member] for member in group], self.frame)
+            answered += [(name, n, tuple(other for other in group if other != n)) for n in group]
+            truncated += [inputs[-1].truncated] * len(group)
+        sentences = [self.documents[name][sentence] for name, sentence, _ in answered]
+        self._store(answered, truncated, word_means(self.classify(inputs), sentences))
+
+    def _store(
+        self, queries: Sequence[Query], truncated: Sequence[bool], rows: Probabilities
+    ) -> None:
         # All words are handled at once: a call to numpy for each input would hold a GPU back.
-        rows = self.classify([part for parts in inputs.values() for part in parts])
         tags = tuple(self.labels[label] for label in rows.argmax(-1).tolist())
         chances, end = self._chances(rows), 0
-        for query, parts in inputs.items():
-            start, end = end, end + sum(len(part.read_at) for part in parts)
-            self.known[query] = tags[start:end], chances[start:end], parts[0].truncated
+        for query, is_cut in zip(queries, truncated, strict=True):
+            start, end = end, end + self._words_in(query)
+            self.known[query] = tags[start:end], chances[start:end], is_cut
 
     def _chances(self, rows: Probabilities) -> Chances:
         chances: Chances = tuple({} for _ in range(len(rows)))

@@ -193,4 +193,6 @@ def _negated(terms: Terms) -> Terms:
 
 
 def _kind(cell: Cell) -> str:
-    return heuristic_named(cell.heuristic).kind
+    """Only the paper's heuristics count as local or global, because the claims are about them."""
+    heuristic = heuristic_named(cell.heuristic)
+    return "own" if heuristic.is_grouped else heuristic.kind

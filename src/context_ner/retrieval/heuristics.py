@@ -15,6 +15,7 @@ import numpy as np
 
 from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
 from context_ner.retrieval.bm25 import Bm25
+from context_ner.retrieval.groups import by_rarest_name, rank_within_groups
 from context_ner.retrieval.plugins import rank_with_plugin
 
 # Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
@@ -41,6 +42,7 @@ class Heuristic:
     needs_pos: bool = False
     is_scored: bool = False  # the oracle's ties keep this ranking, not the document's order
     k_step: int = 1
+    is_grouped: bool = False  # at full depth, the sentences of a group share one packed input
 
 
 def none(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
@@ -100,6 +102,16 @@ def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]
         yield [other for other in best_first if abs(other - position) > distance]
 
 
+def passage(sentences: Sequence[Words], _rng: Random) -> Iterable[Ranking]:
+    text = [sentence.tokens for sentence in sentences]
+    return rank_within_groups(text, range(len(text)), DEPTH)
+
+
+def concordance(sentences: Sequence[Words], _rng: Random) -> Iterable[Ranking]:
+    text = [sentence.tokens for sentence in sentences]
+    return rank_within_groups(text, by_rarest_name(text), DEPTH)
+
+
 def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
     """Other mentions of each capitalised word in turn, from the rarest word.
 
@@ -147,6 +159,8 @@ HEURISTICS = {
     "samenoun": Heuristic(samenoun, "global", is_random=True, needs_pos=True),
     "bm25": Heuristic(bm25, "global", is_scored=True),
     "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
+    "passage": Heuristic(passage, "local", is_grouped=True),
+    "concordance": Heuristic(concordance, "global", is_grouped=True),
     # These two propose candidates, among which guided_retrieval.py chooses at prediction.
     "names": Heuristic(names, "guided", is_scored=True),
     "reranker": Heuristic(reranker, "guided", is_scored=True),

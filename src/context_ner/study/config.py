@@ -107,6 +107,8 @@ class Training(Section):
     schedule: Literal["constant", "linear"]
     shuffle: bool
     nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
+    packed: bool = False
+    keep_head: bool = False
 
     @property
     def recipe(self) -> Recipe:
@@ -221,6 +223,8 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_controls(self) -> Self:
+        if self.training.packed and self.controls.target_loss:
+            raise ValueError("controls.target_loss: a packed input has no target sentence")
         for control, names in self.controls:
             for name in names:
                 if name == BASELINE:

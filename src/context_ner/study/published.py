@@ -27,6 +27,8 @@ DESIGN = {
     "training.schedule": "constant",
     "training.shuffle": False,
     "training.nameless_share": 1.0,
+    "training.packed": False,
+    "training.keep_head": False,
     "controls.long_context": [],
     "prediction.skim": False,
     "prediction.bfloat16": False,

@@ -89,6 +89,8 @@ class BookTagger:
         model = ReadyModel(self._model)
         if self._context != DEFAULT_CONTEXT:
             return partial(model.predict, heuristic=self._context)
+        if model.is_packed:
+            return partial(model.predict, heuristic="passage")
         if self._read_all:
             return partial(model.predict, heuristic="none")
         return partial(model.predict_from_a_sample, sample=read_until_sure)

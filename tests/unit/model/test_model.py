@@ -18,7 +18,7 @@ from context_ner.model.recipe import Recipe
 from context_ner.model.training import make_batches, train
 from context_ner.prediction.inputs import ID, LABEL, Frame, build_inputs
 from context_ner.prediction.tagger import predict_with_heuristic
-from context_ner.retrieval.rankings import retrieve
+from context_ner.retrieval.rankings import context_at, retrieve
 
 RECIPE = Recipe(epochs=1, batch_size=8, learning_rate=5e-3, schedule="linear", shuffle=True)
 SIZE = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
@@ -190,3 +190,34 @@ def test_thinning_skips_only_sentences_with_nothing_like_a_name(tiny_bert):
     )
     assert (whole, thinnest) == (52, 2)
     assert 8 < thin < 16
+
+
+def test_a_kept_head_goes_by_the_names_of_its_labels(trained):
+    source = Encoder(trained)
+    books = [document("Orla/B-PER sang", "the Anne/B-SHIP sank")]
+    kept, _ = fit(trained, books, keep_head=True, learning_rate=1e-9)
+
+    def row(encoder, label):
+        return encoder.model.classifier.weight[encoder.labels.index(label)]
+
+    assert kept.labels.index("B-PER") != source.labels.index("B-PER")
+    assert torch.allclose(row(kept, "B-PER"), row(source, "B-PER"), atol=1e-6)
+    with pytest.raises(UserError, match="none of the corpus's types"):
+        fit(trained, [document("the Anne/B-SHIP sank")], keep_head=True)
+
+
+def test_a_model_is_read_as_it_was_last_trained(tiny_bert, stories, tmp_path):
+    fit(tiny_bert, stories[:1], packed=True)[0].save(tmp_path / "packed")
+    fit(tmp_path / "packed", stories[:1])[0].save(tmp_path / "again")
+    assert [Encoder(tmp_path / n).frame.is_packed for n in ("packed", "again")] == [True, False]
+
+
+def test_a_packed_model_learns_each_passage_from_one_input(tiny_bert, stories, tmp_path):
+    [book] = books = stories[:1]
+    contexts = [context_at(r, 32) for r in retrieve(books, "passage", 0, 0)[book.name]]
+    passages = {frozenset((number, *context)) for number, context in enumerate(contexts)}
+    recipe = replace(RECIPE, epochs=80, batch_size=1, learning_rate=1e-2, packed=True)
+    model, losses = train(tiny_bert, books, {book.name: contexts}, recipe, seed=0)
+    model.save(tmp_path)
+    assert len(losses) == 80 * len(passages)
+    assert scored(tag(tmp_path, books, "passage", 32), books)[0]["f1"].item() > 90

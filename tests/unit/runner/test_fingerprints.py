@@ -4,14 +4,14 @@ from context_ner.bundle import ROOT
 from context_ner.runner.fingerprint import fingerprint
 
 PINNED = {
-    "ask_model": "c22cefc8550b3123",
+    "ask_model": "7da52950b3be3afd",
     "flag": "157eec17ce53408d",
     "correct": "acea3aefa73feb3c",
     "split": "bf9079b37f9e9806",
     "make_folds": "5c405cd2c7963525",
     "tag_parts_of_speech": "46b06b4433138de9",
-    "retrieve": "cfeb1e77be98f363",
-    "train": "72e198c213372db4",
+    "retrieve": "2d2f1a7eb2cfb9d7",
+    "train": "752533208fe34f3e",
 }
 
 

@@ -50,6 +50,7 @@ def study_with(changes):
         ("controls: {target_loss: [bm25_restricted]}", "is not listed in `heuristics`"),
         ("training: {nameless_share: 0}", "nameless_share: should be greater than 0"),
         ("oracles: [none]", "none retrieves nothing"),
+        ("{training: {packed: true}, controls: {target_loss: [bm25]}}", "has no target sentence"),
         ("only_folds: [2]", "2 folds are numbered 0 to 1"),
         ("folds: 9", "9 folds need at least 9 documents, but the corpus demo has 8"),
         ("study: ../elsewhere", "names a folder"),

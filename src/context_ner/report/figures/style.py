@@ -22,6 +22,8 @@ LOOKS = {
     "samenoun": ("#CC79A7", "s"),
     "bm25": ("#D54000", "^"),
     "bm25_restricted": ("#6B3410", "v"),
+    "passage": ("#007C91", "p"),
+    "concordance": ("#B0104A", "h"),
     "names": ("#7A3DB8", "X"),
     "reranker": ("#111111", "*"),
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
+from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.study import grid
 from context_ner.study.config import Study
 
@@ -76,9 +77,20 @@ def input_length(corpus: CorpusSize, k: float) -> float:
     return min(512, 3 + sentence * (1 + CONTEXT_LENGTH * k))
 
 
+def _shares_inputs(study: Study, heuristic: str, k: int) -> bool:
+    return study.training.packed and heuristic_named(heuristic).is_grouped and k == DEPTH
+
+
 def training_length(study: Study, corpus: CorpusSize, model: str) -> float:
-    draws = grid.training_ks(study, model).values()
-    return mean(mean(input_length(corpus, k) for k in ks) for ks in draws)
+    """The wordpieces for each sentence. A shared input is read if any sentence of it draws it."""
+    draws = grid.training_ks(study, model)
+
+    def length(heuristic: str, k: int) -> float:
+        if _shares_inputs(study, heuristic, k):
+            return input_length(corpus, 0) * len(draws)
+        return input_length(corpus, k)
+
+    return mean(mean(length(name, k) for k in ks) for name, ks in draws.items())
 
 
 def training_work(study: Study, corpus: CorpusSize, model: str, whole: bool = False) -> Work:
@@ -88,9 +100,12 @@ def training_work(study: Study, corpus: CorpusSize, model: str, whole: bool = Fa
     return Work(trained=inputs * training_length(study, corpus, model), models=1)
 
 
-def prediction_work(study: Study, corpus: CorpusSize, ks: Sequence[int], oracle: bool) -> Work:
+def prediction_work(
+    study: Study, corpus: CorpusSize, heuristic: str, ks: Sequence[int], oracle: bool
+) -> Work:
     sentences = corpus.tested(study.folds)
-    pieces = sum(input_length(corpus, k) for k in ks if k > 1 or not oracle)
+    own = (0 if _shares_inputs(study, heuristic, k) and not oracle else k for k in ks)
+    pieces = sum(input_length(corpus, k) for k in own if k > 1 or not oracle)
     if oracle:
         tries = max(ks) + SHARE_WITH_ERRORS * (study.candidates - max(ks))
         pieces += tries * input_length(corpus, 1)
@@ -113,5 +128,8 @@ def all_work(study: Study, corpus: CorpusSize) -> list[Work]:
     models = {(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in evaluations}
     return [
         *(training_work(study, corpus, model) for model, _, _ in models),
-        *(prediction_work(study, corpus, e.ks, e.mode == "oracle") for e in evaluations),
+        *(
+            prediction_work(study, corpus, e.heuristic, e.ks, e.mode == "oracle")
+            for e in evaluations
+        ),
     ]

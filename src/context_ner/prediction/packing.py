@@ -1,0 +1,28 @@
+"""Packed inputs: a sentence and its context as one running text, in which every word is tagged."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from context_ner.prediction.inputs import Frame, Input, Pieces, build_inputs
+from context_ner.retrieval.rankings import Context
+
+Group = tuple[int, ...]  # the sentences of one input, in document order
+
+
+def group_of(sentence: int, context: Context) -> Group:
+    return tuple(sorted((sentence, *context)))
+
+
+def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
+    """[CLS] sentences [SEP], read at every piece. Too long a text gives overlapping windows."""
+    rows = np.concatenate([sentence.rows for sentence in sentences])
+    return build_inputs([Pieces(rows, np.arange(len(rows)))], 0, (), frame)
+
+
+def word_means(by_piece: NDArray[np.floating], sentences: Sequence[Pieces]) -> NDArray[np.floating]:
+    """From a row for each piece of these sentences, the mean of each word's rows."""
+    sizes = np.concatenate([np.diff(sentence.word_ends, prepend=-1) for sentence in sentences])
+    means: NDArray[np.floating] = np.add.reduceat(by_piece, sizes.cumsum() - sizes) / sizes[:, None]
+    return means
