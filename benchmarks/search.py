@@ -3,13 +3,14 @@
 import argparse
 import logging
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from random import Random
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from candidates import LABELS, Candidate, read, train_candidate
+from name_swaps import NameSwapper
 
 from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.corpus.folds import FOLDS
@@ -17,80 +18,95 @@ from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.counting import TOTALS, count_mentions
 from context_ner.files.storage import atomic
 from context_ner.files.tables import read_table, write_table
-from context_ner.model.encoder import Encoder
-from context_ner.prediction.decoding import best_paths, pool
-from context_ner.prediction.tagger import NEGLIGIBLE, Probabilities
+from context_ner.model.inference import load_tagger
+from context_ner.model.loading import fetch_encoder
+from context_ner.model.recipe import Recipe
+from context_ner.model.training import train
+from context_ner.prediction.decoding import Tags, as_array, best_paths, pool
+from context_ner.prediction.tagger import PREDICTIONS, Prediction, predict_with_heuristic
+from context_ner.retrieval.heuristics import DEPTH
+from context_ner.retrieval.rankings import Context, context_at, retrieve
 
 VALIDATION_FOLDS = (0, 1)
-BOTH = ("passages", "concordances")
+LABELS = ("O", "B-LOC", "I-LOC", "B-ORG", "I-ORG", "B-PER", "I-PER")
+RELEASED = Recipe(2, 16, 5e-5, "linear", shuffle=True, nameless_share=0.2)
+# Two packed inputs hold about as many wordpieces as sixteen sentences.
+PACKED = replace(RELEASED, epochs=1, batch_size=2, packed=True, keep_head=True)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    recipe: Recipe = PACKED
+    heuristics: tuple[str, ...] = ("passage", "concordance")  # an epoch has each one's inputs
+    swapped: float = 0  # the share of the names
+    encoder: str = "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
+    seed: int = 0
+
+
 MODELS = {
-    "released": Candidate(),
-    "packed": Candidate(BOTH, keeps_head=True),
-    "swapped": Candidate(BOTH, keeps_head=True, swapped=0.5),
-    "new_head": Candidate(BOTH),
-    "passages_only": Candidate(("passages",) * 2, keeps_head=True),
-    "longer": Candidate(BOTH * 2, keeps_head=True, swapped=0.5),
-    "second_seed": Candidate(BOTH, keeps_head=True, seed=1),
-    "large": Candidate(BOTH, keeps_head=True, encoder="dslim/bert-large-NER"),
+    "released": Candidate(RELEASED, ("none",)),
+    "packed": Candidate(),
+    "new_head": Candidate(replace(PACKED, keep_head=False)),
+    "swapped": Candidate(swapped=0.5),
+    "passages_only": Candidate(heuristics=("passage", "passage")),
+    "longer": Candidate(replace(PACKED, epochs=2)),
+    "second_seed": Candidate(seed=1),
+    "large": Candidate(encoder="dslim/bert-large-NER"),
 }
-RELEASED_METHOD = "released.sentences.last"
 
 
-class Reading(NamedTuple):
-    model: str
-    view: str
-    pieces: str  # first, last or mean
+def train_candidate(candidate: Candidate, books: Sequence[Document], folder: Path) -> None:
+    swapper, rng = NameSwapper(books), Random(candidate.seed)
+    copies: list[Document] = []
+    contexts: dict[str, list[Context]] = {}
+    for heuristic in candidate.heuristics:
+        for book in books:
+            copy = replace(swapper.swap(book, candidate.swapped, rng), name=str(len(copies)))
+            [rankings] = retrieve([copy], heuristic, seed=0, run=0).values()
+            contexts[copy.name] = [context_at(ranking, DEPTH) for ranking in rankings]
+            copies.append(copy)
+    with TemporaryDirectory() as encoder:
+        fetch_encoder(candidate.encoder, Path(encoder), keep_head=True)
+        train(Path(encoder), copies, contexts, candidate.recipe, candidate.seed)[0].save(folder)
 
 
 class Search:
-    """Keeps models and their probabilities in a folder, so that each is made once."""
+    """Keeps models and their predictions in a folder, so that each is made once."""
 
     def __init__(self, split: Path, folder: Path) -> None:
         self.folder = folder
-        self.books = DOCUMENTS.read(split / "documents.json")
         self.fold_of = FOLDS.read(split / "folds.json")
-
-    @cached_property
-    def validation(self) -> list[Document]:
-        return [book for book in self.books if self.fold_of[book.name] in VALIDATION_FOLDS]
+        books = DOCUMENTS.read(split / "documents.json")
+        self.training = [b for b in books if self.fold_of[b.name] not in VALIDATION_FOLDS]
+        self.validation = [b for b in books if self.fold_of[b.name] in VALIDATION_FOLDS]
 
     def count(self, method: str) -> pd.DataFrame:
-        stored = [np.load(self._probabilities(Reading(*r.split(".")))) for r in method.split("+")]
+        voters = [self.predictions(*voter.split(".")) for voter in method.split("+")]
         counts = []
         for book in self.validation:
-            rows = np.mean([each[book.name] for each in stored], axis=0, dtype=float)
-            counted = count_mentions(book, _joined(book, rows), seen=())
+            counted = count_mentions(book, vote(book, voters), seen=())
             counts.append(counted.assign(method=method, fold=self.fold_of[book.name]))
         by_book = pd.concat(counts).groupby(["method", "fold", "document"], as_index=False)
         return by_book[TOTALS].sum()
 
-    def _probabilities(self, reading: Reading) -> Path:
-        def file(pieces: str) -> Path:
-            return self.folder / f"{reading.model}.{reading.view}.{pieces}.npz"
-
-        if not file(reading.pieces).exists():
-            encoder = Encoder(self._model(reading.model))
-            encoder.move_to_best_device()
-            encoder.round_for_prediction()
-            found = [read(encoder, book, reading.view) for book in self.validation]
-            for pieces in found[0]:
-                by_book = {b.name: f[pieces] for b, f in zip(self.validation, found, strict=True)}
-                with atomic(file(pieces)) as scratch, scratch.open("wb") as opened:
-                    np.savez(opened, allow_pickle=False, **by_book)
-        return file(reading.pieces)
-
-    def _model(self, name: str) -> Path:
-        if not (self.folder / name).exists():
-            training = [book for book in self.books if book not in self.validation]
-            with atomic(self.folder / name) as scratch:
-                train_candidate(MODELS[name], training, scratch)
-        return self.folder / name
+    def predictions(self, model: str, heuristic: str) -> list[Prediction]:
+        if not (self.folder / model).exists():
+            with atomic(self.folder / model) as scratch:
+                train_candidate(MODELS[model], self.training, scratch)
+        if not (file := self.folder / f"{model}.{heuristic}.json").exists():
+            tagger = load_tagger(self.folder / model, self.validation, skim=True, bfloat16=True)
+            rankings = retrieve(self.validation, heuristic, seed=0, run=0)
+            PREDICTIONS.write(file, predict_with_heuristic(tagger, rankings, DEPTH))
+        return PREDICTIONS.read(file)
 
 
-def _joined(book: Document, rows: Probabilities) -> Sequence[tuple[str, ...]]:
-    text = [sentence.tokens for sentence in book.sentences]
-    sentences = np.split(rows.clip(min=NEGLIGIBLE / 10), np.cumsum(list(map(len, text)))[:-1])
-    return best_paths(pool(text, sentences, LABELS), LABELS, "joined")
+def vote(book: Document, voters: Sequence[Sequence[Prediction]]) -> list[Tags]:
+    """The decoding `joined`, from the mean of the voters' probabilities."""
+    by_sentence = zip(
+        *([p for p in each if p.document == book.name] for each in voters), strict=True
+    )
+    means = [np.mean([as_array(p.probabilities, LABELS) for p in ps], axis=0) for ps in by_sentence]
+    return best_paths(pool([s.tokens for s in book.sentences], means, LABELS), LABELS, "joined")
 
 
 def print_gains(counts: pd.DataFrame, baseline: str) -> None:
@@ -111,8 +127,8 @@ def print_gains(counts: pd.DataFrame, baseline: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("counts", type=Path, help="a CSV file to read, and to add the methods to")
-    parser.add_argument("methods", nargs="*", help="MODEL.VIEW.PIECES; join several by + to vote")
-    parser.add_argument("--against", default=RELEASED_METHOD, metavar="METHOD")
+    parser.add_argument("methods", nargs="*", help="MODEL.HEURISTIC; join several by + to vote")
+    parser.add_argument("--against", default="released.none", metavar="METHOD")
     parser.add_argument("--split", type=Path, default=Path("results/best/split"))
     parser.add_argument("--folder", type=Path, default=Path("results/search"))
     arguments = parser.parse_intermixed_args()
