@@ -24,7 +24,7 @@ k: [1, 2, 4, 6]
 oracle_k: [1, 2, 4]
 candidates: 16
 folds: 5
-only_folds: [0, 3]
+only_folds: [0, 1, 3]
 validation: false
 runs: 1
 seed: 0
@@ -38,4 +38,6 @@ training:
   schedule: linear
   shuffle: true
   nameless_share: 0.2
+  packed: false
+  keep_head: false
 prediction: {skim: true, bfloat16: true}
