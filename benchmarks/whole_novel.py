@@ -30,6 +30,11 @@ METHODS = {  # the heuristic, and whether a name's mentions are pooled
     "names": ("names", False),
     "names and pooling": ("names", True),
 }
+PACKED_METHODS = {
+    "pooling": ("none", True),
+    "passages": ("passage", False),
+    "passages and pooling": ("passage", True),
+}
 
 
 class RememberingModel(ReadyModel):
@@ -71,7 +76,7 @@ def count_all(model: ReadyModel, chapters: Sequence[Document]) -> Iterator[pd.Da
     novel = [join("novel", chapters)]
     alone = tag(model, novel, "none", pools=False)
     yield count(chapters, alone).assign(method="none", scope="sentence")
-    for method, (heuristic, pools) in METHODS.items():
+    for method, (heuristic, pools) in (PACKED_METHODS if model.is_packed else METHODS).items():
         for scope, documents in zip(SCOPES, (chapters, novel), strict=True):
             tags = tag(model, documents, heuristic, pools)
             yield count(chapters, tags).assign(method=method, scope=scope)
@@ -106,7 +111,7 @@ def print_effects(counts: pd.DataFrame) -> None:
     f1 = {(c.heuristic, c.mode): bootstrap.score(c) for c in bootstrap.cells}
     alone = f1["none", "sentence"]
     print(f"F1, with 95% intervals over {bootstrap.books} chapters. No context: {alone[0]:.2f}")
-    for method in METHODS:
+    for method in counts.loc[counts["method"] != "none", "method"].unique():
         chapter, novel = (f1[method, scope] for scope in SCOPES)
         print(f"{method}: chapter {chapter[0]:.2f}, novel {novel[0]:.2f}")
         for name, values in {
