@@ -27,8 +27,13 @@ HELPS = {
 def summarise(bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]]) -> Iterator[Answer]:
     helps = findings["claims"][0]
     if helps.measurements:
-        effect = _points(helps.measurements[0].alone)
-        evidence = f"On average, the paper's heuristics change F1 by {effect}."
+        [measured] = helps.measurements
+        evidence = f"On average, the paper's heuristics change F1 by {_points(measured.alone)}."
+        if verdict_of(measured.alone) != measured.verdict:
+            evidence += (
+                " The verdict allows for testing six claims at once, which widens that interval to "
+                f"{bounds(measured.adjusted)}."
+            )
         if PAPERS_BASELINE_CELL in bootstrap.cells:
             other = _points(findings["papers_baseline"][0].measurements[0].alone)
             evidence += f" Against a model trained without context, they change it by {other}."

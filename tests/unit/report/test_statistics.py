@@ -12,6 +12,7 @@ from context_ner.report import claims
 from context_ner.report.main_table import main_table, rows_by_cell
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Claim, Condition, difference, judge
+from context_ner.report.wording import bounds
 
 BEFORE = Cell("before", "plain", 1)
 
@@ -142,6 +143,17 @@ def test_the_opening_sentences_say_no_more_than_the_intervals_do(before, bm25, p
     (helps, _), (best, _), _ = summarise(bootstrap, findings)
     assert helps == points[0]
     assert best.endswith(points[1])
+
+
+def test_an_undecided_answer_shows_the_interval_that_holds_zero():
+    gain = 0.63
+    bootstrap = Bootstrap(made_up(grid_of({"before": [gain] * 3, "bm25": [gain] * 3}, {})))
+    findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {})}
+    [measured] = findings["claims"][0].measurements
+    assert measured.adjusted.low < 0 < measured.alone.low
+    point, evidence = next(summarise(bootstrap, findings))
+    assert "undecided" in point
+    assert evidence.endswith(f"widens that interval to {bounds(measured.adjusted)}.")
 
 
 def test_the_same_measure_is_taken_on_the_published_curves():
