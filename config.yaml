@@ -128,9 +128,6 @@ training:
   # With `passage` or `concordance` at k = 32, it then reads each sentence only once.
   packed: false
 
-  # With true, `encoder` must be a NER model, and training starts from its head, not a new one.
-  keep_head: false
-
 # Two shortcuts at test time. docs/performance.md gives their effect on the scores.
 prediction:
   # Tags the sentences with nothing like a name as all O, without the model. They are half of a novel.

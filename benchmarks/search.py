@@ -5,12 +5,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from name_swaps import NameSwapper
 
 from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.corpus.folds import FOLDS
@@ -31,14 +29,14 @@ VALIDATION_FOLDS = (0, 1)
 LABELS = ("O", "B-LOC", "I-LOC", "B-ORG", "I-ORG", "B-PER", "I-PER")
 RELEASED = Recipe(2, 16, 5e-5, "linear", shuffle=True, nameless_share=0.2)
 # Two packed inputs hold about as many wordpieces as sixteen sentences.
-PACKED = replace(RELEASED, epochs=1, batch_size=2, packed=True, keep_head=True)
+PACKED = replace(RELEASED, epochs=1, batch_size=2, packed=True)
+LARGE = "dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f"
 
 
 @dataclass(frozen=True)
 class Candidate:
     recipe: Recipe = PACKED
     heuristics: tuple[str, ...] = ("passage", "concordance")  # an epoch has each one's inputs
-    swapped: float = 0  # the share of the names
     encoder: str = "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
     seed: int = 0
 
@@ -46,27 +44,24 @@ class Candidate:
 MODELS = {
     "released": Candidate(RELEASED, ("none",)),
     "packed": Candidate(),
-    "new_head": Candidate(replace(PACKED, keep_head=False)),
-    "swapped": Candidate(swapped=0.5),
     "passages_only": Candidate(heuristics=("passage", "passage")),
     "longer": Candidate(replace(PACKED, epochs=2)),
     "second_seed": Candidate(seed=1),
-    "large": Candidate(encoder="dslim/bert-large-NER"),
+    "large": Candidate(replace(PACKED, learning_rate=2e-5), encoder=LARGE),
 }
 
 
 def train_candidate(candidate: Candidate, books: Sequence[Document], folder: Path) -> None:
-    swapper, rng = NameSwapper(books), Random(candidate.seed)
     copies: list[Document] = []
     contexts: dict[str, list[Context]] = {}
     for heuristic in candidate.heuristics:
         for book in books:
-            copy = replace(swapper.swap(book, candidate.swapped, rng), name=str(len(copies)))
+            copy = replace(book, name=str(len(copies)))
             [rankings] = retrieve([copy], heuristic, seed=0, run=0).values()
             contexts[copy.name] = [context_at(ranking, DEPTH) for ranking in rankings]
             copies.append(copy)
     with TemporaryDirectory() as encoder:
-        fetch_encoder(candidate.encoder, Path(encoder), keep_head=True)
+        fetch_encoder(candidate.encoder, Path(encoder))
         train(Path(encoder), copies, contexts, candidate.recipe, candidate.seed)[0].save(folder)
 
 

@@ -30,5 +30,4 @@ training:
   shuffle: true
   nameless_share: 0.2
   packed: false
-  keep_head: false
 prediction: {skim: true, bfloat16: true}

@@ -29,5 +29,4 @@ training:
   shuffle: true
   nameless_share: 0.2
   packed: false
-  keep_head: false
 prediction: {skim: false, bfloat16: false}

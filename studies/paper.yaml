@@ -29,5 +29,4 @@ training:
   shuffle: false
   nameless_share: 1.0
   packed: false
-  keep_head: false
 prediction: {skim: false, bfloat16: false}

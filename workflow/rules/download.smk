@@ -37,14 +37,8 @@ rule download_encoder:
     resources:
         **small("download_encoder"),
     params:
-        script=script(
-            "download_encoder",
-            encoder=study.encoder,
-            keep_head=study.training.keep_head,
-            setting="encoder",
-        ),
-        contents=lambda wildcards: json.dumps(encoder_identity(study.encoder))
-        + " with its head" * study.training.keep_head,
+        script=script("download_encoder", encoder=study.encoder),
+        contents=lambda wildcards: json.dumps(encoder_identity(study.encoder)),
     shell:
         "{params.script} 2>&1 | tee {log:q}"
 
@@ -56,12 +50,7 @@ use rule download_encoder as download_ner_model with:
         f"{LOGS}/download_ner_model.log",
     localrule: True  # `use rule` does not inherit it
     params:
-        script=script(
-            "download_encoder",
-            encoder=study.correction.model,
-            keep_head=True,
-            setting="correction.model",
-        ),
+        script=script("download_encoder", encoder=study.correction.model, keep_head=True),
         contents=lambda wildcards: json.dumps(encoder_identity(study.correction.model)),
 
 

@@ -38,19 +38,6 @@ class Encoder(Network):
         is_uncased = self._tokenize(["Anna"]) == self._tokenize(["anna"])
         self.marks_capitals = is_uncased and getattr(config, "type_vocab_size", 0) >= 2
 
-    @torch.no_grad()
-    def copy_head(self, source: "Encoder") -> None:
-        """Takes over what the source's head has learnt of the labels that both have."""
-        shared = [label for label in self.labels if label in source.labels]
-        if len(shared) < 2:
-            raise UserError(
-                f"training.keep_head: the encoder's labels ({', '.join(source.labels)}) hold none "
-                "of the corpus's types. Rename those in correction.types, or set it to false."
-            )
-        ours, theirs = ([each.labels.index(label) for label in shared] for each in (self, source))
-        self.model.classifier.weight[ours] = source.model.classifier.weight[theirs]
-        self.model.classifier.bias[ours] = source.model.classifier.bias[theirs]
-
     def set_packing(self, is_packed: bool) -> None:
         """It is saved in the model's config, so that the model is always read as it was trained."""
         self.model.config.packed_inputs = is_packed

@@ -46,9 +46,10 @@ def _from_the_hub(name: str, revision: str | None, labels: Sequence[str] | None)
     return Encoder(name, labels, revision=revision)
 
 
-def fetch_encoder(
-    source: str, folder: Path, keep_head: bool = False, setting: str = "encoder"
-) -> None:
+def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
     """Saves a copy that later jobs load without the network."""
     torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
-    load_encoder(source, setting, None if keep_head else ["O"]).save(folder)
+    if keep_head:
+        load_encoder(source, "correction.model").save(folder)
+    else:
+        load_encoder(source, "encoder", labels=["O"]).save(folder)

@@ -14,4 +14,3 @@ class Recipe:
     nameless_share: float = 1.0
     loss_on_context: bool = True
     packed: bool = False
-    keep_head: bool = False

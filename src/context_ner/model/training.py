@@ -54,8 +54,6 @@ def train(
     """
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents))
-    if recipe.keep_head:
-        encoder.copy_head(Encoder(pretrained))
     encoder.set_packing(recipe.packed)
     encoder.move_to_best_device()
     words = {token for d in documents for s in d.sentences for token in s.tokens}

@@ -108,7 +108,6 @@ class Training(Section):
     shuffle: bool
     nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
     packed: bool = False
-    keep_head: bool = False
 
     @property
     def recipe(self) -> Recipe:

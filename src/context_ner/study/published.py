@@ -28,7 +28,6 @@ DESIGN = {
     "training.shuffle": False,
     "training.nameless_share": 1.0,
     "training.packed": False,
-    "training.keep_head": False,
     "controls.long_context": [],
     "prediction.skim": False,
     "prediction.bfloat16": False,

@@ -192,20 +192,6 @@ def test_thinning_skips_only_sentences_with_nothing_like_a_name(tiny_bert):
     assert 8 < thin < 16
 
 
-def test_a_kept_head_goes_by_the_names_of_its_labels(trained):
-    source = Encoder(trained)
-    books = [document("Orla/B-PER sang", "the Anne/B-SHIP sank")]
-    kept, _ = fit(trained, books, keep_head=True, learning_rate=1e-9)
-
-    def row(encoder, label):
-        return encoder.model.classifier.weight[encoder.labels.index(label)]
-
-    assert kept.labels.index("B-PER") != source.labels.index("B-PER")
-    assert torch.allclose(row(kept, "B-PER"), row(source, "B-PER"), atol=1e-6)
-    with pytest.raises(UserError, match="none of the corpus's types"):
-        fit(trained, [document("the Anne/B-SHIP sank")], keep_head=True)
-
-
 def test_a_model_is_read_as_it_was_last_trained(tiny_bert, stories, tmp_path):
     fit(tiny_bert, stories[:1], packed=True)[0].save(tmp_path / "packed")
     fit(tmp_path / "packed", stories[:1])[0].save(tmp_path / "again")

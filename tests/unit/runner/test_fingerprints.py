@@ -4,14 +4,14 @@ from context_ner.bundle import ROOT
 from context_ner.runner.fingerprint import fingerprint
 
 PINNED = {
-    "ask_model": "7da52950b3be3afd",
+    "ask_model": "15a8036361dca75b",
     "flag": "157eec17ce53408d",
     "correct": "acea3aefa73feb3c",
     "split": "bf9079b37f9e9806",
     "make_folds": "5c405cd2c7963525",
     "tag_parts_of_speech": "46b06b4433138de9",
     "retrieve": "2d2f1a7eb2cfb9d7",
-    "train": "752533208fe34f3e",
+    "train": "1cd3d35af1c315ec",
 }
 
 
