@@ -35,7 +35,8 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
     )
     models = ("bm25", "bm25-target_loss")  # the first, because it now trains on long context
     assert study.plan()["train"] == {f"models/{model}/fold0/run0" for model in models}
-    study.run("report")
+    study.run("report", "results/tiny/provenance/versions.yaml")
+    assert "mine:opening: " in (study.results / "provenance/versions.yaml").read_text()
     ks = pd.read_csv(study.results / "metrics.csv").groupby("heuristic")["k"].agg(list)
     assert (ks["bm25"], ks["reranker"], ks["mine:opening"]) == ([1, 2, 4, 6], [1, 2], [1, 2])
     controls = pd.read_csv(study.results / "controls.csv")

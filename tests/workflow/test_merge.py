@@ -50,3 +50,12 @@ def test_other_tags_and_a_folder_in_use_are_refused(tmp_path):
         )
     with pytest.raises(UserError, match="different text or tags"):
         merge(parts, tmp_path / "merged")
+
+
+def test_packages_may_differ_but_not_the_code_of_ones_own_retriever(tmp_path):
+    parts = [store(tmp_path / str(fold), COUNTS[COUNTS["fold"] == fold]) for fold in (0, 1)]
+    for fold in "01":
+        versions = f"torch: '2.{fold}'\nmine:opening: abc{fold}\n"
+        (tmp_path / fold / "provenance/versions.yaml").write_text(versions)
+    with pytest.raises(UserError, match="ran different code as mine:opening"):
+        merge(parts, tmp_path / "merged")

@@ -60,7 +60,7 @@ def test_chapters_own_types_a_given_split_and_a_model_to_keep(empty, tiny_bert, 
 
 def test_a_packed_model_is_scored_and_then_tags_a_book_in_passages(empty, trained, stories):
     grouped = ["passage", "concordance"]
-    recipe = {"epochs": 6, "batch_size": 2, "learning_rate": 2e-3}
+    recipe = {"epochs": 15, "batch_size": 2, "learning_rate": 5e-3}
     empty.configure(
         study="tiny",
         encoder=str(trained),

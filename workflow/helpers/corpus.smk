@@ -42,6 +42,12 @@ def documents_to_rank(wildcards):
     return rules.split.output.documents
 
 
+def own_retrievers():
+    """The checksum of each one's file."""
+    names = {*study.heuristics, *study.oracles, *study.training.shared_on} - set(HEURISTICS)
+    return {name: checksum(plugin_file(name)) for name in sorted(names)}
+
+
 def retrieval_logic(wildcards):
     name = wildcards.heuristic
     return [logic("retrieve", name), None if name in HEURISTICS else checksum(plugin_file(name))]

@@ -138,6 +138,6 @@ rule record_provenance:
     params:
         script=script("record_provenance"),
         logic=logic("record_provenance"),
-        settings=settings(study=study.model_dump(exclude={"mirror"})),
+        settings=settings(study=study.model_dump(exclude={"mirror"}), retrievers=own_retrievers()),
     shell:
         "{params.script} {params.settings:q} 2>&1 | tee {log:q}"

@@ -12,12 +12,13 @@ def main(
     sentences: list[Path],
     follows: list[Path],
     study: dict[str, Any],
+    retrievers: dict[str, str],
     config: Path,
     versions: Path,
     checksums: Path,
 ) -> None:
     write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
-    write_text(versions, yaml.safe_dump(package_versions(), sort_keys=False))
+    write_text(versions, yaml.safe_dump(package_versions() | retrievers, sort_keys=False))
     results = checksums.parents[1]
     digests = {
         folder / name: digest

@@ -41,7 +41,7 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     if not pairs:
         known = dict.fromkeys([_describe_cells(a, ours), _describe_cells(b, theirs)])
         raise UserError(
-            "There is nothing to compare: the studies lack these cells, or have no k in common.\n"
+            f"There is nothing to compare: {_what_is_lacking(a, b, ours.cells, theirs.cells)}.\n"
             + "\n".join(known)
         )
     if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
@@ -65,6 +65,8 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     notes = [f"Paired bootstrap over {books}. Rows are means over their k."]
     if len(pairs) > 1:
         notes.append(f"The verdicts allow for {len(pairs)} comparisons (Bonferroni).")
+    else:
+        notes.append("The verdict holds only if you chose this pair before seeing the scores.")
     table = pd.DataFrame(rows).to_string(index=False)
     return f"A: {a.folder}\nB: {b.folder}\n\n{table}\n\n{' '.join(notes)}"
 
@@ -144,6 +146,16 @@ def _select(cells: list[Cell], side: Side, other: Side, name: str, oracle: bool)
         return found
     k = (other.k or None) if side.k is None else side.k
     return [cell for cell in found if cell.k == k or (k is None and cell.k)]
+
+
+def _what_is_lacking(a: Side, b: Side, ours: list[Cell], theirs: list[Cell]) -> str:
+    for letter, side, other, cells in (("A", a, b, ours), ("B", b, a, theirs)):
+        for field, prefix in (("heuristic", ""), ("decoding", ""), ("k", "k=")):
+            value = getattr(side, field) or getattr(other, field)
+            if value and all(getattr(cell, field) != value for cell in cells):
+                hint = ". What only one side names holds for both" * (not getattr(side, field))
+                return f"{letter} has no {prefix}{value}{hint}"
+    return "the studies lack these cells, or have no k in common"
 
 
 def _label(cells: list[Cell]) -> str:

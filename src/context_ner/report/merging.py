@@ -1,6 +1,7 @@
 """The `merge` command: joins folds that ran apart into one result, with its figures and report."""
 
 import logging
+import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ from context_ner.report.figures.stored import draw_stored
 from context_ner.report.figures.style import save
 from context_ner.report.page import write_report
 from context_ner.report.results import SETTINGS, Results, find_results, read_results
+from context_ner.retrieval.plugins import PLUGIN_PATTERN
 from context_ner.study import grid
 
 log = logging.getLogger(__name__)
@@ -34,6 +36,7 @@ def merge(names: Sequence[str], out: Path) -> None:
     _check_no_fold_is_repeated(folders, parts)
     for folder, part in zip(folders[1:], parts[1:], strict=True):
         _check_same_design(folders[0], parts[0], folder, part)
+    _check_same_retrievers(folders)
     merged = _join(parts)
     with atomic(out, sealed=False) as scratch:
         for name, table in merged.tables.items():
@@ -75,6 +78,20 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
     if lacking := sorted(part.tables.keys() ^ other.tables.keys()):
         where = other_folder if lacking[0] in part.tables else folder
         raise UserError(f"{where} has no {lacking[0]}.csv. Run that study to its end first.")
+
+
+def _check_same_retrievers(folders: Sequence[Path]) -> None:
+    """The version of a user's own retriever is the checksum of its file."""
+    found: dict[str, tuple[str, Path]] = {}
+    for folder in folders:
+        for file in sorted(folder.glob("provenance/versions*.yaml")):
+            for name, version in yaml.safe_load(file.read_bytes()).items():
+                first, where = found.setdefault(name, (version, folder))
+                if re.fullmatch(PLUGIN_PATTERN, name) and version != first:
+                    raise UserError(
+                        f"{where} and {folder} ran different code as {name}. Copy one's file to "
+                        "the other machine, and run that study again."
+                    )
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

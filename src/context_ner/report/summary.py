@@ -57,7 +57,8 @@ def _best_of(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
     scores = {name: bootstrap.mean([Cell(name, mode, k) for k in ks]) for name in names}
     best, *others = sorted(names, key=lambda name: -scores[name][0])
     gain = bootstrap.interval(scores[best] - bootstrap.score(BASELINE_CELL))
-    evidence = f"Averaged over k = {', '.join(map(str, ks))}, it changes F1 by {_points(gain)}."
+    where = f"{'Averaged over' if ks[1:] else 'At'} k = {', '.join(map(str, ks))}"
+    evidence = f"{where}, it changes F1 by {_points(gain)}."
     if not others:
         yield f"The only {noun} is {best}.", evidence
         return

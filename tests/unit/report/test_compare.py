@@ -55,7 +55,8 @@ def test_different_test_books_are_refused_unless_the_folds_are_named(tmp_path):
     ("first", "message"),
     [
         ("a", "are the same"),
-        ("a,bm52", "results/a has bm25, mine:own, none, oracle bm25"),
+        ("a,bm25,k=3", "A has no k=3"),
+        ("a,bm52", "A has no bm52.\nresults/a has bm25, mine:own, none, oracle bm25"),
         ("a,bm25,before", "at most one heuristic"),
         ("c", "Name a study that has run, or one of .*reference/best"),
     ],

@@ -64,6 +64,7 @@ def draw_curves(
         _use_one_scale(panels)
         panels[0].set_title("This study")
         panels[1].set_title("Published")
+        notes[0] += " The panels' baselines are set level."
         notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
     _add_legend(panels[-1], baselines, lines)
     add_titles(figure, f"{caption.prefix}{curves.title}", *notes)
@@ -121,4 +122,7 @@ def _explain_bars(counts: pd.DataFrame, books: int, points: pd.DataFrame) -> str
     size = ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sizes.items())
     if points["reach"].isna().all():
         return f"{size}." if points.empty else f"{size}: too few books for intervals."
-    return f"{size}. Bars: 95% interval of the gain over no context, paired over books."
+    return (
+        f"{size}. Bars: 95% interval of the gain over the dotted line, paired over books,\n"
+        "with no allowance for multiple comparisons: one bar alone gives no verdict."
+    )

@@ -57,7 +57,7 @@ def draw_distances(
         axes.set(xlabel="Distance in sentences", ylabel="Share of picks (%)")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     which = "where it fixes a tag" if only_helpful else "ties included"
-    note = f"The oracle's pick at k = 1, {which}, in all folds and runs. Grey: local context."
+    note = f"The oracle's pick at k = 1, {which}, in all folds and runs. Grey band: local context."
     pick = "helpful pick" if only_helpful else "pick"
     add_titles(
         figure, f"{caption.prefix}How far away the oracle's {pick} lies", note, caption.source
