@@ -24,7 +24,7 @@ k: [1, 2, 4, 6]
 oracle_k: [1, 2, 4]
 candidates: 16
 folds: 5
-only_folds: [0, 1, 2, 3]
+only_folds: []
 validation: false
 runs: 1
 seed: 0

@@ -64,8 +64,10 @@ def draw_curves(
         _use_one_scale(panels)
         panels[0].set_title("This study")
         panels[1].set_title("Published")
-        notes[0] += " The panels' baselines are set level."
         notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
+        notes.insert(
+            1, "The axes are shifted to set the published baseline level with our dotted line."
+        )
     _add_legend(panels[-1], baselines, lines)
     add_titles(figure, f"{caption.prefix}{curves.title}", *notes)
     return figure
