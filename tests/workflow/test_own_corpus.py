@@ -74,7 +74,7 @@ def test_a_packed_model_is_scored_and_then_tags_a_book_in_passages(empty, traine
     empty.run()
     f1 = pd.read_csv(empty.results / "metrics.csv").groupby("heuristic")["f1"].min()
     assert set(f1.index) == {"none", *grouped}
-    assert f1["none"] > 50
+    assert f1.min() > 25  # an untrained head scores about 0
 
     text = " ".join(token for sentence in stories[0].sentences for token in sentence.tokens)
     by_default, in_passages, alone = (
