@@ -67,6 +67,7 @@ heuristics: [none, before, after, surrounding, random, samenoun, bm25, names]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 
 # Ways to turn the model's probabilities into tags. They need no model pass, and `plain` always runs.
+# There is also `merged`, which suits `training.packed`.
 decodings: [plain, valid_path, pooled, joined]
 
 # The controls that cost more than a little; the others always run. Each lists some of `heuristics`.

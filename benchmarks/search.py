@@ -76,10 +76,11 @@ class Search:
         self.validation = [b for b in books if self.fold_of[b.name] in VALIDATION_FOLDS]
 
     def count(self, method: str) -> pd.DataFrame:
-        voters = [self.predictions(*voter.split(".")) for voter in method.split("+")]
+        names, _, decoding = method.partition(",")
+        voters = [self.predictions(*voter.split(".")) for voter in names.split("+")]
         counts = []
         for book in self.validation:
-            counted = count_mentions(book, vote(book, voters), seen=())
+            counted = count_mentions(book, vote(book, voters, decoding or "joined"), seen=())
             counts.append(counted.assign(method=method, fold=self.fold_of[book.name]))
         by_book = pd.concat(counts).groupby(["method", "fold", "document"], as_index=False)
         return by_book[TOTALS].sum()
@@ -95,13 +96,13 @@ class Search:
         return PREDICTIONS.read(file)
 
 
-def vote(book: Document, voters: Sequence[Sequence[Prediction]]) -> list[Tags]:
-    """The decoding `joined`, from the mean of the voters' probabilities."""
+def vote(book: Document, voters: Sequence[Sequence[Prediction]], decoding: str) -> list[Tags]:
+    """Decodes the pooled mean of the voters' probabilities."""
     by_sentence = zip(
         *([p for p in each if p.document == book.name] for each in voters), strict=True
     )
     means = [np.mean([as_array(p.probabilities, LABELS) for p in ps], axis=0) for ps in by_sentence]
-    return best_paths(pool([s.tokens for s in book.sentences], means, LABELS), LABELS, "joined")
+    return best_paths(pool([s.tokens for s in book.sentences], means, LABELS), LABELS, decoding)
 
 
 def print_gains(counts: pd.DataFrame, baseline: str) -> None:
@@ -122,7 +123,7 @@ def print_gains(counts: pd.DataFrame, baseline: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("counts", type=Path, help="a CSV file to read, and to add the methods to")
-    parser.add_argument("methods", nargs="*", help="MODEL.HEURISTIC; join several by + to vote")
+    parser.add_argument("methods", nargs="*", help="MODEL.HEURISTIC[+ others, to vote][,merged]")
     parser.add_argument("--against", default="released.none", metavar="METHOD")
     parser.add_argument("--split", type=Path, default=Path("results/best/split"))
     parser.add_argument("--folder", type=Path, default=Path("results/search"))

@@ -85,11 +85,12 @@ def count_all(model: ReadyModel, chapters: Sequence[Document]) -> Iterator[pd.Da
 def tag(
     model: ReadyModel, documents: Sequence[Document], heuristic: str, pools: bool
 ) -> Iterator[Tags]:
-    """Every method has the path search of `joined`, so that they differ in context alone."""
+    """Every method has the path search that `tag` uses, so that they differ in context alone."""
+    search = "merged" if model.is_packed else "joined"
     for document in documents:
         text = [sentence.tokens for sentence in document.sentences]
         predictions = model.predict(document, heuristic)
-        yield from best_paths(*weigh(text, predictions, "pooled" if pools else "plain"), "joined")
+        yield from best_paths(*weigh(text, predictions, "pooled" if pools else "plain"), search)
 
 
 def count(chapters: Sequence[Document], tags: Iterator[Tags]) -> pd.DataFrame:

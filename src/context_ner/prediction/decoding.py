@@ -34,11 +34,15 @@ def weigh(
     types = sorted({tag[2:] for p in predictions for word in p.probabilities for tag in word})
     labels = ("O", *(f"{prefix}-{name}" for name in types for prefix in "BI"))
     sentences = [as_array(prediction.probabilities, labels) for prediction in predictions]
-    return pool(text, sentences, labels) if decoding in ("pooled", "joined") else sentences, labels
+    pools = decoding not in ("plain", "valid_path")
+    return pool(text, sentences, labels) if pools else sentences, labels
 
 
 def best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) -> list[Tags]:
-    adjacent = ADJACENT_NAMES if decoding == "joined" else 1
+    adjacent = ADJACENT_NAMES if decoding in ("joined", "merged") else 1
+    if decoding == "merged":
+        counts_for = np.array([[b in (a, f"I{a[1:]}") for b in labels] for a in labels])
+        sentences = [rows @ counts_for for rows in sentences]  # a B counts for its I too
     return [best_valid_path(rows, labels, adjacent) for rows in sentences]
 
 

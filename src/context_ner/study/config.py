@@ -27,7 +27,7 @@ from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 
 BASELINE = "none"
-DECODINGS = ("plain", "valid_path", "pooled", "joined")
+DECODINGS = ("plain", "valid_path", "pooled", "joined", "merged")
 
 Item = TypeVar("Item")
 

@@ -45,7 +45,7 @@ def tag(
             log.warning(f"{path} is skipped")
             errors.append(str(error))
             continue
-        tagger._predict  # noqa: B018  # a model that does not load stops all files, not one
+        tagger._method  # noqa: B018  # a model that does not load stops all files, not one
         log.info(f"{path} ({number} of {len(paths)}): {sum(map(len, text.documents))} sentences")
         started = time.monotonic()
         try:

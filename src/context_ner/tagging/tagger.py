@@ -61,10 +61,10 @@ class BookTagger:
     def _tag(self, book: BookText, title: str) -> TaggedBook:
         text: list[Words] = []
         found: list[Found] = []
-        decoding = "valid_path" if self._context == "none" else "joined"
+        predict, decoding = self._method
         for document in book.documents:
             words = plain_spelling([book.tokens(spans) for spans in document])
-            entities = find_entities_in(words, self._predict, decoding, not self._model_spans)
+            entities = find_entities_in(words, predict, decoding, not self._model_spans)
             found += [replace(each, sentence=each.sentence + len(text)) for each in entities]
             text += words
         mentions = list(to_mentions(book, text, found))
@@ -81,16 +81,20 @@ class BookTagger:
         return TaggedBook(title, method, with_characters(mentions, characters), book, characters)
 
     @cached_property
-    def _predict(self) -> Predict:
+    def _method(self) -> tuple[Predict, str]:
+        """Loads the model, and gives the way to read a document with it, and the decoding."""
         log.info(f"loading {self._model}")
         # Only now, so that a mistyped command does not wait for torch.
         from context_ner.model.pretrained import ReadyModel
 
         model = ReadyModel(self._model)
+        decoding = "merged" if model.is_packed else "joined"
+        if self._context == "none":
+            return partial(model.predict, heuristic="none"), "valid_path"
         if self._context != DEFAULT_CONTEXT:
-            return partial(model.predict, heuristic=self._context)
+            return partial(model.predict, heuristic=self._context), decoding
         if model.is_packed:
-            return partial(model.predict, heuristic="passage")
+            return partial(model.predict, heuristic="passage"), decoding
         if self._read_all:
-            return partial(model.predict, heuristic="none")
-        return partial(model.predict_from_a_sample, sample=read_until_sure)
+            return partial(model.predict, heuristic="none"), decoding
+        return partial(model.predict_from_a_sample, sample=read_until_sure), decoding

@@ -62,12 +62,19 @@ def test_the_halves_of_a_name_are_joined_unless_the_model_is_certain():
     assert decoded("joined", {"Tam": {"B-PER": 1}, "Orla": {"B-PER": 1}}) == ["B-PER B-PER"]
 
 
+def test_merging_keeps_a_word_that_the_model_takes_for_the_start_of_a_second_name():
+    halves = {"Bag": {"B-LOC": 0.99}, "End": {"B-LOC": 0.95, "I-LOC": 0.01}}
+    assert decoded("joined", halves) == ["B-LOC O"]
+    assert decoded("merged", halves) == ["B-LOC I-LOC"]
+    assert decoded("merged", {"Orla": PERSON, "Vell": {"B-LOC": 0.95}}) == ["B-PER B-LOC"]
+
+
 def test_words_in_lower_case_are_not_pooled():
     book = [{"the": {}}, *[{"the": PERSON}] * 9]
     assert decoded("pooled", *book)[0] == "O"
 
 
-@pytest.mark.parametrize("decoding", ["valid_path", "pooled", "joined"])
+@pytest.mark.parametrize("decoding", ["valid_path", "pooled", "joined", "merged"])
 def test_a_book_without_names(decoding):
     assert decoded(decoding, {"It": {}, "rained": {}}) == ["O O"]
 
