@@ -1,0 +1,33 @@
+# The winner of the search for a better method, on the paper study's folds.
+# docs/results.md says how it was chosen. config.yaml explains each setting.
+study: packed
+corpus: dekker
+correction:
+  apply: []
+  review: [untagged_character, unlisted_person, uncapitalised_person]
+  model: null
+encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
+heuristics: [none, passage, concordance]
+oracles: []
+decodings: [plain, valid_path, pooled, joined, merged]
+controls: {target_loss: [], long_context: []}
+k: [32]
+oracle_k: []
+candidates: 8
+folds: 5
+only_folds: []
+validation: false
+runs: 2
+seed: 0
+keep_models: true
+training:
+  k: [32]
+  shared_on: [passage, concordance]
+  epochs: 1
+  batch_size: 2
+  learning_rate: 2.0e-5
+  schedule: linear
+  shuffle: true
+  nameless_share: 0.2
+  packed: true
+prediction: {skim: true, bfloat16: true}
