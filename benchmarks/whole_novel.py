@@ -14,7 +14,7 @@ from context_ner.corpus.conll import read_conll
 from context_ner.corpus.documents import Document
 from context_ner.corpus.reading import find_conll_files
 from context_ner.corpus.sentences import split_sentences
-from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.evaluation.bootstrap import Bootstrap, Interval, Values
 from context_ner.evaluation.counting import count_mentions
 from context_ner.files.tables import read_table, write_table
 from context_ner.model.pretrained import K, ReadyModel
@@ -59,38 +59,45 @@ def main() -> None:
     parser.add_argument("counts", type=Path, help="a CSV file to make or, if it exists, to read")
     parser.add_argument("--novel", type=Path, help="the folder of CoNLL chapters")
     parser.add_argument("--model", default="dslim/bert-base-NER")
+    parser.add_argument("--over", type=Path, help="another model's counts, for a paired comparison")
     arguments = parser.parse_args()
     if not arguments.counts.exists():
         if not arguments.novel:
             parser.error(f"to make {arguments.counts}, give --novel")
         logging.basicConfig(format="%(message)s")
         logging.getLogger("context_ner").setLevel(logging.INFO)
-        files = in_numeric_order(find_conll_files(arguments.novel))
-        chapters = [split_sentences(chapter) for file in files for chapter in read_conll(file)]
-        counts = count_all(RememberingModel(arguments.model), chapters)
+        counts = count_all(RememberingModel(arguments.model), read_chapters(arguments.novel))
         write_table(arguments.counts, pd.concat(counts))
     print_effects(read_table(arguments.counts))
+    if arguments.over:
+        print_gains(read_table(arguments.counts), read_table(arguments.over))
+
+
+def read_chapters(folder: Path) -> list[Document]:
+    files = in_numeric_order(find_conll_files(folder))
+    return [split_sentences(chapter) for file in files for chapter in read_conll(file)]
 
 
 def count_all(model: ReadyModel, chapters: Sequence[Document]) -> Iterator[pd.DataFrame]:
-    novel = [join("novel", chapters)]
-    alone = tag(model, novel, "none", pools=False)
+    alone = tag(model, chapters, "chapter", "none", pools=False)
     yield count(chapters, alone).assign(method="none", scope="sentence")
     for method, (heuristic, pools) in (PACKED_METHODS if model.is_packed else METHODS).items():
-        for scope, documents in zip(SCOPES, (chapters, novel), strict=True):
-            tags = tag(model, documents, heuristic, pools)
+        for scope in SCOPES:
+            tags = tag(model, chapters, scope, heuristic, pools)
             yield count(chapters, tags).assign(method=method, scope=scope)
 
 
 def tag(
-    model: ReadyModel, documents: Sequence[Document], heuristic: str, pools: bool
+    model: ReadyModel, chapters: Sequence[Document], scope: str, heuristic: str, pools: bool
 ) -> Iterator[Tags]:
     """Every method has the path search that `tag` uses, so that they differ in context alone."""
-    search = "merged" if model.is_packed else "joined"
-    for document in documents:
-        text = [sentence.tokens for sentence in document.sentences]
-        predictions = model.predict(document, heuristic)
-        yield from best_paths(*weigh(text, predictions, "pooled" if pools else "plain"), search)
+    for group in [chapters] if scope == "novel" else [[chapter] for chapter in chapters]:
+        # A passage ends with its chapter, so that the scopes differ in pooling alone.
+        documents = group if heuristic == "passage" else [join(scope, group)]
+        text = [sentence.tokens for chapter in group for sentence in chapter.sentences]
+        predictions = [each for part in documents for each in model.predict(part, heuristic)]
+        weights = weigh(text, predictions, "pooled" if pools else "plain")
+        yield from best_paths(*weights, model.decoding)
 
 
 def count(chapters: Sequence[Document], tags: Iterator[Tags]) -> pd.DataFrame:
@@ -106,22 +113,35 @@ def mapped(tags: Tags) -> Tags:
     return tuple(tag[:2] + TYPES[tag[2:]] if tag[2:] in TYPES else "O" for tag in tags)
 
 
-def print_effects(counts: pd.DataFrame) -> None:
+def score(counts: pd.DataFrame) -> tuple[Bootstrap, dict[tuple[str, str], Values]]:
+    """F1 by method and scope. Any counts of the same chapters get the same resamples."""
     cells = counts.rename(columns={"method": "heuristic", "scope": "mode"})
     bootstrap = Bootstrap(cells.assign(k=K, decoding="joined", fold=0, run=0))
-    f1 = {(c.heuristic, c.mode): bootstrap.score(c) for c in bootstrap.cells}
+    return bootstrap, {(c.heuristic, c.mode): bootstrap.score(c) for c in bootstrap.cells}
+
+
+def print_effects(counts: pd.DataFrame) -> None:
+    bootstrap, f1 = score(counts)
     alone = f1["none", "sentence"]
     print(f"F1, with 95% intervals over {bootstrap.books} chapters. No context: {alone[0]:.2f}")
     for method in counts.loc[counts["method"] != "none", "method"].unique():
         chapter, novel = (f1[method, scope] for scope in SCOPES)
         print(f"{method}: chapter {chapter[0]:.2f}, novel {novel[0]:.2f}")
-        for name, values in {
-            "chapter - none": chapter - alone,
-            "novel - none": novel - alone,
-            "novel - chapter": novel - chapter,
-        }.items():
-            gain = bootstrap.interval(values)
-            print(f"  {name}: {gain.effect:+.2f} ({gain.low:+.2f} to {gain.high:+.2f})")
+        print_gain("chapter - none", bootstrap.interval(chapter - alone))
+        print_gain("novel - none", bootstrap.interval(novel - alone))
+        print_gain("novel - chapter", bootstrap.interval(novel - chapter))
+
+
+def print_gains(counts: pd.DataFrame, other: pd.DataFrame) -> None:
+    bootstrap, f1 = score(counts)
+    baseline = score(other)[1]["pooling", "novel"]
+    print(f"Over the other model with the novel's pooling, which scores {baseline[0]:.2f}:")
+    for cell, values in f1.items():
+        print_gain(", ".join(cell), bootstrap.interval(values - baseline))
+
+
+def print_gain(name: str, gain: Interval) -> None:
+    print(f"  {name}: {gain.effect:+.2f} ({gain.low:+.2f} to {gain.high:+.2f})")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ class ReadyModel:
         self.encoder.move_to_best_device()
         self.encoder.round_for_prediction()
         self.is_packed = self.encoder.frame.is_packed
+        self.decoding = "merged" if self.is_packed else "joined"  # what each kind was scored with
         self.is_ours = self.is_packed or _has_training_record(self.encoder)
         self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
         # BIOES has two labels for each of B and I.

@@ -88,13 +88,12 @@ class BookTagger:
         from context_ner.model.pretrained import ReadyModel
 
         model = ReadyModel(self._model)
-        decoding = "merged" if model.is_packed else "joined"
         if self._context == "none":
             return partial(model.predict, heuristic="none"), "valid_path"
         if self._context != DEFAULT_CONTEXT:
-            return partial(model.predict, heuristic=self._context), decoding
+            return partial(model.predict, heuristic=self._context), model.decoding
         if model.is_packed:
-            return partial(model.predict, heuristic="passage"), decoding
+            return partial(model.predict, heuristic="passage"), model.decoding
         if self._read_all:
-            return partial(model.predict, heuristic="none"), decoding
-        return partial(model.predict_from_a_sample, sample=read_until_sure), decoding
+            return partial(model.predict, heuristic="none"), model.decoding
+        return partial(model.predict_from_a_sample, sample=read_until_sure), model.decoding
