@@ -95,8 +95,9 @@ only_folds: []
 # held out from its training, and scored in their place.
 validation: false
 
-# Each run trains again on the same folds, with another seed.
+# Each run trains again on the same folds, with another seed. `only_runs: [1]` makes the second alone.
 runs: 1
+only_runs: []
 seed: 0
 
 # With false, a model is deleted once its predictions are stored. A new k then trains it again.

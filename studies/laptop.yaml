@@ -17,6 +17,7 @@ folds: 5
 only_folds: [0, 1]
 validation: false
 runs: 1
+only_runs: []
 seed: 0
 keep_models: true
 training:

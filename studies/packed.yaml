@@ -18,6 +18,7 @@ folds: 5
 only_folds: []
 validation: false
 runs: 2
+only_runs: []
 seed: 0
 keep_models: true
 training:

@@ -17,6 +17,7 @@ folds: 5
 only_folds: []
 validation: false
 runs: 3
+only_runs: []
 seed: 0
 keep_models: false  # all 120 would take 52 GB
 training:

@@ -8,27 +8,29 @@ from context_ner.report.merging import merge
 COUNTS = made_up(grid_of({"bm25": [1, 2, 3]}, {}), books=10)
 
 
-def test_folds_that_ran_apart_give_the_tables_of_one_run(study, tmp_path):
+def test_folds_and_runs_that_were_made_apart_give_the_tables_of_one_run(study, tmp_path):
     study.configure(heuristics=["none"], oracles=["bm25"])
     parts = []
-    for folds in [0], [1], []:
-        study.configure(only_folds=folds)
+    for folds, runs, only_runs in ([0], 1, []), ([1], 1, []), ([], 2, [1]), ([], 2, []):
+        study.configure(only_folds=folds, runs=runs, only_runs=only_runs)
         study.run("metrics", "results/tiny/distances.csv")
         parts.append(study.copy_to(tmp_path / f"copy{len(parts)}").results)
-    first, second, whole = parts
-    merge([str(second), str(first)], tmp_path / "merged")
+    *apart, whole = parts
+    merge(list(map(str, reversed(apart))), tmp_path / "merged")
     for name in ("metrics", "controls", "counts", "truncation", "distances"):
         merged, expected = (pd.read_csv(f / f"{name}.csv") for f in (tmp_path / "merged", whole))
         pd.testing.assert_frame_equal(merged, expected)
-    assert "8\nbooks in 2 folds" in (tmp_path / "merged/report.html").read_text()
-    assert (tmp_path / "merged/provenance/versions_fold1.yaml").exists()
+    assert "8\nbooks in 2 folds,\nwith 2\nruns" in (tmp_path / "merged/report.html").read_text()
+    for name in ("versions_fold1.yaml", "versions_fold1_run1.yaml"):
+        assert (tmp_path / "merged/provenance" / name).exists()
 
 
 @pytest.mark.parametrize(
     ("fold", "settings", "message"),
     [
         (1, {"seed": 7, "prediction": {"skim": True, "bfloat16": False}}, "skim: False and True"),
-        (0, {}, "Fold 0 is in both"),
+        (0, {}, "Fold 0, run 0, is in both"),
+        (1, {"runs": 2}, "counts.csv does not fit"),
         (1, {"only_folds": [2]}, "counts.csv does not fit"),
     ],
 )
@@ -38,6 +40,13 @@ def test_folds_that_do_not_belong_together_are_refused(tmp_path, fold, settings,
     with pytest.raises(UserError, match=message):
         merge([first, second], tmp_path / "merged")
     assert not (tmp_path / "merged").exists()
+
+
+def test_every_fold_needs_the_same_runs(tmp_path):
+    first = store(tmp_path / "a", COUNTS.query("fold < 2"))
+    second = store(tmp_path / "b", COUNTS.query("fold == 0").assign(run=1), runs=2, only_runs=[1])
+    with pytest.raises(UserError, match="Fold 1 lacks run 1"):
+        merge([first, second], tmp_path / "merged")
 
 
 def test_other_tags_and_a_folder_in_use_are_refused(tmp_path):

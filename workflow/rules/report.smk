@@ -1,4 +1,4 @@
-FOR_EXAMPLES = [e for e in GRID if e.run == 0]
+FOR_EXAMPLES = [e for e in GRID if e.run == study.runs_to_make[0]]
 TEMPLATES = [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]
 
 

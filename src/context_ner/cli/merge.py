@@ -1,4 +1,4 @@
-"""Join folds that ran apart into one result, with its figures and report."""
+"""Join folds and runs that were made apart into one result, with its figures and report."""
 
 import argparse
 from pathlib import Path

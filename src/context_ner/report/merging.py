@@ -1,9 +1,10 @@
-"""The `merge` command: joins folds that ran apart into one result, with its figures and report."""
+"""The `merge` command: joins folds and runs that were made apart into one result and report."""
 
 import logging
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,12 @@ from context_ner.report.page import write_report
 from context_ner.report.results import SETTINGS, Results, find_results, read_results
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 from context_ner.study import grid
+from context_ner.study.config import Study
 
 log = logging.getLogger(__name__)
 
-MAY_DIFFER = {"study", "only_folds", "keep_models", "mirror"}  # they change no prediction
+# They change no prediction.
+MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror"}
 CHECKSUMS = "provenance/checksums.sha256"
 SENTENCES = "split/documents.json"
 
@@ -33,7 +36,7 @@ def merge(names: Sequence[str], out: Path) -> None:
     if out.exists():
         raise UserError(f"--out: {out} exists already. Move it away, or choose another folder.")
     parts = list(map(read_results, folders))
-    _check_no_fold_is_repeated(folders, parts)
+    _check_each_run_is_there_once(folders, parts)
     for folder, part in zip(folders[1:], parts[1:], strict=True):
         _check_same_design(folders[0], parts[0], folder, part)
     _check_same_retrievers(folders)
@@ -50,19 +53,33 @@ def merge(names: Sequence[str], out: Path) -> None:
         outputs = (scratch / name for name in ("report.html", "table.csv", "table.tex"))
         write_report(merged, figures, {}, *outputs)
     folds = ", ".join(map(str, merged.study.folds_to_run))
-    log.info(f"Merged folds {folds} of {merged.study.folds}. Open {out / 'report.html'}")
+    runs = f", with {len(merged.study.runs_to_make)} runs" * (len(merged.study.runs_to_make) > 1)
+    log.info(f"Merged folds {folds} of {merged.study.folds}{runs}. Open {out / 'report.html'}")
 
 
-def _check_no_fold_is_repeated(folders: Sequence[Path], parts: Sequence[Results]) -> None:
-    """All of a fold's cells must come from one model."""
-    found: dict[int, Path] = {}
+def _check_each_run_is_there_once(folders: Sequence[Path], parts: Sequence[Results]) -> None:
+    """All cells of a fold's run must come from one model, and every fold needs the same runs."""
+    found: dict[tuple[int, int], Path] = {}
     for folder, part in zip(folders, parts, strict=True):
-        if sorted(set(part.tables["counts"]["fold"])) != part.study.folds_to_run:
+        counts, made = part.tables["counts"], _folds_and_runs(part.study)
+        if set(zip(counts["fold"], counts["run"], strict=True)) != set(made):
             raise UserError(f"{folder}: counts.csv does not fit {SETTINGS}. Run that study again.")
-        for fold in part.study.folds_to_run:
-            if fold in found:
-                raise UserError(f"Fold {fold} is in both {found[fold]} and {folder}.")
-            found[fold] = folder
+        for fold, run in made:
+            if (fold, run) in found:
+                raise UserError(
+                    f"Fold {fold}, run {run}, is in both {found[fold, run]} and {folder}."
+                )
+            found[fold, run] = folder
+    folds, runs = map(set, zip(*found, strict=True))
+    for fold, run in sorted(set(product(folds, runs)) - found.keys()):
+        raise UserError(
+            f"Fold {fold} lacks run {run}, which another fold has. Make it with --config "
+            f'"only_folds=[{fold}]" runs={run + 1} "only_runs=[{run}]", and merge that too.'
+        )
+
+
+def _folds_and_runs(study: Study) -> list[tuple[int, int]]:
+    return list(product(study.folds_to_run, study.runs_to_make))
 
 
 def _check_same_design(folder: Path, part: Results, other_folder: Path, other: Results) -> None:
@@ -120,21 +137,29 @@ def _join(parts: Sequence[Results]) -> Results:
         else:
             order = [key for key in ("heuristic", "oracle", *CELL[1:], *GROUP) if key in table]
             tables[name] = table.sort_values(order, ignore_index=True)
-    folds = sorted(fold for part in parts for fold in part.study.folds_to_run)
-    only_folds = folds if len(folds) < first.study.folds and not first.study.test_corpus else []
-    return Results(first.study.model_copy(update={"only_folds": only_folds}), tables)
+    folds = sorted({fold for part in parts for fold in part.study.folds_to_run})
+    runs = sorted({run for part in parts for run in part.study.runs_to_make})
+    lacks_folds = len(folds) < first.study.folds and not first.study.test_corpus
+    made = {
+        "only_folds": folds if lacks_folds else [],
+        "runs": runs[-1] + 1,
+        "only_runs": runs if len(runs) <= runs[-1] else [],
+    }
+    return Results(first.study.model_copy(update=made), tables)
 
 
 def _write_provenance(
     merged: Results, folders: Sequence[Path], parts: Sequence[Results], out: Path
 ) -> None:
-    """Each fold keeps the package versions of the machine that ran it."""
+    """Each run of each fold keeps the package versions of the machine that ran it."""
     settings = merged.study.model_dump(exclude={"mirror"})
     write_text(out / SETTINGS, yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))
     copies = {CHECKSUMS: [folders[0] / CHECKSUMS]}
     for folder, part in zip(folders, parts, strict=True):
-        for name in (f"provenance/versions_fold{fold}.yaml" for fold in part.study.folds_to_run):
-            copies[name] = [folder / "provenance/versions.yaml", folder / name]
+        for fold, run in _folds_and_runs(part.study):
+            of_fold = f"provenance/versions_fold{fold}.yaml"
+            name = f"provenance/versions_fold{fold}_run{run}.yaml" if run else of_fold
+            copies[name] = [folder / "provenance/versions.yaml", folder / name, folder / of_fold]
     for name, sources in copies.items():
         if source := next(filter(Path.is_file, sources), None):
             shutil.copyfile(source, out / name)

@@ -144,6 +144,7 @@ class Study(Section):
     only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
     validation: bool
     runs: Count
+    only_runs: Distinct[Annotated[Integer, Field(ge=0)]]
     seed: Integer
     keep_models: bool
     training: Training
@@ -164,6 +165,10 @@ class Study(Section):
     @property
     def folds_to_run(self) -> list[int]:
         return [0] if self.test_corpus else sorted(self.only_folds) or list(range(self.folds))
+
+    @property
+    def runs_to_make(self) -> list[int]:
+        return sorted(self.only_runs) or list(range(self.runs))
 
     @property
     def trains(self) -> bool:
@@ -194,6 +199,11 @@ class Study(Section):
     def _check_grid(self) -> Self:
         if any(fold >= self.folds for fold in self.only_folds):
             raise ValueError(f"only_folds: {self.folds} folds are numbered 0 to {self.folds - 1}")
+        if any(run >= self.runs for run in self.only_runs):
+            last = max(self.only_runs)
+            raise ValueError(
+                f"only_runs: runs count from 0, so run {last} needs `runs: {last + 1}`"
+            )
         if self.validation and self.folds < 3:
             raise ValueError("validation: two folds are held out, so `folds` must be 3 or more")
         if BASELINE in self.oracles:

@@ -132,7 +132,7 @@ def k_batches(study: Study, heuristic: str, mode: str, ks: list[int]) -> list[tu
 
 def evaluations(study: Study) -> Iterator[Evaluation]:
     for mode, heuristics in tested_ks(study).items():
-        for name, fold, run in product(heuristics, study.folds_to_run, range(study.runs)):
+        for name, fold, run in product(heuristics, study.folds_to_run, study.runs_to_make):
             for ks in k_batches(study, name, mode, heuristics[name]):
                 yield Evaluation(name, mode, fold, run, ks)
 

@@ -19,6 +19,7 @@ DESIGN = {
     "only_folds": [],
     "validation": False,
     "runs": 3,
+    "only_runs": [],
     "training.k": [1, 2, 3, 4, 5, 6],
     "training.shared_on": [],
     "training.epochs": 2,

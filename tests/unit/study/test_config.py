@@ -52,6 +52,7 @@ def study_with(changes):
         ("oracles: [none]", "none retrieves nothing"),
         ("{training: {packed: true}, controls: {target_loss: [bm25]}}", "has no target sentence"),
         ("only_folds: [2]", "2 folds are numbered 0 to 1"),
+        ("only_runs: [1]", "run 1 needs `runs: 2`"),
         ("folds: 9", "9 folds need at least 9 documents, but the corpus demo has 8"),
         ("study: ../elsewhere", "names a folder"),
         ("corpus: nowhere", "nowhere: there is no such file or folder"),
