@@ -37,5 +37,5 @@ format: .venv/installed
 .venv/installed: pyproject.toml envs/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile --constraint envs/constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --constraint envs/constraints.txt --editable '.[dev]'
 	touch $@
