@@ -33,7 +33,7 @@ def test_a_study_named_reference_leaves_the_shipped_files_alone(empty):
     assert not outputs & shipped
 
 
-@pytest.mark.parametrize("name", ["base", "best", "laptop", "paper"])
+@pytest.mark.parametrize("name", ["base", "best", "laptop", "packed", "paper"])
 def test_the_shipped_counts_give_the_shipped_scores(name):
     tables = read_results(REFERENCE / name).tables
     counts = tables["counts"].query("mode in ('plain', 'oracle')")
@@ -52,7 +52,7 @@ def test_the_shipped_base_study_has_the_settings_of_its_config():
         assert shipped[key] == settings[key], key
 
 
-@pytest.mark.parametrize("name", ["base", "best", "paper"])
+@pytest.mark.parametrize("name", ["base", "best", "packed", "paper"])
 def test_the_shipped_reports_quote_no_book(name):
     assert 'class="example' not in (REFERENCE / name / "report.html").read_text()
     assert not list((REFERENCE / name).rglob("errors.csv"))
