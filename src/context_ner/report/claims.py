@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
 from context_ner.report.verdicts import Claim, Condition, Terms, difference
-from context_ner.retrieval.heuristics import heuristic_named
+from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.study.config import BASELINE, DECODINGS
 from context_ner.study.grid import FALL, RESTRICTED_PAIR
 
@@ -157,11 +157,12 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
 def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
     """Only those that the study has."""
     decodings = [name for name in DECODINGS if BASELINE_CELL._replace(decoding=name) in cells]
+    decoded = cell_to_decode(cells)
     claims = [
         _claim(
             f"Decoding: {name} beats {simpler}",
-            f"No context: {name} − {simpler}",
-            _against([BASELINE_CELL._replace(decoding=name)], cells, decoding=simpler),
+            f"{decoded.heuristic if decoded.k else 'No context'}: {name} − {simpler}",
+            _against([decoded._replace(decoding=name)], cells, decoding=simpler),
         )
         for simpler, name in pairwise(decodings)
     ]
@@ -176,6 +177,12 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
         if headroom := _negated(_against(own, cells, mode="oracle")):
             claims.append(_claim(f"An oracle beats {name}", f"Its oracle − {name}", headroom))
     return claims
+
+
+def cell_to_decode(cells: Sequence[Cell]) -> Cell:
+    """Decoding is judged on what `tag` would read: whole passages, or else each sentence alone."""
+    passages = Cell("passage", "plain", DEPTH)
+    return passages if passages in cells else BASELINE_CELL
 
 
 def _claim(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:

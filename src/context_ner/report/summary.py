@@ -11,6 +11,7 @@ from context_ner.evaluation.bootstrap import (
     Cell,
     Interval,
 )
+from context_ner.report.claims import cell_to_decode
 from context_ner.report.verdicts import Finding, verdict_of
 from context_ner.report.wording import bounds, signed
 from context_ner.study.config import DECODINGS
@@ -73,15 +74,17 @@ def _best_of(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
 
 
 def _decoding(bootstrap: Bootstrap) -> Iterator[Answer]:
-    cells = [BASELINE_CELL._replace(decoding=name) for name in DECODINGS[1:]]
+    plain = cell_to_decode(bootstrap.cells)
+    cells = [plain._replace(decoding=name) for name in DECODINGS[1:]]
     for cell in [cell for cell in cells if cell in bootstrap.cells][-1:]:
-        gain = bootstrap.interval(bootstrap.score(cell) - bootstrap.score(BASELINE_CELL))
+        gain = bootstrap.interval(bootstrap.score(cell) - bootstrap.score(plain))
         point = {
             "supported": "Decoding helps.",
             "contradicted": "Decoding does harm.",
             "undecided": "Whether decoding helps is undecided.",
         }[verdict_of(gain)]
-        yield point, f"With no retrieval, {cell.decoding} decoding changes F1 by {_points(gain)}."
+        method = f"With {cell.heuristic if cell.k else 'no retrieval'}, {cell.decoding} decoding"
+        yield point, f"{method} changes F1 by {_points(gain)}, to {bootstrap.score(cell)[0]:.2f}."
 
 
 def _points(interval: Interval) -> str:

@@ -71,3 +71,9 @@ def test_the_published_curves_stand_beside_ours_on_the_same_scale():
     assert max(max(line.get_ydata()) for line in theirs.lines) == 94.37
     assert [y - RECALL + 90.3 for y in ours.get_ylim()] == pytest.approx(theirs.get_ylim())
     assert ours.get_xlim() == theirs.get_xlim()
+
+
+def test_whole_passages_leave_the_published_curves_their_own_k():
+    counts = made_up({Cell("passage", "plain", 32): 3})
+    figure = draw_curves(counts, 1, Caption(), ROOT / "resources/acl2023.csv")
+    assert [axes.get_xlim() for axes in figure.axes] == [(31.5, 32.5), (0.5, 6.5)]

@@ -156,6 +156,18 @@ def test_an_undecided_answer_shows_the_interval_that_holds_zero():
     assert evidence.endswith(f"widens that interval to {bounds(measured.adjusted)}.")
 
 
+def test_decoding_is_judged_on_passages_where_the_study_reads_them():
+    passages, merged = Cell("passage", "plain", 32), {"decoding": "merged"}
+    gains = {BASELINE_CELL._replace(**merged): 1, passages: 2, passages._replace(**merged): 5}
+    bootstrap = Bootstrap(made_up(gains, noise=0))
+    [decoding, *_] = judge(claims.improvements(bootstrap.cells, [32]), bootstrap, {})
+    assert decoding.measurements[0].alone.effect == pytest.approx(3)
+    findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [32]), bootstrap, {})}
+    *_, (_, evidence) = summarise(bootstrap, findings)
+    assert evidence.startswith("With passage, merged decoding changes F1 by +3.00")
+    assert evidence.endswith(f"to {bootstrap.score(BASELINE_CELL)[0] + 5:.2f}.")
+
+
 def test_the_same_measure_is_taken_on_the_published_curves():
     published = rows_by_cell(read_table(ROOT / "resources/acl2023.csv").assign(decoding="plain"))
     bootstrap = Bootstrap(made_up({BEFORE: 1}))

@@ -20,6 +20,7 @@ from context_ner.report.figures.style import (
     line_of,
     new_figure,
 )
+from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import heuristic_named, in_usual_order
 from context_ner.study.config import BASELINE
 from context_ner.study.grid import CURVES, Curves
@@ -54,6 +55,9 @@ def draw_curves(
     lines = _draw_panel(panels[0], points)
     panels[0].set_ylabel(f"{curves.metric.capitalize()} (%)")
     notes = [_explain_bars(counts, bootstrap.books, points), caption.source]
+    if grouped := [name for name in lines if heuristic_named(name).is_grouped]:
+        limit = f"a group has up to {MOST_WORDS} words"
+        notes.insert(1, f"For {' and '.join(grouped)}, k is an upper limit: {limit}.")
     if published:
         theirs = read_table(published).rename(columns={curves.metric: "mean"})
         style = PAPERS_BASELINE if has_both else line_of(BASELINE)
@@ -94,9 +98,10 @@ def _use_one_scale(panels: Sequence[Axes]) -> None:
     reaches = [np.subtract(a.get_ylim(), b) for a, b in zip(panels, baselines, strict=True)]
     for axes, baseline in zip(panels, baselines, strict=True):
         axes.set_ylim(baseline + np.min(reaches), baseline + np.max(reaches))
-    ks = sorted({k for axes in panels for k in axes.get_xticks()})
-    for axes in panels:
-        _show_ks(axes, ks)
+    ours, theirs = (set(axes.get_xticks()) for axes in panels)
+    if ours & theirs or not ours:  # a far k alone would only crush the published curves
+        for axes in panels:
+            _show_ks(axes, sorted(ours | theirs))
 
 
 def _show_ks(axes: Axes, ks: Sequence[float]) -> None:
