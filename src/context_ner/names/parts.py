@@ -17,6 +17,7 @@ KINDS_OF_TITLE = {
 }
 LINKS = {*titles.PARTICLES, "of", "the", "st", "saint"}
 JUNIOR = {"Jr", "Junior", "Jun"}
+ENDEARMENTS = {"Poor", "Dear", "Dearest"}  # a model may take one for a given name
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Parts:
 
 def take_apart(spelling: str) -> Parts:
     tokens = spelling.replace(".", " ").split()
+    if len(tokens) > 1 and tokens[0] in ENDEARMENTS:
+        del tokens[0]
     own = [token.lower() for token in takewhile(titles.is_title, tokens)]
     if len(own) == len(tokens) > 1:  # Miss King, Mr. Bishop
         own.pop()

@@ -62,6 +62,13 @@ def test_who_is_who(story, expected):
     assert cast(story) == expected
 
 
+def test_no_character_is_called_by_an_endearment():
+    spellings = ["Hale"] * 5 + ["Poor Hale"] * 2
+    text = [spelling.split() for spelling in spellings]
+    namings = [Naming(s, n, Entity(0, len(text[n]), "PER")) for n, s in enumerate(spellings)]
+    assert group_names(find_usage(text, namings)) == {"Hale": "Hale", "Poor Hale": "Hale"}
+
+
 def test_one_wrong_span_joins_no_two_characters():
     story = "[Orla] left / [Tam] ran / [Orla] saw [Tam] / " * 20 + "[Orla Tam]"
     assert not any({"Orla", "Tam"} <= set(group.split(" = ")) for group in cast(story))
