@@ -124,7 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("counts", type=Path, help="a CSV file to read, and to add the methods to")
     parser.add_argument("methods", nargs="*", help="MODEL.HEURISTIC[+ others, to vote][,merged]")
-    parser.add_argument("--against", default="released.none", metavar="METHOD")
+    parser.add_argument("--against", default="released.none", metavar="METHOD", help="as printed")
     parser.add_argument("--split", type=Path, default=Path("results/best/split"))
     parser.add_argument("--folder", type=Path, default=Path("results/search"))
     arguments = parser.parse_intermixed_args()

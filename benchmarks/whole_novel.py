@@ -61,6 +61,8 @@ def main() -> None:
     parser.add_argument("--model", default="dslim/bert-base-NER")
     parser.add_argument("--over", type=Path, help="another model's counts, for a paired comparison")
     arguments = parser.parse_args()
+    if arguments.over and not arguments.over.is_file():
+        parser.error(f"--over: there is no file {arguments.over}")
     if not arguments.counts.exists():
         if not arguments.novel:
             parser.error(f"to make {arguments.counts}, give --novel")

@@ -36,9 +36,9 @@ def merge(names: Sequence[str], out: Path) -> None:
     if out.exists():
         raise UserError(f"--out: {out} exists already. Move it away, or choose another folder.")
     parts = list(map(read_results, folders))
-    _check_each_run_is_there_once(folders, parts)
     for folder, part in zip(folders[1:], parts[1:], strict=True):
         _check_same_design(folders[0], parts[0], folder, part)
+    _check_each_run_is_there_once(folders, parts)
     _check_same_retrievers(folders)
     merged = _join(parts)
     with atomic(out, sealed=False) as scratch:
