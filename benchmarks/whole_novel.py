@@ -70,9 +70,10 @@ def main() -> None:
         logging.getLogger("context_ner").setLevel(logging.INFO)
         counts = count_all(RememberingModel(arguments.model), read_chapters(arguments.novel))
         write_table(arguments.counts, pd.concat(counts))
-    print_effects(read_table(arguments.counts))
+    stored = read_table(arguments.counts)
+    print_effects(stored)
     if arguments.over:
-        print_gains(read_table(arguments.counts), read_table(arguments.over))
+        print_gains(stored, read_table(arguments.over))
 
 
 def read_chapters(folder: Path) -> list[Document]:

@@ -71,7 +71,8 @@ def _check_each_run_is_there_once(folders: Sequence[Path], parts: Sequence[Resul
                 )
             found[fold, run] = folder
     folds, runs = map(set, zip(*found, strict=True))
-    for fold, run in sorted(set(product(folds, runs)) - found.keys()):
+    if missing := set(product(folds, runs)) - found.keys():
+        fold, run = min(missing)
         raise UserError(
             f"Fold {fold} lacks run {run}, which another fold has. Make it with --config "
             f'"only_folds=[{fold}]" runs={run + 1} "only_runs=[{run}]", and merge that too.'
