@@ -85,6 +85,20 @@ def test_conll_gets_the_tags_that_a_study_gives(
         assert [(s.tokens, s.tags) for s in tagged.sentences] == [*zip(text, expected, strict=True)]
 
 
+def test_a_packed_model_tags_as_it_is_scored(stories, model, tmp_path):
+    packed = shutil.copytree(model, tmp_path / "packed")
+    settings = json.loads((packed / "config.json").read_text())
+    (packed / "config.json").write_text(json.dumps({**settings, "packed_inputs": True}))
+    write_conll(tmp_path / "story.conll", stories[0])
+    tag(tmp_path / "story.conll", tmp_path / "out", packed, model_spans=True)
+    [tagged] = read_conll(tmp_path / "out/story.conll")
+
+    text = without_opening_capitals([sentence.tokens for sentence in stories[0].sentences])
+    in_passages = ReadyModel(str(packed)).predict(stories[0], "passage")
+    merged, joined = (decode(text, in_passages, decoding) for decoding in ("merged", "joined"))
+    assert [sentence.tags for sentence in tagged.sentences] == merged != joined
+
+
 def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, monkeypatch):
     def chances(dtype):
         monkeypatch.setattr(linear, "cpu_product_type", lambda: dtype)
