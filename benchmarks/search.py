@@ -27,9 +27,9 @@ from context_ner.retrieval.rankings import Context, context_at, retrieve
 
 VALIDATION_FOLDS = (0, 1)
 LABELS = ("O", "B-LOC", "I-LOC", "B-ORG", "I-ORG", "B-PER", "I-PER")
-RELEASED = Recipe(2, 16, 5e-5, "linear", shuffle=True, nameless_share=0.2)
+LIGHT = Recipe(2, 16, 5e-5, "linear", shuffle=True, nameless_share=0.2)
 # Two packed inputs hold about as many wordpieces as sixteen sentences.
-PACKED = replace(RELEASED, epochs=1, batch_size=2, packed=True)
+PACKED = replace(LIGHT, epochs=1, batch_size=2, packed=True)
 LARGE = "dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f"
 
 
@@ -42,7 +42,7 @@ class Candidate:
 
 
 MODELS = {
-    "released": Candidate(RELEASED, ("none",)),
+    "light": Candidate(LIGHT, ("none",)),
     "packed": Candidate(),
     "passages_only": Candidate(heuristics=("passage", "passage")),
     "longer": Candidate(replace(PACKED, epochs=2)),
@@ -124,7 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("counts", type=Path, help="a CSV file to read, and to add the methods to")
     parser.add_argument("methods", nargs="*", help="MODEL.HEURISTIC[+ others, to vote][,merged]")
-    parser.add_argument("--against", default="released.none", metavar="METHOD", help="as printed")
+    parser.add_argument("--against", default="light.none", metavar="METHOD", help="as printed")
     parser.add_argument("--split", type=Path, default=Path("results/best/split"))
     parser.add_argument("--folder", type=Path, default=Path("results/search"))
     arguments = parser.parse_intermixed_args()

@@ -1,4 +1,4 @@
-# The best method without an oracle, and its baseline, on the paper study's folds.
+# The best method without an oracle, and its parts, on the paper study's folds.
 # docs/results.md says how it was chosen. config.yaml explains each setting.
 study: best
 corpus: dekker
@@ -6,29 +6,29 @@ correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
   model: null
-encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
-heuristics: [none, names]
+encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
+heuristics: [none, passage, concordance]
 oracles: []
-decodings: [plain, valid_path, pooled, joined]
+decodings: [plain, valid_path, pooled, joined, merged]
 controls: {target_loss: [], long_context: []}
-k: [2]
+k: [32]
 oracle_k: []
 candidates: 8
 folds: 5
 only_folds: []
 validation: false
-runs: 1
+runs: 2
 only_runs: []
 seed: 0
 keep_models: true
 training:
-  k: [2]
-  shared_on: [none]
-  epochs: 2
-  batch_size: 16
-  learning_rate: 5.0e-5
+  k: [32]
+  shared_on: [passage, concordance]
+  epochs: 1
+  batch_size: 2
+  learning_rate: 2.0e-5
   schedule: linear
   shuffle: true
   nameless_share: 0.2
-  packed: false
-prediction: {skim: false, bfloat16: false}
+  packed: true
+prediction: {skim: true, bfloat16: true}

@@ -33,7 +33,7 @@ def test_a_study_named_reference_leaves_the_shipped_files_alone(empty):
     assert not outputs & shipped
 
 
-@pytest.mark.parametrize("name", ["base", "best", "laptop", "packed", "paper"])
+@pytest.mark.parametrize("name", ["base", "best", "laptop", "light", "paper"])
 def test_the_shipped_counts_give_the_shipped_scores(name):
     tables = read_results(REFERENCE / name).tables
     counts = tables["counts"].query("mode in ('plain', 'oracle')")
@@ -45,14 +45,15 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
         np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
 
 
-def test_the_shipped_base_study_has_the_settings_of_its_config():
-    shipped = read_settings(REFERENCE / "base").model_dump()
-    settings = yaml.safe_load((ROOT / "studies/base.yaml").read_text())
-    for key in settings.keys() - {"only_folds", "correction"}:
+@pytest.mark.parametrize("name", ["base", "best"])
+def test_a_shipped_study_has_the_settings_of_its_config(name):
+    shipped = read_settings(REFERENCE / name).model_dump()
+    settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
+    for key in settings.keys() - {"only_folds", "runs", "correction"}:
         assert shipped[key] == settings[key], key
 
 
-@pytest.mark.parametrize("name", ["base", "best", "packed", "paper"])
+@pytest.mark.parametrize("name", ["base", "best", "light", "paper"])
 def test_the_shipped_reports_quote_no_book(name):
     assert 'class="example' not in (REFERENCE / name / "report.html").read_text()
     assert not list((REFERENCE / name).rglob("errors.csv"))

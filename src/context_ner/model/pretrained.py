@@ -24,7 +24,7 @@ from context_ner.prediction.tagger import (
 from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.retrieval.rankings import retrieve
 
-# As in studies/best.yaml.
+# As in studies/light.yaml.
 K = 2
 CANDIDATES = 8
 

@@ -7,6 +7,7 @@ import pandas as pd
 from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
 from context_ner.evaluation.counting import ERRORS, TOTALS
+from context_ner.report.claims import cell_to_decode
 from context_ner.report.wording import label
 
 
@@ -17,7 +18,8 @@ def best_cell(bootstrap: Bootstrap, mode: str) -> Cell | None:
 
 
 def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
-    plain = [BASELINE_CELL, *filter(None, [best_cell(bootstrap, "plain")])]
+    best = filter(None, [best_cell(bootstrap, "plain")])
+    plain = [BASELINE_CELL, cell_to_decode(bootstrap.cells), *best]
     decoded = [cell._replace(decoding=last_decoding) for cell in plain]
     return list(dict.fromkeys([*plain, *decoded, *filter(None, [best_cell(bootstrap, "oracle")])]))
 

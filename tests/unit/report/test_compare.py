@@ -68,4 +68,4 @@ def test_a_mistake_is_explained(first, message):
 
 @pytest.mark.usefixtures("studies")
 def test_the_shipped_results_are_found_from_any_folder():
-    assert "−0.56 to +1.86 undecided" in compare("reference/best", "results/reference/paper")
+    assert "−0.56 to +1.86 undecided" in compare("reference/light", "results/reference/paper")

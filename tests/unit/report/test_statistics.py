@@ -9,6 +9,7 @@ from context_ner.evaluation.baselines import with_papers_baseline
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
 from context_ner.files.tables import read_table
 from context_ner.report import claims
+from context_ner.report.breakdowns import featured_cells
 from context_ner.report.main_table import main_table, rows_by_cell
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Claim, Condition, difference, judge
@@ -173,3 +174,9 @@ def test_the_same_measure_is_taken_on_the_published_curves():
     bootstrap = Bootstrap(made_up({BEFORE: 1}))
     [helps, *_] = judge(claims.papers_claims(bootstrap.cells, [1]), bootstrap, published)
     assert helps.measurements[0].published == pytest.approx(90.90 - 90.30)
+
+
+def test_the_error_tables_show_passages_even_where_another_heuristic_scores_higher():
+    passages, concordances = (Cell(name, "plain", 32) for name in ("passage", "concordance"))
+    bootstrap = Bootstrap(made_up({passages: 1, concordances: 3}))
+    assert featured_cells(bootstrap, "plain") == [BASELINE_CELL, passages, concordances]

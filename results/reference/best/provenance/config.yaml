@@ -2,34 +2,42 @@ study: best
 corpus: dekker
 test_corpus: null
 join_chapters: false
+reading:
+  token_column: null
+  tag_column: null
+  tag_names: []
+  split_sentences: false
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
   types: {PERSON: PER}
   model: null
-encoder: dslim/bert-base-NER
-heuristics: [none, names]
+  focus: []
+encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
+heuristics: [none, passage, concordance]
 oracles: []
-decodings: [plain, valid_path, pooled, joined]
+decodings: [plain, valid_path, pooled, joined, merged]
 controls:
   target_loss: []
   long_context: []
-k: [2]
+k: [32]
 oracle_k: []
 candidates: 8
 folds: 5
-only_folds: []
+only_folds: [0, 1, 2]
 validation: false
 runs: 1
+only_runs: []
 seed: 0
 keep_models: true
 training:
-  k: [2]
-  shared_on: [none]
-  epochs: 2
-  batch_size: 16
-  learning_rate: 5.0e-05
+  k: [32]
+  shared_on: [passage, concordance]
+  epochs: 1
+  batch_size: 2
+  learning_rate: 2.0e-05
   schedule: linear
   shuffle: true
   nameless_share: 0.2
-prediction: {skim: false, bfloat16: false}
+  packed: true
+prediction: {skim: true, bfloat16: true}

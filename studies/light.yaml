@@ -1,34 +1,34 @@
-# The winner of the search for a better method, on the paper study's folds.
+# A base-size model with no retrieval: less accurate than `best`, and far cheaper.
 # docs/results.md says how it was chosen. config.yaml explains each setting.
-study: packed
+study: light
 corpus: dekker
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
   model: null
-encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
-heuristics: [none, passage, concordance]
+encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
+heuristics: [none, names]
 oracles: []
-decodings: [plain, valid_path, pooled, joined, merged]
+decodings: [plain, valid_path, pooled, joined]
 controls: {target_loss: [], long_context: []}
-k: [32]
+k: [2]
 oracle_k: []
 candidates: 8
 folds: 5
 only_folds: []
 validation: false
-runs: 2
+runs: 1
 only_runs: []
 seed: 0
 keep_models: true
 training:
-  k: [32]
-  shared_on: [passage, concordance]
-  epochs: 1
-  batch_size: 2
-  learning_rate: 2.0e-5
+  k: [2]
+  shared_on: [none]
+  epochs: 2
+  batch_size: 16
+  learning_rate: 5.0e-5
   schedule: linear
   shuffle: true
   nameless_share: 0.2
-  packed: true
-prediction: {skim: true, bfloat16: true}
+  packed: false
+prediction: {skim: false, bfloat16: false}
