@@ -1,0 +1,43 @@
+study: best
+corpus: dekker
+test_corpus: null
+join_chapters: false
+reading:
+  token_column: null
+  tag_column: null
+  tag_names: []
+  split_sentences: false
+correction:
+  apply: []
+  review: [untagged_character, unlisted_person, uncapitalised_person]
+  types: {PERSON: PER}
+  model: null
+  focus: []
+encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
+heuristics: [none, passage, concordance]
+oracles: []
+decodings: [plain, valid_path, pooled, joined, merged]
+controls:
+  target_loss: []
+  long_context: []
+k: [32]
+oracle_k: []
+candidates: 8
+folds: 5
+only_folds: [0]
+validation: false
+runs: 2
+only_runs: [1]
+seed: 0
+keep_models: true
+training:
+  k: [32]
+  shared_on: [passage, concordance]
+  epochs: 1
+  batch_size: 2
+  learning_rate: 2.0e-05
+  schedule: linear
+  shuffle: true
+  nameless_share: 0.2
+  packed: true
+prediction: {skim: true, bfloat16: true}
