@@ -49,7 +49,7 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
 def test_a_shipped_study_has_the_settings_of_its_config(name, unfinished):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
-    for key in settings.keys() - {"only_folds", "correction", *unfinished}:
+    for key in settings.keys() - {"correction", *unfinished}:
         assert shipped[key] == settings[key], key
 
 
