@@ -13,6 +13,8 @@ from context_ner.files.storage import atomic
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 120
+# A large model's state is gigabytes. This holds saving to 2% of the time, on any disk.
+WORK_PER_SECOND_OF_SAVING = 50
 VERSION = 2
 
 
@@ -21,15 +23,18 @@ class Checkpoint:
         """`identity` stands for all that decides the job's outcome."""
         self.path = path
         self.identity = f"{VERSION} {identity}"
-        self.saved_at = time.monotonic()
+        self.due_at = time.monotonic() + SECONDS_BETWEEN_SAVES
 
     def is_due(self) -> bool:
-        return time.monotonic() - self.saved_at >= SECONDS_BETWEEN_SAVES
+        return time.monotonic() >= self.due_at
 
     def write(self, state: object) -> None:
+        started = time.monotonic()
         with atomic(self.path) as scratch, scratch.open("wb") as file:
             torch.save({"identity": self.identity, "state": state}, file)
-        self.saved_at = time.monotonic()
+        ended = time.monotonic()
+        work = WORK_PER_SECOND_OF_SAVING * (ended - started)
+        self.due_at = ended + max(SECONDS_BETWEEN_SAVES, work)
 
     def read(self) -> Any:
         """The saved state, or None unless the checkpoint fits."""

@@ -1,5 +1,6 @@
 import logging
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -9,6 +10,11 @@ from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
 
 RECIPE = Recipe(epochs=2, batch_size=16, learning_rate=5e-3, schedule="linear", shuffle=True)
+
+
+def save_at_every_step(patch):
+    patch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+    patch.setattr(checkpoints, "WORK_PER_SECOND_OF_SAVING", 0)
 
 
 @pytest.fixture
@@ -27,12 +33,22 @@ def checkpoint(fit, tmp_path):
     """Of a training that was stopped in its fourth step."""
     steps, backpropagate = iter(range(3)), training_loop.backpropagate
     with pytest.MonkeyPatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+        save_at_every_step(patch)
         patch.setattr(
             training_loop, "backpropagate", lambda *a: (next(steps), backpropagate(*a))[1]
         )
         fit()
     return tmp_path / "run0.pt"
+
+
+@pytest.mark.parametrize(("saving", "wait"), [(1, 120), (7, 350)])
+def test_a_slow_save_puts_the_next_one_off(tmp_path, monkeypatch, saving, wait):
+    ended = 120 + saving
+    clock = iter([0, 120, ended, ended + wait - 1, ended + wait])
+    monkeypatch.setattr(checkpoints, "time", SimpleNamespace(monotonic=clock.__next__))
+    checkpoint = checkpoints.Checkpoint(tmp_path / "a.pt", "a")
+    checkpoint.write("state")
+    assert [checkpoint.is_due(), checkpoint.is_due()] == [False, True]
 
 
 def test_a_resumed_training_ends_with_the_same_model(fit, checkpoint, caplog):
@@ -47,7 +63,7 @@ def test_a_resumed_training_ends_with_the_same_model(fit, checkpoint, caplog):
 def test_a_resumed_prediction_runs_only_the_batches_that_are_left(
     trained, stories, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+    save_at_every_step(monkeypatch)
     compute_logits, passes = inference.compute_logits, []
 
     def predict(stop_after=None, logic="a"):

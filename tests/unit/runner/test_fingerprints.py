@@ -4,14 +4,14 @@ from context_ner.bundle import ROOT
 from context_ner.runner.fingerprint import fingerprint
 
 PINNED = {
-    "ask_model": "15a8036361dca75b",
+    "ask_model": "0a445c630398b030",
     "flag": "157eec17ce53408d",
     "correct": "acea3aefa73feb3c",
     "split": "bf9079b37f9e9806",
     "make_folds": "5c405cd2c7963525",
     "tag_parts_of_speech": "46b06b4433138de9",
     "retrieve": "2d2f1a7eb2cfb9d7",
-    "train": "1cd3d35af1c315ec",
+    "train": "c88a8241b6790616",
 }
 
 
