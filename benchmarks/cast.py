@@ -7,7 +7,7 @@ import re
 import tempfile
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -18,6 +18,8 @@ from context_ner.tagging.tagger import DEFAULT_MODEL
 CHECKSUMS = Path(__file__).with_name("cast.sha256")
 NO_ALIAS = re.compile(r"(The|A|An|My|Dear) ")
 
+Scores = tuple[float, float]  # of grouping by spelling alone, and of the cast
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -27,20 +29,31 @@ def main() -> None:
     novels: dict[str, dict[str, str]] = defaultdict(dict)
     for digest, path in map(str.split, CHECKSUMS.read_text().splitlines()):
         novels[Path(path).parent.name][path] = digest
-    tagger, scores = BookTagger(arguments.model), []
+    # The rules were chosen on every other novel, from the first. A large model takes hours,
+    # so the half that says most comes first.
+    names = sorted(novels)
+    halves = {"Held-out half": names[1::2], "Development half": names[::2]}
+    tagger, scores = BookTagger(arguments.model), {}
     print(f"{'':32}spelling   cast")
-    for novel, files in sorted(novels.items()):
-        with tempfile.TemporaryDirectory() as folder:
-            download_files(files, Path(folder), arguments.mirror)
-            book = tagger.tag_file(Path(folder, "novel_text.txt"))
-            aliases = read_aliases(Path(folder, "character_info.csv"))
-        scores.append([score(book.text, aliases, found) for found in ((), book.mentions)])
-        print(f"{novel:32}{scores[-1][0]:8.1f}{scores[-1][1]:7.1f}", flush=True)
-    # The settings were chosen on every other novel, from the first.
-    halves = {"Development half": scores[::2], "Held-out half": scores[1::2], "All": scores}
-    for label, rows in halves.items():
-        spelling, cast = map(fmean, zip(*rows, strict=True))
-        print(f"{label:32}{spelling:8.1f}{cast:7.1f}")
+    for label, half in halves.items():
+        for novel in half:
+            scores[novel] = score_novel(tagger, novels[novel], arguments.mirror)
+            print_mean(novel, [scores[novel]])
+        print_mean(label, [scores[novel] for novel in half])
+    print_mean("All", scores.values())
+
+
+def score_novel(tagger: BookTagger, files: dict[str, str], mirror: str | None) -> Scores:
+    with tempfile.TemporaryDirectory() as folder:
+        download_files(files, Path(folder), mirror)
+        book = tagger.tag_file(Path(folder, "novel_text.txt"))
+        aliases = read_aliases(Path(folder, "character_info.csv"))
+    return score(book.text, aliases, ()), score(book.text, aliases, book.mentions)
+
+
+def print_mean(label: str, rows: Iterable[Scores]) -> None:
+    spelling, cast = map(fmean, zip(*rows, strict=True))
+    print(f"{label:32}{spelling:8.1f}{cast:7.1f}", flush=True)
 
 
 def read_aliases(path: Path) -> dict[str, set[str]]:
