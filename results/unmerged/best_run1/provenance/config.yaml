@@ -24,7 +24,7 @@ k: [32]
 oracle_k: []
 candidates: 8
 folds: 5
-only_folds: [0, 1, 2, 3]
+only_folds: []
 validation: false
 runs: 2
 only_runs: [1]
