@@ -45,11 +45,11 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
         np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(("name", "unfinished"), [("base", []), ("best", ["runs"])])
-def test_a_shipped_study_has_the_settings_of_its_config(name, unfinished):
+@pytest.mark.parametrize("name", ["base", "best"])
+def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
-    for key in settings.keys() - {"correction", *unfinished}:
+    for key in settings.keys() - {"correction"}:
         assert shipped[key] == settings[key], key
 
 

@@ -26,7 +26,7 @@ candidates: 8
 folds: 5
 only_folds: []
 validation: false
-runs: 1
+runs: 2
 only_runs: []
 seed: 0
 keep_models: true
