@@ -113,6 +113,11 @@ def test_a_faulty_config_stops_before_any_job(empty):
     assert not (empty.folder / "results").exists()
 
 
+def test_k_on_the_command_line_is_refused_with_advice(empty):
+    output = empty.run("--config", "runs=1", "k=[1]", succeeds=False)
+    assert output.startswith("Error: Set k in config.yaml")
+
+
 def test_a_misnamed_or_broken_config_file_is_named(empty):
     (empty.folder / "config.yml").write_text("runs: 2\n")
     assert "config.yml is not read" in empty.run("--dry-run", succeeds=False)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from context_ner.bundle import ROOT
+from context_ner.errors import UserError
 from context_ner.runner.display import TARGETS
 from context_ner.study.config_files import check_config_file
 
@@ -20,11 +21,7 @@ HELP = f"""{__doc__}
 
 
 def run(arguments: list[str]) -> NoReturn:
-    # Snakemake reads these before the workflow can check them.
-    parser = argparse.ArgumentParser("context-ner run", add_help=False, allow_abbrev=False)
-    parser.add_argument("--configfile", "--configfiles", type=Path, nargs="*", default=[])
-    for file in parser.parse_known_args(arguments)[0].configfile:
-        check_config_file(file)
+    _check_settings(arguments)
     if {"-h", "--help"} & set(arguments):
         print(HELP, flush=True)
     command = [sys.executable, "-P", "-c", SNAKEMAKE, "--snakefile", str(ROOT / "Snakefile")]
@@ -36,6 +33,20 @@ def run(arguments: list[str]) -> NoReturn:
         command.append("--logger=context-ner")
     # Snakemake takes this process's place, so signals and the exit code are its own.
     os.execv(sys.executable, [*command, *(a for a in arguments if a != FULL_OUTPUT)])
+
+
+def _check_settings(arguments: list[str]) -> None:
+    """Snakemake reads these before the workflow can check them."""
+    parser = argparse.ArgumentParser("context-ner run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", type=Path, nargs="*", default=[])
+    parser.add_argument("--config", "-C", nargs="*", default=[])
+    given = parser.parse_known_args(arguments)[0]
+    for file in given.configfile:
+        check_config_file(file)
+    if any(setting.startswith("k=") for setting in given.config):
+        raise UserError(
+            "Set k in config.yaml or a --configfile: Snakemake's --config takes no one-letter name."
+        )
 
 
 def _may_set_cores(arguments: list[str]) -> bool:
