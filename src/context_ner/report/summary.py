@@ -59,7 +59,7 @@ def _best_of(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
     best, *others = sorted(names, key=lambda name: -scores[name][0])
     gain = bootstrap.interval(scores[best] - bootstrap.score(BASELINE_CELL))
     where = f"{'Averaged over' if ks[1:] else 'At'} k = {', '.join(map(str, ks))}"
-    evidence = f"{where}, it changes F1 by {_points(gain)}."
+    evidence = f"{where}, it changes F1 by {_points(gain)} from no context, with plain decoding."
     if not others:
         yield f"The only {noun} is {best}.", evidence
         return
