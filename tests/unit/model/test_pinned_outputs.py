@@ -1,0 +1,117 @@
+"""What each costly step makes of a tiny input. Users' stored results are reused on this promise."""
+
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+from builders import scored
+
+from context_ner.evaluation.scoring import decode_all, score
+from context_ner.model.encoder import Encoder
+from context_ner.model.fast import linear
+from context_ner.model.inference import load_tagger
+from context_ner.model.loading import fetch_encoder
+from context_ner.model.recipe import Recipe
+from context_ner.model.second_opinion import ask_model
+from context_ner.model.training import train
+from context_ner.prediction.guided_retrieval import guide
+from context_ner.prediction.oracle import predict_with_oracle, start_searches
+from context_ner.prediction.tagger import predict_with_heuristic
+from context_ner.retrieval.rankings import retrieve
+from context_ner.retrieval.training_contexts import draw_contexts
+from context_ner.study.config import DECODINGS
+
+TESTS = Path(__file__).parents[2]
+MODEL = TESTS / "released/study/models/bm25/fold0/run0"
+PACKED = Recipe(6, 2, 2e-3, "linear", shuffle=True, nameless_share=0.2, packed=True)
+GROUPED = {"concordance": [32], "passage": [32]}
+
+
+@pytest.fixture(autouse=True)
+def in_float32(monkeypatch):
+    """So that all processors agree to four digits."""
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
+
+
+def assert_as_pinned(name, outputs):
+    file = TESTS / f"pinned/{name}.json"
+    if os.environ.get("REPIN"):
+        file.write_text(
+            json.dumps({key: round(float(n), 4) for key, n in outputs.items()}, indent=1) + "\n"
+        )
+    assert outputs == pytest.approx(json.loads(file.read_text()), rel=5e-4, abs=2e-4)
+
+
+def trained_on(books, ks, recipe):
+    rankings = {name: retrieve(books, name, 0, 0) for name in ks}
+    contexts = {book.name: draw_contexts(book, rankings, ks, 0) for book in books}
+    return train(MODEL, books, contexts, recipe, seed=0)
+
+
+def summary(name, predictions, books):
+    return {
+        f"{name}: F1": scored(predictions, books)[0]["f1"].item(),
+        f"{name}: context": sum(sum(p.context) for p in predictions),
+        f"{name}: probabilities": sum(
+            sum(w.values()) for p in predictions for w in p.probabilities
+        ),
+    }
+
+
+def test_downloading_a_model(tmp_path):
+    fetch_encoder(str(MODEL), tmp_path)
+    encoder = Encoder(tmp_path)
+    weights = sum(each.abs().sum().item() for each in encoder.model.parameters())
+    pieces = encoder.split_into_pieces(["Orla", "left", "Vell"]).rows.sum()
+    assert_as_pinned("download_encoder", {"weights": weights, "pieces": pieces})
+
+
+def test_the_correction_models_pass(stories, tmp_path):
+    opinions = ask_model(MODEL, stories[:3], tmp_path)
+    sums = {name: sum(sum(o.values()) for o in book.values()) for name, book in opinions.items()}
+    assert_as_pinned("ask_model", sums)
+
+
+def test_training(stories):
+    outputs, mixed = {}, {"bm25": [1, 2], "none": [0], "surrounding": [2]}
+    for name, ks, recipe in (
+        ("paper", mixed, Recipe(2, 8, 2e-3, "constant", shuffle=False)),
+        ("target loss", mixed, Recipe(2, 8, 2e-3, "linear", shuffle=True, loss_on_context=False)),
+        ("packed", GROUPED, PACKED),
+    ):
+        _, losses = trained_on(stories[:3], ks, recipe)
+        outputs |= {f"{name}: first": losses[0], f"{name}: last": losses[-1]}
+        outputs[f"{name}: all"] = sum(losses)
+    assert_as_pinned("train", outputs)
+
+
+def test_prediction_and_the_oracle(stories):
+    books, outputs = stories[4:], {}
+    tagger = load_tagger(MODEL, books)
+    texts = {book.name: [sentence.tokens for sentence in book.sentences] for book in books}
+    for name in ("names", "reranker", "surrounding", "bm25"):
+        rankings = guide(name, tagger, texts, retrieve(books, name, 0, 0), 4)
+        outputs |= summary(name, predict_with_heuristic(tagger, rankings, 2), books)
+    searches = start_searches(tagger, books, rankings, 4, is_scored=True)
+    outputs |= summary("oracle", predict_with_oracle(tagger, books, searches, 2), books)
+
+    packed = load_tagger(MODEL, books, skim=True)
+    packed.frame = replace(packed.frame, is_packed=True)
+    predictions = predict_with_heuristic(packed, retrieve(books, "passage", 0, 0), 32)
+    assert_as_pinned("predict", outputs | summary("packed", predictions, books))
+
+
+def test_the_best_method_from_training_to_its_score(stories, tmp_path):
+    """Packed inputs, skimming and every decoding, as in studies/best.yaml."""
+    books = stories  # with those that it trained on, since so tiny a model gets few others right
+    trained_on(books[:5], GROUPED, replace(PACKED, epochs=20))[0].save(tmp_path)
+    tagger, outputs = load_tagger(tmp_path, books, skim=True), {}
+    assert tagger.frame.is_packed and tagger.skipped
+    for name in GROUPED:
+        predictions = predict_with_heuristic(tagger, retrieve(books, name, 0, 0), 32)
+        scores, _ = score(decode_all(predictions, books, DECODINGS))
+        outputs |= {f"{name}, {row.decoding}": row.f1 for row in scores.itertuples()}
+    assert_as_pinned("best_method", outputs)
