@@ -87,9 +87,10 @@ oracle_k: []
 # How many sentences an oracle, `names` or `reranker` chooses from, 32 at most.
 candidates: 8
 
-# Cross-validation over whole documents. `only_folds: [0, 1]` runs two of the folds; [] runs all.
+# Cross-validation over whole documents. `only_folds: [0, 1]` runs two of the folds, and [] all.
+# So does null, except in the demo, which runs its first fold alone.
 folds: 2
-only_folds: []
+only_folds: null
 
 # For choosing settings. With true, a fold's own books are not used at all: the next fold's are
 # held out from its training, and scored in their place.

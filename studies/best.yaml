@@ -2,9 +2,14 @@
 # docs/results.md says how it was chosen. config.yaml explains each setting.
 study: best
 corpus: dekker
+test_corpus: null
+join_chapters: false
+reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
+  types: {PERSON: PER}
+  focus: []
   model: null
 encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
 heuristics: [none, passage, concordance]

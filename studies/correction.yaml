@@ -2,6 +2,9 @@
 # For books of your own, change `study` and `corpus`.
 study: correction
 corpus: dekker-original
+test_corpus: null
+join_chapters: false
+reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
 correction:
   apply:
     - garbled_text
@@ -19,3 +22,4 @@ correction:
   model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 heuristics: []
 oracles: []
+controls: {target_loss: [], long_context: []}

@@ -1,9 +1,14 @@
 # The paper's corpus at a size that a CPU finishes. config.yaml explains each setting.
 study: laptop
 corpus: dekker
+test_corpus: null
+join_chapters: false
+reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
+  types: {PERSON: PER}
+  focus: []
   model: null
 encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]

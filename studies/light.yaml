@@ -2,9 +2,14 @@
 # docs/results.md says how it was chosen. config.yaml explains each setting.
 study: light
 corpus: dekker
+test_corpus: null
+join_chapters: false
+reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
+  types: {PERSON: PER}
+  focus: []
   model: null
 encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 heuristics: [none, names]

@@ -1,9 +1,14 @@
 # The published grid: 120 trainings, a job for a GPU. config.yaml explains each setting.
 study: paper
 corpus: dekker
+test_corpus: null
+join_chapters: false
+reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
+  types: {PERSON: PER}
+  focus: []
   model: null
 encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]

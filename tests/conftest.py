@@ -113,19 +113,47 @@ def server(tmp_path):
         http.shutdown()
 
 
-@pytest.fixture(scope="session")
-def finished_study(tmp_path_factory, tiny_bert):
-    """A tiny study with a model for each heuristic, run to its figures once for all workers."""
+def once_for_all_workers(tmp_path_factory, name, run, tiny_bert):
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
-    workspace = Workspace(shared / "a study's folder")
-    with (shared / "study.lock").open("w") as lock:
+    workspace = Workspace(shared / name)
+    with (shared / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not workspace.folder.exists():
             workspace.folder.mkdir()
-            run_tiny_study(workspace, tiny_bert)
+            run(workspace, tiny_bert)
     assert (workspace.results / "provenance").exists()
     return workspace
+
+
+@pytest.fixture(scope="session")
+def finished_study(tmp_path_factory, tiny_bert):
+    """A tiny study with a model for each heuristic, run to its figures."""
+    return once_for_all_workers(tmp_path_factory, "a study's folder", run_tiny_study, tiny_bert)
+
+
+@pytest.fixture(scope="session")
+def finished_baseline(tmp_path_factory, tiny_bert):
+    """The smallest study, one model without context, run to its metrics."""
+    return once_for_all_workers(tmp_path_factory, "baseline", run_baseline, tiny_bert)
+
+
+def run_baseline(workspace, tiny_bert):
+    workspace.install()
+    shutil.copytree(local_path("demo"), workspace.folder / "books")
+    shutil.copytree(tiny_bert, workspace.folder / "bert")
+    workspace.configure(
+        study="tiny",
+        corpus="books",
+        encoder="./bert",
+        correction={"model": None, "apply": []},
+        heuristics=["none"],
+        oracles=[],
+        decodings=[],
+        only_folds=[0],
+        training={"shared_on": [], "epochs": 8, "learning_rate": 5e-3},
+    )
+    workspace.run("metrics")
 
 
 def run_tiny_study(workspace, tiny_bert):
@@ -156,3 +184,8 @@ def empty(tmp_path):
 @pytest.fixture
 def study(finished_study, tmp_path):
     return finished_study.copy_to(tmp_path / "study")
+
+
+@pytest.fixture
+def baseline(finished_baseline, tmp_path):
+    return finished_baseline.copy_to(tmp_path / "baseline")

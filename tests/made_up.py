@@ -23,7 +23,7 @@ def made_up(gains, seed=0, books=40, folds=5, runs=1, noise=1.0):
             (*cell, run, n % folds, f"b{n}", sizes[n], sizes[n], correct[n]) for n in range(books)
         ]
     columns = [*Cell._fields, "run", "fold", "document", "gold", "predicted", "correct"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=columns).assign(type="PER")
 
 
 def grid_of(plain, oracle, ks=(1, 2, 4)):
@@ -38,7 +38,7 @@ def grid_of(plain, oracle, ks=(1, 2, 4)):
 
 def store(folder, counts, **settings):
     """Writes what a finished study with these counts leaves in its folder."""
-    counts = counts.assign(type="PER", seen=False, **dict.fromkeys(ERRORS, 0))
+    counts = counts.assign(seen=False, **dict.fromkeys(ERRORS, 0))
     sums = counts.groupby(CELL, as_index=False)[TOTALS].sum()
     scores = {name: metric_of(name, *sums[TOTALS].to_numpy().T) for name in METRICS}
     metrics = sums.assign(oracle=sums["mode"] == "oracle", **scores)

@@ -14,6 +14,16 @@ from context_ner.bundle import REFERENCE, ROOT
 
 PROJECT_PARTS = ["src", "workflow", "envs", "profiles", "resources", "Snakefile", "config.yaml"]
 
+COSTLY = [
+    "download_encoder",
+    "download_ner_model",
+    "ask_model",
+    "train",
+    "train_on_corpus",
+    "predict",
+    "predict_with_oracle",
+]
+
 
 class Workspace:
     def __init__(self, folder):
@@ -26,7 +36,7 @@ class Workspace:
         self.project.mkdir()
         for part in PROJECT_PARTS:
             if (ROOT / part).is_dir():
-                shutil.copytree(ROOT / part, self.project / part, copy_function=shutil.copy)
+                shutil.copytree(ROOT / part, self.project / part)
             else:
                 shutil.copy(ROOT / part, self.project)
         (self.project / "results").mkdir()
@@ -66,8 +76,15 @@ class Workspace:
         assert (process.returncode == 0) == succeeds, output
         return output
 
+    def computed(self, *arguments):
+        """A real run: the costly rules that did not find their result in the store."""
+        output = self.run(*arguments)
+        ran = set(re.findall(rf"^\[((?:{'|'.join(COSTLY)})\b.*?)\] done in", output, re.MULTILINE))
+        found = set(re.findall(r"^\[(.*?)\] found in", output, re.MULTILINE))
+        return {label.split()[0] for label in ran - found}
+
     def forget_results(self):
-        shutil.rmtree(self.results)
+        shutil.rmtree(self.results.parent)
         shutil.rmtree(self.folder / ".snakemake")
 
     def plan(self, *arguments):

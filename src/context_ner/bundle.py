@@ -6,4 +6,5 @@ PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 REFERENCE = ROOT / "results" / "reference"  # the results that ship with the project
 
-WARM_START_VARIABLE = "CONTEXT_NER_WARM_START"  # the address of the server that starts jobs
+TARGETS = """The targets are all, corrected, metrics, figures, report, model, cost, review,
+character_lists, and any output file."""

@@ -8,6 +8,7 @@ from datetime import timedelta
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 30
+QUIET_VARIABLE = "CONTEXT_NER_QUIET"  # set where a display stands in for the jobs' own output
 
 
 class Progress:
@@ -24,3 +25,10 @@ class Progress:
             self.reported = now
             left = timedelta(seconds=round((now - self.started) * (self.total / self.done - 1)))
             log.info(f"{self.task}: {self.done / self.total:.0%}, {left} left{detail()}")
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.0f} s"

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from processes import wait_until
 
 CLUSTER = Path(__file__).with_name("cluster.sh")
 NO_WAITING = ["--seconds-between-status-checks=2", "--latency-wait=5"]
@@ -61,7 +62,7 @@ def test_the_generic_profile_gives_the_local_metrics_without_gpus(study, local_m
 def test_a_cancelled_training_resumes_with_more_memory(study, finished_study, submitted, profile):
     study.edit("project/src/context_ner/model/checkpoints.py", "SAVES = 120", "SAVES = 0")
     model = "results/tiny/models/bm25/fold0/run0"
-    run = study.start(model, *PROFILES[profile], *NO_WAITING, stdout=subprocess.PIPE)
+    run = study.start(model, "--force", *PROFILES[profile], *NO_WAITING, stdout=subprocess.PIPE)
     while not (study.results / "checkpoints/bm25/fold0/run0.pt").exists():
         assert run.poll() is None, run.stdout.read()
         time.sleep(0.05)
@@ -75,3 +76,29 @@ def test_a_cancelled_training_resumes_with_more_memory(study, finished_study, su
     assert weights[0] == weights[1]
     first, second = (int(re.search(r"mem=(\d+)M", job)[1]) for job in submitted())
     assert second == 2 * first
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("rule", ["train", "predict"])  # the second is submitted in a group
+def test_a_refused_job_shows_its_cause(baseline, submitted, profile, rule):
+    too_much = ["--retries=0", "--set-resources", f"{rule}:mem_mb=999999", "--forcerun", rule]
+    output = baseline.run(
+        "metrics", *PROFILES[profile], *NO_WAITING, *too_much, display=True, succeeds=False
+    )
+    assert "Memory specification can not be satisfied" in output
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_killed_job_shows_its_cause(baseline, submitted, profile):
+    baseline.configure(training={"epochs": 9999})
+    arguments = ["metrics", *PROFILES[profile], *NO_WAITING, "--retries=0"]
+    run = baseline.start(*arguments, display=True, stdout=subprocess.PIPE)
+    log = baseline.results / "logs/train/none/fold0/run0.log"
+    assert wait_until(
+        lambda: log.exists() and re.search(r"\d{5} steps", log.read_text()), seconds=120
+    )
+    slurm("scancel", "--partition=main")
+    output, _ = run.communicate(timeout=300)
+    assert run.returncode
+    assert "The job `train` failed" in output
+    assert "CANCELLED" in output

@@ -19,6 +19,7 @@ LAYERS = [
     "report",
     "tagging",
     "runner",
+    "migration",
     "cli",
 ]
 ONLY_IN = {
@@ -27,8 +28,7 @@ ONLY_IN = {
     "matplotlib": "report/figures",
     "seaborn": "report/figures",
 }
-# launch.py is a program, which nothing imports.
-MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "launch.py"})
+MODULES = sorted(PACKAGE.rglob("*.py"))
 
 
 def imports_of(file):

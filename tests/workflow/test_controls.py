@@ -56,7 +56,8 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
     study.edit(
         "project/src/context_ner/prediction/guided_retrieval.py", "gains[n] > 0", "gains[n] > 1"
     )
-    assert study.plan()["predict"] == {"predictions/reranker/fold0/run0/plain_k1-2.json"}
+    guided = {f"predictions/{name}/fold0/run0/plain_k1-2.json" for name in ("names", "reranker")}
+    assert guided <= study.plan()["predict"]
 
 
 def test_validation_uses_no_book_of_the_test_fold(study):

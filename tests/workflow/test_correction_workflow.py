@@ -56,7 +56,7 @@ def test_the_stage_reports_on_itself_and_trains_nothing(corrected_demo):
 def test_an_edited_sheet_mends_the_corpus_and_outlives_the_results(demo):
     assert not is_mended(demo)
     decide(demo, ACCEPT_PLANTED)
-    assert set(demo.plan()) == {"correct", "write_sheet", "record_provenance"}
+    assert set(demo.plan()) == {"correct", "write_sheet", "record_provenance", "tabulate_jobs"}
     demo.run()
     assert is_mended(demo)
     asked = {row["mention"] for row in read_csv(demo.results / "correction/sheet.csv")}
@@ -83,7 +83,7 @@ def test_two_rounds_with_drafted_lists_and_a_mistyped_decision(demo):
     assert "Drafted 8" in demo.run("character_lists", display=True)
     assert "Lisko\n" in (demo.folder / "review/tiny/characters/NightTrain.characters").read_text()
     assert "Open review/tiny/round1.xlsx" in demo.run("review", display=True)
-    assert "read 0 of 8 books" in (demo.results / "logs/ask_model.log").read_text()
+    assert "found in" in (demo.results / "logs/ask_model.log").read_text()
     last_good = read_corpus(demo.results / "corrected")
 
     def fill_in(decision):
@@ -121,20 +121,22 @@ def test_a_sheet_saved_during_a_run_is_applied_even_after_a_kill(demo, script, i
     last_good = read_corpus(demo.results / "corrected")
     file = demo.project / f"workflow/scripts/{script}.py"
     original = file.read_text()
-    file.write_text(original + SAVE + KILL * is_killed)
+    file.write_text(SAVE + KILL * is_killed + original)
     demo.run("corrected", "--forcerun", script, succeeds=not is_killed)
     assert read_corpus(demo.results / "corrected") == last_good
     file.write_text(original)
-    assert "where decisions are kept" in demo.run("results/tiny/corrected")
+    demo.run("results/tiny/corrected")
     assert is_mended(demo)
+    assert (demo.folder / "review/tiny/sheet1.csv").exists()
 
 
 def test_snakemakes_own_clearing_deletes_nothing_that_was_typed(demo):
     decide(demo, ACCEPT_PLANTED, "results/tiny/correction/sheet.csv")
     (demo.results / "corrected/NightTrain.conll").write_text("Mine O\n")
     demo.run("--delete-all-output")
-    (demo.folder / "review/tiny/sheet1.csv").rename(demo.folder / "review/tiny/round{a}<b>.csv")
     assert "had been edited" in demo.run("corrected")
+    (demo.folder / "review/tiny/sheet1.csv").rename(demo.folder / "review/tiny/round{a}<b>.csv")
+    assert demo.plan("corrected") == {}
     assert is_mended(demo)
     assert (demo.results / "corrected-edited1/NightTrain.conll").read_text() == "Mine O\n"
 
@@ -144,13 +146,8 @@ def test_the_models_pass_is_cached_apart_from_rules_and_lists(demo):
     demo.configure(corpus="books", correction={"apply": ["partial_name"], "types": {"ORG": "LOC"}})
     demo.edit("books/NightTrain.characters", "Lisko", "Lisko\nKessary")
     demo.edit("project/src/context_ner/correction/rules.py", ".islower()", ".istitle()")
-    assert set(demo.plan()) == {
-        "download_corpus",
-        "flag",
-        "correct",
-        "write_sheet",
-        "record_provenance",
-    }
+    assert demo.computed("corrected") == set()
+    assert "B-ORG" not in (demo.results / "corrected/NightTrain.conll").read_text()
 
 
 def test_a_decision_reruns_the_study_but_not_the_flags(study):

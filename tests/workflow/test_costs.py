@@ -5,43 +5,9 @@ import re
 import shutil
 from functools import partial
 
-import pytest
-
 from context_ner.bundle import ROOT
-from context_ner.errors import UserError
-from context_ner.model.speed import Speed
-from context_ner.runner.cost.forecast import Machine, forecast
-from context_ner.runner.cost.workload import CorpusSize, Work
 
 MODEL_RULES = {"ask_model", "train", "predict", "predict_with_oracle"}
-CORPUS = CorpusSize(sentences=1000, words=17000)
-CPU = Speed(training=100, predicting=400, megabytes=500, cards=0)
-HOUR = Work(trained=360_000, models=1)
-
-
-def told(jobs, keep_models=True, speed=CPU, at_once=2, free=1e6, submits=False):
-    return forecast(jobs, CORPUS, keep_models, speed, Machine(at_once, free, submits))
-
-
-def test_time_follows_the_speed_and_the_jobs_that_run_at_once():
-    assert "about 6 hours on this CPU" in told([HOUR] * 12)
-    assert "about 3 hours on this CPU" in told([HOUR] * 12, at_once=4)
-    assert "about 60 minutes" in told([HOUR], at_once=8)
-    assert "add up to about 12 hours" in told([HOUR] * 12, submits=True)
-    assert "about 4 hours with one job on each GPU" in told(
-        [HOUR] * 12, speed=Speed(100, 1, 1, 3), at_once=8
-    )
-
-
-def test_only_days_of_cpu_time_bring_advice():
-    assert "No GPU was found" in told([HOUR] * 120)
-    assert "GPU" not in told([HOUR] * 12)
-
-
-def test_a_study_that_the_disk_cannot_hold_is_refused():
-    with pytest.raises(UserError, match=r"(?s)keep_models: false.*65\.0 GB, of 20\.0 GB free"):
-        told([HOUR] * 120, free=20_000)
-    assert "about 6.0 GB" in told([HOUR] * 120, keep_models=False, free=20_000)
 
 
 def test_the_cost_target_runs_no_job(empty, tiny_bert):
@@ -50,6 +16,24 @@ def test_the_cost_target_runs_no_job(empty, tiny_bert):
     assert "Trainings: 120. Prediction jobs: 225." in output
     assert re.search(r"Time: about \d+ ", output)
     assert not (empty.folder / "results").exists()
+
+
+def test_a_study_that_the_disk_cannot_hold_is_refused(empty, tiny_bert):
+    empty.edit("project/src/context_ner/runner/forecast.py", 'shutil.disk_usage(".").free', "1e6")
+    empty.configure(encoder=str(tiny_bert), correction={"model": None}, training={"epochs": 10**7})
+    output = empty.run("metrics", succeeds=False)
+    assert "The disk is too small. Make room, or set `keep_models: false`" in output
+    assert "No GPU was found" in output
+    assert not (empty.folder / "results").exists()
+
+
+def test_a_lone_training_has_all_cores_and_several_share_them(empty):
+    def threads(*arguments):
+        jobs = re.findall(r"rule train:\n((?:    .*\n)*)", empty.run("-n", "--cores=8", *arguments))
+        return [re.findall(r"threads: (\d+)", job) for job in jobs]
+
+    assert threads() == [["8"]]
+    assert threads("--config", "runs=2", "only_folds=[]") == [["2"]] * 4
 
 
 def test_the_cost_target_fails_if_the_encoder_cannot_be_timed(empty, tiny_bert):
@@ -78,9 +62,10 @@ def test_every_rule_declares_its_needs_and_only_model_rules_want_a_gpu(empty):
     assert len(asked) > 20
     memory = [int(asked[rule]["mem_mb"]) for rule in ("split", "score", "predict", "train")]
     assert memory == sorted(set(memory))
-    assert int(asked["train"]["runtime"]) > int(asked["split"]["runtime"])
-    assert all({"mem_mb", "runtime", "gpu"} <= need.keys() for need in asked.values())
-    assert {rule for rule, need in asked.items() if need["gpu"] == "1"} == MODEL_RULES
+    assert all("mem_mb" in need for need in asked.values())
+    assert {
+        rule for rule, need in asked.items() if {"gpu", "runtime"} <= need.keys()
+    } == MODEL_RULES
 
 
 def test_memory_grows_on_a_retry(study):
@@ -98,7 +83,9 @@ def test_no_more_jobs_run_at_once_than_the_machine_has_cores(study):
 
 
 def test_no_more_jobs_run_at_once_than_the_machine_has_memory_for(study):
-    study.edit("project/workflow/helpers/start.smk", "machine.memory_bytes()", "400e6")
+    study.edit(
+        "project/src/context_ner/runner/planning.py", "psutil.virtual_memory().total", "400e6"
+    )
     plots = [f"results/tiny/figures/figure_{number}.pdf" for number in (1, 2, 4)]
     output = study.run(*plots, "--force", "--cores=8")
     assert re.findall(r"Execute (\d+) jobs", output) == ["1", "1", "1"]

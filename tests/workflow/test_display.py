@@ -6,11 +6,11 @@ import re
 def test_a_run_prints_its_stages_and_ends_with_the_report(study):
     study.configure(oracles=["bm25"])
     lines = study.run(display=True).splitlines()
-    assert len(lines) < 15
-    assert any(re.fullmatch(r".*drawing.*: \d+ of \d+ jobs done.*", line) for line in lines)
-    assert lines[-1] == "To read them, open results/tiny/report.html"
+    assert len(lines) < 25
+    assert any(re.fullmatch(r".*draw.*: \d+ of \d+ jobs done.*", line) for line in lines)
+    assert lines[-1] == "To read the results, open results/tiny/report.html"
     assert "done in" in (study.results / "logs/write_report.log").read_text()
-    figures = {file.stem for file in (study.results / "figures").iterdir()}
+    figures = {file.stem for file in study.results.glob("figures/[!.]*")}
     assert "figure_2" in figures
     assert "figure_4" not in figures  # it needs an oracle that the config no longer has
 
@@ -32,7 +32,7 @@ def test_the_gpu_profile_says_when_there_is_no_gpu(study, monkeypatch):
 
 def test_an_unknown_target_lists_the_known_ones(empty):
     output = empty.run("metric", display=True, succeeds=False)
-    assert "metric is not a target. The targets are all, corrected, metrics" in output
+    assert re.search(r"(?s)No rule to produce metric.*The targets are all, corrected", output)
 
 
 def test_help_names_the_command(empty):

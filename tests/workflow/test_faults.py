@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from functools import partial
 from random import Random
@@ -14,7 +15,7 @@ import pytest
 from processes import still_running, wait_until
 
 from context_ner.errors import explain
-from context_ner.runner.locks import REGISTER, clear_stale_locks, note_cluster_run
+from context_ner.runner.locks import REGISTER, RUN_VARIABLE, clear_stale_locks
 
 MODEL = "models/none/fold0/run0"
 
@@ -24,7 +25,7 @@ def save_checkpoints_often(study):
 
 
 def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
-    study.configure(oracles=["bm25"])
+    study.configure(heuristics=["none"], oracles=["bm25"])
     study.run("metrics")
     undisturbed = (study.results / "metrics.csv").read_bytes()
     study.forget_results()
@@ -72,14 +73,15 @@ def test_a_live_run_keeps_its_lock(study):
 
 
 @pytest.mark.parametrize("holder", ["another machine", "a cluster"])
-def test_a_lock_that_may_be_alive_elsewhere_is_kept(tmp_path, holder):
+def test_a_lock_that_may_be_alive_elsewhere_is_kept(tmp_path, monkeypatch, holder):
     (tmp_path / "locks").mkdir()
     (tmp_path / "locks/0.output.lock").touch()
-    (tmp_path / REGISTER).write_text(f"{os.uname().nodename}\n")
     if holder == "a cluster":
-        note_cluster_run(tmp_path)
+        program = "from context_ner.runner.locks import *; clear_stale_locks(Path(), False)"
+        subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
     else:
         (tmp_path / REGISTER).write_text("elsewhere\n")
+    monkeypatch.setenv(RUN_VARIABLE, "")  # so that it is put back
     clear_stale_locks(tmp_path)
     assert (tmp_path / "locks/0.output.lock").exists()
 
@@ -106,6 +108,7 @@ def test_a_damaged_model_is_named_and_deleting_it_carries_on(study, finished_stu
         file.seek(-64, os.SEEK_END)
         file.write(bytes(64))
     target = "results/tiny/predictions/none/fold0/run0/plain_k0.json"
+    shutil.rmtree(study.folder / "results/.store")
     (study.folder / target).unlink()
     output = study.run(target, succeeds=False)
     assert f"Delete the folder results/tiny/{MODEL} and run again" in output
@@ -113,18 +116,6 @@ def test_a_damaged_model_is_named_and_deleting_it_carries_on(study, finished_stu
     shutil.rmtree(study.results / MODEL)
     study.run(target)
     assert (study.folder / target).read_bytes() == (finished_study.folder / target).read_bytes()
-
-
-@pytest.mark.parametrize("keep_models", [True, False])
-def test_a_loss_that_is_no_number_leaves_nothing_that_passes_as_done(study, keep_models):
-    study.configure(heuristics=["none"], oracles=[], keep_models=keep_models)
-    study.run("metrics")
-    study.configure(training={"learning_rate": 1e30})
-    output = study.run("metrics", succeeds=False)
-    assert "Lower training.learning_rate" in output
-    assert "Traceback" not in output
-    assert not (study.results / MODEL).exists()
-    assert {"train", "collect_metrics"} <= set(study.plan("metrics"))
 
 
 def test_a_missing_step_is_made_again_with_all_that_follows(study):

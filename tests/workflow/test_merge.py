@@ -17,7 +17,7 @@ def test_folds_and_runs_that_were_made_apart_give_the_tables_of_one_run(study, t
         parts.append(study.copy_to(tmp_path / f"copy{len(parts)}").results)
     *apart, whole = parts
     merge(list(map(str, reversed(apart))), tmp_path / "merged")
-    for name in ("metrics", "controls", "counts", "truncation", "distances"):
+    for name in ("metrics", "controls", "counts", "truncation", "distances", "provenance/models"):
         merged, expected = (pd.read_csv(f / f"{name}.csv") for f in (tmp_path / "merged", whole))
         pd.testing.assert_frame_equal(merged, expected)
     assert "8\nbooks in 2 folds,\nwith 2\nruns" in (tmp_path / "merged/report.html").read_text()
@@ -67,4 +67,19 @@ def test_packages_may_differ_but_not_the_code_of_ones_own_retriever(tmp_path):
         versions = f"torch: '2.{fold}'\nmine:opening: abc{fold}\n"
         (tmp_path / fold / "provenance/versions.yaml").write_text(versions)
     with pytest.raises(UserError, match="ran different code as mine:opening"):
+        merge(parts, tmp_path / "merged")
+
+
+@pytest.mark.parametrize(
+    ("file", "line"),
+    [
+        ("checksums.sha256", "{}  downloads/encoder/model.safetensors"),
+        ("versions.yaml", "the encoder: a{}"),
+    ],
+)
+def test_encoder_folders_of_one_name_must_hold_one_model(tmp_path, file, line):
+    parts = [store(tmp_path / str(fold), COUNTS[COUNTS["fold"] == fold]) for fold in (0, 1)]
+    for fold in "01":
+        (tmp_path / fold / "provenance" / file).write_text(line.format(fold))
+    with pytest.raises(UserError, match="but its files differ"):
         merge(parts, tmp_path / "merged")

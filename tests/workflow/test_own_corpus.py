@@ -9,7 +9,7 @@ import pandas as pd
 from transformers import pipeline
 
 from context_ner.corpus.conll import write_conll
-from context_ner.model.training import TRAINING_RECORD
+from context_ner.model.recipe import TRAINING_RECORD
 from context_ner.tagging import BookTagger
 
 

@@ -22,6 +22,16 @@ def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):
     assert "1 of 1 steps" in output
     assert (clone.folder / FIGURE).read_bytes().startswith(b"\x89PNG")
     assert [path.name for path in (clone.folder / "results").iterdir()] == ["reference"]
+    assert clone.plan(FIGURE) == {}
+    clone.edit("resources/acl2023.csv", "94.37", "95.37")
+    assert "redraw_reference" in clone.plan(FIGURE)
+
+
+def test_the_published_scores_are_an_input_of_a_studys_figures(empty):
+    output = empty.run(
+        "--dry-run", "results/demo/figures/figure_1.png", "--config", "corpus=dekker"
+    )
+    assert "resources/acl2023.csv" in output.partition("rule plot_curves")[2]
 
 
 def test_a_study_named_reference_leaves_the_shipped_files_alone(empty):

@@ -13,7 +13,7 @@ from context_ner.corpus.reading import read_corpus
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.files.storage import check_seal
 from context_ner.model.inference import load_tagger
-from context_ner.model.training import RECORD_NAME, TRAINING_RECORD
+from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD
 from context_ner.prediction.oracle import SEARCHES
 from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic
 from context_ner.report.comparison import compare

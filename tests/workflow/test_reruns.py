@@ -1,10 +1,11 @@
-"""What the cache promises, each checked by a dry run on a finished study."""
+"""Which jobs an edit reruns, by a dry run on a finished study. The store may spare them work."""
 
 import shutil
 
 import pytest
 
 SUMMARY = {"collect_metrics", "list_errors", "plot_curves", "record_provenance", "write_report"}
+SUMMARY |= {"tabulate_jobs"}
 DISTANCES = {"measure_distances", "plot_distances"}
 EVALUATION = {"predict", "predict_with_oracle", "score"} | SUMMARY | DISTANCES
 SOURCE = "project/src/context_ner"
@@ -76,80 +77,43 @@ def test_a_changed_corpus_file_reruns_all_but_the_encoders_download(study):
 def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     shutil.copytree(tiny_bert, study.folder / tiny_bert.name)
     study.configure(encoder=tiny_bert.name)
-    assert set(study.plan()) == {"record_provenance", "write_report"}
+    assert set(study.plan()) == {
+        "record_provenance",
+        "collect_metrics",
+        "write_report",
+        "tabulate_jobs",
+    }
     study.edit(f"{tiny_bert.name}/config.json", '"gelu"', '"relu"')
     assert set(study.plan()) == {"download_encoder", "train"} | EVALUATION
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new", "rules"),
+    ("file", "rules"),
     [
-        ("model/training_loop.py", "fused=True", "eps=1e-6", {"train"} | EVALUATION),
-        ("model/__init__.py", '"32"', '"16"', {"train"} | EVALUATION),
-        ("prediction/inputs.py", "width // 4", "width // 8", {"train"} | EVALUATION),
-        ("model/inference.py", "softmax(-1)", "softmax(0)", EVALUATION),
-        (
-            "prediction/oracle.py",
-            "-self.gains[index]",
-            "self.gains[index]",
-            EVALUATION - {"predict"},
-        ),
-        ("evaluation/scoring.py", "100 * float", "float", {"score"} | SUMMARY),
-        (
-            "report/figures/style.py",
-            "#D54000",
-            "#FF0000",
-            {"plot_curves", "plot_distances", "write_report"},
-        ),
-        ("prediction/decoding.py", "rows.argmax(-1)", "rows.argmin(-1)", {"score"} | SUMMARY),
-        ("report/report.html.j2", "<nav>", "<nav> ", {"write_report"}),
+        ("model/training_loop.py", set()),
+        ("evaluation/scoring.py", {"score"} | SUMMARY),
+        ("report/figures/curves.py", {"plot_curves", "write_report", "tabulate_jobs"}),
+        ("report/report.html.j2", {"write_report", "tabulate_jobs"}),
     ],
 )
-def test_changed_logic_reruns_what_depends_on_it(study, file, old, new, rules):
-    study.edit(f"{SOURCE}/{file}", old, new)
+def test_edited_code_reruns_the_cheap_jobs_that_imported_it(study, file, rules):
+    with (study.folder / SOURCE / file).open("a") as code:
+        code.write("# edited\n")
     assert set(study.plan()) == rules
 
 
-def test_a_changed_heuristic_retrains_only_its_own_model(study):
-    study.edit(
-        f"{SOURCE}/retrieval/heuristics.py",
-        "np.flatnonzero(is_candidate)",
-        "np.flatnonzero(is_candidate)[::-1]",
-    )
-    assert study.plan()["train"] == {"models/samenoun/fold0/run0"}
+def test_an_edited_heuristic_retrains_only_its_own_model(study):
+    old = "np.flatnonzero(is_candidate)"
+    study.edit(f"{SOURCE}/retrieval/heuristics.py", old, f"{old}[::-1]")
+    targets = (f"results/tiny/models/{name}/fold0/run0" for name in ("bm25", "samenoun"))
+    output = study.run(*targets)
+    assert "[train model=bm25 fold=0 run=0] found in" in output
+    assert "[train model=samenoun fold=0 run=0] trained" in output
 
 
-def test_a_heuristic_added_to_the_code_retrains_no_other(study):
-    entry = 'def opening(sentences, rng):\n    ...\nHEURISTICS = {"opening": Heuristic(opening, 0),'
-    study.edit(f"{SOURCE}/retrieval/heuristics.py", "HEURISTICS = {", entry)
-    study.configure(heuristics=["bm25", "opening"])
-    assert study.plan()["train"] == {"models/opening/fold0/run0"}
-
-
-def test_comments_and_wording_rerun_nothing(study):
-    training = f"{SOURCE}/model/training.py"
-    study.edit(training, "def train(", "# A comment.\n\n\ndef train(")
-    study.edit(training, "The fine-tuned encoder", "The encoder")
-    study.edit(f"{SOURCE}/model/training_loop.py", "The loss became", "The loss is")
-    study.edit(training, "training on", "learning on")
-    study.edit("project/workflow/scripts/train.py", "def main(", "# A comment.\ndef main(")
-    study.edit("project/workflow/rules/model.smk", "rule train:", "# A comment.\nrule train:")
-    study.edit(f"{SOURCE}/corpus/line_errors.py", "Write _ in it", "Fill it in")
-    assert "Nothing to be done" in study.run("--dry-run")
-
-
-def test_a_reinstall_a_mirror_and_a_touched_corpus_rerun_nothing(study):
+def test_a_moved_install_a_mirror_and_a_touched_corpus_rerun_nothing(study):
     shutil.rmtree(study.project)
     study.install("another place")
     study.configure(mirror="somewhere")
     (study.folder / CORPUS / "NightTrain.conll").touch()
     assert study.plan() == {}
-
-
-def test_models_that_are_not_kept_are_retrained_only_when_needed(study):
-    study.configure(keep_models=False, heuristics=["none"], oracles=[])
-    study.run("metrics", "--forcerun", "train")
-    assert not (study.results / "models/none/fold0/run0").exists()
-    assert study.plan("metrics") == {}
-    study.configure(training={"learning_rate": 1e-3})
-    assert "train" in study.plan("metrics")

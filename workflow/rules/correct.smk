@@ -1,8 +1,22 @@
+from context_ner.corpus.sources import book_groups
+from context_ner.correction.copies import COPIES, ORIGINALS
+from context_ner.correction.decisions import essence
+from context_ner.correction.review_folder import LISTS_FOLDER
+from context_ner.correction.rules import RULES
+
+WORK = f"{RESULTS}/{ORIGINALS}"
+OPINIONS = f"{RESULTS}/correction/opinions.json" if study.correction.model else []
+FORM = {"form": asdict(study.correction.form)}
 FLAGGING = {
-    "form": FORM,
+    **FORM,
     "apply": sorted(study.correction.apply),
     "review": sorted(study.correction.review),
 }
+# A job reruns when the decisions change, and not whenever a sheet is saved.
+DECIDED = {**FORM, "decided": essence(decisions), "review": str(study.review)}
+DECISIONS = untracked([asdict(decision) for decision in decisions])
+# With nothing to apply and nothing decided, no training waits for the flags.
+FLAGS_MATTER = bool(decisions or RULES.keys() & set(study.correction.apply))
 
 
 rule ask_model:
@@ -14,130 +28,126 @@ rule ask_model:
         opinions=f"{RESULTS}/correction/opinions.json",
     log:
         f"{LOGS}/ask_model.log",
+    benchmark:
+        f"{BENCHMARKS}/ask_model.tsv"
     conda:
         ENVIRONMENT
     threads: 8
     resources:
-        **on_model(work_of_reading, "ner_model"),
+        **model_resources(lambda w: workload.reading()),
     params:
-        script=script("ask_model", kept=f"{WORK}/opinions", logic=logic("ask_model")),
-        logic=logic("ask_model"),
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        kept=f"{WORK}/opinions",
+        workload=workload.reading(),
+    script:
+        "../scripts/ask_model.py"
 
 
 rule flag:
     input:
-        unpack(model_opinions),
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
+        opinions=OPINIONS,
     output:
         questions=f"{RESULTS}/correction/questions.json",
     log:
         f"{LOGS}/flag.log",
+    benchmark:
+        f"{BENCHMARKS}/flag.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("flag"),
+        mem_mb=memory(50, 400),
     params:
-        script=script("flag"),
-        logic=logic("flag"),
-        settings=settings(**FLAGGING, own_lists=OWN_LISTS),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={**FLAGGING, "own_lists": own_lists},
+    script:
+        "../scripts/flag.py"
 
 
 rule correct:
-    """Reruns when the decisions change, not whenever a sheet is saved."""
     input:
-        unpack(questions_if_they_matter),
         corpus=CORPUS,
+        questions=rules.flag.output.questions if FLAGS_MATTER else [],
     output:
         corrected=directory(f"{WORK}/corrected"),
     log:
         f"{LOGS}/correct.log",
+    benchmark:
+        f"{BENCHMARKS}/correct.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("correct"),
+        mem_mb=memory(40, 400),
     params:
-        script=script("correct", **REVIEW),
-        logic=logic("correct"),
-        settings=settings(form=FORM),
+        settings=DECIDED,
         decisions=DECISIONS,
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+    script:
+        "../scripts/correct.py"
 
 
 rule write_sheet:
     input:
         corpus=CORPUS,
         questions=rules.flag.output.questions,
+        corrected=rules.correct.output.corrected,
     output:
         sheet=f"{WORK}/sheet.csv",
         changes=f"{WORK}/changes.csv",
         counts=f"{WORK}/counts.csv",
     log:
         f"{LOGS}/write_sheet.log",
+    benchmark:
+        f"{BENCHMARKS}/write_sheet.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("write_sheet"),
+        mem_mb=memory(40, 600),
     params:
-        script=script("write_sheet", **REVIEW),
-        logic=logic("write_sheet"),
-        settings=settings(form=FORM, focus=study.correction.focus),
+        settings={**DECIDED, "focus": study.correction.focus},
         decisions=DECISIONS,
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+    script:
+        "../scripts/write_sheet.py"
 
 
 rule review:
     """Writes the next round. It declares no output, so Snakemake never deletes a round."""
     input:
-        with_steps(rules.correct.output, rules.write_sheet.output),
         corpus=CORPUS,
         questions=rules.flag.output.questions,
+        sheet=rules.write_sheet.output.sheet,
     log:
         f"{LOGS}/review.log",
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("write_sheet"),
+        mem_mb=memory(40, 600),
     params:
-        script=script("review", **REVIEW, review=study.review),
-        settings=settings(form=FORM, focus=study.correction.focus),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={**DECIDED, "focus": study.correction.focus},
+        decisions=DECISIONS,
+    script:
+        "../scripts/review.py"
 
 
 rule character_lists:
     """Drafts a list for each book that has none. Like `review`, it declares no output."""
     input:
-        unpack(model_opinions),
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
+        opinions=OPINIONS,
     log:
         f"{LOGS}/character_lists.log",
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("flag"),
+        mem_mb=memory(50, 400),
     params:
-        script=script("draft_lists", folder=study.review / LISTS_FOLDER),
-        settings=settings(form=FORM),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={**FORM, "folder": str(study.review / LISTS_FOLDER)},
+    script:
+        "../scripts/draft_lists.py"
 
 
 # The copies that people open are no outputs, yet their paths are targets.
@@ -154,9 +164,9 @@ for original, copy in COPIES.items():
 rule score_correction:
     """Scores the rules alone, without the user's decisions."""
     input:
-        unpack(model_opinions),
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
+        opinions=OPINIONS,
         reference=f"{RESULTS}/downloads/reference",
         questions=rules.flag.output.questions,
     output:
@@ -166,17 +176,14 @@ rule score_correction:
         lists=f"{RESULTS}/correction/lists.csv",
     log:
         f"{LOGS}/score_correction.log",
+    benchmark:
+        f"{BENCHMARKS}/score_correction.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("score_correction"),
+        mem_mb=memory(200, 600),
     params:
-        script=script("score_correction"),
-        logic=logic("score_correction"),
-        settings=settings(
-            **FLAGGING, focus=study.correction.focus, groups=book_groups(study.corpus)
-        ),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={**FLAGGING, "focus": study.correction.focus, "groups": book_groups(study.corpus)},
+    script:
+        "../scripts/score_correction.py"

@@ -1,27 +1,43 @@
-READING = study.reading.model_dump()
+import os
+
+from context_ner.corpus.sources import REFERENCES, corpus_checksums
+from context_ner.model.sources import source_identity
+
+CORPUS = f"{RESULTS}/downloads/corpus"
+MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
+FILES = study.model_dump(include={"test_corpus", "join_chapters"})
+PARTS = {
+    "corpus": {"corpus": study.corpus, "part": "texts", **FILES},
+    "characters": {"corpus": study.corpus, "part": "characters", **FILES},
+    "reference": {"corpus": REFERENCES.get(study.corpus), "part": "texts", **FILES},
+}
 
 
 rule download_corpus:
-    """Downloads part of a corpus, or copies a local one. Only its contents decide on a rerun."""
+    """Downloads part of a corpus, or copies a local one."""
     output:
         folder=directory(f"{RESULTS}/downloads/{{part}}"),
     log:
         f"{LOGS}/download_{{part}}.log",
+    benchmark:
+        f"{BENCHMARKS}/download_{{part}}.tsv"
     wildcard_constraints:
-        part="corpus|characters|reference",
+        part="|".join(PARTS),
     priority: 3
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("download_corpus"),
+        mem_mb=memory(60, 400),
     params:
-        script=script("download_corpus", corpus_part, mirror=MIRROR, reading=READING),
-        reading=json.dumps(READING),
-        contents=settings(lambda wildcards: corpus_checksums(**corpus_part(wildcards))),
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        settings=lambda w: {
+            "contents": corpus_checksums(**PARTS[w.part]),
+            "reading": study.reading.model_dump(),
+        },
+        source=lambda w, input: PARTS[w.part],
+        mirror=untracked(MIRROR),
+    script:
+        "../scripts/download_corpus.py"
 
 
 rule download_encoder:
@@ -29,18 +45,19 @@ rule download_encoder:
         folder=directory(f"{RESULTS}/downloads/encoder"),
     log:
         f"{LOGS}/download_encoder.log",
+    benchmark:
+        f"{BENCHMARKS}/download_encoder.tsv"
     priority: 2
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("download_encoder"),
+        mem_mb=memory(2000),
     params:
-        script=script("download_encoder", encoder=study.encoder),
-        contents=lambda wildcards: json.dumps(encoder_identity(study.encoder)),
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        settings=lambda w: {"contents": source_identity(study.encoder)},
+        source=untracked(study.encoder),
+    script:
+        "../scripts/download_encoder.py"
 
 
 use rule download_encoder as download_ner_model with:
@@ -48,10 +65,12 @@ use rule download_encoder as download_ner_model with:
         folder=directory(f"{RESULTS}/downloads/ner_model"),
     log:
         f"{LOGS}/download_ner_model.log",
+    benchmark:
+        f"{BENCHMARKS}/download_ner_model.tsv"
     localrule: True  # `use rule` does not inherit it
     params:
-        script=script("download_encoder", encoder=study.correction.model, keep_head=True),
-        contents=lambda wildcards: json.dumps(encoder_identity(study.correction.model)),
+        settings=lambda w: {"contents": source_identity(study.correction.model), "keep_head": True},
+        source=untracked(study.correction.model),
 
 
 rule download_tagger:
@@ -62,14 +81,15 @@ rule download_tagger:
         folder=directory(f"{RESULTS}/downloads/nltk_data"),
     log:
         f"{LOGS}/download_tagger.log",
+    benchmark:
+        f"{BENCHMARKS}/download_tagger.tsv"
     priority: 3
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("download_tagger"),
+        mem_mb=memory(200, 360),
     params:
-        script=script("download_tagger", mirror=MIRROR),
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        mirror=untracked(MIRROR),
+    script:
+        "../scripts/download_tagger.py"

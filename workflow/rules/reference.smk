@@ -1,11 +1,13 @@
 # The results that ship with the project. These rules need no config, corpus or network.
+from context_ner.bundle import REFERENCE
+from context_ner.report.results import figures_of, sources_of
+
 SHIPPED = "|".join(file.parents[1].name for file in REFERENCE.glob("*/provenance/config.yaml"))
 
 
 rule redraw_reference:
     input:
-        tables=reference_tables,
-        stamp=first_use,
+        sources=lambda w: sources_of(REFERENCE / w.name),
     output:
         png="results/reference/{name}/figures/{figure}.png",
         pdf="results/reference/{name}/figures/{figure}.pdf",
@@ -17,24 +19,17 @@ rule redraw_reference:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("plot"),
-    params:
-        script=script("redraw_reference", reference_arguments),
-        logic=lambda wildcards: logic("redraw_reference"),
-        settings=settings(lambda wildcards: {"figure": wildcards.figure}),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        mem_mb=memory(230, 140),
+    script:
+        "../scripts/redraw_reference.py"
 
 
 rule rewrite_reference:
     input:
-        tables=reference_tables,
-        figures=lambda wildcards: expand(
-            rules.redraw_reference.output.png,
-            name=wildcards.name,
-            figure=reference_figures(wildcards.name),
+        sources=lambda w: sources_of(REFERENCE / w.name),
+        figures=lambda w: expand(
+            rules.redraw_reference.output.png, name=w.name, figure=figures_of(REFERENCE / w.name)
         ),
     output:
         html="results/reference/{name}/report.html",
@@ -47,12 +42,9 @@ rule rewrite_reference:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("write_report"),
+        mem_mb=memory(300, 2000),
     params:
-        script=script("rewrite_reference", reference_arguments),
-        logic=lambda wildcards: logic("rewrite_reference"),
-        templates=TEMPLATES,
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        settings={"templates": TEMPLATES},
+    script:
+        "../scripts/rewrite_reference.py"

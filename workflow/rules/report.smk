@@ -1,3 +1,7 @@
+from pathlib import Path
+
+from context_ner.bundle import PACKAGE
+
 FOR_EXAMPLES = [e for e in GRID if e.run == study.runs_to_make[0]]
 TEMPLATES = [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]
 
@@ -6,27 +10,47 @@ rule write_report:
     input:
         tables=rules.collect_metrics.output,
         documents=rules.split.output.documents,
-        figures=[file for file in figure_files() if Path(file).match("figure_*.png")],
+        figures=[file for file in FIGURES if Path(file).match("figure_*.png")],
         predictions=files_of(rules.score.input.predictions, FOR_EXAMPLES),
     output:
-        html=f"{RESULTS}/report.html",
-        csv=f"{RESULTS}/table.csv",
+        html=report(f"{RESULTS}/report.html", category="Report", subcategory=study.study),
+        csv=report(f"{RESULTS}/table.csv", category="Tables", subcategory=study.study),
         latex=f"{RESULTS}/table.tex",
     log:
         f"{LOGS}/write_report.log",
+    benchmark:
+        f"{BENCHMARKS}/write_report.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("write_report"),
+        mem_mb=memory(300, 2000),
     params:
-        script=script("write_report"),
-        logic=logic("write_report"),
-        templates=TEMPLATES,
-        settings=settings(
-            study={**study.model_dump(), "mirror": None},
-            evaluations=[asdict(e) for e in FOR_EXAMPLES],
-        ),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={
+            "study": {**study.model_dump(), "mirror": None},
+            "evaluations": [asdict(e) for e in FOR_EXAMPLES],
+            "templates": TEMPLATES,
+        },
+    script:
+        "../scripts/write_report.py"
+
+
+REPORT = [*FIGURES, *rules.record_provenance.output]
+REPORT += [*rules.write_report.output, *rules.list_errors.output] if study.trains else []
+
+
+rule tabulate_jobs:
+    """The time and memory of every job behind the study's results."""
+    input:
+        finished=[*REPORT, *rules.write_sheet.output],
+    output:
+        table=report(f"{RESULTS}/jobs.csv", category="Tables", subcategory=study.study),
+    log:
+        f"{LOGS}/tabulate_jobs.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(90),
+    script:
+        "../scripts/tabulate_jobs.py"

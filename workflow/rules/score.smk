@@ -1,3 +1,7 @@
+MODELS = sorted({(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in EVALUATIONS})
+DOWNLOADS = ["corpus", "characters"] + ["encoder"] * study.trains + ["ner_model"] * bool(OPINIONS)
+
+
 rule score:
     input:
         predictions=f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json",
@@ -9,47 +13,80 @@ rule score:
         errors=f"{RESULTS}/scores/{EVALUATION}/{{mode}}_k{{ks}}_errors.json",
     log:
         f"{LOGS}/score/{EVALUATION}/{{mode}}_k{{ks}}.log",
+    benchmark:
+        f"{BENCHMARKS}/score/{EVALUATION}/{{mode}}_k{{ks}}.tsv"
     priority: 2
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("score"),
+        mem_mb=memory(220, 400),
     params:
-        script=script("score"),
-        logic=logic("score"),
-        settings=settings(score_settings),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings=lambda w: {
+            "held_out": grid.held_out_folds(study, int(w.fold)),
+            "decodings": study.all_decodings,
+        },
+    script:
+        "../scripts/score.py"
+
+
+rule record_provenance:
+    """Follows the scores, so that it describes a study that has run."""
+    input:
+        downloads=expand(f"{RESULTS}/downloads/{{name}}", name=DOWNLOADS),
+        sentences=rules.split.output if study.trains else [],
+        summaries=[rules.train.output.summary.format(model=m, fold=f, run=r) for m, f, r in MODELS],
+        follows=files_of(rules.score.output.scores, EVALUATIONS) or rules.correct.output,
+    output:
+        config=f"{RESULTS}/provenance/config.yaml",
+        versions=f"{RESULTS}/provenance/versions.yaml",
+        checksums=f"{RESULTS}/provenance/checksums.sha256",
+        models=f"{RESULTS}/provenance/models.csv",
+    log:
+        f"{LOGS}/record_provenance.log",
+    benchmark:
+        f"{BENCHMARKS}/record_provenance.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(90, 50),
+    params:
+        settings={
+            "study": study.model_dump(exclude={"mirror"}),
+            "retrievers": OWN_RETRIEVERS,
+            "trained": MODELS,
+        },
+    script:
+        "../scripts/record_provenance.py"
 
 
 rule collect_metrics:
     input:
         scores=files_of(rules.score.output.scores, EVALUATIONS),
         job_counts=files_of(rules.score.output.counts, EVALUATIONS),
+        provenance=rules.record_provenance.output,
     output:
-        metrics=f"{RESULTS}/metrics.csv",
-        controls=f"{RESULTS}/controls.csv",
+        metrics=report(f"{RESULTS}/metrics.csv", category="Tables", subcategory=study.study),
+        controls=report(f"{RESULTS}/controls.csv", category="Tables", subcategory=study.study),
         counts=f"{RESULTS}/counts.csv",
         truncation=f"{RESULTS}/truncation.csv",
     log:
         f"{LOGS}/collect_metrics.log",
+    benchmark:
+        f"{BENCHMARKS}/collect_metrics.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("summarise"),
+        mem_mb=memory(90, 50),
     params:
-        script=script("collect_metrics"),
-        logic=logic("collect_metrics"),
-        settings=settings(
-            ks=grid.tested_ks(study),
-            rows=[len({0, *e.ks}) * len(study.all_decodings) for e in EVALUATIONS],
-        ),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={
+            "ks": grid.tested_ks(study),
+            "rows": [len({0, *e.ks}) * len(study.all_decodings) for e in EVALUATIONS],
+        },
+    script:
+        "../scripts/collect_metrics.py"
 
 
 rule list_errors:
@@ -60,18 +97,17 @@ rule list_errors:
         errors=f"{RESULTS}/errors.csv",
     log:
         f"{LOGS}/list_errors.log",
+    benchmark:
+        f"{BENCHMARKS}/list_errors.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("score"),
+        mem_mb=memory(220, 400),
     params:
-        script=script("list_errors"),
-        logic=logic("list_errors"),
-        settings=settings(ks=grid.tested_ks(study), evaluations=[asdict(e) for e in GRID]),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={"ks": grid.tested_ks(study), "evaluations": [asdict(e) for e in GRID]},
+    script:
+        "../scripts/list_errors.py"
 
 
 rule measure_lengths:
@@ -81,17 +117,15 @@ rule measure_lengths:
         lengths=f"{RESULTS}/lengths.csv",
     log:
         f"{LOGS}/measure_lengths.log",
+    benchmark:
+        f"{BENCHMARKS}/measure_lengths.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("score"),
-    params:
-        script=script("measure_lengths"),
-        logic=logic("measure_lengths"),
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        mem_mb=memory(220, 400),
+    script:
+        "../scripts/measure_lengths.py"
 
 
 rule measure_distances:
@@ -103,41 +137,14 @@ rule measure_distances:
         distances=f"{RESULTS}/distances.csv",
     log:
         f"{LOGS}/measure_distances.log",
+    benchmark:
+        f"{BENCHMARKS}/measure_distances.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("summarise"),
+        mem_mb=memory(90, 50),
     params:
-        script=script("measure_distances"),
-        logic=logic("measure_distances"),
-        settings=settings(heuristics=[e.heuristic for e in grid.distance_evaluations(study)]),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
-
-
-rule record_provenance:
-    """Follows the results, so that it describes a study that has run."""
-    input:
-        downloads=downloads_in_use(),
-        sentences=rules.split.output if study.trains else [],
-        follows=rules.collect_metrics.output if study.trains else rules.correct.output,
-    output:
-        config=f"{RESULTS}/provenance/config.yaml",
-        versions=f"{RESULTS}/provenance/versions.yaml",
-        checksums=f"{RESULTS}/provenance/checksums.sha256",
-    log:
-        f"{LOGS}/record_provenance.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **small("summarise"),
-    params:
-        script=script("record_provenance"),
-        logic=logic("record_provenance"),
-        settings=settings(study=study.model_dump(exclude={"mirror"}), retrievers=own_retrievers()),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={"heuristics": [e.heuristic for e in grid.distance_evaluations(study)]},
+    script:
+        "../scripts/measure_distances.py"

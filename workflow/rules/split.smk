@@ -5,36 +5,33 @@ rule split:
         documents=f"{RESULTS}/split/documents.json",
     log:
         f"{LOGS}/split.log",
+    benchmark:
+        f"{BENCHMARKS}/split.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("split"),
-    params:
-        script=script("split"),
-        logic=logic("split"),
-    shell:
-        "{params.script} 2>&1 | tee {log:q}"
+        mem_mb=memory(40, 420),
+    script:
+        "../scripts/split.py"
 
 
 rule make_folds:
     input:
-        unpack(given_split),
         documents=rules.split.output.documents,
+        given_split=CORPUS if study.test_corpus else [],
     output:
         folds=f"{RESULTS}/split/folds.json",
     log:
         f"{LOGS}/make_folds.log",
+    benchmark:
+        f"{BENCHMARKS}/make_folds.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **small("make_folds"),
+        mem_mb=memory(40, 140),
     params:
-        script=script("make_folds"),
-        logic=logic("make_folds"),
-        settings=settings(count=study.folds, seed=study.seed),
-    shell:
-        "{params.script} {params.settings:q} 2>&1 | tee {log:q}"
+        settings={"count": study.folds, "seed": study.seed},
+    script:
+        "../scripts/make_folds.py"

@@ -1,12 +1,16 @@
 from pathlib import Path
 
-from context_ner.corpus.reading import read_corpus
-from context_ner.corpus.sentences import split_sentences
-from context_ner.correction.normalisation import repair_text
+from context_ner.correction.normalisation import read_for_the_model
 from context_ner.correction.opinions import OPINIONS
-from context_ner.model.second_opinion import ask_model
+from context_ner.runner import keys
+from context_ner.runner.job import run_job
 
 
-def main(corpus: Path, model: Path, kept: Path, logic: str, opinions: Path) -> None:
-    documents = [split_sentences(repair_text(document)[0]) for document in read_corpus(corpus)]
-    OPINIONS.write(opinions, ask_model(model, documents, kept, logic))
+def main(corpus: Path, model: Path, kept: Path, version: str, opinions: Path) -> None:
+    from context_ner.model.second_opinion import ask_model
+
+    OPINIONS.write(opinions, ask_model(model, read_for_the_model(corpus), kept, version))
+
+
+if __name__ == "__main__":
+    run_job(main, key=keys.of_opinions)

@@ -4,6 +4,7 @@ from pathlib import Path
 from context_ner.corpus.metrics import METRICS
 from context_ner.evaluation.job_tables import collect_counts, collect_scores
 from context_ner.files.tables import CELL, write_table
+from context_ner.runner.job import run_job
 from context_ner.study.grid import TestedKs
 
 log = logging.getLogger(__name__)
@@ -31,3 +32,7 @@ def main(
     write_table(truncation, inputs[[*cell, "sentences", "truncated"]])
     write_table(counts, collect_counts(job_counts, ks))
     log.info(f"{inputs['truncated'].sum()} of {inputs['sentences'].sum()} inputs were truncated")
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -1,9 +1,16 @@
 from pathlib import Path
 
 from context_ner.files.storage import atomic
-from context_ner.model.loading import fetch_encoder
+from context_ner.runner import keys
+from context_ner.runner.job import run_job
 
 
-def main(encoder: str, folder: Path, keep_head: bool = False) -> None:
+def main(source: str, folder: Path, keep_head: bool = False) -> None:
+    from context_ner.model.loading import fetch_encoder
+
     with atomic(folder) as scratch:
-        fetch_encoder(encoder, scratch, keep_head)
+        fetch_encoder(source, scratch, keep_head)
+
+
+if __name__ == "__main__":
+    run_job(main, key=keys.of_download)

@@ -5,6 +5,7 @@ from context_ner.correction.drafting import draft_character_list
 from context_ner.correction.gathering import gather_evidence
 from context_ner.correction.normalisation import Form
 from context_ner.files.storage import write_text
+from context_ner.runner.job import run_job
 
 
 def main(
@@ -23,3 +24,7 @@ def main(
         if drafted
         else f"Every book has a list already, beside it or in {folder}."
     )
+
+
+if __name__ == "__main__":
+    run_job(main)

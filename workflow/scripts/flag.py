@@ -4,6 +4,7 @@ from context_ner.correction.gathering import gather_evidence
 from context_ner.correction.normalisation import Form
 from context_ner.correction.questions import QUESTIONS, ask_questions
 from context_ner.names.variants import Name
+from context_ner.runner.job import run_job
 
 
 def main(
@@ -18,3 +19,7 @@ def main(
 ) -> None:
     books = gather_evidence(corpus, form, characters, own_lists, opinions)
     QUESTIONS.write(questions, [q for book in books for q in ask_questions(book, apply, review)])
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -3,6 +3,7 @@ from pathlib import Path
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.evaluation.error_list import COLUMNS, ERROR_LISTS, as_row
 from context_ner.files.spreadsheets import write_spreadsheet
+from context_ner.runner.job import run_job
 from context_ner.study.grid import Evaluation, TestedKs
 
 
@@ -21,3 +22,7 @@ def main(
         for error in cell.errors
     )
     write_spreadsheet(errors, f"heuristic,oracle,k,decoding,fold,run,{COLUMNS}", rows)
+
+
+if __name__ == "__main__":
+    run_job(main)

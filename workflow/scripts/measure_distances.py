@@ -4,9 +4,10 @@ import pandas as pd
 
 from context_ner.files.tables import write_table
 from context_ner.prediction.oracle import SEARCHES
+from context_ner.runner.job import run_job
 
 
-def main(searches: list[Path], heuristics: list[str], distances: Path) -> None:
+def main(heuristics: list[str], distances: Path, searches: tuple[Path, ...] = ()) -> None:
     rows = [
         (heuristic, abs(pick - search.sentence), 1, len(search.best(1, only_helpful=True)))
         for heuristic, path in zip(heuristics, searches, strict=True)
@@ -15,3 +16,7 @@ def main(searches: list[Path], heuristics: list[str], distances: Path) -> None:
     ]
     picks = pd.DataFrame(rows, columns=["heuristic", "distance", "picks", "helpful"])
     write_table(distances, picks.groupby(["heuristic", "distance"], as_index=False).sum())
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -1,11 +1,11 @@
 from pathlib import Path
 
 from context_ner.corpus.folds import read_test_set
-from context_ner.files.storage import discard
-from context_ner.model.inference import load_tagger
 from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.retrieval.rankings import RANKINGS
+from context_ner.runner import keys
+from context_ner.runner.job import run_job
 
 
 def main(
@@ -20,15 +20,17 @@ def main(
     bfloat16: bool,
     candidates: int,
     is_scored: bool,
-    logic: str,
+    version: str,
     checkpoint: Path,
     predictions: Path,
     helpful: Path,
     searches: Path,
     earlier_searches: Path | None = None,
 ) -> None:
+    from context_ner.model.inference import load_tagger
+
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, logic)
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version)
     tagger.remember(PREDICTIONS.read(plain))
     if earlier_searches:
         state = SEARCHES.read(earlier_searches)
@@ -40,4 +42,7 @@ def main(
         ]
         PREDICTIONS.write(path, [*tagger.predict_alone(), *rows])
     SEARCHES.write(searches, state)
-    discard(checkpoint)
+
+
+if __name__ == "__main__":
+    run_job(main, key=keys.of_prediction)

@@ -1,30 +1,43 @@
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import yaml
 
-from context_ner.files.storage import checksum, folder_checksums, write_text
+from context_ner.files.storage import checksum, digest, sealed_checksums, write_text
+from context_ner.files.tables import write_table
+from context_ner.model.recipe import SUMMARY
+from context_ner.model.sources import model_identity
+from context_ner.report.results import ENCODER
+from context_ner.runner.job import run_job
 from context_ner.versions import package_versions
 
 
 def main(
     downloads: list[Path],
-    sentences: list[Path],
-    follows: list[Path],
+    trained: list[tuple[str, int, int]],
     study: dict[str, Any],
     retrievers: dict[str, str],
     config: Path,
     versions: Path,
     checksums: Path,
+    models: Path,
+    sentences: tuple[Path, ...] = (),
+    summaries: tuple[Path, ...] = (),
 ) -> None:
-    write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
-    write_text(versions, yaml.safe_dump(package_versions() | retrievers, sort_keys=False))
     results = checksums.parents[1]
+    write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
+    encoder = {ENCODER: digest(model_identity(results / "downloads/encoder"))} if trained else {}
+    write_text(versions, yaml.safe_dump(package_versions() | retrievers | encoder, sort_keys=False))
     digests = {
-        folder / name: digest
-        for folder in downloads
-        for name, digest in folder_checksums(folder).items()
+        folder / name: sha for folder in downloads for name, sha in sealed_checksums(folder).items()
     }
     digests |= {file: checksum(file) for file in sentences}
-    lines = (f"{digest}  {file.relative_to(results)}\n" for file, digest in digests.items())
+    lines = (f"{sha}  {file.relative_to(results)}\n" for file, sha in digests.items())
     write_text(checksums, "".join(lines))
+    names = pd.DataFrame(trained, columns=["model", "fold", "run"])
+    write_table(models, names.join(pd.DataFrame([SUMMARY.read(file) for file in summaries])))
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -5,6 +5,7 @@ from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct, ranked_questions
 from context_ner.correction.rounds import next_round
+from context_ner.runner.job import run_job
 
 
 def main(
@@ -13,10 +14,15 @@ def main(
     questions: Path,
     decisions: list[Decision],
     focus: list[str],
-    results: Path,
+    sheet: Path,
     review: Path,
 ) -> None:
+    results = sheet.parents[1]
     done = correct(corpus, form, questions, decisions)
     print(f"The corrected corpus is in {results / 'corrected'}")
     change_log = results / COPIES["changes.csv"]
     print(*next_round(done, ranked_questions(done, focus), review, change_log), sep="\n")
+
+
+if __name__ == "__main__":
+    run_job(main)

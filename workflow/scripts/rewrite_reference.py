@@ -1,10 +1,14 @@
 from pathlib import Path
 
+from context_ner.bundle import REFERENCE
 from context_ner.report.page import write_report
 from context_ner.report.results import read_results
+from context_ner.runner.job import run_job
 
 
-def main(
-    tables: list[Path], figures: list[Path], folder: Path, html: Path, csv: Path, latex: Path
-) -> None:
-    write_report(read_results(folder), figures, {}, html, csv, latex)
+def main(name: str, figures: list[Path], html: Path, csv: Path, latex: Path) -> None:
+    write_report(read_results(REFERENCE / name), figures, {}, html, csv, latex)
+
+
+if __name__ == "__main__":
+    run_job(main)

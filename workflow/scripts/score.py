@@ -7,6 +7,7 @@ from context_ner.evaluation.error_list import ERROR_LISTS, CellErrors, find_erro
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.files.tables import CELL, write_table
 from context_ner.prediction.tagger import PREDICTIONS
+from context_ner.runner.job import run_job
 
 
 def main(
@@ -34,3 +35,7 @@ def main(
             contexts = [prediction.context for prediction in book.predictions]
             listed.errors.extend(find_errors(book.document, book.tags, contexts))
     ERROR_LISTS.write(errors, lists)
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -13,6 +13,7 @@ from context_ner.correction.simulation import simulate_review
 from context_ner.files.tables import write_table
 from context_ner.names.variants import as_name, name_variants
 from context_ner.progress import Progress
+from context_ner.runner.job import run_job
 
 
 def main(
@@ -50,3 +51,7 @@ def main(
     write_table(curve, simulate_review(cases, focus))
     tables = (score_corrections(each).assign(lists=kind) for kind, each in with_lists.items())
     write_table(lists, pd.concat(tables).query("stage == 'after' and type == 'PER'"))
+
+
+if __name__ == "__main__":
+    run_job(main)

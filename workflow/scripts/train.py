@@ -1,11 +1,17 @@
 from pathlib import Path
 
 from context_ner.corpus.folds import read_training_set
-from context_ner.files.storage import atomic, discard
-from context_ner.model.recipe import Recipe
-from context_ner.model.training import RECORD_NAME, TRAINING_RECORD, TrainingRecord, train
-from context_ner.retrieval.rankings import RANKINGS
-from context_ner.retrieval.training_contexts import draw_contexts
+from context_ner.files.storage import atomic
+from context_ner.model.recipe import (
+    RECORD_NAME,
+    TRAINING_RECORD,
+    Recipe,
+    TrainingRecord,
+    summarise_model,
+)
+from context_ner.retrieval.training_contexts import contexts_from_files
+from context_ner.runner import keys
+from context_ner.runner.job import run_job
 from context_ner.versions import package_versions
 
 
@@ -18,17 +24,23 @@ def main(
     held_out: list[int],
     recipe: Recipe,
     seed: int,
-    logic: str,
+    version: str,
     checkpoint: Path,
     model: Path,
+    summary: Path,
 ) -> None:
+    from context_ner.model.training import precision_of, train
+
     books = read_training_set(documents, folds, *held_out)
-    by_heuristic = dict(zip(ks, map(RANKINGS.read, rankings), strict=True))
-    contexts = {book.name: draw_contexts(book, by_heuristic, ks, seed) for book in books}
-    trained, losses = train(encoder, books, contexts, recipe, seed, checkpoint, logic)
-    device = trained.model.device.type
-    record = TrainingRecord(recipe, list(contexts), losses, device, package_versions())
+    contexts = contexts_from_files(books, rankings, ks, seed)
+    trained, losses = train(encoder, books, contexts, recipe, seed, checkpoint, version)
+    device, precision = trained.model.device.type, precision_of(trained)
+    record = TrainingRecord(recipe, list(contexts), losses, device, package_versions(), precision)
     with atomic(model) as scratch:
         trained.save(scratch)
         TRAINING_RECORD.write(scratch / RECORD_NAME, record)
-    discard(checkpoint)
+    summarise_model(model, summary)
+
+
+if __name__ == "__main__":
+    run_job(main, key=keys.of_training)

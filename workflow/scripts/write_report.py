@@ -8,6 +8,7 @@ from context_ner.report.breakdowns import best_cell
 from context_ner.report.examples import find_examples
 from context_ner.report.page import write_report
 from context_ner.report.results import Results
+from context_ner.runner.job import run_job
 from context_ner.study.config import Study
 from context_ner.study.grid import Evaluation
 
@@ -36,3 +37,7 @@ def main(
         )
         examples[cell] = find_examples(rows, cell.k, books)
     write_report(results, figures, examples, html, csv, latex)
+
+
+if __name__ == "__main__":
+    run_job(main)

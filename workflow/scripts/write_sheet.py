@@ -6,6 +6,7 @@ from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct, ranked_questions
 from context_ner.correction.sheets import write_change_log, write_counts, write_sheet
+from context_ner.runner.job import run_job
 
 log = logging.getLogger(__name__)
 
@@ -16,14 +17,18 @@ def main(
     questions: Path,
     decisions: list[Decision],
     focus: list[str],
-    results: Path,
+    review: Path,
     sheet: Path,
     changes: Path,
     counts: Path,
-) -> None:
+) -> list[Path]:
     done = correct(corpus, form, questions, decisions)
     write_sheet(sheet, ranked_questions(done, focus), done.before)
     write_change_log(changes, done.changes)
     write_counts(counts, done.changes, done.open_questions)
-    Copies(results).hand_over(sheet, changes, counts)
     log.info(f"{len(done.changes)} changes; {len(done.open_questions)} rows to review")
+    return Copies(sheet.parents[1]).hand_over(review, sheet, changes, counts)
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -4,14 +4,11 @@ import argparse
 import json
 from pathlib import Path
 
-from context_ner.corpus.checks import long_sentences, rare_types, repeated_documents
-from context_ner.corpus.documents import Document
+from context_ner.corpus.checks import rare_types, repeated_documents
 from context_ner.corpus.options import Reading
-from context_ner.corpus.reading import describe, overlooked_files, read_corpus
-from context_ner.corpus.sentences import split_sentences
-from context_ner.corpus.sources import character_lists
+from context_ner.corpus.reading import describe
+from context_ner.correction.inspection import read_checked
 from context_ner.errors import UserError, lines_of, warn
-from context_ner.names.variants import read_character_list
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +37,10 @@ def execute(arguments: argparse.Namespace) -> None:
         tuple(name for names in arguments.tag_names for name in names.split(",") if name),
         arguments.split_sentences,
     )
-    documents = _read_or_list_errors(arguments.path, arguments.join_chapters, reading)
+    try:
+        documents = read_checked(arguments.path, arguments.join_chapters, reading)
+    except UserError as error:
+        raise UserError("\n".join(lines_of(error))) from error  # all, and not only the first few
     counts = describe(documents)
     if arguments.json:
         print(json.dumps(counts))
@@ -52,21 +52,3 @@ def execute(arguments: argparse.Namespace) -> None:
         fewer = "fewer folds or " * (len(documents) > 1)
         warn(f"{folds} folds need {folds} documents. Use {fewer}a `test_corpus`.")
     warn(*repeated_documents(documents), *rare_types(documents, min(folds, len(documents)), {}))
-    warn(*long_sentences(documents))
-
-
-def _read_or_list_errors(path: Path, join_chapters: bool, reading: Reading) -> list[Document]:
-    warn(*overlooked_files(path, join_chapters))
-    errors: list[str] = []
-    for file in character_lists(path, join_chapters).values():
-        try:
-            read_character_list(file)
-        except UserError as error:
-            errors += lines_of(error)
-    try:
-        documents = list(map(split_sentences, read_corpus(path, join_chapters, reading)))
-    except UserError as error:
-        errors = [*lines_of(error), *errors]
-    if errors:
-        raise UserError("\n".join(errors))
-    return documents

@@ -6,9 +6,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from context_ner.bundle import ROOT
+from context_ner.bundle import ROOT, TARGETS
 from context_ner.errors import UserError
-from context_ner.runner.display import TARGETS
 from context_ner.study.config_files import check_config_file
 
 FULL_OUTPUT = "--full-output"

@@ -3,10 +3,15 @@
 import argparse
 import atexit
 import gc
+import os
 
-from context_ner.cores import physical_cores, take_over_threads
+import psutil
+
+from context_ner.cores import take_over_threads
 from context_ner.tagging.command import tag
 from context_ner.tagging.tagger import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
+
+MOST_CORES = 8  # for one book: each holds a batch in memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    take_over_threads(physical_cores())
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST_CORES
+    take_over_threads(min(psutil.cpu_count(logical=False) or 1, allowed, MOST_CORES))
     # Importing torch and reading a book make millions of lasting objects, which need no scanning.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)

@@ -1,4 +1,4 @@
-"""The files behind the `corpus` and `encoder` settings."""
+"""The files behind the `corpus` setting."""
 
 import shutil
 from pathlib import Path, PurePosixPath
@@ -95,11 +95,3 @@ def book_groups(corpus: str) -> dict[str, str]:
     """The original corpus keeps its books in two folders, Old and New."""
     paths = map(PurePosixPath, pinned_files(corpus, "texts")) if corpus == "dekker-original" else ()
     return {path.stem: path.parent.name for path in paths}
-
-
-def encoder_identity(encoder: str) -> str | dict[str, str]:
-    """A hub model is known by its name, and a folder by its contents, wherever it lies."""
-    folder = Path(encoder).expanduser()
-    if not folder.is_dir():
-        return encoder
-    return {file.name: checksum(file) for file in sorted(folder.glob("[!.]*")) if file.is_file()}

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from context_ner.correction.decisions import SHEET_SUFFIXES, UNREADABLE_SUFFIXES
+from context_ner.errors import warn
 from context_ner.files.handover import hand_over, is_as_handed_over, move_aside
 
 COPIES = {
@@ -23,15 +24,15 @@ class Copies:
     def _ledger(self) -> Path:
         return self.results / ORIGINALS / "handed_over"
 
-    def hand_over(self, *originals: Path) -> None:
-        for original in originals:
-            hand_over(original, self.results / COPIES[original.name], self._ledger)
-
-    def restore_missing(self) -> None:
-        for name, copy in COPIES.items():
-            original = self.results / ORIGINALS / name
-            if original.exists() and not (self.results / copy).exists():
-                self.hand_over(original)
+    def hand_over(self, review: Path, *originals: Path) -> list[Path]:
+        """Returns the copies. A sheet that was filled in is first moved to `review`."""
+        for sheet in self.edited_sheets():
+            moved = move_aside(sheet, review / f"sheet{sheet.suffix}")
+            warn(f"{sheet} was edited, so it is now {moved}, where decisions are kept.")
+        copies = [self.results / COPIES[original.name] for original in originals]
+        for original, copy in zip(originals, copies, strict=True):
+            hand_over(original, copy, self._ledger)
+        return copies
 
     def edited_sheets(self) -> list[Path]:
         """People fill the sheet in where they find it, and save it there in any format.
@@ -45,8 +46,3 @@ class Copies:
             if file.name.startswith(("sheet", "round")) or not file.with_suffix(".csv").exists()
             if not is_as_handed_over(file, self._ledger)
         ]
-
-    def move_edited_sheets(self, review: Path) -> dict[Path, Path]:
-        """Moves them to where decisions are kept. Returns each one's new place."""
-        sheets = self.edited_sheets()
-        return {sheet: move_aside(sheet, review / f"sheet{sheet.suffix}") for sheet in sheets}

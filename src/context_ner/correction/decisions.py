@@ -1,6 +1,5 @@
 """Reads the decisions in review sheets, as spreadsheet programs save them."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 from context_ner.correction.book import types_of
 from context_ner.errors import UserError
 from context_ner.files.spreadsheets import read_spreadsheet, unguard
+from context_ner.files.storage import digest
 from context_ner.files.workbooks import read_workbook
 
 SHEET_FORMAT = "v1"
@@ -37,7 +37,11 @@ class Decision:
 
 def find_sheets(folder: Path) -> list[Path]:
     # Spreadsheet programs keep lock files that start with . or ~ beside an open sheet.
-    files = sorted(file for file in folder.rglob("[!.~]*") if file.is_file())
+    return readable(sorted(file for file in folder.rglob("[!.~]*") if file.is_file()))
+
+
+def readable(files: list[Path]) -> list[Path]:
+    """Refuses a sheet in a format that is not read, unless it was exported too."""
     for file in files:
         exports = [other for other in map(file.with_suffix, SHEET_SUFFIXES) if other in files]
         is_exported = any(other.stat().st_mtime >= file.stat().st_mtime for other in exports)
@@ -50,10 +54,9 @@ def read_decisions(sheets: Iterable[Path]) -> list[Decision]:
     return [decision for sheet in sheets for decision in _read_sheet(sheet)]
 
 
-def digest(decisions: Iterable[Decision]) -> str:
+def essence(decisions: Iterable[Decision]) -> str:
     """The same for the same decisions, however their sheets are sorted or saved."""
-    rows = sorted({(d.id, d.answer, d.current, d.proposed, d.places) for d in decisions})
-    return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
+    return digest(sorted({(d.id, d.answer, d.current, d.proposed, d.places) for d in decisions}))
 
 
 def _read_sheet(path: Path) -> Iterator[Decision]:

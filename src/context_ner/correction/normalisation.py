@@ -5,6 +5,7 @@ from pathlib import Path
 
 from context_ner.corpus.documents import Document
 from context_ner.corpus.reading import read_corpus
+from context_ner.corpus.sentences import split_sentences
 from context_ner.correction.book import Book, repair, tags_of
 
 GARBLED_TEXT, IO_TO_BIO, TYPE_NAMES = "garbled_text", "io_to_bio", "type_names"
@@ -63,3 +64,8 @@ def repair_text(document: Document) -> tuple[Document, list[Change]]:
     ]
     sentences = tuple(replace(s, tokens=tuple(map(repair, s.tokens))) for s in document.sentences)
     return replace(document, sentences=sentences), changes
+
+
+def read_for_the_model(corpus: Path) -> list[Document]:
+    """The same whichever rules apply, so that changing them does not repeat the model's pass."""
+    return [split_sentences(repair_text(document)[0]) for document in read_corpus(corpus)]

@@ -44,7 +44,6 @@ def correct(
 
 
 def ranked_questions(corpus: CorrectedCorpus, focus: Collection[str]) -> list[Question]:
-    # No method, or a change to the order would reach the fingerprint of `correct`, and retrain.
     if unknown := set(focus) - corpus.types:
         known = ", ".join(sorted(corpus.types))
         raise UserError(f"correction.focus: {min(unknown)} should be one of {known}.")

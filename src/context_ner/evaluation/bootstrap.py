@@ -47,10 +47,11 @@ class Interval:
         return self.high - self.effect < 100
 
 
-def books_tested(counts: pd.DataFrame) -> set[tuple[int, str, int]]:
-    """Each book's fold, name and number of gold mentions."""
-    gold = counts.groupby([*Cell._fields, "run", "fold", "document"])["gold"].sum().reset_index()
-    return set(zip(gold["fold"], gold["document"], gold["gold"], strict=True))
+def books_tested(counts: pd.DataFrame) -> set[tuple[int, str, str, int]]:
+    """Each book's fold and name, with its number of gold mentions of each type."""
+    key = ["fold", "document", "type"]
+    gold = counts.groupby([*Cell._fields, "run", *key], as_index=False)["gold"].sum()
+    return set(gold.query("gold > 0")[[*key, "gold"]].itertuples(index=False, name=None))
 
 
 class Bootstrap:

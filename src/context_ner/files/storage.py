@@ -5,8 +5,8 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -63,6 +63,27 @@ def checksum(path: Path) -> str:
 def folder_checksums(folder: Path) -> dict[str, str]:
     files = (file for file in sorted(folder.rglob("[!.]*")) if file.is_file())
     return {file.relative_to(folder).as_posix(): checksum(file) for file in files}
+
+
+def digest(value: object) -> str:
+    """Of plain data and dataclasses."""
+    text = json.dumps(value, sort_keys=True, default=asdict)
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def sealed_checksums(folder: Path) -> dict[str, str]:
+    """Those of its files when `atomic` wrote it."""
+    with suppress(OSError, UserError):
+        return _SEAL.read(folder / SEAL_NAME)
+    return folder_checksums(folder)
+
+
+def changed_files(folder: Path) -> set[str] | None:
+    """Since `atomic` wrote the folder. None if it did not."""
+    with suppress(OSError, UserError):
+        written, found = _SEAL.read(folder / SEAL_NAME), folder_checksums(folder)
+        return {name for name, _ in written.items() ^ found.items()}
+    return None
 
 
 def check_seal(folder: Path) -> None:

@@ -31,6 +31,8 @@ def claim_device() -> torch.device:
                 f"{OLD_GPU_ADVICE} On a cluster, this job still has a GPU's time limit: "
                 "`--resources gpu=0` asks for a CPU's."
             )
+        elif "CONTEXT_NER_WANTS_GPU" in os.environ:
+            log.warning("Warning: torch finds no GPU that it can use, so the jobs run on the CPU.")
         return torch.device("cpu")
     cards = [torch.cuda.get_device_properties(n) for n in range(torch.cuda.device_count())]
     places = [(str(c.uuid), max(1, int(c.total_memory // CARD_BYTES_PER_JOB))) for c in cards]

@@ -27,7 +27,7 @@ from context_ner.progress import Progress
 log = logging.getLogger(__name__)
 
 MOST_PADDING = 0.08  # of a pass; it is reached only where inputs are few, and of all lengths
-BATCHES_PER_CORE = 8  # between two looks at how many cores are free
+BATCHES_PER_CORE = 8  # between two chances to save a checkpoint
 
 
 def load_tagger(
@@ -36,9 +36,9 @@ def load_tagger(
     skim: bool = False,
     bfloat16: bool = False,
     checkpoint: Path | None = None,
-    logic: str = "",
+    version: str = "",
 ) -> Tagger:
-    """A checkpoint is used only if it came from the same model, precision and `logic` of code."""
+    """A checkpoint is used only if it came from the same model, precision and `version` of code."""
     encoder = Encoder(model)
     encoder.move_to_best_device()
     if bfloat16:
@@ -49,7 +49,7 @@ def load_tagger(
     }
     saved = None
     if checkpoint:
-        saved = SavedBatches(checkpoint, repr((folder_checksums(model), bfloat16, logic)))
+        saved = SavedBatches(checkpoint, repr((folder_checksums(model), bfloat16, version)))
     tagger = Tagger(pieces, encoder.frame, encoder.labels, partial(classify, encoder, saved=saved))
     for document in documents if skim else ():
         tagger.skip(document.name, nameless_sentences([s.tokens for s in document.sentences]))

@@ -8,7 +8,7 @@ import torch
 
 from context_ner.errors import UserError
 from context_ner.model.encoder import Encoder
-from context_ner.model_names import name_and_revision
+from context_ner.model.sources import name_and_revision
 
 
 def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None) -> Encoder:

@@ -11,7 +11,7 @@ from context_ner.corpus.tags import find_entities, to_bio
 from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify
 from context_ner.model.loading import load_encoder
-from context_ner.model.training import RECORD_NAME
+from context_ner.model.recipe import RECORD_NAME
 from context_ner.prediction.guided_retrieval import guide
 from context_ner.prediction.inputs import Input
 from context_ner.prediction.tagger import (

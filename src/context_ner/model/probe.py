@@ -4,7 +4,6 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -15,9 +14,8 @@ from transformers import AutoConfig, AutoModelForTokenClassification
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.inference import classify
 from context_ner.model.network import Network
-from context_ner.model.speed import Speed
+from context_ner.model.sources import name_and_revision
 from context_ner.model.training_loop import backpropagate, make_optimizer
-from context_ner.model_names import name_and_revision
 from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 from context_ner.prediction.tagger import Tagger
 
@@ -26,8 +24,12 @@ WORDS_TAGGED = 17  # of an input, as in the paper's corpus
 LABELS = ["O", "B-NAME"]
 
 
-def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool = False) -> Speed:
-    """Times whole steps, with the host's work for each input, which limits a fast GPU."""
+def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) -> list[float]:
+    """Wordpieces a second in training and in prediction, the model's megabytes, and the GPUs.
+
+    It times whole steps, with the host's work for each input, which limits a fast GPU.
+    """
+    torch.set_num_threads(1)
     name, revision = name_and_revision(encoder)
     config = AutoConfig.from_pretrained(name, revision=revision, num_labels=len(LABELS))
     model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32)
@@ -57,12 +59,12 @@ def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool = F
     model.eval()
     if bfloat16:
         network.round_for_prediction()
-    return Speed(
-        training=length * training,
-        predicting=length * _inputs_per_second(predict, count, model.device),
-        megabytes=4 * model.num_parameters() / 1e6,
-        cards=torch.cuda.device_count() if model.device.type == "cuda" else 0,
-    )
+    return [
+        length * training,
+        length * _inputs_per_second(predict, count, model.device),
+        4 * model.num_parameters() / 1e6,
+        torch.cuda.device_count() if model.device.type == "cuda" else 0,
+    ]
 
 
 def _inputs_per_second(step: Callable[[int], None], inputs: int, device: torch.device) -> float:
@@ -78,4 +80,4 @@ def _inputs_per_second(step: Callable[[int], None], inputs: int, device: torch.d
 
 
 if __name__ == "__main__":
-    print(json.dumps(asdict(measure_speed(*json.loads(sys.argv[1])))))
+    print(json.dumps(measure_speed(*json.loads(sys.argv[1]))))

@@ -1,11 +1,14 @@
+"""How a model is trained, and the record of that in its folder. Neither needs torch."""
+
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
+
+from context_ner.files.storage import Format, sealed_checksums
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """How a model is trained."""
-
     epochs: int
     batch_size: int
     learning_rate: float
@@ -14,3 +17,31 @@ class Recipe:
     nameless_share: float = 1.0
     loss_on_context: bool = True
     packed: bool = False
+
+
+@dataclass(frozen=True)
+class TrainingRecord:
+    recipe: Recipe
+    documents: list[str]
+    step_losses: list[float]
+    device: str
+    versions: dict[str, str]
+    precision: str = ""  # of the matrix products; versions 0.1 and 0.2 did not record it
+
+
+TRAINING_RECORD = Format("model", 1, TrainingRecord)
+RECORD_NAME = "training.json"
+SUMMARY = Format("model summary", 1, dict[str, str])
+
+
+def summarise_model(model: Path, summary: Path) -> None:
+    """What provenance/ says of a model. It outlives a model that is not kept."""
+    facts = dict.fromkeys(
+        ["sha256", "device", "precision", "context-ner", "torch", "transformers"], ""
+    )
+    if (model / RECORD_NAME).exists():
+        record = TRAINING_RECORD.read(model / RECORD_NAME)
+        known = {**record.versions, "device": record.device, "precision": record.precision}
+        known["sha256"] = sealed_checksums(model).get("model.safetensors", "")
+        facts = {name: known.get(name, "") for name in facts}
+    SUMMARY.write(summary, facts)

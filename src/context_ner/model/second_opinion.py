@@ -23,10 +23,10 @@ SMALLEST_KEPT = 0.005
 
 
 def ask_model(
-    model: Path, documents: Sequence[Document], kept: Path, logic: str = ""
+    model: Path, documents: Sequence[Document], kept: Path, version: str = ""
 ) -> dict[str, Opinions]:
     """The folder `kept` has each book's opinions, so that only a book with new text is read."""
-    identity = repr((folder_checksums(model), logic))
+    identity = repr((folder_checksums(model), version))
     files = {document.name: kept / _file_name(document, identity) for document in documents}
     if unread := [document for document in documents if not files[document.name].is_file()]:
         encoder = Encoder(model)

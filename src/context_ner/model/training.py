@@ -3,7 +3,6 @@
 import hashlib
 import logging
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import starmap
 from pathlib import Path
 from random import Random
@@ -13,9 +12,11 @@ import torch
 from context_ner.corpus.capitals import looks_like_a_name
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import find_entities
-from context_ner.files.storage import Format, folder_checksums
+from context_ner.files.storage import folder_checksums
 from context_ner.model.checkpoints import Checkpoint
+from context_ner.model.device import cpu_product_type
 from context_ner.model.encoder import Encoder
+from context_ner.model.fast.forward import has_lean_pass, rounds_on_a_gpu
 from context_ner.model.recipe import Recipe
 from context_ner.model.training_loop import fit
 from context_ner.prediction.inputs import Input, build_inputs
@@ -26,19 +27,6 @@ from context_ner.seeds import derive_seed
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class TrainingRecord:
-    recipe: Recipe
-    documents: list[str]
-    step_losses: list[float]
-    device: str
-    versions: dict[str, str]
-
-
-TRAINING_RECORD = Format("model", 1, TrainingRecord)
-RECORD_NAME = "training.json"
-
-
 def train(
     pretrained: Path,
     documents: Sequence[Document],
@@ -46,11 +34,11 @@ def train(
     recipe: Recipe,
     seed: int,
     checkpoint: Path | None = None,
-    logic: str = "",
+    version: str = "",
 ) -> tuple[Encoder, list[float]]:
     """The fine-tuned encoder, and the loss of each step.
 
-    A checkpoint is used only if it came from the same data, settings and `logic` of the code.
+    A checkpoint is used only if it came from the same data, settings and `version` of the code.
     """
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents))
@@ -78,9 +66,17 @@ def train(
     )
     saves = None
     if checkpoint:
-        identity = _identity(pretrained, inputs, encoder.labels, recipe, seed, logic)
+        identity = _identity(pretrained, inputs, encoder.labels, recipe, seed, version)
         saves = Checkpoint(checkpoint, identity)
     return encoder, fit(encoder, batches, recipe, seed, saves)
+
+
+def precision_of(encoder: Encoder) -> str:
+    """Of a training's matrix products. The same seed gives other weights in another precision."""
+    device = encoder.model.device
+    on_cpu = has_lean_pass(encoder.model) and cpu_product_type() == torch.bfloat16
+    rounds = on_cpu if device.type == "cpu" else rounds_on_a_gpu(encoder.model, device)
+    return "bfloat16" if rounds else "float32"
 
 
 def _lay_out(

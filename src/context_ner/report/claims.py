@@ -7,7 +7,7 @@ from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL
 from context_ner.report.verdicts import Claim, Condition, Terms, difference
 from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.study.config import BASELINE, DECODINGS
-from context_ner.study.grid import FALL, RESTRICTED_PAIR
+from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
 BM25, RESTRICTED = RESTRICTED_PAIR
@@ -104,7 +104,7 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
     helpful = [cell for cell in papers if cell.mode == "helpful" and cell.k > 1]
     target_loss = [cell for cell in plain if cell.mode == "target_loss" and cell.k in ks]
     informed = [c for c in papers if c.mode == "oracle" and c.heuristic in (BM25, "samenoun")]
-    low, high = FALL
+    low, high = LONG_CONTEXT_KS
     return [
         _claim(
             "Training on context helps by itself",

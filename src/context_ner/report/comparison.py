@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from context_ner.corpus.documents import DOCUMENTS, Document
+from context_ner.corpus.tags import find_entities
 from context_ner.errors import UserError
 from context_ner.evaluation.bootstrap import Bootstrap, Cell, books_tested
 from context_ner.files.tables import read_table
@@ -104,20 +106,37 @@ def _read_counts(side: Side, folds: Collection[int]) -> pd.DataFrame:
 def _check_same_books(a: Side, b: Side, ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
     left, right = books_tested(ours), books_tested(theirs)
     if left == right:
-        return
-    fold, name, mentions = book = min(left ^ right)
+        return _check_same_tags(a, b, set(ours["document"]))
+    fold, name, kind, mentions = book = min(left ^ right)
     has, lacks = (a, b) if book in left else (b, a)
-    differing = {fold for fold, _, _ in left ^ right}
+    differing = {fold for fold, *_ in left ^ right}
     same = " ".join(map(str, sorted(set(ours["fold"]) - differing)))
     raise UserError(
         f"The studies have different test books: {has.folder} tests {name} in fold {fold}, with "
-        f"{mentions} gold mentions, and {lacks.folder} does not. "
+        f"{mentions} gold mentions of {kind}, and {lacks.folder} does not. "
         + (
             f"To compare the folds that they share, add --folds {same}"
             if same
             else "A paired difference needs the same corpus, `folds` and `seed`."
         )
     )
+
+
+def _check_same_tags(a: Side, b: Side, names: set[str]) -> None:
+    """Equal counts may hide other tags. A shipped or merged study has no text to tell by."""
+    files = [side.folder / "split/documents.json" for side in (a, b)]
+    if all(map(Path.is_file, files)):
+        ours, theirs = ({d.name: _mentions(d) for d in DOCUMENTS.read(file)} for file in files)
+        if other := [name for name in sorted(names) if ours.get(name) != theirs.get(name)]:
+            raise UserError(f"{a.folder} and {b.folder} have different gold tags in {other[0]}.")
+
+
+def _mentions(document: Document) -> list[tuple[tuple[str, ...], str]]:
+    return [
+        (sentence.tokens[entity.start : entity.end], entity.type)
+        for sentence in document.sentences
+        for entity in find_entities(sentence.tags)
+    ]
 
 
 def _pairs(

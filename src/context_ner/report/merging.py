@@ -18,7 +18,7 @@ from context_ner.files.tables import CELL, write_table
 from context_ner.report.figures.stored import draw_stored
 from context_ner.report.figures.style import save
 from context_ner.report.page import write_report
-from context_ner.report.results import SETTINGS, Results, find_results, read_results
+from context_ner.report.results import ENCODER, SETTINGS, Results, find_results, read_results
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 from context_ner.study import grid
 from context_ner.study.config import Study
@@ -28,7 +28,8 @@ log = logging.getLogger(__name__)
 # They change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror"}
 CHECKSUMS = "provenance/checksums.sha256"
-SENTENCES = "split/documents.json"
+CORPUS = "downloads/corpus/", "split/documents.json"
+MODELS = "provenance/models.csv"
 
 
 def merge(names: Sequence[str], out: Path) -> None:
@@ -88,10 +89,15 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
     if keys := sorted(key for key in ours | theirs if ours.get(key) != theirs.get(key)):
         lines = "".join(f"\n  {key}: {ours.get(key)} and {theirs.get(key)}" for key in keys)
         raise UserError(f"{folder} and {other_folder} have different settings:{lines}")
-    if _corpus_checksums(folder) != _corpus_checksums(other_folder):
+    if _checksums(folder, *CORPUS) != _checksums(other_folder, *CORPUS):
         raise UserError(
             f"{folder} and {other_folder} were run on different text or tags: the corpus or the "
             f"review decisions differ. Compare their {CHECKSUMS}."
+        )
+    if _encoders_differ(folder, other_folder):
+        raise UserError(
+            f"{folder} and {other_folder} name the encoder {part.study.encoder}, but its files "
+            f"differ. Compare their {CHECKSUMS}."
         )
     if lacking := sorted(part.tables.keys() ^ other.tables.keys()):
         where = other_folder if lacking[0] in part.tables else folder
@@ -102,8 +108,8 @@ def _check_same_retrievers(folders: Sequence[Path]) -> None:
     """The version of a user's own retriever is the checksum of its file."""
     found: dict[str, tuple[str, Path]] = {}
     for folder in folders:
-        for file in sorted(folder.glob("provenance/versions*.yaml")):
-            for name, version in yaml.safe_load(file.read_bytes()).items():
+        for versions in _versions(folder):
+            for name, version in versions.items():
                 first, where = found.setdefault(name, (version, folder))
                 if re.fullmatch(PLUGIN_PATTERN, name) and version != first:
                     raise UserError(
@@ -120,10 +126,25 @@ def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield f"{prefix}{key}", value
 
 
-def _corpus_checksums(folder: Path) -> set[str]:
+def _checksums(folder: Path, *paths: str) -> set[str]:
+    """The lines for files whose paths start so."""
     file = folder / CHECKSUMS
     lines = file.read_text(encoding="utf-8").splitlines() if file.is_file() else []
-    return {line for line in lines if "  downloads/corpus/" in line or line.endswith(SENTENCES)}
+    return {line for line in lines if line.partition("  ")[2].startswith(paths)}
+
+
+def _encoders_differ(*folders: Path) -> bool:
+    """A saved config also notes how it was saved, so it is compared by provenance's own digest."""
+    versions = (_versions(folder) for folder in folders)
+    digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}
+    weights = {frozenset(_checksums(folder, "downloads/encoder/model")) for folder in folders}
+    return len(digests) > 1 or len(weights - {frozenset()}) > 1
+
+
+def _versions(folder: Path) -> list[dict[str, str]]:
+    return [
+        yaml.safe_load(f.read_bytes()) for f in sorted(folder.glob("provenance/versions*.yaml"))
+    ]
 
 
 def _join(parts: Sequence[Results]) -> Results:
@@ -155,6 +176,8 @@ def _write_provenance(
     """Each run of each fold keeps the package versions of the machine that ran it."""
     settings = merged.study.model_dump(exclude={"mirror"})
     write_text(out / SETTINGS, yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))
+    if models := [pd.read_csv(f / MODELS, dtype=str) for f in folders if (f / MODELS).is_file()]:
+        write_table(out / MODELS, pd.concat(models).sort_values(["model", "fold", "run"]))
     copies = {CHECKSUMS: [folders[0] / CHECKSUMS]}
     for folder, part in zip(folders, parts, strict=True):
         for fold, run in _folds_and_runs(part.study):

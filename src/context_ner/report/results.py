@@ -10,9 +10,11 @@ import yaml
 from context_ner.bundle import REFERENCE, ROOT
 from context_ner.errors import UserError
 from context_ner.files.tables import read_table
+from context_ner.study import grid, published
 from context_ner.study.config import Study, parse_config
 
 SETTINGS = "provenance/config.yaml"
+ENCODER = "the encoder"  # its entry among the versions of the packages
 TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths")
 
 
@@ -51,3 +53,14 @@ def read_settings(folder: Path) -> Study:
         return parse_config({**defaults, **yaml.safe_load((folder / SETTINGS).read_bytes())})
     except (UserError, yaml.YAMLError, TypeError) as error:
         raise UserError(f"{folder / SETTINGS}: {error}") from error
+
+
+def sources_of(folder: Path) -> list[Path]:
+    """The files that its figures and report are made from."""
+    study, tables = read_settings(folder), set(folder.rglob("*.csv")) - {folder / "table.csv"}
+    theirs = published.curves_for(study), published.baseline_counts_for(study)
+    return [*sorted(tables), folder / SETTINGS, *filter(None, theirs)]
+
+
+def figures_of(folder: Path) -> list[str]:
+    return grid.figure_names(read_settings(folder), [file.stem for file in folder.glob("*.csv")])

@@ -1,9 +1,21 @@
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from random import Random
 
 from context_ner.corpus.documents import Document
-from context_ner.retrieval.rankings import Context, Rankings, context_at
+from context_ner.retrieval.rankings import RANKINGS, Context, Rankings, context_at
 from context_ner.seeds import derive_seed
+
+
+def contexts_from_files(
+    documents: Sequence[Document],
+    rankings: Sequence[Path],
+    ks: Mapping[str, Sequence[int]],
+    seed: int,
+) -> dict[str, list[Context]]:
+    """`rankings` has a file for each heuristic of `ks`, in its order."""
+    by_heuristic = dict(zip(ks, map(RANKINGS.read, rankings), strict=True))
+    return {book.name: draw_contexts(book, by_heuristic, ks, seed) for book in documents}
 
 
 def draw_contexts(

@@ -1,1 +1,1 @@
-"""Running a job: what reruns it, its checks and its locks."""
+"""What the workflow adds to Snakemake: a store, receipts, a cost forecast and a display."""

@@ -1,199 +1,102 @@
 """One progress display for a run, in place of Snakemake's and the jobs' own output."""
 
 import logging
+import os
 import re
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from context_ner.progress import SECONDS_BETWEEN_LINES
+from context_ner.bundle import TARGETS
+from context_ner.progress import QUIET_VARIABLE, SECONDS_BETWEEN_LINES, duration
 
-if TYPE_CHECKING:
-    from rich.status import Status
-
-STAGES = {  # by how a rule's name starts
-    "downloading": ("download",),
-    "correcting": (
-        "ask_model",
-        "flag",
-        "correct",
-        "write_sheet",
-        "score_correction",
-        "review",
-        "character_lists",
-    ),
-    "splitting": ("split", "make_folds"),
-    "retrieving": ("tag_parts", "retrieve"),
-    "training": ("train",),
-    "predicting": ("predict",),
-    "scoring": ("score", "collect", "list_errors", "measure", "record"),
-    "drawing": ("plot", "redraw"),
-    "reporting": ("write_report", "rewrite"),
-}
-# Snakemake's remarks on its own working, and its repetitions of a job's failure.
-CHATTER = re.compile(
-    r"(Using (workflow|shell|profile)|Assuming|host:|Building DAG|Provided|Rules claiming|Conda env"
-    r"|Shutting down|Exiting because|At least one job|Removing output files)"
-    r"|.*(returned non-zero exit status|At least one job did not complete)",
-    re.DOTALL,
-)
-LOG_LINES_SHOWN = 15
-TARGETS = (
-    "The targets are all, corrected, metrics, figures, report, model, cost, review,\n"
-    "character_lists, and any output file."
-)
+ADVICE = {"model": "To use the model: context-ner tag FILE --out DIR --model {}"}
+ADVICE["report.html"] = "To read the results, open {}"
 
 
-@dataclass(frozen=True)
-class Job:
-    name: str
-    stage: str
-    log: Path | None
+def where_results_are(dag: Any) -> str:
+    made = {Path(file).name: file for job in dag.jobs for file in job.output}
+    return "\n".join(text.format(made[name]) for name, text in ADVICE.items() if name in made)
 
-    def messages(self) -> list[str]:
-        with suppress(OSError):
-            text = self.log.read_text(errors="replace") if self.log else ""
-            return [re.sub(r"^\[.*?\] ", "", line) for line in text.splitlines()]
-        return []
 
-    def share_done(self) -> float:
-        """Only these jobs have one task, whose share is the job's."""
-        shares = re.findall(
-            r"^(?:training|reading): (\d+)%", "\n".join(self.messages()), re.MULTILINE
-        )
-        return int(shares[-1]) / 100 if shares else 0
+def _read(logs: list[str]) -> str:
+    return "".join(log.read_text(errors="replace") for log in map(Path, logs) if log.is_file())
 
 
 class LogHandler(LogHandlerBase):
-    active: ClassVar["LogHandler | None"] = None  # the Snakefile tells it what Snakemake does not
-
-    writes_to_file = needs_rulegraph = False
+    active: ClassVar["LogHandler | None"] = None
+    writes_to_file = needs_rulegraph = is_a_run = has_failed = False
     has_filter = has_formatter = True
+    writes_to_stream = property(lambda self: not self.common_settings.dryrun)
 
     def __post_init__(self) -> None:
-        self.work: Mapping[int, float] = {}
-        self.jobs: dict[int, Job] = {}
-        self.running: set[int] = set()
-        self.done: set[int] = set()
-        self.told: set[str] = set()
-        self.stages: set[str] = set()
-        self.status: Status | None = None
-        self.started = self.printed = time.monotonic()
-        self.has_ended = threading.Event()
-        self.where_results_are: Callable[[], str] = str
-        if self.writes_to_stream:
-            LogHandler.active = self
+        self.running, self.done, self.told = set[int](), set[int](), {""}
+        LogHandler.active = self
 
-    @property
-    def writes_to_stream(self) -> bool:
-        return not self.common_settings.dryrun  # there, Snakemake's output is the answer
-
-    def start(self, work: Mapping[int, float]) -> None:
-        """`work` has each due job's rough seconds. Only their proportions matter."""
-        self.work, self.started = work, time.monotonic()
-        if sys.stderr.isatty():
-            from rich.console import Console  # every start of Snakemake imports this module
-
-            self.status = Console(stderr=True).status("starting")
-            self.status.start()
+    def start(self, dag: Any) -> None:
+        os.environ[QUIET_VARIABLE] = "1"
+        self.jobs = {dag.jobid(job): job for job in dag.needrun_jobs()}
+        if not self.jobs:
+            self._print(f"Nothing to be done.\n{where_results_are(dag)}")
         threading.Thread(target=self._keep_showing, daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
-        facts: dict[str, Any] = vars(record)
-        event, message = facts.get("event"), record.getMessage()
-        if facts.get("exception") == "MissingRuleException":
-            target = re.sub(r"(?s).*No rule to produce (.*?) \(if you use.*", r"\1", message)
-            self._print(f"Error: {target} is not a target. {TARGETS}")
-        elif not self.writes_to_stream:
-            return
+        facts, event = vars(record), vars(record).get("event")
+        if event == LogEvent.WORKFLOW_STARTED or not self.writes_to_stream:
+            self.is_a_run = True
         elif event == LogEvent.JOB_INFO:
-            self._begin(facts)
-        elif event == LogEvent.JOB_FINISHED:
-            self._finish(facts["job_id"])
-        elif event == LogEvent.JOB_ERROR:
-            self._fail(facts["jobid"])
-        elif event in (None, LogEvent.ERROR) and not CHATTER.match(message):
-            if record.levelno >= logging.WARNING or not self.work:
-                self._print(message)
-            if message.startswith("Nothing to be done"):
-                self._print(self.where_results_are())
-
-    def close(self) -> None:
-        self.has_ended.set()
-        if self.status:
-            self.status.stop()
-        super().close()
-
-    def _begin(self, facts: Mapping[str, Any]) -> None:
-        rule = facts["rule_name"]
-        stage = next((name for name, starts in STAGES.items() if rule.startswith(starts)), "")
-        name = " ".join([rule, *(f"{key}={value}" for key, value in facts["wildcards"].items())])
-        log = Path(facts["log"][0].removesuffix(" (log)")) if facts["log"] else None
-        self.jobs[facts["jobid"]] = Job(name, stage, log)
-        self.running.add(facts["jobid"])
-        if stage and stage not in self.stages:
-            self.stages.add(stage)
-            self._show()
-
-    def _finish(self, number: int) -> None:
-        self.running.discard(number)
-        self.done.add(number)
-        for line in self.jobs[number].messages() if number in self.jobs else ():
-            if line.startswith("Warning:"):
+            self.running.add(facts["jobid"])
+        elif event == LogEvent.JOB_FINISHED:  # what a job prints is for the user, unlike its log
+            self.done.add(number := facts["job_id"])
+            for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].log)):
                 self._print(line)
-        if self.work and self.done >= self.work.keys():
-            self.has_ended.set()
-            jobs = f"All {len(self.work)} jobs" if len(self.work) > 1 else "One job"
-            self._print(f"{jobs} done in {_duration(self._elapsed())}.")
+        elif event in (LogEvent.JOB_ERROR, LogEvent.GROUP_ERROR):
+            self._fail(facts)
+        elif record.levelno >= logging.ERROR:  # around a job's failure, these only repeat it
+            if not self.has_failed and facts.get("exception") != "RuleException":
+                self._print(record.getMessage())
+        elif record.levelno >= logging.WARNING or not self.is_a_run:
+            self._print(record.getMessage())
+        if facts.get("exception") == "MissingRuleException":
+            self._print(TARGETS)
 
-    def _fail(self, number: int) -> None:
-        self.running.discard(number)
-        if job := self.jobs.get(number):
-            lines = job.messages()
-            causes = [n for n, line in enumerate(lines) if line.startswith("Error:")]
-            cause = lines[causes[-1] :] if causes else lines[-LOG_LINES_SHOWN:]
-            self._print("\n".join([f"The job `{job.name}` failed.", *cause, f"Its log: {job.log}"]))
+    def _fail(self, facts: dict[str, Any]) -> None:
+        self.has_failed = True
+        self.running.discard(facts.get("jobid", -1))
+        logs = [log.removesuffix(" (log)") for log in facts.get("log", facts.get("aux_logs", []))]
+        text = re.sub(r"(?m)^\[.*?\] ", "", _read(logs))
+        cause = re.findall(r"(?ms)^Error: .*\S", text) or text.splitlines()[-15:]
+        name = facts.get("rule_name") or facts["groupid"]
+        lines = [f"The job `{name}` failed.", facts.get("rule_msg"), *cause]
+        self._print("\n".join([*filter(None, lines), f"Its log: {', '.join(logs)}"]))
 
     def _keep_showing(self) -> None:
-        while not self.has_ended.wait(1):
-            if self.status or time.monotonic() - self.printed >= SECONDS_BETWEEN_LINES:
-                self._show()
-
-    def _show(self) -> None:
-        running = {number: self.jobs[number] for number in self.running.copy()}
-        stages = [name for name in STAGES if any(job.stage == name for job in running.values())]
-        done = sum(self.work.get(number, 0) for number in self.done.copy())
-        done += sum(self.work.get(number, 0) * job.share_done() for number, job in running.items())
-        line = f"{', '.join(stages) or 'waiting'}: {len(self.done)} of {len(self.work)} jobs done"
-        if done > 0.02 * sum(self.work.values()) and self._elapsed() > SECONDS_BETWEEN_LINES:
-            left = self._elapsed() * (sum(self.work.values()) / done - 1)
-            line += f", about {_duration(left)} left"
-        self.printed = time.monotonic()
-        if self.status:
-            self.status.update(line)
-        else:
-            sys.stderr.write(f"{line}\n")
-
-    def _elapsed(self) -> float:
-        return time.monotonic() - self.started
+        works = {number: job.params.get("workload") for number, job in self.jobs.items()}
+        seconds = {number: 1 + (work.seconds() if work else 0) for number, work in works.items()}
+        started, shown, seen = time.monotonic(), 0.0, set[str]()
+        while len(self.done) < len(self.jobs):
+            running, elapsed = self.running - self.done, time.monotonic() - started
+            done: float = sum(seconds[number] for number in self.done.copy())
+            for number in running:  # the fraction done, read from the job's log
+                shares = re.findall(r"(?:training|reading): (\d+)%", _read(self.jobs[number].log))
+                done += seconds[number] * int(shares[-1]) / 100 if shares else 0
+            stages = sorted({Path(self.jobs[number].rule.snakefile).stem for number in running})
+            line = f"{', '.join(stages) or 'waiting'}: {len(self.done)} of {len(seconds)} jobs done"
+            if (share := done / sum(seconds.values())) > 0.02 and elapsed > SECONDS_BETWEEN_LINES:
+                line += f", about {duration(elapsed / share - elapsed)} left"
+            if sys.stderr.isatty():
+                sys.stderr.write(f"\033[K{line}\r")
+            elif set(stages) - seen or elapsed - shown >= SECONDS_BETWEEN_LINES:
+                shown, seen = elapsed, seen | set(stages)
+                sys.stderr.write(f"{line}\n")
+            time.sleep(0.5)
 
     def _print(self, text: str) -> None:
-        """Each text once. While there is a live display, rich prints it above that."""
-        if text and text not in self.told:
+        if text not in self.told:
             self.told.add(text)
-            sys.stderr.write(f"{text}\n")
-
-
-def _duration(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    if minutes >= 120:
-        return f"{minutes / 60:.1f} hours"
-    return f"{minutes} minutes" if minutes > 1 else f"{seconds:.0f} s"
+            sys.stderr.write("\033[K" * sys.stderr.isatty() + f"{text.rstrip()}\n")

@@ -2,42 +2,32 @@
 
 import fcntl
 import os
-import shutil
 import socket
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from context_ner.cores import RUN_VARIABLE
-
 REGISTER = "context-ner-runs"
+RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
 
 
-def clear_stale_locks(state: Path) -> None:
-    """Removes Snakemake's locks in `state` if every run that may hold one is known to be dead.
-
-    Each run signs a register, and holds a shared lock on it for as long as it lives. That proves
-    nothing about another machine, or about jobs that a dead run left on a cluster.
-    """
+def clear_stale_locks(state: Path, jobs_run_here: bool = True) -> None:
+    """Each run signs a register, and holds it while it lives. So a free one lists dead runs."""
     locks, here = state / "locks", socket.gethostname()
-    # Where the file system cannot lock, Snakemake's own locks decide.
-    with suppress(OSError):
-        state.mkdir(exist_ok=True)
+    if jobs_run_here:
+        os.environ[RUN_VARIABLE] = str(os.getpid())
+    with suppress(OSError):  # where the file system cannot lock, Snakemake's own locks decide
         register = os.open(state / REGISTER, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
         with suppress(BlockingIOError):
             fcntl.flock(register, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if set((state / REGISTER).read_text().split()) == {here}:
-                shutil.rmtree(locks, ignore_errors=True)
+                for lock in locks.glob("*"):
+                    lock.unlink()
             if not any(locks.glob("*")):
                 os.ftruncate(register, 0)
         fcntl.flock(register, fcntl.LOCK_SH)
-        os.write(register, f"{here}\n".encode())
-
-
-def note_cluster_run(state: Path) -> None:
-    with (state / REGISTER).open("a") as register:
-        register.write("(cluster)\n")
+        os.write(register, f"{here if jobs_run_here else '(cluster)'}\n".encode())
 
 
 def end_with_the_run() -> None:

@@ -171,8 +171,19 @@ class Study(Section):
         return sorted(self.only_runs) or list(range(self.runs))
 
     @property
+    def own_retrievers(self) -> list[str]:
+        return sorted({*self.heuristics, *self.oracles, *self.training.shared_on} - set(HEURISTICS))
+
+    @property
     def trains(self) -> bool:
         return bool(self.heuristics or self.oracles)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_the_demo_short(cls, config: dict[str, Any]) -> dict[str, Any]:
+        is_the_demo = config.get("study") == config.get("corpus") == DEMO
+        is_unset = config.get("only_folds", []) is None
+        return {**config, "only_folds": [0] * is_the_demo} if is_unset else config
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:

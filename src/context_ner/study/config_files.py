@@ -1,7 +1,6 @@
 """Finds the errors of a YAML file that Snakemake would tell without a line, or not at all."""
 
 import re
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import yaml
@@ -34,19 +33,6 @@ def check_config_file(path: Path) -> None:
         raise UserError(f"{path}:1: the file holds no settings. {ADVICE}")
     _check_for_repeated_keys(path, root)
     _check_values_are_read_as_typed(path, root)
-
-
-def check_for_misnamed_config() -> None:
-    """Or the demo would run in its place."""
-    if not Path("config.yaml").exists() and (found := sorted(Path().glob("[Cc]onfig.y*ml*"))):
-        raise UserError(f"{found[0]} is not read. Rename it to config.yaml.")
-
-
-def check_config_arguments(arguments: Iterable[str], study: Mapping[str, object]) -> None:
-    """`--config study=010` is read as the number 10."""
-    for key, _, typed in (argument.partition("=") for argument in arguments):
-        if key in TEXT_SETTINGS and re.fullmatch(r"[\d._e+-]+", typed) and typed != study[key]:
-            raise UserError(f"{key}={typed} is read as {study[key]}. Quote it in a config file.")
 
 
 def _check_size(path: Path, text: str) -> None:

@@ -14,7 +14,7 @@ TestedKs = dict[Mode, dict[str, list[int]]]  # by mode and heuristic
 ORACLE_MODES = ("oracle", "helpful")
 SHARED_MODEL = "shared"
 TARGET_LOSS = "-target_loss"  # ends the name of a model with no loss on the context
-FALL = (4, 6)  # the k between which the published `before` and `bm25` fall
+LONG_CONTEXT_KS = (4, 6)  # the k between which the published `before` and `bm25` fall
 DISTANCE_HEURISTICS = ("samenoun", "bm25")
 RESTRICTED_PAIR = ("bm25", "bm25_restricted")
 
@@ -43,6 +43,12 @@ class Curves:
         is_a_curve = mode == self.mode and (heuristic in self.only or not self.only)
         return is_a_curve or heuristic == BASELINE
 
+    def among(self, tested: TestedKs) -> TestedKs:
+        return {
+            mode: {name: ks for name, ks in by_name.items() if self.shows(name, mode)}
+            for mode, by_name in tested.items()
+        }
+
 
 CURVES = {
     1: Curves("f1", "plain", "F1 of the retrieval heuristics"),
@@ -66,6 +72,11 @@ def model_for(study: Study, heuristic: str, mode: str) -> str:
     return model + TARGET_LOSS if mode == "target_loss" else model
 
 
+def tested_with(study: Study, model: str, heuristics: list[str]) -> list[str]:
+    model = model.removesuffix(TARGET_LOSS)
+    return sorted({name for name in heuristics if model_for(study, name, "plain") == model})
+
+
 def scored_fold(study: Study, fold: int) -> int:
     return (fold + 1) % study.folds if study.validation else fold
 
@@ -85,7 +96,9 @@ def training_ks(study: Study, model: str) -> dict[str, list[int]]:
 def _with_long_context(study: Study, ks: dict[str, list[int]]) -> dict[str, list[int]]:
     """In training too, or a fall might only show that the model had never seen long inputs."""
     long = study.controls.long_context
-    return {name: sorted({*ks[name], *FALL}) if name in long else ks[name] for name in ks}
+    return {
+        name: sorted({*ks[name], *LONG_CONTEXT_KS}) if name in long else ks[name] for name in ks
+    }
 
 
 def ranking_run(heuristic: str, run: int) -> int:
@@ -104,6 +117,10 @@ def tested_ks(study: Study) -> TestedKs:
         "helpful": at_each_k(study.oracles, study.oracle_k),
         "target_loss": at_each_k(study.controls.target_loss),
     }
+
+
+def split_ks(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split("-")))
 
 
 def main_batch(study: Study, heuristic: str, mode: str) -> tuple[int, ...]:

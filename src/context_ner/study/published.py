@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from context_ner.bundle import REFERENCE, ROOT
-from context_ner.model_names import name_and_revision
+from context_ner.model.sources import name_and_revision
 from context_ner.study.config import BASELINE, Study
 
 CORPUS = "dekker"

@@ -21,9 +21,9 @@ def save_at_every_step(patch):
 def fit(tiny_bert, stories, tmp_path, caplog):
     caplog.set_level(logging.INFO, "context_ner")
 
-    def fit(encoder=tiny_bert, book=stories[0], context=(), recipe=RECIPE, seed=0, logic="a"):
+    def fit(encoder=tiny_bert, book=stories[0], context=(), recipe=RECIPE, seed=0, version="a"):
         contexts = {book.name: [context] * len(book.sentences)}
-        return train(encoder, [book], contexts, recipe, seed, tmp_path / "run0.pt", logic)
+        return train(encoder, [book], contexts, recipe, seed, tmp_path / "run0.pt", version)
 
     return fit
 
@@ -66,7 +66,7 @@ def test_a_resumed_prediction_runs_only_the_batches_that_are_left(
     save_at_every_step(monkeypatch)
     compute_logits, passes = inference.compute_logits, []
 
-    def predict(stop_after=None, logic="a"):
+    def predict(stop_after=None, version="a"):
         def counted(*arguments, **options):
             if len(passes) == stop_after:
                 raise KeyboardInterrupt
@@ -75,16 +75,18 @@ def test_a_resumed_prediction_runs_only_the_batches_that_are_left(
 
         passes.clear()
         monkeypatch.setattr(inference, "compute_logits", counted)
-        tagger = inference.load_tagger(trained, stories, checkpoint=tmp_path / "a.pt", logic=logic)
+        tagger = inference.load_tagger(
+            trained, stories, checkpoint=tmp_path / "a.pt", version=version
+        )
         return tagger.predict_alone(), len(passes)
 
-    undisturbed, batches = predict(logic="b")
+    undisturbed, batches = predict(version="b")
     with pytest.raises(KeyboardInterrupt):
         predict(stop_after=inference.BATCHES_PER_CORE)
     assert predict() == (undisturbed, batches - inference.BATCHES_PER_CORE)
 
 
-@pytest.mark.parametrize("change", ["seed", "logic", "recipe", "context", "book", "encoder"])
+@pytest.mark.parametrize("change", ["seed", "version", "recipe", "context", "book", "encoder"])
 def test_a_checkpoint_from_other_settings_is_not_used(
     fit, checkpoint, caplog, stories, trained, change
 ):
@@ -92,7 +94,7 @@ def test_a_checkpoint_from_other_settings_is_not_used(
     retagged = replace(first, tags=(*first.tags[:-1], "B-PER"))
     others = {
         "seed": 1,
-        "logic": "b",
+        "version": "b",
         "recipe": replace(RECIPE, learning_rate=4e-3),
         "context": (0,),
         "book": replace(stories[0], sentences=(retagged, *rest)),

@@ -9,6 +9,7 @@ import pytest
 import torch
 from builders import scored
 
+from context_ner.corpus.sources import local_path
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast import linear
@@ -22,6 +23,8 @@ from context_ner.prediction.oracle import predict_with_oracle, start_searches
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.rankings import retrieve
 from context_ner.retrieval.training_contexts import draw_contexts
+from context_ner.runner import keys
+from context_ner.runner.keys import VERSIONS
 from context_ner.study.config import DECODINGS
 
 TESTS = Path(__file__).parents[2]
@@ -36,13 +39,19 @@ def in_float32(monkeypatch):
     monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
 
 
-def assert_as_pinned(name, outputs):
-    file = TESTS / f"pinned/{name}.json"
-    if os.environ.get("REPIN"):
-        file.write_text(
-            json.dumps({key: round(float(n), 4) for key, n in outputs.items()}, indent=1) + "\n"
-        )
-    assert outputs == pytest.approx(json.loads(file.read_text()), rel=5e-4, abs=2e-4)
+def assert_as_pinned(name, outputs, *steps):
+    file, now = TESTS / f"pinned/{name}.json", {step: VERSIONS[step] for step in steps or [name]}
+    pinned = json.loads(file.read_text())
+    version = pinned.pop("version")
+    if version != now and os.environ.get("REPIN"):
+        rounded = {key: round(float(number), 4) for key, number in outputs.items()}
+        file.write_text(json.dumps({"version": now, **rounded}, indent=1) + "\n")
+        return
+    assert version == now, "Pin the new version's outputs: REPIN=1 make test-fast"
+    assert outputs == pytest.approx(pinned, rel=5e-4, abs=2e-4), (
+        f"The results of {' or '.join(now)} changed, so users' stored ones are stale. If you meant that, "
+        "raise its version in runner/keys.py, and run REPIN=1 make test-fast."
+    )
 
 
 def trained_on(books, ks, recipe):
@@ -66,7 +75,7 @@ def test_downloading_a_model(tmp_path):
     encoder = Encoder(tmp_path)
     weights = sum(each.abs().sum().item() for each in encoder.model.parameters())
     pieces = encoder.split_into_pieces(["Orla", "left", "Vell"]).rows.sum()
-    assert_as_pinned("download_encoder", {"weights": weights, "pieces": pieces})
+    assert_as_pinned("download", {"weights": weights, "pieces": pieces})
 
 
 def test_the_correction_models_pass(stories, tmp_path):
@@ -114,4 +123,23 @@ def test_the_best_method_from_training_to_its_score(stories, tmp_path):
         predictions = predict_with_heuristic(tagger, retrieve(books, name, 0, 0), 32)
         scores, _ = score(decode_all(predictions, books, DECODINGS))
         outputs |= {f"{name}, {row.decoding}": row.f1 for row in scores.itertuples()}
-    assert_as_pinned("best_method", outputs)
+    assert_as_pinned("best_method", outputs, "train", "predict")
+
+
+def test_the_keys_of_the_store(monkeypatch):
+    """Another key for the same inputs would make every user compute again."""
+    monkeypatch.setattr(keys, "VERSIONS", dict.fromkeys(VERSIONS, 1))
+    study = MODEL.parents[3]
+    split = study / "split/documents.json", study / "split/folds.json"
+    rankings = study / "rankings/bm25/run0.json"
+    entries = [
+        keys.of_download("name@revision"),
+        keys.of_opinions(local_path("demo"), MODEL),
+        keys.of_training(MODEL, *split, [rankings], {"bm25": [1]}, [0], PACKED, 0),
+        keys.of_prediction(MODEL, *split, rankings, 0, [1]),
+        keys.of_prediction(MODEL, *split, rankings, 0, [1], candidates=4, is_scored=True),
+    ]
+    assert (
+        " ".join(entry.name[:8] for entry in entries)
+        == "7e3f693d ed853f8a 8b8bc2a2 0c5f2e63 2a610b08"
+    )

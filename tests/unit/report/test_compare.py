@@ -1,8 +1,11 @@
 import re
+from pathlib import Path
 
 import pytest
+from builders import document
 from made_up import grid_of, made_up, store
 
+from context_ner.corpus.documents import DOCUMENTS
 from context_ner.errors import UserError
 from context_ner.report.comparison import compare
 
@@ -69,3 +72,16 @@ def test_a_mistake_is_explained(first, message):
 @pytest.mark.usefixtures("studies")
 def test_the_shipped_results_are_found_from_any_folder():
     assert "−0.56 to +1.86 undecided" in compare("reference/light", "results/reference/paper")
+
+
+def test_the_same_totals_of_other_types_or_mentions_are_refused(tmp_path):
+    counts = made_up(grid_of({"bm25": [1, 2, 3]}, {}), books=5)
+    first, second = (store(tmp_path / name, counts) for name in "ab")
+    for folder, text in ((first, "Orla/B-PER met Tam"), (second, "Orla met Tam/B-PER")):
+        DOCUMENTS.write(Path(folder, "split/documents.json"), [document(text, name="b3")])
+    with pytest.raises(UserError, match="different gold tags in b3"):
+        compare(first, second)
+    file = Path(second, "counts.csv")
+    file.write_text(file.read_text().replace("PER", "LOC"))
+    with pytest.raises(UserError, match="gold mentions of LOC"):
+        compare(first, second)

@@ -5,8 +5,9 @@ import yaml
 from snakemake.utils import update_config
 
 from context_ner.bundle import ROOT
+from context_ner.correction.review_folder import gather_decisions
 from context_ner.errors import UserError
-from context_ner.runner.preflight import check_inputs, gather_decisions
+from context_ner.runner.preflight import check_inputs
 from context_ner.study import grid
 from context_ner.study.config import parse_config
 from context_ner.study.config_files import check_config_file
@@ -20,7 +21,7 @@ def study_with(changes):
     update_config(config, yaml.safe_load(changes) or {})
     study = parse_config(config)
     check_inputs(study)
-    gather_decisions(study, may_write=False)
+    gather_decisions(study.review, study.results)
     return study
 
 
@@ -57,7 +58,7 @@ def study_with(changes):
         ("study: ../elsewhere", "names a folder"),
         ("corpus: nowhere", "nowhere: there is no such file or folder"),
         ("test_corpus: mine", "test_corpus: it goes with the paths of your own files, not demo"),
-        ("corpus: results/demo/corrected", "which this study overwrites"),
+        ("corpus: results/demo/corrected", "which is overwritten"),
     ],
 )
 def test_a_faulty_config_gets_one_clear_message(changes, message):
@@ -159,3 +160,20 @@ def test_the_conda_environment_pins_what_make_pins():
     environment = yaml.safe_load((ROOT / "envs/context-ner.yaml").read_text())
     pins = (ROOT / "envs/constraints.txt").read_text().splitlines()
     assert set(environment["dependencies"][-1]["pip"]) <= set(pins)
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "studies").glob("*.yaml")), ids=lambda f: f.stem)
+def test_a_shipped_study_leaves_nothing_to_the_working_folder(file):
+    defaults, study = (yaml.safe_load(each.read_text()) for each in (ROOT / "config.yaml", file))
+    sections = ["reading", "correction", "controls"]
+    if study["heuristics"]:
+        assert study.keys() == defaults.keys() - {"mirror"}
+        sections += ["training", "prediction"]
+    assert study.keys() >= {"corpus", "test_corpus", "join_chapters"}
+    assert all(study[name].keys() == defaults[name].keys() for name in sections)
+
+
+def test_only_the_demo_itself_runs_one_fold_by_default():
+    assert study_with("{}").folds_to_run == [0]
+    for changes in ("only_folds: []", "study: mine", "corpus: dekker"):
+        assert study_with(changes).folds_to_run == [0, 1]

@@ -13,7 +13,7 @@ from context_ner.corpus.tags import find_entities
 from context_ner.model.fast import linear
 from context_ner.model.inference import load_tagger
 from context_ner.model.pretrained import ReadyModel, in_iob2
-from context_ner.model.training import RECORD_NAME
+from context_ner.model.recipe import RECORD_NAME
 from context_ner.prediction.decoding import decode
 from context_ner.tagging import BookTagger, UserError, tag
 from context_ner.tagging.mentions import find_entities_in

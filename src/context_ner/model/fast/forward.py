@@ -45,6 +45,10 @@ def _has_hooks(model: nn.Module) -> bool:
     return any(module._forward_hooks or module._forward_pre_hooks for module in model.modules())
 
 
+def rounds_on_a_gpu(model: Any, device: torch.device) -> bool:
+    return uses_bfloat16(device) and model.config.model_type not in OVERFLOW_IN_BFLOAT16
+
+
 def compute_logits(
     model: Any,
     batch: Batch,
@@ -57,7 +61,7 @@ def compute_logits(
     if batch.token_types is not None:
         inputs["token_type_ids"] = batch.token_types
     device = batch.ids.device
-    rounds = uses_bfloat16(device) and model.config.model_type not in OVERFLOW_IN_BFLOAT16
+    rounds = rounds_on_a_gpu(model, device)
     with torch.autocast(device.type, torch.bfloat16) if rounds else nullcontext():
         with _seeded(seed) if model.training else nullcontext():
             if not has_lean_pass(model) or _has_hooks(model):

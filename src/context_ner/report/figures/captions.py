@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from context_ner.corpus.sources import DEMO
-from context_ner.model_names import name_and_revision
+from context_ner.model.sources import name_and_revision
 from context_ner.study.config import Study
 
 

@@ -1,0 +1,59 @@
+"""List the stored downloads, models and predictions, and free those that no study uses."""
+
+import argparse
+import shutil
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from context_ner.errors import UserError
+from context_ner.runner.receipts import receipt_of
+from context_ner.runner.store import MADE_FOR, STORE, WEIGHTS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--free", action="store_true", help="delete what is listed as unused")
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    if arguments.free and any(Path(".snakemake/locks").glob("*")):
+        raise UserError(
+            "A run is working in this folder. If it was killed: context-ner run --unlock"
+        )
+    users, total, unused = _users(), 0, 0
+    print(f"{'MB':>9}  {'step':<9}  {'used by':<20}  first made as")
+    for label, entry in sorted((_label(entry), entry) for entry in STORE.glob("*/[!.]*")):
+        studies = sorted({output.parts[1] for output in users[entry] if output.exists()})
+        # What is left of a deleted model is small, and shows that its predictions still hold.
+        spare = [] if studies else [*entry.rglob(f"*{WEIGHTS}")] if users[entry] else [entry]
+        use = ", ".join(studies) or ("unused" if spare else "(a deleted file's)")
+        print(f"{_size(entry) / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {label}")
+        total, unused = total + _size(entry), unused + sum(map(_size, spare))
+        for path in spare if arguments.free else ():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    advice = "They are now deleted." if arguments.free else "`--free` deletes them."
+    print(
+        f"Of {total / 1e6:,.1f} MB in {STORE}, no study uses {unused / 1e6:,.1f}.",
+        advice * bool(unused),
+    )
+
+
+def _users() -> dict[Path, list[Path]]:
+    """The outputs that came from each entry."""
+    users = defaultdict(list)
+    for study in STORE.parent.glob("[!.]*"):
+        for file in study.rglob(".*.receipt"):
+            output = file.with_name(file.stem[1:])
+            if (made := receipt_of(output)) and made.entry and ".summaries" not in output.parts:
+                users[made.entry].append(output)
+    return users
+
+
+def _label(entry: Path) -> str:
+    with suppress(OSError, UserError):
+        return MADE_FOR.read(entry / "made_for.json")
+    return "(damaged)"
+
+
+def _size(path: Path) -> int:
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())

@@ -1,0 +1,33 @@
+"""Reads a user's corpus and character lists for their errors, as `check` and a study both do."""
+
+from pathlib import Path
+
+from context_ner.corpus.checks import long_sentences
+from context_ner.corpus.documents import Document
+from context_ner.corpus.options import Reading
+from context_ner.corpus.reading import overlooked_files, read_corpus
+from context_ner.corpus.sentences import split_sentences
+from context_ner.corpus.sources import LIST_SUFFIX, character_lists
+from context_ner.errors import Problems, UserError, lines_of, warn
+from context_ner.names.variants import read_character_list
+
+
+def read_checked(path: Path, join_chapters: bool, reading: Reading) -> list[Document]:
+    warn(*overlooked_files(path, join_chapters))
+    errors: list[str] = []
+    try:
+        documents = list(map(split_sentences, read_corpus(path, join_chapters, reading)))
+    except UserError as error:
+        errors += lines_of(error)
+    lists = character_lists(path, join_chapters).values()
+    for file in lists:
+        try:
+            read_character_list(file)
+        except UserError as error:
+            errors += lines_of(error)
+    if errors:
+        raise Problems(errors)
+    for file in sorted(set(path.glob(f"[!.]*{LIST_SUFFIX}*")) - set(lists)):
+        warn(f"{file} is not used. The list for BOOK.conll is named BOOK{LIST_SUFFIX}.")
+    warn(*long_sentences(documents))
+    return documents

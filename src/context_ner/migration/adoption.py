@@ -1,0 +1,85 @@
+"""Enters an earlier release's downloads, models and predictions into the store."""
+
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, get_args
+
+from context_ner.corpus.sources import PUBLIC_CORPORA, Part, corpus_checksums
+from context_ner.errors import UserError, warn
+from context_ner.files.storage import atomic, check_seal, folder_checksums
+from context_ner.migration.old_study import OldStudy
+from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD, summarise_model
+from context_ner.runner import keys, store
+from context_ner.runner.job import call
+
+UNUSABLE = (FileNotFoundError, UserError, KeyError)
+
+
+def adopt(results: Path) -> None:
+    """Does nothing to a study that has receipts, as all later releases' have."""
+    if not (results / "downloads").is_dir() or any(results.rglob(".*.receipt")):
+        return
+    warn(f"{results} is from an earlier release. Its results are now entered into {store.STORE}.")
+    old, predictions = OldStudy(results), {}
+    _adopt_downloads(old)
+    for file in results.glob("predictions/*/fold*/run*/[opt]*_k*.json"):  # oracle, plain, target
+        with suppress(*UNUSABLE):
+            predictions[file] = old.prediction(file)
+    models = {results / "model", *results.glob("models/*/fold*/run*")}
+    for model in models | {arguments["model"] for arguments in predictions.values()}:
+        try:
+            entry = _adopt_model(model, old.training(model))
+        except UNUSABLE:
+            if model.is_dir():
+                store.deposit(entry := keys.entry("train", folder_checksums(model)), [model])
+                warn(f"It is not known how {model} was made. A copy is kept as {entry / '0'}.")
+            continue
+        for file, arguments in predictions.items():
+            if arguments["model"] == model:
+                modes = (
+                    ("oracle", "helpful", "searches") if "is_scored" in arguments else ("oracle",)
+                )
+                outputs = [file.with_name(file.name.replace("oracle", mode)) for mode in modes]
+                with suppress(*UNUSABLE):
+                    _deposit(call(keys.of_prediction, {**arguments, "model": entry / "0"}), outputs)
+
+
+def _adopt_downloads(old: OldStudy) -> None:
+    downloads = old.results / "downloads"
+    for name in ("corpus", "characters", "reference"):
+        found = folder_checksums(downloads / name)
+        for corpus, part in product(PUBLIC_CORPORA, get_args(Part)):
+            if found == corpus_checksums(corpus, part):
+                _deposit(keys.entry("download", found), [downloads / name])
+    if any(downloads.glob("nltk_data/taggers/*")):
+        _deposit(keys.of_download("tagger"), [downloads / "nltk_data"])
+    for name, keep_head in (("encoder", False), ("ner_model", True)):
+        with suppress(*UNUSABLE):
+            folder = downloads / name
+            _deposit(keys.of_download(old.source_of(folder), keep_head), [folder])
+    with suppress(*UNUSABLE):
+        file = old.results / "correction/opinions.json"
+        _deposit(keys.of_opinions(**old.opinions(file)), [file])
+
+
+def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
+    if is_kept := model.is_dir():
+        arguments["recipe"] = TRAINING_RECORD.read(model / RECORD_NAME).recipe
+    entry: Path = call(keys.of_training, arguments)
+    with TemporaryDirectory() as scratch:
+        if not is_kept:  # its predictions need a name for the weights that were deleted
+            with atomic(model := Path(scratch, "model")) as folder:
+                folder.mkdir()
+                (folder / f"model{store.WEIGHTS}").write_text(entry.name)
+        summarise_model(model, summary := Path(scratch, "summary.json"))
+        _deposit(entry, [model, summary], with_weights=is_kept)
+    return entry
+
+
+def _deposit(entry: Path, outputs: list[Path], with_weights: bool = True) -> None:
+    for folder in filter(Path.is_dir, outputs):
+        check_seal(folder)
+    if not store.holds(entry, with_weights):
+        store.deposit(entry, outputs, with_weights)

@@ -1,0 +1,123 @@
+"""What an earlier release's study says about how each of its files was made.
+
+Snakemake's record of a file decides. Without one, provenance/ does, if it fits the study's files.
+"""
+
+import json
+from ast import literal_eval
+from base64 import urlsafe_b64encode
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from context_ner.errors import UserError
+from context_ner.files.storage import checksum
+from context_ner.report.results import read_settings
+from context_ner.study import grid
+from context_ner.study.config import Study
+from context_ner.study.settings import guide_version, of_prediction, of_training
+
+
+class Unknown(UserError):
+    """Nothing shows that a file was made from the files that now lie beside it."""
+
+
+class OldStudy:
+    def __init__(self, results: Path) -> None:
+        self.results = results
+        self.split = {name: results / f"split/{name}.json" for name in ("documents", "folds")}
+        self._study: Study | None = None
+        with suppress(OSError, UserError):
+            lines = (results / "provenance/checksums.sha256").read_text().splitlines()
+            if all(checksum(results / line[66:]) == line[:64] for line in lines):
+                self._study = read_settings(results)
+
+    @property
+    def study(self) -> Study:
+        if not self._study:
+            raise Unknown
+        return self._study
+
+    def source_of(self, download: Path) -> Any:
+        """A model's name, or the checksums of its folder."""
+        if recorded := _recorded_params(download):
+            return recorded[0]
+        return self.study.encoder if download.name == "encoder" else self.study.correction.model
+
+    def opinions(self, file: Path) -> dict[str, Path]:
+        downloads = self.results / "downloads"
+        inputs = {"corpus": downloads / "corpus", "model": downloads / "ner_model"}
+        if not (_is_made_from(file, *inputs.values()) or self.study.correction.model):
+            raise Unknown
+        return inputs
+
+    def training(self, model: Path) -> dict[str, Any]:
+        """The inputs and settings of the job that made it."""
+        run = 0 if model == self.results / "model" else _number(model)
+        if recorded := _recorded_params(model):
+            settings = recorded[0]
+        else:
+            settings = self._training_in_provenance(model)
+        inputs = {"encoder": self.results / "downloads/encoder", **self.split}
+        rankings = [self._rankings(name, run) for name in settings["ks"]]
+        _is_made_from(model, *inputs.values(), *rankings)
+        return {**settings, **inputs, "rankings": rankings}
+
+    def prediction(self, file: Path) -> dict[str, Any]:
+        """The inputs and settings of the job that made it."""
+        heuristic, fold, run = file.parts[-4], _number(file.parents[1]), _number(file.parent)
+        mode, _, ks = file.stem.rpartition("_k")
+        if record := _record(file):
+            settings = next(each for each in _recorded_params(file) if "fold" in each)
+            model = next(
+                Path(path) for path in record["input"] if "/fold" in path and ".json" not in path
+            )
+        else:
+            asked = set(grid.evaluations(self.study))
+            asked |= {grid.plain_for(self.study, e) for e in asked if e.mode == "oracle"}
+            if (heuristic, mode, fold, run, grid.split_ks(ks)) not in (
+                tuple(vars(e).values()) for e in asked
+            ):
+                raise Unknown
+            settings = of_prediction(self.study, heuristic, mode, fold, ks)
+            name = grid.model_for(self.study, heuristic, mode)
+            model = self.results / f"models/{name}/fold{fold}/run{run}"
+        inputs = {"model": model, "rankings": self._rankings(heuristic, run), **self.split}
+        _is_made_from(file, *inputs.values())
+        return {**settings, **inputs, "guide": guide_version(heuristic, mode)}
+
+    def _training_in_provenance(self, model: Path) -> dict[str, Any]:
+        """It describes the models of its grid alone. Any other may have had other settings."""
+        for e in grid.evaluations(self.study):
+            name = grid.model_for(self.study, e.heuristic, e.mode)
+            if model == self.results / f"models/{name}/fold{e.fold}/run{e.run}":
+                return of_training(self.study, name, e.fold, e.run)
+        raise Unknown
+
+    def _rankings(self, heuristic: str, run: int) -> Path:
+        return self.results / f"rankings/{heuristic}/run{grid.ranking_run(heuristic, run)}.json"
+
+
+def _number(folder: Path) -> int:
+    return int(folder.name.removeprefix("fold").removeprefix("run"))
+
+
+def _record(path: Path) -> Any:
+    file = Path(".snakemake/metadata", urlsafe_b64encode(bytes(path)).decode())
+    return json.loads(file.read_bytes()) if file.is_file() else None
+
+
+def _recorded_params(path: Path) -> list[Any]:
+    """Those that were JSON."""
+    params = map(literal_eval, (_record(path) or {}).get("params", []))
+    return [json.loads(text) for text in params if isinstance(text, str) and text[:1] in '{"']
+
+
+def _is_made_from(path: Path, *inputs: Path) -> bool:
+    """Whether Snakemake has a record of it. Raises Unknown if an input was made again since."""
+    made = _record(path)
+    if any(
+        each and (not made or each["endtime"] > made["endtime"]) for each in map(_record, inputs)
+    ):
+        raise Unknown
+    return bool(made)

@@ -1,0 +1,56 @@
+"""What is known of a model without loading it. A setting names a folder, or `name@revision`."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from context_ner.files.storage import checksum, digest, sealed_checksums
+
+# What transformers notes in a saved model about the saving.
+INCIDENTAL = re.compile(r'\s*"(transformers_version|is_local|local_files_only)": [^,\n]*,?')
+BASE_SIZE = {"num_hidden_layers": 12, "hidden_size": 768, "vocab_size": 30_000}
+# So that the demo need not wait for its encoder to be timed.
+KNOWN_SIZES = {
+    "sentence-transformers/all-MiniLM-L6-v2": {"num_hidden_layers": 6, "hidden_size": 384}
+}
+
+
+def name_and_revision(source: str) -> tuple[str, str | None]:
+    folder = Path(source).expanduser()
+    if folder.exists():
+        return str(folder), None
+    name, _, revision = source.partition("@")
+    return name, revision or None
+
+
+def source_identity(source: str) -> str | dict[str, str]:
+    """A hub model is known by its name, and a folder by its contents, wherever it lies."""
+    folder = Path(source).expanduser()
+    if not folder.is_dir():
+        return source
+    return {file.name: checksum(file) for file in sorted(folder.glob("[!.]*")) if file.is_file()}
+
+
+def model_identity(folder: Path) -> dict[str, str]:
+    """The same for every download of a model."""
+    configs = {
+        f.name: digest(INCIDENTAL.sub("", f.read_text())) for f in folder.glob("*config.json")
+    }
+    return sealed_checksums(folder) | configs
+
+
+def model_size(source: str) -> tuple[int, int, float]:
+    """Its layers, width and megabytes. Until it is downloaded, base size stands in."""
+    name, revision = name_and_revision(source)
+    config = BASE_SIZE | KNOWN_SIZES.get(name, {})
+    with suppress(OSError, ValueError, TypeError):
+        file: object = Path(name, "config.json")
+        if name not in KNOWN_SIZES and not Path(name).is_dir():
+            from huggingface_hub import try_to_load_from_cache
+
+            file = try_to_load_from_cache(name, "config.json", revision=revision)
+        config |= json.loads(Path(str(file)).read_bytes())
+    layers = config.get("n_layers", config["num_hidden_layers"])  # DistilBERT's names come first
+    width = config.get("dim", config["hidden_size"])
+    return layers, width, 4 * (12 * layers * width**2 + config["vocab_size"] * width) / 1e6

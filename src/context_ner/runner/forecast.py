@@ -1,0 +1,101 @@
+"""What the DAG's model jobs will cost on this machine, and how many of them run at once."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from snakemake.logging import logger
+
+from context_ner.errors import UserError
+from context_ner.progress import duration
+from context_ner.runner.workload import Work
+
+LONG_STUDY_SECONDS = 1000
+
+
+def expects_gpu(workflow: Any) -> bool:
+    """`--resources gpu=0` keeps a cluster's jobs off the GPUs."""
+    limit = workflow.global_resources.get("gpu").value
+    return bool(not workflow.local_exec if limit is None else limit)
+
+
+def share_of_cores(workflow: Any, trains: bool) -> int:
+    """Snakemake asks when a job is due. A training does not share with the shorter predictions."""
+    if not (workflow.is_main_process and workflow.local_exec):
+        return 1
+    due = _model_jobs(workflow.dag.needrun_jobs())
+    ready = [due[job] for job in due if due.keys().isdisjoint(workflow.dag.dependencies[job])]
+    return int(workflow.cores // _at_once(workflow, [w for w in ready if w.trained or not trains]))
+
+
+def announce_cost(dag: Any) -> None:
+    """Before a long run. The target `cost` gives that of the whole study, and ends the run."""
+    is_asked = any(job.params.get("only_cost") for job in dag.targetjobs)
+    jobs = _model_jobs(dag.jobs if is_asked else dag.needrun_jobs())
+    if is_asked or sum(work.seconds() for work in jobs.values()) > LONG_STUDY_SECONDS:
+        try:
+            logger.warning(_forecast(dag.workflow, jobs) if jobs else "This study trains nothing.")
+        except subprocess.SubprocessError as error:  # the jobs may still work, as on a cluster
+            cause = str(getattr(error, "stderr", "") or error).strip().splitlines()[-1]
+            message = f"The cost is unknown, because the encoder could not be timed: {cause}"
+            sys.exit(f"Error: {message}") if is_asked else logger.warning(message)
+        if is_asked:
+            sys.exit()
+        if sys.stderr.isatty():
+            logger.warning("Starting in 10 s. Ctrl-C stops it.")
+            time.sleep(10)
+
+
+def _model_jobs(jobs: Any) -> dict[Any, Work]:
+    works = {job: job.params.workload for job in jobs if job.rule.params.get("workload")}
+    return {job: work for job, work in works.items() if work.trained or work.stored_megabytes}
+
+
+def _at_once(workflow: Any, works: list[Work]) -> int:
+    memory = max((work.megabytes(expects_gpu(workflow)) for work in works), default=1)
+    limits = workflow.global_resources
+    fitting = (limits.get("mem_mb").value or sys.maxsize) // memory
+    return int(max(1, min(len(works), workflow.cores, fitting, limits.get("gpu").value or fitting)))
+
+
+def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
+    logger.warning("Timing the encoder on this machine, to tell what the study will cost...")
+    works = sorted(jobs.values(), key=lambda work: work.trained)
+    speeds = {model: _probe(work) for model, work in {w.model: w for w in works}.items()}
+    seconds = [6 + w.trained / speeds[w.model][0] + w.predicted / speeds[w.model][1] for w in works]
+    at_once = _at_once(workflow, works) if workflow.local_exec else workflow.nodes
+    if not workflow.local_exec:
+        hours = f"the jobs add up to about {duration(sum(seconds))} here. A GPU takes far less."
+    elif cards := min(speeds[works[0].model][3], at_once):
+        hours = f"about {duration(sum(seconds) / cards)} with one job on each GPU."
+    else:
+        longest = max(sum(seconds) / at_once, *seconds)
+        hours = f"about {duration(longest)} on this CPU, {at_once} at a time."
+        hours += " No GPU was found: use one, or a cluster." * (longest > 86400)
+    # A job whose output exists will likely find it in the store, and must not stop the study.
+    new = {job: work for job, work in jobs.items() if not Path(job.output[0]).exists()}
+    models = {job: speeds[work.model][2] for job, work in new.items() if work.trained}
+    needed = sum(size * job.params.settings.get("keep_models", 1) for job, size in models.items())
+    needed += 4 * max(models.values(), default=0) * (1 + min(at_once, len(models)))  # checkpoints
+    needed += sum(work.stored_megabytes for work in new.values())
+    free, trainings = shutil.disk_usage(".").free / 1e6, sum(w.trained > 0 for w in works)
+    text = (
+        "\nWhat this will cost, less any result that is in the store already:"
+        f"\n  Trainings: {trainings}. Prediction jobs: {len(jobs) - trainings}.\n  Time: {hours}"
+        f"\n  Disk: about {needed / 1000:.1f} GB more, of {free / 1000:.1f} GB free.\n"
+    )
+    if needed > free:
+        raise UserError(f"The disk is too small. Make room, or set `keep_models: false`.{text}")
+    return text
+
+
+def _probe(work: Work) -> Any:
+    """In a process of its own, so that Snakemake does not hold torch, or a GPU, all run long."""
+    program = [sys.executable, "-P", "-m", "context_ner.model.probe"]
+    command = [*program, json.dumps([work.model, *work.probe])]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    return json.loads(done.stdout.splitlines()[-1])

@@ -1,0 +1,66 @@
+"""Where the store keeps each costly step's result: under a hash of all that the step reads."""
+
+from pathlib import Path
+
+from context_ner.corpus.folds import read_test_set, read_training_set
+from context_ner.correction.normalisation import read_for_the_model
+from context_ner.files.storage import digest, sealed_checksums
+from context_ner.model.recipe import RECORD_NAME, Recipe
+from context_ner.model.sources import model_identity
+from context_ner.retrieval.rankings import RANKINGS
+from context_ner.retrieval.training_contexts import contexts_from_files
+from context_ner.runner.store import STORE
+
+# Raise a step's version when its results change. Users then compute that step again.
+VERSIONS = {"download": 1, "ask_model": 1, "train": 1, "predict": 1}
+
+
+def entry(step: str, *inputs: object) -> Path:
+    return STORE / step / digest([VERSIONS[step], *inputs])
+
+
+def of_download(contents: str | dict[str, str], keep_head: bool = False) -> Path:
+    return entry("download", contents, keep_head)
+
+
+def of_opinions(corpus: Path, model: Path) -> Path:
+    texts = {book.name: [s.tokens for s in book.sentences] for book in read_for_the_model(corpus)}
+    return entry("ask_model", model_identity(model), texts)
+
+
+def of_training(
+    encoder: Path,
+    documents: Path,
+    folds: Path,
+    rankings: list[Path],
+    ks: dict[str, list[int]],
+    held_out: list[int],
+    recipe: Recipe,
+    seed: int,
+) -> Path:
+    books = read_training_set(documents, folds, *held_out)
+    texts = [(book.name, [(s.tokens, s.tags) for s in book.sentences]) for book in books]
+    contexts = contexts_from_files(books, rankings, ks, seed)
+    return entry("train", model_identity(encoder), texts, contexts, recipe, seed)
+
+
+def of_prediction(
+    model: Path,
+    documents: Path,
+    folds: Path,
+    rankings: Path,
+    fold: int,
+    ks: list[int],
+    skim: bool = False,
+    bfloat16: bool = False,
+    candidates: int | None = None,
+    guide: str | None = None,
+    is_scored: bool | None = None,  # only an oracle has it, and only an oracle reads tags
+) -> Path:
+    ranked, is_oracle = RANKINGS.read(rankings), is_scored is not None
+    texts = [
+        (book.name, [(s.tokens, is_oracle and s.tags) for s in book.sentences], ranked[book.name])
+        for book in read_test_set(documents, folds, fold)
+    ]
+    weights = {**sealed_checksums(model), RECORD_NAME: None}  # known even once they are deleted
+    return entry("predict", weights, texts, ks, skim, bfloat16, candidates, guide, is_scored)

@@ -1,0 +1,83 @@
+"""Beside each output lies a hidden receipt: the settings, inputs and code that made it."""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from context_ner.bundle import PACKAGE
+from context_ner.errors import UserError, warn
+from context_ner.files.storage import Format, checksum, digest, sealed_checksums
+
+
+@dataclass(frozen=True)
+class Receipt:
+    checksum: str
+    settings: str
+    inputs: dict[str, str]  # checksums, by path
+    code: dict[str, str]
+    copies: list[Path]  # files that the job wrote besides its outputs
+    entry: Path | None  # in the store
+    reused: bool
+    rule: str
+    log: Path
+    peak_mb: int
+
+
+RECEIPT = Format("receipt", 1, Receipt)
+
+
+def beside(output: str | Path, kind: str = "receipt") -> Path:
+    return Path(output).with_name(f".{Path(output).name}.{kind}")
+
+
+def receipt_of(output: str | Path) -> Receipt | None:
+    with suppress(OSError, UserError):
+        return RECEIPT.read(beside(output))
+    return None
+
+
+def contents_of(path: Path) -> str:
+    if path.is_dir():
+        return digest(sealed_checksums(path))
+    return checksum(path) if path.exists() else ""
+
+
+def version_of(path: str) -> str:
+    return receipt.checksum if (receipt := receipt_of(path)) else contents_of(Path(path))
+
+
+def imported_code() -> dict[str, str]:
+    """The checksums of the script, and of what it imported from us or from the working folder."""
+    names = []
+    for module in list(sys.modules.values()):
+        file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        if module is sys.modules["__main__"] or file.is_relative_to(PACKAGE):
+            names.append(os.path.relpath(file, PACKAGE))
+        elif file.is_relative_to(Path.cwd()) and not file.is_relative_to(sys.prefix):
+            names.append(f"./{file.relative_to(Path.cwd())}")
+    return {name: code_checksum(name) for name in names}
+
+
+@cache
+def code_checksum(name: str) -> str:
+    return contents_of(Path(name) if name.startswith("./") else PACKAGE / name)
+
+
+def remove_outdated_summaries(results: Path, figures: list[str]) -> None:
+    """Or an old report would lie beside new scores, after a run that did not ask for it."""
+    receipt = cache(receipt_of)
+
+    @cache
+    def is_outdated(path: str) -> bool:
+        inputs = made.inputs if (made := receipt(path)) else {}
+        changes = (now.checksum != then for f, then in inputs.items() if (now := receipt(f)))
+        return any(changes) or any(map(is_outdated, inputs))
+
+    for file in (*results.glob("*.*"), *results.glob("figures/*"), *results.glob("provenance/*")):
+        is_dropped = file.parent.name == "figures" and str(file) not in figures
+        if receipt(file) and (is_dropped or is_outdated(str(file))):
+            file.unlink()
+            warn(f"{file} was outdated, and is removed.")

@@ -1,0 +1,59 @@
+"""The results of the costly steps, which all studies of a folder share. Snakemake never sees it."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from context_ner.files.storage import Format, atomic, changed_files
+
+STORE = Path("results", ".store")
+MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
+WEIGHTS = ".safetensors"
+
+
+def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> None:
+    with atomic(entry) as scratch:
+        MADE_FOR.write(scratch / "made_for.json", str(outputs[0]))
+        for number, output in enumerate(outputs):
+            _copy(output, scratch / str(number))
+        shutil.rmtree(entry, ignore_errors=True)
+    for file in () if with_weights else entry.rglob(f"*{WEIGHTS}"):
+        file.unlink()
+
+
+def fetch(entry: Path, outputs: Sequence[Path]) -> None:
+    for number, output in enumerate(outputs):
+        with atomic(output, sealed=False) as scratch:
+            _copy(entry / str(number), scratch)
+
+
+def holds(entry: Path, with_weights: bool = True) -> bool:
+    """A damaged entry counts as missing."""
+    changed = changed_files(entry)
+    return changed is not None and all(f.endswith(WEIGHTS) and not with_weights for f in changed)
+
+
+@contextmanager
+def reserved(entry: Path) -> Iterator[None]:
+    """Of two studies that need the same result at once, the second waits for the first."""
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with entry.with_name(f".{entry.name}.lock").open("a") as lock:
+        with suppress(OSError):  # some clusters' file systems cannot lock
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Weights are hard links, so they take their room once, and outlive either name."""
+    if source.is_dir():
+        target.mkdir()
+        for each in set(source.iterdir()) - {source / ".snakemake_timestamp"}:
+            _copy(each, target / each.name)
+        return
+    with suppress(OSError):  # there are file systems without links
+        if source.suffix == WEIGHTS:
+            return os.link(source, target)
+    shutil.copyfile(source, target)

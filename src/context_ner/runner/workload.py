@@ -1,0 +1,85 @@
+"""Estimates a model job's work before it runs. docs/performance.md has the measurements."""
+
+import math
+from dataclasses import dataclass
+from statistics import mean
+
+from context_ner.model.sources import model_size
+from context_ner.retrieval.heuristics import DEPTH, heuristic_named
+from context_ner.study import grid
+from context_ner.study.config import Study
+
+NAMELESS = 0.53  # the share of words in sentences with nothing like a name
+SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
+
+
+@dataclass(frozen=True)
+class Work:
+    model: str
+    words: int  # of the corpus
+    trained: float = 0  # wordpieces
+    predicted: float = 0
+    stored_megabytes: float = 0
+    probe: tuple[int, int, bool] = (20, 1, False)  # an input's length, the batch size, bfloat16
+
+    def seconds(self, on_gpu: bool = False) -> float:
+        """No GPU was measured: its rate is that of the published runs, on an RTX 2080 Ti."""
+        layers, width, _ = model_size(self.model)
+        operations = 24 * layers * width**2 * (3 * self.trained + self.predicted)
+        return operations / (2e12 if on_gpu else 50e9)
+
+    def minutes(self, on_gpu: bool) -> int:
+        return 10 + math.ceil(3 * self.seconds(on_gpu) / 60)  # a cluster may be slower
+
+    def megabytes(self, on_gpu: bool) -> int:
+        layers, width, weights = model_size(self.model)
+        # Gradients and the optimiser's two moments, and the activations of two passes.
+        training = 3 * weights + 0.26 * layers * width if self.trained else 0
+        measured = 550 + weights + training + 400 * self.words / 1e6
+        return math.ceil(1.3 * measured + 2500 * on_gpu)  # with a margin, and CUDA's libraries
+
+
+@dataclass(frozen=True)
+class Workload:
+    study: Study
+    sentences: int
+    words: int
+    test_sentences: int = 0  # where the split is given
+
+    def reading(self) -> Work:
+        pieces = self.sentences * self._input(0)
+        return Work(self.study.correction.model or "", self.words, predicted=pieces)
+
+    def training(self, model: str, whole: bool = False) -> Work:
+        training, draws = self.study.training, grid.training_ks(self.study, model)
+        # An input that sentences share is read if any of them draws it.
+        length = mean(
+            mean(self._input(0) * len(draws) if self._shares(h, k) else self._input(k) for k in ks)
+            for h, ks in draws.items()
+        )
+        inputs = self.sentences - (self.test_sentences if whole else self._tested)
+        inputs *= training.epochs * (1 - NAMELESS * (1 - training.nameless_share))
+        probe = round(length), training.batch_size, self.study.prediction.bfloat16
+        return Work(self.study.encoder, self.words, trained=inputs * length, probe=probe)
+
+    def prediction(self, heuristic: str, ks: tuple[int, ...], oracle: bool = False) -> Work:
+        if oracle:
+            tries = max(ks) + SHARE_WITH_ERRORS * (self.study.candidates - max(ks))
+            pieces = tries * self._input(1) + sum(self._input(k) for k in ks if k > 1)
+        else:
+            pieces = sum(self._input(0 if self._shares(heuristic, k) else k) for k in {0, *ks})
+        pieces *= self._tested * (1 - NAMELESS * self.study.prediction.skim)
+        rows = self._tested * len({0, *ks}) * (1 + oracle)
+        megabytes = 2 * rows * (170 + 10 * self.words / self.sentences) / 1e6  # also in the store
+        return Work(self.study.encoder, self.words, 0, pieces, megabytes)
+
+    @property
+    def _tested(self) -> float:
+        return self.test_sentences or self.sentences / self.study.folds
+
+    def _input(self, k: int) -> float:
+        """A word is about 1.15 wordpieces, and a retrieved sentence 1.15 times the mean one."""
+        return min(512, 3 + 1.15 * self.words / self.sentences * (1 + 1.15 * k))
+
+    def _shares(self, heuristic: str, k: int) -> bool:
+        return self.study.training.packed and heuristic_named(heuristic).is_grouped and k == DEPTH

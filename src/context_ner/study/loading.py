@@ -1,0 +1,48 @@
+"""Makes a study of the defaults and what the user gave Snakemake."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+from snakemake.utils import update_config
+
+from context_ner.bundle import ROOT
+from context_ner.errors import UserError
+from context_ner.study.config import Study, parse_config
+from context_ner.study.config_files import TEXT_SETTINGS, check_config_file
+
+
+def read_study(config: Mapping[str, Any], command_line: Any = None) -> Study:
+    """`config` may be partial. `command_line` is what --configfile and --config gave."""
+    given = command_line.overwrite_config if command_line else {}
+    check_config_file(defaults := ROOT / "config.yaml")
+    settings = yaml.safe_load(defaults.read_bytes())
+    update_config(settings, config)
+    # Merging would add config.yaml's types to a file that sets all of its corpus.
+    if given.keys() >= {"corpus", "test_corpus", "join_chapters", "reading"}:
+        with suppress(KeyError, TypeError):
+            settings["correction"]["types"] = given["correction"]["types"]
+    study = parse_config(settings)
+    _check_arguments(getattr(command_line, "config_args", None) or (), study.model_dump())
+    return study
+
+
+def check_files(given: Sequence[Path]) -> bool:
+    """Checks those of --configfile, and returns whether the working folder has a config.yaml."""
+    has_own = Path("config.yaml").is_file()
+    for file in [*given, *[Path("config.yaml")] * has_own]:
+        check_config_file(Path(file))
+    # Or the demo would run in its place.
+    if not (given or has_own) and (found := sorted(Path().glob("[Cc]onfig.y*ml*"))):
+        raise UserError(f"{found[0]} is not read. Rename it to config.yaml.")
+    return has_own
+
+
+def _check_arguments(arguments: Iterable[str], study: Mapping[str, object]) -> None:
+    """`--config study=010` is read as the number 10."""
+    for key, _, typed in (argument.partition("=") for argument in arguments):
+        if key in TEXT_SETTINGS and re.fullmatch(r"[\d._e+-]+", typed) and typed != study[key]:
+            raise UserError(f"{key}={typed} is read as {study[key]}. Quote it in a config file.")
