@@ -20,7 +20,7 @@ test-gpu: .venv/installed
 
 # Needs root on Debian or Ubuntu: it installs Slurm, and starts a cluster of one node.
 test-slurm: .venv/installed
-	$(BIN)/pytest tests/slurm/test_cluster.py
+	NO_PRELOADING=1 $(BIN)/pytest tests/slurm/test_cluster.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,11 +1,15 @@
 """A folder in which tests run real Snakemake, on a copy of the project that they may edit."""
 
+import atexit
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
+from functools import cache
+from pathlib import Path
 
 import yaml
 from snakemake.utils import update_config
@@ -25,7 +29,25 @@ COSTLY = [
 ]
 
 
+@cache
+def preloading():
+    """Starts preloading/server.py, and returns the folder that sends jobs to it."""
+    folder, scratch = Path(__file__).with_name("preloading"), tempfile.mkdtemp()
+    address = os.environ["PRELOADING_SOCKET"] = f"{scratch}/socket"
+    server = subprocess.Popen(
+        [sys.executable, "-P", folder / "server.py", address],
+        env={**os.environ, "OMP_NUM_THREADS": "1"},
+        stdout=subprocess.PIPE,
+    )
+    server.stdout.readline()
+    atexit.register(shutil.rmtree, scratch)
+    atexit.register(server.kill)
+    return folder
+
+
 class Workspace:
+    preloads = not os.environ.get("NO_PRELOADING")
+
     def __init__(self, folder):
         self.folder = folder
         self.project = folder / "project"
@@ -60,11 +82,12 @@ class Workspace:
         (self.folder / path).write_text(text.replace(old, new, 1))
 
     def start(self, *arguments, display=False, **options):
+        paths = [self.project / "src", *([preloading()] if self.preloads else [])]
         arguments += () if display else ("--full-output",)
         return subprocess.Popen(
             [sys.executable, "-c", "from context_ner.cli import main; main()", "run", *arguments],
             cwd=self.folder,
-            env={**os.environ, "PYTHONPATH": str(self.project / "src")},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))},
             stderr=subprocess.STDOUT,
             text=True,
             **options,

@@ -3,7 +3,9 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
 log = logging.getLogger(__name__)
 
@@ -32,3 +34,10 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"
     return f"{seconds:.0f} s"
+
+
+def peak_megabytes() -> int:
+    """Of this process, or 0 outside Linux. getrusage would count Snakemake's, which started it."""
+    with suppress(OSError):
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1000
+    return 0

@@ -98,8 +98,8 @@ def test_a_mistake_fails_for_every_target_and_undoing_it_costs_nothing(baseline,
 
 def test_a_report_is_not_offered_under_settings_that_failed(study):
     study.configure(encoder="no/such-model")
-    for _ in range(2):
-        assert "Could not load" in study.run("results/tiny/report.html", succeeds=False)
+    for target in ("results/tiny/downloads/encoder", "results/tiny/report.html"):
+        assert "Could not load" in study.run(target, succeeds=False)
 
 
 def test_provenance_and_the_summaries_beside_it_are_of_the_same_models(baseline):
@@ -137,7 +137,8 @@ def test_another_corpus_under_the_same_name_costs_the_first_nothing(baseline):
 
 
 def test_a_model_that_is_not_kept_is_trained_again_only_for_a_new_prediction(baseline):
-    shutil.rmtree(baseline.folder / "results")
+    shutil.rmtree(baseline.folder / "results/.store/train")
+    shutil.rmtree(baseline.results / "models")
     baseline.configure(keep_models=False, heuristics=["before"], training={"shared_on": ["none"]})
     baseline.run("metrics")
     weights = (baseline.folder / "results").rglob("model.safetensors")

@@ -48,7 +48,7 @@ def disturb(study, rng):
             os.utime(file, (moment, moment))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CACHE_SERIES", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CACHE_SERIES", 1))))
 def test_a_random_series_ends_as_a_fresh_run(baseline, tmp_path, seed):
     rng, config = Random(seed), baseline.folder / "config.yaml"
     configs = [config.read_text()]

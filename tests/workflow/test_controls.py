@@ -31,11 +31,11 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
         oracles=[],
         decodings=[],
         controls={"target_loss": ["bm25"], "long_context": ["bm25"]},
-        training={"shared_on": ["bm25"]},
+        training={"shared_on": ["bm25"], "epochs": 2},
     )
     models = ("bm25", "bm25-target_loss")  # the first, because it now trains on long context
     assert study.plan()["train"] == {f"models/{model}/fold0/run0" for model in models}
-    study.run("report", "results/tiny/provenance/versions.yaml")
+    study.run("results/tiny/report.html")
     assert "mine:opening: " in (study.results / "provenance/versions.yaml").read_text()
     ks = pd.read_csv(study.results / "metrics.csv").groupby("heuristic")["k"].agg(list)
     assert (ks["bm25"], ks["reranker"], ks["mine:opening"]) == ([1, 2, 4, 6], [1, 2], [1, 2])
@@ -60,8 +60,9 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
     assert guided <= study.plan()["predict"]
 
 
-def test_validation_uses_no_book_of_the_test_fold(study):
-    study.configure(heuristics=["none"], oracles=[], folds=4, validation=True, only_folds=[3])
+def test_validation_uses_no_book_of_the_test_fold(baseline):
+    study = baseline
+    study.configure(folds=4, validation=True, only_folds=[3])
     study.run("metrics")
     fold_of = stored(study, "split/folds.json")
     trained = stored(study, "models/none/fold3/run0/training.json")["documents"]

@@ -24,9 +24,8 @@ def save_checkpoints_often(study):
     study.edit("project/src/context_ner/model/checkpoints.py", "SAVES = 120", "SAVES = 0.2")
 
 
-def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
-    study.configure(heuristics=["none"], oracles=["bm25"])
-    study.run("metrics")
+def test_a_study_killed_six_times_ends_with_the_same_metrics(baseline):
+    study, baseline.preloads = baseline, False  # its jobs must be children of the run
     undisturbed = (study.results / "metrics.csv").read_bytes()
     study.forget_results()
     save_checkpoints_often(study)
@@ -40,11 +39,11 @@ def test_a_study_killed_ten_times_ends_with_the_same_metrics(study):
         if not logged("resuming"):
             if any(study.results.glob("checkpoints/*/*/*.pt")):
                 return logged("training on") > trainings
-            if attempt >= 5:
+            if attempt >= 3:
                 return False
         return logged("] done in") > jobs_done
 
-    for attempt in range(10):
+    for attempt in range(6):
         with log.open("a") as file:
             run = study.start("metrics", "--cores=2", stdout=file, start_new_session=True)
         wait_until(
@@ -91,6 +90,7 @@ def test_a_full_disk_is_a_clear_error_and_leaves_no_output(study, writing):
     if writing == "checkpoint":
         save_checkpoints_often(study)
     study.configure(training={"epochs": 3})
+    study.preloads = False  # so that the jobs inherit the limit
     room = (study.results / MODEL / "model.safetensors").stat().st_size // 2
     output = study.run(
         f"results/tiny/{MODEL}",

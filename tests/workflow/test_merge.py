@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 from made_up import grid_of, made_up, store
@@ -8,21 +10,31 @@ from context_ner.report.merging import merge
 COUNTS = made_up(grid_of({"bm25": [1, 2, 3]}, {}), books=10)
 
 
-def test_folds_and_runs_that_were_made_apart_give_the_tables_of_one_run(study, tmp_path):
-    study.configure(heuristics=["none"], oracles=["bm25"])
+def test_folds_that_were_made_apart_give_the_tables_of_one_run(baseline, tmp_path):
+    training = {"shared_on": ["none"], "k": [1]}
+    baseline.configure(oracles=["bm25"], k=[1], candidates=2, training=training)
     parts = []
-    for folds, runs, only_runs in ([0], 1, []), ([1], 1, []), ([], 2, [1]), ([], 2, []):
-        study.configure(only_folds=folds, runs=runs, only_runs=only_runs)
-        study.run("metrics", "results/tiny/distances.csv")
-        parts.append(study.copy_to(tmp_path / f"copy{len(parts)}").results)
+    for folds in ([0], [1], []):
+        baseline.configure(only_folds=folds)
+        baseline.run("metrics", "results/tiny/distances.csv")
+        parts.append(shutil.copytree(baseline.results, tmp_path / f"copy{len(parts)}"))
     *apart, whole = parts
     merge(list(map(str, reversed(apart))), tmp_path / "merged")
     for name in ("metrics", "controls", "counts", "truncation", "distances", "provenance/models"):
         merged, expected = (pd.read_csv(f / f"{name}.csv") for f in (tmp_path / "merged", whole))
         pd.testing.assert_frame_equal(merged, expected)
-    assert "8\nbooks in 2 folds,\nwith 2\nruns" in (tmp_path / "merged/report.html").read_text()
-    for name in ("versions_fold1.yaml", "versions_fold1_run1.yaml"):
-        assert (tmp_path / "merged/provenance" / name).exists()
+    assert (tmp_path / "merged/provenance/versions_fold1.yaml").exists()
+
+
+def test_runs_that_were_made_apart_are_joined(tmp_path):
+    settings = {"heuristics": ["bm25"], "runs": 2}
+    parts = [
+        store(tmp_path / str(n), COUNTS.assign(run=n), only_runs=[n], **settings) for n in (0, 1)
+    ]
+    (tmp_path / "1/provenance/versions.yaml").write_text("torch: '2.1'\n")
+    merge(parts, tmp_path / "merged")
+    assert "10\nbooks in 5 folds,\nwith 2\nruns" in (tmp_path / "merged/report.html").read_text()
+    assert (tmp_path / "merged/provenance/versions_fold1_run1.yaml").exists()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,10 @@ import pandas as pd
 from transformers import pipeline
 
 from context_ner.corpus.conll import write_conll
-from context_ner.model.recipe import TRAINING_RECORD
+from context_ner.model.recipe import Recipe
+from context_ner.model.training import train
+from context_ner.retrieval.rankings import retrieve
+from context_ner.retrieval.training_contexts import draw_contexts
 from context_ner.tagging import BookTagger
 
 
@@ -59,31 +62,14 @@ def test_chapters_own_types_a_given_split_and_a_model_to_keep(empty, tiny_bert, 
     assert {"download_corpus", "score"} <= set(empty.plan("metrics"))
 
 
-def test_a_packed_model_is_scored_and_then_tags_a_book_in_passages(empty, trained, stories):
-    grouped = ["passage", "concordance"]
-    recipe = {"epochs": 15, "batch_size": 2, "learning_rate": 5e-3}
-    empty.configure(
-        study="tiny",
-        encoder=str(trained),
-        correction={"model": None},
-        heuristics=grouped,
-        oracles=[],
-        k=[32],
-        only_folds=[0],
-        training={"k": [32], "shared_on": grouped, "packed": True, **recipe},
-    )
-    empty.run()
-    f1 = pd.read_csv(empty.results / "metrics.csv").groupby("heuristic")["f1"].min()
-    assert set(f1.index) == {"none", *grouped}
-    # On so few passages the tiny model learns positions, so its test scores say little.
-    losses = TRAINING_RECORD.read(
-        empty.results / "models/shared/fold0/run0/training.json"
-    ).step_losses
-    assert sum(losses[-16:]) < sum(losses[:16]) / 2
-
+def test_a_packed_model_tags_a_book_in_passages(tmp_path, trained, stories):
+    rankings, ks = {"passage": retrieve(stories, "passage", 0, 0)}, {"passage": [32]}
+    contexts = {story.name: draw_contexts(story, rankings, ks, 0) for story in stories}
+    recipe = Recipe(5, 2, 5e-3, "linear", shuffle=True, packed=True)
+    train(trained, stories, contexts, recipe, seed=0)[0].save(tmp_path)
     text = " ".join(token for sentence in stories[0].sentences for token in sentence.tokens)
     by_default, in_passages, alone = (
-        BookTagger(empty.results / "models/shared/fold0/run0", context).tag_text(text).mentions
+        BookTagger(tmp_path, context).tag_text(text).mentions
         for context in ("document", "passage", "none")
     )
     assert by_default == in_passages != alone

@@ -93,7 +93,8 @@ def test_provenance(finished_study):
 
 def test_the_same_config_gives_the_same_predictions(study, finished_study):
     target = "results/tiny/predictions/samenoun/fold0/run0/oracle_k1-2.json"
-    study.run(target, "--forceall", "--cores", "1")
+    model = "results/tiny/models/samenoun/fold0/run0"
+    assert "predict_with_oracle" in study.computed(target, "--cores=1", "--forcerun", model, target)
     assert (study.folder / target).read_bytes() == (finished_study.folder / target).read_bytes()
 
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from context_ner.corpus.sources import PUBLIC_CORPORA, Part, corpus_checksums
 from context_ner.errors import UserError, warn
-from context_ner.files.storage import atomic, check_seal, folder_checksums
+from context_ner.files.storage import atomic, changed_files, folder_checksums
 from context_ner.migration.old_study import OldStudy
 from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD, summarise_model
 from context_ner.runner import keys, store
@@ -32,7 +32,7 @@ def adopt(results: Path) -> None:
         try:
             entry = _adopt_model(model, old.training(model))
         except UNUSABLE:
-            if model.is_dir():
+            if model.is_dir() and not changed_files(model):
                 store.deposit(entry := keys.entry("train", folder_checksums(model)), [model])
                 warn(f"It is not known how {model} was made. A copy is kept as {entry / '0'}.")
             continue
@@ -53,7 +53,7 @@ def _adopt_downloads(old: OldStudy) -> None:
         for corpus, part in product(PUBLIC_CORPORA, get_args(Part)):
             if found == corpus_checksums(corpus, part):
                 _deposit(keys.entry("download", found), [downloads / name])
-    if any(downloads.glob("nltk_data/taggers/*")):
+    if any(downloads.glob("nltk_data/taggers/*")) and not changed_files(downloads / "nltk_data"):
         _deposit(keys.of_download("tagger"), [downloads / "nltk_data"])
     for name, keep_head in (("encoder", False), ("ner_model", True)):
         with suppress(*UNUSABLE):
@@ -79,7 +79,5 @@ def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
 
 
 def _deposit(entry: Path, outputs: list[Path], with_weights: bool = True) -> None:
-    for folder in filter(Path.is_dir, outputs):
-        check_seal(folder)
     if not store.holds(entry, with_weights):
         store.deposit(entry, outputs, with_weights)

@@ -4,7 +4,6 @@ import gc
 import inspect
 import logging
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -18,7 +17,7 @@ from context_ner.bundle import PACKAGE
 from context_ner.cores import take_over_threads
 from context_ner.errors import explain
 from context_ner.files.storage import Format, check_seal, checksum, digest, discard
-from context_ner.progress import QUIET_VARIABLE
+from context_ner.progress import QUIET_VARIABLE, peak_megabytes
 from context_ner.runner import receipts, store
 from context_ner.runner.locks import end_with_the_run
 
@@ -88,7 +87,7 @@ def _make_outputs(job: Any, main: Step, key: Step | None) -> int:
     else:
         copies = compute() or []
         code = receipts.imported_code()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
+    peak = peak_megabytes()
     settings = digest(job.params.get("settings", {}))
     facts = settings, inputs, code, copies, entry, reused, job.rule, Path(job.log[0]), peak
     for output in outputs:

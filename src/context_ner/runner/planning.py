@@ -18,7 +18,7 @@ from snakemake.io import is_flagged
 from snakemake.persistence import ParamsChange
 from snakemake.utils import available_cpu_count
 
-from context_ner.errors import stopping_at_a_user_error
+from context_ner.errors import UserError, stopping_at_a_user_error
 from context_ner.files.storage import digest
 from context_ner.runner import locks, receipts, store
 from context_ner.runner.display import LogHandler
@@ -99,8 +99,9 @@ def _store_what_the_store_lacks(jobs: list[Any]) -> None:
         made = [receipts.receipt_of(output) for output in outputs]
         if not (made[0] and made[0].entry) or made[0].entry.exists():
             continue
-        if [each and each.checksum for each in made] == [*map(receipts.contents_of, outputs)]:
-            store.deposit(made[0].entry, outputs)
+        with suppress(UserError):  # a damaged one is made again
+            if [each and each.checksum for each in made] == [*map(receipts.contents_of, outputs)]:
+                store.deposit(made[0].entry, outputs)
 
 
 def _write_orders(dag: Any, jobs: list[Any], forced_files: set[str]) -> None:

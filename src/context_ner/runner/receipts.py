@@ -76,8 +76,10 @@ def remove_outdated_summaries(results: Path, figures: list[str]) -> None:
         changes = (now.checksum != then for f, then in inputs.items() if (now := receipt(f)))
         return any(changes) or any(map(is_outdated, inputs))
 
-    for file in (*results.glob("*.*"), *results.glob("figures/*"), *results.glob("provenance/*")):
-        is_dropped = file.parent.name == "figures" and str(file) not in figures
-        if receipt(file) and (is_dropped or is_outdated(str(file))):
-            file.unlink()
-            warn(f"{file} was outdated, and is removed.")
+    files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]
+    dropped = set(results.glob("figures/*")) - set(map(Path, figures))
+    old = [f for f in files if receipt(f) and (f in dropped or is_outdated(str(f)))]
+    if old:
+        warn(f"removing what is now outdated in {results}: {', '.join(f.name for f in old)}")
+    for file in old:
+        file.unlink()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from context_ner.files.storage import Format, atomic, changed_files
+from context_ner.files.storage import Format, atomic, changed_files, check_seal
 
 STORE = Path("results", ".store")
 MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
@@ -15,6 +15,8 @@ WEIGHTS = ".safetensors"
 
 
 def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> None:
+    for folder in filter(Path.is_dir, outputs):
+        check_seal(folder)
     with atomic(entry) as scratch:
         MADE_FOR.write(scratch / "made_for.json", str(outputs[0]))
         for number, output in enumerate(outputs):
