@@ -10,6 +10,7 @@ import socket
 import socketserver
 import sys
 import traceback
+from contextlib import suppress
 from importlib import import_module
 
 LIBRARIES = """torch transformers.modeling_layers transformers.models.bert.modeling_bert
@@ -22,7 +23,9 @@ class Job(socketserver.BaseRequestHandler):
         _, streams, *_ = socket.recv_fds(self.request, 1, 3)
         script, folder, environment = json.loads(self.request.makefile().readline())
         if pid := os.fork():
-            self.request.sendall(bytes([os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) % 256]))
+            code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            with suppress(BrokenPipeError):  # a test has killed the run
+                self.request.sendall(bytes([code % 256]))
             return
         for number, stream in enumerate(streams):
             os.dup2(stream, number)

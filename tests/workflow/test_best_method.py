@@ -22,7 +22,7 @@ def scrambled(story):
 
 def test_the_test_books_tags_change_no_prediction(tmp_path, trained, stories):
     best = yaml.safe_load((ROOT / "studies/best.yaml").read_text())
-    best["training"] |= {"epochs": 2, "learning_rate": 2e-3}
+    best["training"] |= {"epochs": 4, "learning_rate": 2e-3}
     best |= {"study": "tiny", "corpus": "train", "test_corpus": "test", "encoder": str(trained)}
     predictions, counts = [], []
     for name, tested in (("true", stories[6:]), ("scrambled", map(scrambled, stories[6:]))):
@@ -32,7 +32,7 @@ def test_the_test_books_tags_change_no_prediction(tmp_path, trained, stories):
                 write_conll(study.folder / folder / f"{book.name}.conll", book)
         study.install()
         study.configure(**best | {"runs": 1, "heuristics": ["passage"]})
-        study.run()
+        study.run("metrics")
         file = study.results / "predictions/passage/fold0/run0/plain_k32.json"
         predictions.append(json.loads(file.read_text()))
         table = pd.read_csv(study.results / "counts.csv")
