@@ -56,9 +56,11 @@ rule cost:
 
 
 onsuccess:
-    remove_outdated_summaries(study.results, FIGURES)
-    logger.warning(where_results_are(workflow.dag))
+    remove_outdated_summaries(workflow.dag, study.results, FIGURES)
+    logger.warning(
+        where_results_are(workflow.dag) or "The files that you asked for are up to date."
+    )
 
 
 onerror:
-    remove_outdated_summaries(study.results, FIGURES)
+    remove_outdated_summaries(workflow.dag, study.results, FIGURES)

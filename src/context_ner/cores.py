@@ -8,6 +8,7 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_pool = cache(ThreadPoolExecutor)
 
 
 def take_over_threads(default: int = 1) -> None:
@@ -22,6 +23,3 @@ def usable_cores() -> int:
 
 def map_on_cores(work: Callable[[Item], Result], items: Iterable[Item], cores: int) -> list[Result]:
     return list(map(work, items) if cores == 1 else _pool(cores).map(work, items))
-
-
-_pool = cache(ThreadPoolExecutor)

@@ -3,5 +3,6 @@ from importlib import metadata
 
 
 def package_versions() -> dict[str, str]:
-    installed = {package.name: package.version for package in metadata.distributions()}
+    # Of two on the path, as under conda, the first is the one that is imported.
+    installed = {each.name: each.version for each in reversed([*metadata.distributions()])}
     return {"python": platform.python_version(), **dict(sorted(installed.items()))}

@@ -11,6 +11,17 @@ from context_ner.errors import UserError
 from context_ner.study.config_files import check_config_file
 
 FULL_OUTPUT = "--full-output"
+# With these, Snakemake's own output is wanted, or is the answer.
+WITH_SNAKEMAKES_OUTPUT = (
+    FULL_OUTPUT,
+    "--logger",
+    "--verbose",
+    "--report",
+    "--unlock",
+    "--delete",
+    "--clean",
+    "--touch",
+)
 SNAKEMAKE = "import sys, snakemake.cli; sys.argv[0] = 'context-ner run'; snakemake.cli.main()"
 HELP = f"""{__doc__}
 
@@ -26,9 +37,7 @@ def run(arguments: list[str]) -> NoReturn:
     command = [sys.executable, "-P", "-c", SNAKEMAKE, "--snakefile", str(ROOT / "Snakefile")]
     if not _may_set_cores(arguments):
         command.append("--cores=all")
-    if not any(
-        argument.startswith((FULL_OUTPUT, "--logger", "--verbose")) for argument in arguments
-    ):
+    if not any(argument.startswith(WITH_SNAKEMAKES_OUTPUT) for argument in arguments):
         command.append("--logger=context-ner")
     # Snakemake takes this process's place, so signals and the exit code are its own.
     os.execv(sys.executable, [*command, *(a for a in arguments if a != FULL_OUTPUT)])

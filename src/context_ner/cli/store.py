@@ -32,10 +32,8 @@ def execute(arguments: argparse.Namespace) -> None:
         for path in spare if arguments.free else ():
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     advice = "They are now deleted." if arguments.free else "`--free` deletes them."
-    print(
-        f"Of {total / 1e6:,.1f} MB in {STORE}, no study uses {unused / 1e6:,.1f}.",
-        advice * bool(unused),
-    )
+    verdict = f"{unused / 1e6:,.1f} MB are unused. {advice}" if unused else "All of it is in use."
+    print(f"{STORE} holds {total / 1e6:,.1f} MB. {verdict}")
 
 
 def _users() -> dict[Path, list[Path]]:

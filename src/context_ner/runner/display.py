@@ -30,7 +30,7 @@ def _read(logs: list[str]) -> str:
 
 class LogHandler(LogHandlerBase):
     active: ClassVar["LogHandler | None"] = None
-    writes_to_file = needs_rulegraph = is_a_run = has_failed = False
+    writes_to_file = needs_rulegraph = has_failed = False
     has_filter = has_formatter = True
     writes_to_stream = property(lambda self: not self.common_settings.dryrun)
 
@@ -47,10 +47,10 @@ class LogHandler(LogHandlerBase):
 
     def emit(self, record: logging.LogRecord) -> None:
         facts, event = vars(record), vars(record).get("event")
-        if event == LogEvent.WORKFLOW_STARTED or not self.writes_to_stream:
-            self.is_a_run = True
-        elif event == LogEvent.JOB_INFO:
-            self.running.add(facts["jobid"])
+        if facts.get("exception") == "MissingRuleException":
+            self._print(f"{record.getMessage() * self.writes_to_stream}\n{TARGETS}".strip())
+        elif event == LogEvent.JOB_INFO or not self.writes_to_stream:
+            self.running.add(facts.get("jobid", -1))
         elif event == LogEvent.JOB_FINISHED:  # what a job prints is for the user, unlike its log
             self.done.add(number := facts["job_id"])
             for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].log)):
@@ -60,10 +60,8 @@ class LogHandler(LogHandlerBase):
         elif record.levelno >= logging.ERROR:  # around a job's failure, these only repeat it
             if not self.has_failed and facts.get("exception") != "RuleException":
                 self._print(record.getMessage())
-        elif record.levelno >= logging.WARNING or not self.is_a_run:
+        elif record.levelno >= logging.WARNING:
             self._print(record.getMessage())
-        if facts.get("exception") == "MissingRuleException":
-            self._print(TARGETS)
 
     def _fail(self, facts: dict[str, Any]) -> None:
         self.has_failed = True

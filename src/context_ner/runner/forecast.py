@@ -57,9 +57,8 @@ def _model_jobs(jobs: Any) -> dict[Any, Work]:
 
 def _at_once(workflow: Any, works: list[Work]) -> int:
     memory = max((work.megabytes(expects_gpu(workflow)) for work in works), default=1)
-    limits = workflow.global_resources
-    fitting = (limits.get("mem_mb").value or sys.maxsize) // memory
-    return int(max(1, min(len(works), workflow.cores, fitting, limits.get("gpu").value or fitting)))
+    room, gpus = (workflow.global_resources.get(n).value or sys.maxsize for n in ("mem_mb", "gpu"))
+    return int(max(1, min(len(works), workflow.cores, room // memory, gpus)))
 
 
 def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
@@ -95,7 +94,7 @@ def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
 
 def _probe(work: Work) -> Any:
     """In a process of its own, so that Snakemake does not hold torch, or a GPU, all run long."""
-    program = [sys.executable, "-P", "-m", "context_ner.model.probe"]
-    command = [*program, json.dumps([work.model, *work.probe])]
+    arguments = json.dumps([work.model, *work.probe])
+    command = [sys.executable, "-P", "-m", "context_ner.model.probe", arguments]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
     return json.loads(done.stdout.splitlines()[-1])

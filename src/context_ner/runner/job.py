@@ -22,7 +22,6 @@ from context_ner.runner import receipts, store
 from context_ner.runner.locks import end_with_the_run
 
 log = logging.getLogger("context_ner")
-
 Step = Callable[..., Any]
 # What a job cannot see of the DAG: whether the user forced it, and all that will read its model.
 ORDER = Format("order", 1, tuple[bool, list[dict[str, Any]] | None])
@@ -36,8 +35,7 @@ def run_job(main: Step, key: Step | None = None) -> NoReturn:
     gc.set_threshold(1_000_000)  # importing torch makes millions of lasting objects
     console = subprocess.DEVNULL if QUIET_VARIABLE in os.environ else None
     tee = subprocess.Popen(["tee", job.log[0]], stdin=subprocess.PIPE, stdout=console)
-    for stream in (1, 2):
-        os.dup2(tee.stdin.fileno(), stream)  # type: ignore[union-attr]
+    os.dup2(os.dup2(tee.stdin.fileno(), 1), 2)  # type: ignore[union-attr]
     label = " ".join([job.rule, *(f"{name}={value}" for name, value in job.wildcards.items())])
     logging.basicConfig(format=f"[{label}] %(message)s")
     log.setLevel(logging.INFO)

@@ -73,9 +73,7 @@ def _add_reasons(job: Any, reason: Any, version_of: Any) -> None:
             reason.input_changed = True
         elif any(receipts.code_checksum(name) != then for name, then in receipt.code.items()):
             reason.code_changed = True
-        elif not all(map(Path.exists, receipt.copies)) or not (
-            Path(output).exists() or is_flagged(output, "temp")
-        ):
+        elif not all(Path(f).exists() or is_flagged(f, "temp") for f in (output, *receipt.copies)):
             reason.missing_output.add(output)
 
 

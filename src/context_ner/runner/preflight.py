@@ -18,10 +18,8 @@ def check_inputs(study: Study) -> Workload:
     paths = study.model_dump(include={"corpus", "test_corpus", "encoder"})
     for key, value in (paths | {"correction.model": study.correction.model}).items():
         if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
-            advice = "Move it, or give the study another name."
-            raise UserError(
-                f"{key}: {value} lies in {study.results}, which is overwritten. {advice}"
-            )
+            cause = f"{key}: {value} lies in {study.results}, which is overwritten"
+            raise UserError(f"{cause}. Move it, or give the study another name.")
     for name in study.own_retrievers:
         check_plugin(name)
     if study.corpus in sources.PUBLIC_CORPORA:
@@ -35,19 +33,16 @@ def check_inputs(study: Study) -> Workload:
         warn(*checks.unlearnt_types(documents, tested, renamed))
     elif study.trains:
         warn(*checks.rare_types(documents, study.folds, renamed))
-    warn(
-        *checks.repeated_documents(documents + tested),
-        *checks.idle_renamings(documents + tested, renamed),
-    )
-    sentences = [sentence for document in documents + tested for sentence in document.sentences]
+    warn(*checks.repeated_documents(books := documents + tested))
+    warn(*checks.idle_renamings(books, renamed))
+    sentences = [sentence for document in books for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)
     return Workload(study, len(sentences), words, sum(len(book.sentences) for book in tested))
 
 
 def _read_local(study: Study, corpus: str) -> list[Document]:
-    path = local_path(corpus)
-    documents = read_checked(path, study.join_chapters, study.reading.options)
-    lists = sources.character_lists(path, study.join_chapters)
+    documents = read_checked(local_path(corpus), study.join_chapters, study.reading.options)
+    lists = sources.character_lists(local_path(corpus), study.join_chapters)
     types = sorted({kind for d in documents for kind in checks.types_in(d, study.correction.types)})
     if types and PERSON not in types and (lists or study.correction.model):
         warn(

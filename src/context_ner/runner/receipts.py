@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from context_ner.bundle import PACKAGE
 from context_ner.errors import UserError, warn
@@ -66,7 +67,7 @@ def code_checksum(name: str) -> str:
     return contents_of(Path(name) if name.startswith("./") else PACKAGE / name)
 
 
-def remove_outdated_summaries(results: Path, figures: list[str]) -> None:
+def remove_outdated_summaries(dag: Any, results: Path, figures: list[str]) -> None:
     """Or an old report would lie beside new scores, after a run that did not ask for it."""
     receipt = cache(receipt_of)
 
@@ -77,7 +78,8 @@ def remove_outdated_summaries(results: Path, figures: list[str]) -> None:
         return any(changes) or any(map(is_outdated, inputs))
 
     files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]
-    dropped = set(results.glob("figures/*")) - set(map(Path, figures))
+    draws = any(file in figures for job in dag.jobs for file in job.output)
+    dropped = set(results.glob("figures/*") if draws else ()) - set(map(Path, figures))
     old = [f for f in files if receipt(f) and (f in dropped or is_outdated(str(f)))]
     if old:
         warn(f"removing what is now outdated in {results}: {', '.join(f.name for f in old)}")

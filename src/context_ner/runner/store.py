@@ -1,7 +1,6 @@
 """The results of the costly steps, which all studies of a folder share. Snakemake never sees it."""
 
 import fcntl
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -57,5 +56,5 @@ def _copy(source: Path, target: Path) -> None:
         return
     with suppress(OSError):  # there are file systems without links
         if source.suffix == WEIGHTS:
-            return os.link(source, target)
+            return target.hardlink_to(source)
     shutil.copyfile(source, target)
