@@ -7,9 +7,10 @@ cluster-generic-submit-cmd: >-
   --output=.snakemake/cluster-%j.out $([ {resources.gpu} -gt 0 ] && echo --gpus={resources.gpu})
 # It is given a job's id. Without it, a job that the scheduler kills is waited for for ever.
 cluster-generic-status-cmd: >-
-  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs=$0 2>&1) in
+  sh -c 'state=$(squeue --noheader --states=all --format=%T --jobs=$0 2>&1); case $state in
   COMPLETED) echo success;;
-  *FAIL*|CANCELLED|TIMEOUT|DEADLINE|PREEMPTED|OUT_OF_MEMORY|*"Invalid job id"*) echo failed;;
+  *FAIL*|CANCELLED|TIMEOUT|DEADLINE|PREEMPTED|OUT_OF_MEMORY|*"Invalid job id"*) echo failed;
+  echo "The cluster ended job $0 as $state. Its output is in .snakemake/cluster-$0.out" >&2;;
   *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel
 jobs: 20
@@ -17,7 +18,3 @@ local-cores: 2  # the small rules run where Snakemake does
 latency-wait: 60
 retries: 2
 keep-going: true
-# A heuristic and its oracle are one submission.
-groups:
-  predict: predict_k{ks}
-  predict_with_oracle: predict_k{ks}

@@ -8,7 +8,4 @@ retries: 2
 keep-going: true
 # sacct needs Slurm's accounting; without it, Snakemake would wait for ever.
 slurm-status-command: squeue
-# A heuristic and its oracle are one submission.
-groups:
-  predict: predict_k{ks}
-  predict_with_oracle: predict_k{ks}
+# Jobs are not grouped, because Snakemake would not say why a group was refused.

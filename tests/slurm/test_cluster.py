@@ -46,15 +46,15 @@ def local_metrics(study):
 def test_the_slurm_profile_gives_the_local_metrics(study, local_metrics, submitted):
     study.run("metrics", *PROFILES["slurm"], *NO_WAITING)
     assert (study.results / "metrics.csv").read_bytes() == local_metrics
-    # Three trainings and three prediction jobs, one of them with its oracle. No small job.
-    assert len(submitted()) == 6
-    assert slurm("scontrol", "show", "jobs").count("TresPerJob=gres:gpu:1") == 6
+    # Three trainings, three predictions and an oracle. No small job.
+    assert len(submitted()) == 7
+    assert slurm("scontrol", "show", "jobs").count("TresPerJob=gres:gpu:1") == 7
 
 
 def test_the_generic_profile_gives_the_local_metrics_without_gpus(study, local_metrics, submitted):
     study.run("metrics", *PROFILES["cluster"], *NO_WAITING, "--resources", "gpu=0")
     assert (study.results / "metrics.csv").read_bytes() == local_metrics
-    assert len(submitted()) == 6
+    assert len(submitted()) == 7
     assert "gpu" not in slurm("scontrol", "show", "jobs").replace(str(study.folder), "")
 
 
@@ -79,13 +79,14 @@ def test_a_cancelled_training_resumes_with_more_memory(study, finished_study, su
 
 
 @pytest.mark.parametrize("profile", PROFILES)
-@pytest.mark.parametrize("rule", ["train", "predict"])  # the second is submitted in a group
+@pytest.mark.parametrize("rule", ["train", "predict"])
 def test_a_refused_job_shows_its_cause(baseline, submitted, profile, rule):
     too_much = ["--retries=0", "--set-resources", f"{rule}:mem_mb=999999", "--forcerun", rule]
     output = baseline.run(
         "metrics", *PROFILES[profile], *NO_WAITING, *too_much, display=True, succeeds=False
     )
     assert "Memory specification can not be satisfied" in output
+    assert "done in" not in output  # as the log of the last run says
 
 
 @pytest.mark.parametrize("profile", PROFILES)

@@ -15,6 +15,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from context_ner.bundle import TARGETS
 from context_ner.progress import QUIET_VARIABLE, SECONDS_BETWEEN_LINES, duration
 
+STARTED = time.time()  # a job that never started still has the log of an earlier run
 ADVICE = {"model": "To use the model: context-ner tag FILE --out DIR --model {}"}
 ADVICE["report.html"] = "To read the results, open {}"
 
@@ -25,7 +26,8 @@ def where_results_are(dag: Any) -> str:
 
 
 def _read(logs: list[str]) -> str:
-    return "".join(log.read_text(errors="replace") for log in map(Path, logs) if log.is_file())
+    written = (f for f in map(Path, logs) if f.is_file() and f.stat().st_mtime >= STARTED)
+    return "".join(file.read_text(errors="replace") for file in written)
 
 
 class LogHandler(LogHandlerBase):
@@ -55,7 +57,7 @@ class LogHandler(LogHandlerBase):
             self.done.add(number := facts["job_id"])
             for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].log)):
                 self._print(line)
-        elif event in (LogEvent.JOB_ERROR, LogEvent.GROUP_ERROR):
+        elif event == LogEvent.JOB_ERROR:
             self._fail(facts)
         elif record.levelno >= logging.ERROR:  # around a job's failure, these only repeat it
             if not self.has_failed and facts.get("exception") != "RuleException":
@@ -65,12 +67,11 @@ class LogHandler(LogHandlerBase):
 
     def _fail(self, facts: dict[str, Any]) -> None:
         self.has_failed = True
-        self.running.discard(facts.get("jobid", -1))
-        logs = [log.removesuffix(" (log)") for log in facts.get("log", facts.get("aux_logs", []))]
+        self.running.discard(facts["jobid"])
+        logs = [log.removesuffix(" (log)") for log in facts["log"]]
         text = re.sub(r"(?m)^\[.*?\] ", "", _read(logs))
         cause = re.findall(r"(?ms)^Error: .*\S", text) or text.splitlines()[-15:]
-        name = facts.get("rule_name") or facts["groupid"]
-        lines = [f"The job `{name}` failed.", facts.get("rule_msg"), *cause]
+        lines = [f"The job `{facts['rule_name']}` failed.", facts["rule_msg"], *cause]
         self._print("\n".join([*filter(None, lines), f"Its log: {', '.join(logs)}"]))
 
     def _keep_showing(self) -> None:

@@ -49,8 +49,8 @@ def assert_as_pinned(name, outputs, *steps):
         return
     assert version == now, "Pin the new version's outputs: REPIN=1 make test-fast"
     assert outputs == pytest.approx(pinned, rel=5e-4, abs=2e-4), (
-        f"The results of {' or '.join(now)} changed, so users' stored ones are stale. If you meant that, "
-        "raise its version in runner/keys.py, and run REPIN=1 make test-fast."
+        f"The results of {' or '.join(now)} changed, so users' stored ones are stale. "
+        "If you meant that, raise its version in runner/keys.py, and run REPIN=1 make test-fast."
     )
 
 
