@@ -1,4 +1,10 @@
+import atexit
+from pathlib import Path
+
 from snakemake.utils import min_version
+
+from context_ner.runner.display import where_results_are
+from context_ner.runner.receipts import remove_outdated_summaries
 
 min_version("9.27")
 
@@ -14,6 +20,7 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/draw.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/reference.smk"
+include: "workflow/rules/guard.smk"
 
 
 rule all:
@@ -55,12 +62,11 @@ rule cost:
         only_cost=True,
 
 
+# Unlike `onsuccess`, this also runs under `module`.
+atexit.register(remove_outdated_summaries, workflow, Path.cwd(), study.results, FIGURES)
+
+
 onsuccess:
-    remove_outdated_summaries(workflow.dag, study.results, FIGURES)
     logger.warning(
         where_results_are(workflow.dag) or "The files that you asked for are up to date."
     )
-
-
-onerror:
-    remove_outdated_summaries(workflow.dag, study.results, FIGURES)

@@ -88,7 +88,7 @@ oracle_k: []
 candidates: 8
 
 # Cross-validation over whole documents. `only_folds: [0, 1]` runs two of the folds, and [] all.
-# So does null, except in the demo, which runs its first fold alone.
+# So does null, unless both `study` and `corpus` are `demo`: the demo runs its first fold alone.
 folds: 2
 only_folds: null
 

@@ -3,6 +3,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 
 class UserError(Exception):
@@ -34,6 +35,12 @@ def stopping_at_a_user_error() -> Iterator[None]:
         sys.exit(1)
 
 
+def refuse(message: str) -> NoReturn:
+    """For an input function, whose exceptions Snakemake would catch."""
+    print(f"Error: {message}", file=sys.stderr, flush=True)
+    os._exit(1)
+
+
 def warn(*messages: str) -> None:
     for message in messages:
         print(f"Warning: {message}", file=sys.stderr)
@@ -46,6 +53,8 @@ OLD_GPU_ADVICE = "For an older card or driver, install torch's cu126 build from 
 
 def explain(error: BaseException | None) -> str | None:
     """A message for an error that is no bug, or None."""
+    if isinstance(error, KeyboardInterrupt):
+        return "It was interrupted. To carry on, run the same command again."
     message = str(error) if isinstance(error, UserError) else None
     # torch, safetensors and tokenizers wrap the system's error in types of their own.
     while error:

@@ -4,6 +4,7 @@ import re
 import zipfile
 
 import pandas as pd
+import pytest
 
 from context_ner.bundle import ROOT
 
@@ -12,7 +13,7 @@ def test_the_documented_sweep_and_rule_run_and_share_their_work(empty, tiny_bert
     page = (ROOT / "docs/extending.md").read_text()
     snakefile = "\n\n".join(re.findall(r"```python\n# Snakefile.*?\n(.*?)```", page, re.DOTALL))
     tiny = (
-        f'"correction": {{"model": "{trained}"}}, "only_folds": [0], "k": [1],'
+        f'"correction": {{"model": "{trained}"}}, "k": [1],'
         '"training": {"epochs": 1, "k": [1], "shared_on": ["none"]}, "oracles": []'
     )
     for old, new in (
@@ -32,6 +33,25 @@ def test_the_documented_sweep_and_rule_run_and_share_their_work(empty, tiny_bert
     table = pd.read_csv(empty.folder / "results/sweep.csv")
     assert set(table["study"]) == {"minilm", "distilbert"}
     assert "Nothing to be done" in empty.run("--snakefile", "Snakefile")
+
+    empty.run("results/minilm/figures/figure_1.png", "--snakefile", "Snakefile")
+    empty.edit("Snakefile", '"study": "minilm"', '"study": "minilm", "decodings": []')
+    empty.run("--snakefile", "Snakefile")
+    assert not (empty.folder / "results/minilm/figures/figure_1.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "output"),
+    [
+        ("models/none/fold0/run0/training.json", "models/none/fold0/run0"),
+        ("corrected", ".correction/corrected"),
+    ],
+)
+def test_a_rule_may_not_read_a_file_that_could_be_outdated(baseline, file, output):
+    with (baseline.project / "Snakefile").open("a") as snakefile:
+        snakefile.write(f'\nrule mine:\n    input: "results/tiny/{file}"\n    shell: "true"\n')
+    assert f"Ask for results/tiny/{output} in its place" in baseline.run("mine", succeeds=False)
+    assert (baseline.results / file).exists()
 
 
 def test_the_rule_graph_shows_the_stages_and_is_the_documented_one(empty):

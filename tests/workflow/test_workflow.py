@@ -143,7 +143,13 @@ def test_the_paper_grid_is_planned(empty):
 
 def test_the_demo_runs_every_rule_of_a_study(empty):
     targets = {"all", "corrected", "metrics", "figures", "report", "cost", "model"}
-    others = {"redraw_reference", "rewrite_reference", "review", "character_lists"}
+    others = {
+        "redraw_reference",
+        "rewrite_reference",
+        "review",
+        "character_lists",
+        "refuse_undeclared_file",
+    }
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
     rules = {rule for rule in rules if not rule.startswith("results/")}
     assert set(empty.plan()) == rules - targets - {"Using", "train_on_corpus", *others}

@@ -6,11 +6,9 @@ from context_ner.correction.review_folder import gather_decisions, own_character
 from context_ner.errors import stopping_at_a_user_error
 from context_ner.migration.adoption import adopt
 from context_ner.retrieval.heuristics import HEURISTICS
-from context_ner.runner.display import where_results_are
 from context_ner.runner.forecast import expects_gpu, share_of_cores
 from context_ner.runner.planning import check_receipts_in_every_dag
 from context_ner.runner.preflight import check_inputs
-from context_ner.runner.receipts import remove_outdated_summaries
 from context_ner.study import grid, loading, settings
 
 with stopping_at_a_user_error():

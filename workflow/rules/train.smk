@@ -3,7 +3,8 @@ from context_ner.seeds import derive_seed
 MODEL = "{model}/fold{fold}/run{run}"
 MODEL_FOLDER = directory(f"{RESULTS}/models/{MODEL}")
 FINAL_MODEL = grid.model_for(study, "none", "plain")
-# To tell if a deleted model is still needed, its job looks for its predictions in the store.
+# A model that was not kept is trained again only if the store lacks one of its predictions.
+# To look them up, the job needs the rankings of the heuristics that the model is tested with.
 TESTED = [] if study.keep_models else [*study.heuristics, *study.oracles, "none"]
 
 

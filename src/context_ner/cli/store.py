@@ -4,6 +4,7 @@ import argparse
 import shutil
 from collections import defaultdict
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from context_ner.errors import UserError
@@ -21,13 +22,14 @@ def execute(arguments: argparse.Namespace) -> None:
             "A run is working in this folder. If it was killed: context-ner run --unlock"
         )
     users, total, unused = _users(), 0, 0
-    print(f"{'MB':>9}  {'step':<9}  {'used by':<20}  first made as")
+    print(f"{'MB':>9}  {'step':<9}  {'used by':<20}  {'made':<16}  first as")
     for label, entry in sorted((_label(entry), entry) for entry in STORE.glob("*/[!.]*")):
         studies = sorted({output.parts[1] for output in users[entry] if output.exists()})
         # What is left of a deleted model is small, and shows that its predictions still hold.
         spare = [] if studies else [*entry.rglob(f"*{WEIGHTS}")] if users[entry] else [entry]
+        made = f"{datetime.fromtimestamp(entry.stat().st_mtime):%Y-%m-%d %H:%M}"
         use = ", ".join(studies) or ("unused" if spare else "(a deleted file's)")
-        print(f"{_size(entry) / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {label}")
+        print(f"{_size(entry) / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {made}  {label}")
         total, unused = total + _size(entry), unused + sum(map(_size, spare))
         for path in spare if arguments.free else ():
             shutil.rmtree(path) if path.is_dir() else path.unlink()

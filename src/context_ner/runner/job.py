@@ -34,7 +34,7 @@ def run_job(main: Step, key: Step | None = None) -> NoReturn:
     take_over_threads()
     gc.set_threshold(1_000_000)  # importing torch makes millions of lasting objects
     console = subprocess.DEVNULL if QUIET_VARIABLE in os.environ else None
-    tee = subprocess.Popen(["tee", job.log[0]], stdin=subprocess.PIPE, stdout=console)
+    tee = subprocess.Popen(["tee", "-i", job.log[0]], stdin=subprocess.PIPE, stdout=console)
     os.dup2(os.dup2(tee.stdin.fileno(), 1), 2)  # type: ignore[union-attr]
     label = " ".join([job.rule, *(f"{name}={value}" for name, value in job.wildcards.items())])
     logging.basicConfig(format=f"[{label}] %(message)s")
@@ -43,9 +43,7 @@ def run_job(main: Step, key: Step | None = None) -> NoReturn:
         peak = _make_outputs(job, main, key)
         log.info(f"done in {time.monotonic() - started:.1f} s, with {peak} MB at its peak")
         code = 0
-    except KeyboardInterrupt:
-        code = 130
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         message = explain(error)
         log.error(f"Error: {message}" if message else "the job failed", exc_info=not message)
     sys.stdout.flush()

@@ -67,14 +67,15 @@ def _writes_receipts(rule: Any) -> bool:
 def _add_reasons(job: Any, reason: Any, version_of: Any) -> None:
     for output in job.output:
         receipt = receipts.receipt_of(output)
-        if not receipt or receipt.settings != digest(job.params.get("settings", {})):
-            reason.params_changed = reason.params_changed or ParamsChange(only_new={"settings"})
-        elif [*receipt.inputs.values()] != [*map(version_of, dict.fromkeys(job.input))]:
-            reason.input_changed = True
-        elif any(receipts.code_checksum(name) != then for name, then in receipt.code.items()):
-            reason.code_changed = True
-        elif not all(Path(f).exists() or is_flagged(f, "temp") for f in (output, *receipt.copies)):
+        if not (Path(output).exists() or is_flagged(output, "temp")):
             reason.missing_output.add(output)
+        elif not receipt or receipt.settings != digest(job.params.get("settings", {})):
+            reason.params_changed = reason.params_changed or ParamsChange(only_new={"settings"})
+        else:
+            code, inputs = receipt.code, dict.fromkeys(job.input)
+            reason.code_changed |= [*code.values()] != [*map(receipts.code_checksum, code)]
+            reason.input_changed |= [*receipt.inputs.values()] != [*map(version_of, inputs)]
+            reason.input_changed |= not all(map(Path.exists, receipt.copies))
 
 
 def _fit_to_this_machine(workflow: Any) -> None:

@@ -67,8 +67,11 @@ def code_checksum(name: str) -> str:
     return contents_of(Path(name) if name.startswith("./") else PACKAGE / name)
 
 
-def remove_outdated_summaries(dag: Any, results: Path, figures: list[str]) -> None:
+def remove_outdated_summaries(run: Any, folder: Path, results: Path, figures: list[str]) -> None:
     """Or an old report would lie beside new scores, after a run that did not ask for it."""
+    if not (run.is_main_process and run.scheduler) or run.dryrun:
+        return
+    os.chdir(folder)  # Snakemake has left its --directory by now
     receipt = cache(receipt_of)
 
     @cache
@@ -78,10 +81,10 @@ def remove_outdated_summaries(dag: Any, results: Path, figures: list[str]) -> No
         return any(changes) or any(map(is_outdated, inputs))
 
     files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]
-    draws = any(file in figures for job in dag.jobs for file in job.output)
+    draws = any(file in figures for job in run.dag.jobs for file in job.output)
     dropped = set(results.glob("figures/*") if draws else ()) - set(map(Path, figures))
     old = [f for f in files if receipt(f) and (f in dropped or is_outdated(str(f)))]
     if old:
-        warn(f"removing what is now outdated in {results}: {', '.join(f.name for f in old)}")
+        warn(f"removed what is now outdated in {results}: {', '.join(f.name for f in old)}")
     for file in old:
         file.unlink()
