@@ -20,7 +20,6 @@ dependencies:
       - rank-bm25==0.2.2
       - scipy==1.17.1
       - seaborn==0.13.2
-      - seqeval==1.2.2
       - tokenizers==0.23.3
       - torch==2.13.0
       - transformers==5.27.1

@@ -14,7 +14,7 @@ from contextlib import suppress
 from importlib import import_module
 
 LIBRARIES = """torch transformers.modeling_layers transformers.models.bert.modeling_bert
-    transformers.models.auto.tokenization_auto seaborn seqeval.metrics nltk ftfy pooch
+    transformers.models.auto.tokenization_auto seaborn nltk ftfy pooch
     snakemake.logging snakemake.iocontainers pydantic.type_adapter pydantic.main"""
 
 

@@ -6,10 +6,13 @@ import zipfile
 
 import pandas as pd
 import yaml
+from seqeval.metrics import f1_score, precision_score, recall_score
 from workspace import PROJECT_PARTS, Workspace
 
 from context_ner.bundle import ROOT
+from context_ner.corpus.documents import DOCUMENTS
 from context_ner.evaluation.counting import ERRORS
+from context_ner.prediction.tagger import PREDICTIONS
 
 
 def test_metrics_hold_every_cell_of_the_grid(finished_study):
@@ -164,3 +167,20 @@ def test_a_wheel_carries_the_workflow(tmp_path):
     workspace.configure(correction={"model": None})
     workspace.run("results/demo/figures/figure_5.png")
     assert (tmp_path / "results/demo/figures/figure_5.pdf").exists()
+
+
+def test_the_scores_are_seqevals(finished_study):
+    books = {d.name: d for d in DOCUMENTS.read(finished_study.results / "split/documents.json")}
+    stored = PREDICTIONS.read(
+        finished_study.results / "predictions/bm25/fold0/run0/plain_k1-2.json"
+    )
+    rows = [row for row in stored if row.k == 2]
+    gold = [list(books[row.document].sentences[row.sentence].tags) for row in rows]
+    metrics = pd.read_csv(finished_study.results / "metrics.csv")
+    ours = metrics.query("heuristic == 'bm25' and not oracle and k == 2 and decoding == 'plain'")
+    for name, scorer in (
+        ("precision", precision_score),
+        ("recall", recall_score),
+        ("f1", f1_score),
+    ):
+        assert ours[name].item() == round(100 * scorer(gold, [list(row.tags) for row in rows]), 4)

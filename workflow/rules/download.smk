@@ -67,6 +67,7 @@ use rule download_encoder as download_ner_model with:
         f"{LOGS}/download_ner_model.log",
     benchmark:
         f"{BENCHMARKS}/download_ner_model.tsv"
+    priority: 4  # the longest chain of jobs starts here
     localrule: True  # `use rule` does not inherit it
     params:
         settings=lambda w: {"contents": source_identity(study.correction.model), "keep_head": True},

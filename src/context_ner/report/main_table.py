@@ -16,7 +16,7 @@ Blocks = dict[str, dict[str, dict[int, Cell]]]  # by decoding, method and k
 
 
 def main_table(bootstrap: Bootstrap, metrics: pd.DataFrame) -> pd.DataFrame:
-    """The scores are seqeval's, from `metrics`. The gains come from the counts."""
+    """The scores come from `metrics`. The gains come from the counts."""
     baselines = {"gain": BASELINE_CELL, "paper_gain": PAPERS_BASELINE_CELL}
     baselines = {name: cell for name, cell in baselines.items() if cell in bootstrap.cells}
     means = metrics.groupby(KEY)[METRICS].mean().to_dict("index")
