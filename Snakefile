@@ -1,4 +1,5 @@
 import atexit
+from functools import partial
 from pathlib import Path
 
 from snakemake.utils import min_version
@@ -62,11 +63,12 @@ rule cost:
         only_cost=True,
 
 
-# Unlike `onsuccess`, this also runs under `module`.
-atexit.register(remove_outdated_summaries, workflow, Path.cwd(), study.results, FIGURES)
+tidy_up = partial(remove_outdated_summaries, workflow, Path.cwd(), study.results, FIGURES)
+atexit.register(tidy_up)  # after a failure, and under `module`, which has no `onsuccess`
 
 
 onsuccess:
+    tidy_up()
     logger.warning(
         where_results_are(workflow.dag) or "The files that you asked for are up to date."
     )

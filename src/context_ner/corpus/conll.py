@@ -8,7 +8,7 @@ from pathlib import Path
 from context_ner.corpus.columns import Columns, Row, find_columns, has_header
 from context_ner.corpus.documents import Document, Sentence, named_after
 from context_ner.corpus.line_errors import refuse_faulty_rows, refuse_long_documents
-from context_ner.corpus.options import AS_THEY_COME, Reading
+from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.tags import all_to_bio, is_plainly_a_tag, name_of_tag
 from context_ner.files.storage import write_text
 from context_ner.files.text import LINE_BREAK, read_lines
@@ -22,7 +22,7 @@ OPENS_A_DOCUMENT = re.compile(
 
 
 def read_conll(
-    path: Path, with_tags: bool = True, reading: Reading = AS_THEY_COME
+    path: Path, with_tags: bool = True, reading: Reading = DEFAULT_READING
 ) -> list[Document]:
     """The file's documents. One without blank lines comes back as a single long sentence.
 

@@ -11,4 +11,4 @@ class Reading:
     split_sentences: bool = False
 
 
-AS_THEY_COME = Reading()
+DEFAULT_READING = Reading()

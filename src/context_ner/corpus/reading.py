@@ -9,7 +9,7 @@ from context_ner.corpus.chapters import in_numeric_order, join
 from context_ner.corpus.conll import looks_like_conll, read_conll
 from context_ner.corpus.documents import Document
 from context_ner.corpus.jsonl import JSONL_SUFFIXES, read_jsonl
-from context_ner.corpus.options import AS_THEY_COME, Reading
+from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.sentences import split_further
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import Problems, UserError, lines_of
@@ -59,14 +59,14 @@ def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
                 yield f"{file} is not read, because the folder has corpus files of another kind."
 
 
-def read_file(path: Path, reading: Reading = AS_THEY_COME) -> list[Document]:
+def read_file(path: Path, reading: Reading = DEFAULT_READING) -> list[Document]:
     is_jsonl = path.suffix.lower() in JSONL_SUFFIXES
     documents = read_jsonl(path, reading) if is_jsonl else read_conll(path, reading=reading)
     return list(map(split_further, documents)) if reading.split_sentences else documents
 
 
 def read_corpus(
-    path: Path, join_chapters: bool = False, reading: Reading = AS_THEY_COME
+    path: Path, join_chapters: bool = False, reading: Reading = DEFAULT_READING
 ) -> list[Document]:
     """It reads every file before it fails, so that all the errors are told at once."""
     documents: list[Document] = []

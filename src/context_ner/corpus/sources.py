@@ -8,7 +8,7 @@ from context_ner.bundle import ROOT
 from context_ner.corpus.conll import write_conll
 from context_ner.corpus.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
 from context_ner.corpus.jsonl import JSONL_SUFFIXES
-from context_ner.corpus.options import AS_THEY_COME, Reading
+from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.reading import find_books, read_corpus, read_file
 from context_ner.files.download import download_files
 from context_ner.files.storage import checksum
@@ -69,7 +69,7 @@ def fetch_corpus(
     mirror: str | None,
     test_corpus: str | None = None,
     join_chapters: bool = False,
-    reading: Reading = AS_THEY_COME,
+    reading: Reading = DEFAULT_READING,
 ) -> None:
     folder.mkdir()
     if corpus in PUBLIC_CORPORA:
@@ -81,7 +81,7 @@ def fetch_corpus(
                 write_conll(folder / f"{book.name}.conll", book)
         else:
             for name, file in _local_files(source, part, join_chapters).items():
-                needs_options = reading != AS_THEY_COME or file.suffix.lower() in JSONL_SUFFIXES
+                needs_options = reading != DEFAULT_READING or file.suffix.lower() in JSONL_SUFFIXES
                 if part == "texts" and needs_options:  # which later stages do not have
                     write_conll(folder / name, *read_file(file, reading))
                 else:

@@ -42,6 +42,8 @@ class OldStudy:
         """A model's name, or the checksums of its folder."""
         if recorded := _recorded_params(download):
             return recorded[0]
+        if _record(self.results / "provenance/config.yaml"):  # it was rewritten without this
+            raise Unknown
         return self.study.encoder if download.name == "encoder" else self.study.correction.model
 
     def opinions(self, file: Path) -> dict[str, Path]:

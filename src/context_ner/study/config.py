@@ -17,7 +17,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from context_ner.corpus.options import AS_THEY_COME, Reading
+from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.sources import DEMO, PUBLIC_CORPORA
 from context_ner.correction.normalisation import FORM_RULES, Form
 from context_ner.correction.rules import RULES
@@ -200,7 +200,7 @@ class Study(Section):
         own_only = {
             "test_corpus": self.test_corpus,
             "join_chapters": self.join_chapters,
-            "reading": self.reading.options != AS_THEY_COME,
+            "reading": self.reading.options != DEFAULT_READING,
         }
         for key in filter(own_only.get, own_only) if shipped else ():
             raise ValueError(f"{key}: it goes with the paths of your own files, not {min(shipped)}")
