@@ -102,9 +102,11 @@ class Workspace:
     def computed(self, *arguments):
         """A real run: the costly rules that did not find their result in the store."""
         output = self.run(*arguments)
-        ran = set(re.findall(rf"^\[((?:{'|'.join(COSTLY)})\b.*?)\] done in", output, re.MULTILINE))
-        found = set(re.findall(r"^\[(.*?)\] found in", output, re.MULTILINE))
-        return {label.split()[0] for label in ran - found}
+        # A job's line may follow one of Snakemake's that is not yet ended.
+        ran, found = (
+            set(re.findall(rf"\[([^][\n]+)\] {end} in", output)) for end in ("done", "found")
+        )
+        return {label.split()[0] for label in ran - found} & set(COSTLY)
 
     def forget_results(self):
         shutil.rmtree(self.results.parent)
