@@ -28,4 +28,4 @@ def join(name: str, chapters: Sequence[Document]) -> Document:
         raise UserError(f"{name}: {LONG_DOCUMENT}")
     if len({bool(sentence.pos) for sentence in sentences}) > 1:
         raise UserError(f"{name}: only some chapters have parts of speech. Give all or none.")
-    return Document(name, tuple(sentences))
+    return Document(name, tuple(sentences), is_split=True)

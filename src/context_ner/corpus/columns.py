@@ -1,17 +1,28 @@
-"""Which columns of a CoNLL file hold its tokens, tags and parts of speech."""
+"""Which columns of a CoNLL file hold its tokens, tags, parts of speech and ids."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from context_ner.corpus.options import Reading
 from context_ner.corpus.tags import PREFIXED, is_plainly_a_tag
 from context_ner.errors import UserError
 
-POS_PLACEHOLDERS = {"_", "-", "-X-", "O"}
+PLACEHOLDERS = {"_", "-", "-X-", "O"}
 # CoNLL-2003's chunks, English and German, are written like tags.
 CHUNKS = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP NC PC VC".split())  # noqa: SIM905
+NUMBER = re.compile(r"\d+([-.:,]\d+)?")  # or a range of tokens or of offsets
+PART_OF_SPEECH = re.compile(r"[A-Z]+([^\w-].*|_.*)?")
+IN_A_HEADER = {
+    "token": r"words?|tokens?|form",
+    "tag": r"(ner[ _-]?)?(labels?|tags?)|ner",
+    "pos": r"[ux]?pos([ _-]?tags?)?",
+    "sentence": r"sent(ence)?s?[ _-]?(id|idx|index|no|num|number|#)?",
+    "document": r"doc(ument)?[ _-]?(id|idx|index|no|num|number|#|name)?",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +39,14 @@ class Columns:
     tag: int | None
     pos: int | None
     layers: tuple[int, ...] = ()  # the columns of entity tags, unless the user has chosen one
+    sentence: int | None = None  # where its value changes, a sentence starts
+    document: int | None = None
 
 
-def has_header(reading: Reading) -> bool:
-    return any(name and not name.isdecimal() for name in (reading.token_column, reading.tag_column))
+def is_header(first: Row, reading: Reading) -> bool:
+    given = (reading.token_column, reading.tag_column)
+    is_named = any(name and not name.isdecimal() for name in given)
+    return is_named or None not in (_named("token", first), _named("tag", first))
 
 
 def find_columns(
@@ -39,13 +54,20 @@ def find_columns(
 ) -> Columns:
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1 or not with_tags)
     width = widths.most_common(1)[0][0] if widths else 2
+    if header and len(header.cells) == width - 1 and header.text.startswith("\t"):
+        header.cells.insert(0, "")  # over pandas' index
+    elif header and len(header.cells) != width and widths:
+        counts = f"the header has {len(header.cells)} columns, where most lines have {width}"
+        raise UserError(f"{path}:{header.line}: {counts}.")
     regular = [row.cells for row in rows if len(row.cells) == width]
-    values = [Counter(column) for column in zip(*regular, strict=True)] or [Counter[str]()] * width
+    table = [[cells[index] for cells in regular] for index in range(width)]
+    values = list(map(Counter, table))
     if reading.token_column:
         token = _index(path, "token_column", reading.token_column, header, width)
+    elif (named := _named("token", header)) is not None:
+        token = named
     else:
-        is_numbered = len(regular) > 1 and all(value.isdigit() for value in values[0])
-        token = int(is_numbered and width > 1 + with_tags)
+        token = _after_the_ids(table[: width - with_tags], values)
     tag, layers = None, []
     if with_tags and reading.tag_column:
         tag = _index(path, "tag_column", reading.tag_column, header, width)
@@ -55,14 +77,47 @@ def find_columns(
         tagged = layers or [index for index in others if _share_of_tags(values[index]) == 1]
         is_last = _share_of_tags(values[-1]) > 0 or not tagged
         tag = width - 1 if is_last else tagged[-1]
-    pos = token + 1
-    has_pos = (
-        not header
-        and pos < (width - 1 if tag is None else tag)
-        and values[pos].keys() - POS_PLACEHOLDERS
-        and _share_of_tags(values[pos]) < 0.5
-    )
-    return Columns(width, token, tag, pos if has_pos else None, tuple(layers))
+    if header:
+        pos, sentence, document = (_named(r, header) for r in ("pos", "sentence", "document"))
+        pos = pos if pos is not None and _holds_parts_of_speech(values[pos]) else None
+        return Columns(width, token, tag, pos, tuple(layers), sentence, document)
+    between = range(token + 1, width - 1 if tag is None else tag)
+    pos = next((n for n in between if _holds_parts_of_speech(values[n])), None)
+    return Columns(width, token, tag, pos, tuple(layers))
+
+
+def stands_in_runs(column: Sequence[str]) -> bool:
+    """As the id of a sentence does, and its tokens and their numbers do not."""
+    return 2 * sum(a == b for a, b in pairwise(column)) >= max(1, len(column) - 1)
+
+
+def _after_the_ids(table: Sequence[Sequence[str]], values: Sequence[Counter[str]]) -> int:
+    """The tokens may follow row numbers, offsets and the ids of sentences."""
+    for index, column in enumerate(table[:-1]):
+        is_number = len(column) > 1 and all(map(NUMBER.fullmatch, values[index]))
+        later = range(index + 1, len(table))
+        has_words = (_holds_words(table[n], values[n]) for n in later)
+        if not (is_number or (stands_in_runs(column) and any(has_words))):
+            return index
+    return len(table) - 1
+
+
+def _holds_words(column: Sequence[str], values: Counter[str]) -> bool:
+    is_annotation = _holds_parts_of_speech(values) or _share_of_tags(values) >= 0.5
+    return not (is_annotation or stands_in_runs(column) or all(map(NUMBER.fullmatch, values)))
+
+
+def _holds_parts_of_speech(values: Counter[str]) -> bool:
+    """They are in capitals, unlike offsets and lemmas."""
+    worded = {value: n for value, n in values.items() if any(map(str.isalnum, value))}
+    known = worded.keys() - PLACEHOLDERS
+    count = sum(worded[value] for value in known if PART_OF_SPEECH.fullmatch(value))
+    return 2 * count > sum(worded.values())
+
+
+def _named(role: str, header: Row | None) -> int | None:
+    names = enumerate(header.cells if header else ())
+    return next((n for n, name in names if re.fullmatch(IN_A_HEADER[role], name.lower())), None)
 
 
 def _index(path: Path, setting: str, name: str, header: Row | None, width: int) -> int:
@@ -83,7 +138,7 @@ def _is_a_layer(values: Counter[str]) -> bool:
     """Whether the column marks entities, with prefixed tags or with bare types among O."""
     prefixed = [value for value in values if PREFIXED.fullmatch(value)]
     if prefixed:
-        empty = sum(values[placeholder] for placeholder in POS_PLACEHOLDERS)
+        empty = sum(values[placeholder] for placeholder in PLACEHOLDERS)
         is_tags = 2 * (sum(values[tag] for tag in prefixed) + empty) > values.total()
         return is_tags and not {tag[2:] for tag in prefixed} <= CHUNKS
-    return 2 * values["O"] > values.total() and bool(values.keys() - POS_PLACEHOLDERS)
+    return 2 * values["O"] > values.total() and bool(values.keys() - PLACEHOLDERS)

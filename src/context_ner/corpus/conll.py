@@ -1,15 +1,19 @@
 """Reads and writes one CoNLL file: a token a line, with its tag in another column."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from context_ner.corpus.columns import Columns, Row, find_columns, has_header
+from context_ner.corpus import conllu
+from context_ner.corpus.columns import Columns, Row, find_columns, is_header
 from context_ner.corpus.documents import Document, Sentence, named_after
+from context_ner.corpus.ids import Grouped, split_by_ids
 from context_ner.corpus.line_errors import refuse_faulty_rows, refuse_long_documents
 from context_ner.corpus.options import DEFAULT_READING, Reading
-from context_ner.corpus.tags import all_to_bio, is_plainly_a_tag, name_of_tag
+from context_ner.corpus.other_formats import refuse_other_formats
+from context_ner.corpus.tags import PREFIXES, all_to_bio, is_plainly_a_tag, name_of_tag, with_a_type
 from context_ner.files.storage import write_text
 from context_ner.files.text import LINE_BREAK, read_lines
 
@@ -19,6 +23,7 @@ DOCUMENT_START = "-DOCSTART-"
 OPENS_A_DOCUMENT = re.compile(
     rf"[\ufeff \t]*({DOCUMENT_START}(\s|$)|# *newdoc([ _]id\b|\s*$)|# *(\S+:)?doc(ument)?_id *[:=])"
 )
+OPENS_A_SENTENCE = re.compile(r"\ufeff?# *sent(ence)?_id *[:=]")
 
 
 def read_conll(
@@ -29,15 +34,29 @@ def read_conll(
     Without tags, only the tokens are read, and every tag is O.
     """
     lines = read_lines(path)
+    refuse_other_formats(path, lines)
     refuse_long_documents(path, lines, OPENS_A_DOCUMENT)
-    header, documents = _group_rows(lines, has_header(reading))
-    rows = [row for document in documents for sentence in document for row in sentence]
+    documents = _group_rows(lines)
+    first, header = next(_rows_of(documents), None), None
+    if first and conllu.is_conllu(first):
+        if with_tags:
+            conllu.unpack_tags(path, [s for each in documents for s in each], reading.tag_column)
+        documents = _only(conllu.is_word, documents)
+        number = reading.tag_column if (reading.tag_column or "").isdecimal() else None
+        reading = replace(reading, token_column="2", tag_column=number)
+    elif first and is_header(first, reading):
+        header, documents = first, _only(lambda row: row.cells != first.cells, documents)
+    rows = list(_rows_of(documents))
     columns = find_columns(path, header, rows, reading, with_tags)
-    if reading.tag_names and columns.tag is not None:
-        for row in (row for row in rows if len(row.cells) == columns.width):
-            row.cells[columns.tag] = name_of_tag(row.cells[columns.tag], reading.tag_names)
+    if columns.tag is not None:
+        _spell_out_tags(
+            [r.cells for r in rows if len(r.cells) == columns.width], columns.tag, reading
+        )
     refuse_faulty_rows(path, rows, columns)
-    return named_after(path, [[_to_sentence(s, columns) for s in each] for each in documents])
+    documents = split_by_ids(documents, columns)
+    is_split = columns.sentence is not None or any(map(OPENS_A_SENTENCE.match, lines))
+    sentences = [[_to_sentence(rows, columns) for rows in each] for each in documents]
+    return named_after(path, sentences, is_split)
 
 
 def looks_like_conll(text: str) -> bool:
@@ -47,20 +66,28 @@ def looks_like_conll(text: str) -> bool:
     return 2 * sum(tagged) > len(tagged)
 
 
+def has_tags_in_columns(text: str) -> bool:
+    """Most of its first lines, comments aside, have a tag in some column after the first."""
+    lines = map(_split_cells, LINE_BREAK.split(text))
+    rows = [row for row in lines if row and row[0] != "#"]
+    tagged = (any(map(is_plainly_a_tag, row[1:])) or row[-1] in PREFIXES for row in rows if row[1:])
+    return 2 * sum(tagged) > len(rows)
+
+
 def write_conll(path: Path, *documents: Document) -> None:
     blocks = []
     for document in documents:
         blocks += [f"{DOCUMENT_START}\tO\n"] * (len(documents) > 1)
+        # No blank line would show that a lone sentence is one.
+        mark = "# sent_id = 1\n" * (document.is_split and len(document.sentences) == 1)
         for sentence in document.sentences:
-            columns = filter(None, (sentence.tokens, sentence.pos, sentence.tags))
-            blocks.append("".join("\t".join(row) + "\n" for row in zip(*columns, strict=True)))
+            rows = zip(*filter(None, (sentence.tokens, sentence.pos, sentence.tags)), strict=True)
+            blocks.append(mark + "".join("\t".join(row) + "\n" for row in rows))
     write_text(path, "\n".join(blocks))
 
 
-def _group_rows(lines: list[str], with_header: bool) -> tuple[Row | None, list[list[list[Row]]]]:
-    """The header, and the other rows by document and sentence."""
-    header = None
-    documents: list[list[list[Row]]] = [[[]]]
+def _group_rows(lines: list[str]) -> Grouped:
+    documents: Grouped = [[[]]]
     for number, line in enumerate(lines, start=1):
         # A byte-order mark opens a line wherever files were joined with cat.
         cells = _split_cells(line := line.removeprefix("\ufeff"))
@@ -69,17 +96,31 @@ def _group_rows(lines: list[str], with_header: bool) -> tuple[Row | None, list[l
         elif OPENS_A_DOCUMENT.match(line):
             documents.append([[]])
         elif cells and not _is_comment(line, cells):
-            row = Row(number, line, cells)
-            header = header or (row if with_header else None)
-            if not header or cells != header.cells:
-                documents[-1][-1].append(row)
-    return header, [list(filter(None, document)) for document in documents if any(document)]
+            documents[-1][-1].append(Row(number, line, cells))
+    return _only(bool, documents)
+
+
+def _only(keeps: Callable[[Row], bool], documents: Grouped) -> Grouped:
+    kept = ([list(filter(keeps, sentence)) for sentence in each] for each in documents)
+    return [list(filter(None, document)) for document in kept if any(document)]
+
+
+def _rows_of(documents: Grouped) -> Iterator[Row]:
+    return (row for document in documents for sentence in document for row in sentence)
+
+
+def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) -> None:
+    names = {tag: name_of_tag(tag, reading.tag_names) for tag in {row[column] for row in rows}}
+    typed = with_a_type(names.values())
+    for row in rows:
+        row[column] = typed.get(name := names[row[column]], name)
 
 
 def _split_cells(line: str) -> list[str]:
     # Only ASCII blanks separate columns, and where tabs do, a token may hold spaces.
     line = line.rstrip().lstrip(" \t")
-    return list(filter(None, re.split(r" *\t[ \t]*" if "\t" in line else " +", line)))
+    cells = (cell.strip(" ") for cell in line.split("\t")) if "\t" in line else line.split(" ")
+    return list(filter(None, cells))
 
 
 def _is_comment(line: str, cells: list[str]) -> bool:

@@ -1,6 +1,9 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from context_ner.files.storage import Format
 
@@ -16,14 +19,19 @@ class Sentence:
 class Document:
     name: str
     sentences: tuple[Sentence, ...]
+    # Its file marks sentences, so that a single one is not split by rule.
+    is_split: Annotated[bool, Field(exclude=True)] = field(default=False, compare=False)
 
 
 DOCUMENTS = Format("documents", 1, list[Document])
 
 
-def named_after(path: Path, documents: Sequence[Sequence[Sentence]]) -> list[Document]:
+def named_after(
+    path: Path, documents: Sequence[Sequence[Sentence]], is_split: bool = False
+) -> list[Document]:
     """A file's documents, numbered if it has several."""
+    is_split = is_split or any(len(sentences) > 1 for sentences in documents)
     return [
-        Document(path.stem if len(documents) == 1 else f"{path.stem}-{number}", tuple(sentences))
+        Document(path.stem + f"-{number}" * (len(documents) > 1), tuple(sentences), is_split)
         for number, sentences in enumerate(documents, start=1)
     ]

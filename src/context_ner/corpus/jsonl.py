@@ -1,14 +1,18 @@
-"""Reads a corpus as Hugging Face datasets export it: a JSON object for each sentence."""
+"""Reads a corpus with a JSON object a line, as Hugging Face datasets and annotation tools export."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from context_ner.corpus.documents import Document, Sentence, named_after
 from context_ner.corpus.line_errors import EMPTY_TOKEN, NUMBERS_FOR_TAGS, refuse, tag_errors
+from context_ner.corpus.marked_text import SPAN_FIELDS, marked_sentences, text_of
 from context_ner.corpus.options import Reading
-from context_ner.corpus.tags import all_to_bio, name_of_tag
+from context_ner.corpus.other_formats import refuse_other_formats
+from context_ner.corpus.tags import all_to_bio, name_of_tag, with_a_type
 from context_ner.errors import UserError
 from context_ner.files.text import (
     LONG_DOCUMENT,
@@ -24,31 +28,79 @@ TAG_FIELDS = ("ner_tags", "ner", "tags", "labels")
 DOCUMENT_FIELDS = ("document_id", "doc_id")  # where its value changes, a document starts
 
 
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    document: list[object]
+    sentences: list[Sentence]  # with the tags as they are written
+
+
 def read_jsonl(path: Path, reading: Reading) -> list[Document]:
-    documents: list[list[tuple[int, list[str], list[str]]]] = []
-    previous, length = None, 0
-    for number, line in enumerate(read_lines(path), start=1):
-        if not line.strip():
-            continue
+    lines = list(_read_lines(path, reading))
+    tags_by_line = {line.number: {t for s in line.sentences for t in s.tags} for line in lines}
+    typed = with_a_type(every := set().union(*tags_by_line.values()))
+    causes = tag_errors({typed.get(tag, tag) for tag in every})
+    faults = [
+        (n, causes[t]) for n, tags in tags_by_line.items() for t in sorted(tags & causes.keys())
+    ]
+    refuse(path, faults if lines else [(1, "the file holds no tokens.")])
+    documents = []
+    for document in _by_document(lines):
+        sentences, length = [], 0
+        for line, sentence in ((line, s) for line in document for s in line.sentences):
+            if (length := length + len(sentence.tokens)) > MAX_DOCUMENT_TOKENS:
+                raise UserError(f"{path}:{line.number}: {LONG_DOCUMENT}")
+            tags = all_to_bio([typed.get(tag, tag) for tag in sentence.tags])
+            sentences.append(replace(sentence, tags=tags))
+        documents.append(sentences)
+    return named_after(path, documents)
+
+
+def _read_lines(path: Path, reading: Reading) -> Iterator[_Line]:
+    refuse_other_formats(path, texts := read_lines(path))
+    fields: set[str] = set()
+    for number, text in enumerate(texts, start=1):
         try:
-            record = _record(line)
-            tokens, tags = _tokens_and_tags(record, reading)
+            record = _record(text) if text.strip() else None
+            # Prodigy also exports the examples that its annotator rejected or skipped.
+            if record is None or record.get("answer") in ("reject", "ignore"):
+                continue
+            sentences = [s for s in _sentences(record, reading) if s.tokens]
         except UserError as error:  # a program wrote the file, so the other lines will be alike
             raise UserError(f"{path}:{number}: {error}") from error
-        name = [record.get(field) for field in DOCUMENT_FIELDS]
-        if tokens and name != previous:
-            documents.append([])
-            previous, length = name, 0
-        if (length := length + len(tokens)) > MAX_DOCUMENT_TOKENS:
-            raise UserError(f"{path}:{number}: {LONG_DOCUMENT}")
-        if tokens:
-            documents[-1].append((number, tokens, tags))
-    rows = [row for document in documents for row in document]
-    causes = tag_errors({tag for _, _, tags in rows for tag in tags})
-    faults = [(number, causes[tag]) for number, _, tags in rows for tag in tags if tag in causes]
-    refuse(path, faults if rows else [(1, "the file holds no tokens.")])
-    sentences = [[Sentence(tuple(t), all_to_bio(tags)) for _, t, tags in d] for d in documents]
-    return named_after(path, sentences)
+        meta = record["meta"] if isinstance(record.get("meta"), dict) else {}
+        if sentences:
+            yield _Line(number, [record.get(f, meta.get(f)) for f in DOCUMENT_FIELDS], sentences)
+        fields.update(record)
+    # Prodigy leaves out an empty list of spans, so only the whole file can show that it has none.
+    known = [reading.tag_column] if reading.tag_column else [*TAG_FIELDS, *SPAN_FIELDS, "answer"]
+    if fields and fields.isdisjoint(known):
+        raise UserError(
+            f"{path}:1: no line has tags or spans. Set `tag_column` under `reading`, or `check "
+            f"--tag-column`, to one of its fields: {', '.join(sorted(fields))[:300]}."
+        )
+
+
+def _by_document(lines: list[_Line]) -> list[list[_Line]]:
+    """Without ids, lines that mostly hold several sentences are each a document."""
+    has_ids = any(name is not None for line in lines for name in line.document)
+    if not has_ids and 2 * sum(len(line.sentences) > 1 for line in lines) >= len(lines):
+        return [[line] for line in lines]
+    return [list(document) for _, document in groupby(lines, key=lambda line: line.document)]
+
+
+def _sentences(record: dict[str, Any], reading: Reading) -> list[Sentence]:
+    fields = [reading.token_column] if reading.token_column else TOKEN_FIELDS
+    lists = (record[field] for field in fields if isinstance(record.get(field), list))
+    has_words = any(isinstance(token, str) for tokens in lists for token in tokens[:1])
+    if has_words or (text := text_of(record)) is None:
+        tokens, tags = _tokens_and_tags(record, reading)
+        return [Sentence(tuple(tokens), tuple(tags))]
+    marked = {field: value for field, value in record.items() if value}
+    is_marked = marked.keys() & ([reading.tag_column] if reading.tag_column else SPAN_FIELDS)
+    spans = _field(marked, "tag_column", reading.tag_column, SPAN_FIELDS) if is_marked else []
+    sentences = marked_sentences(text, spans, record.get("tokens"))
+    return [replace(s, tokens=tuple(map(_token, s.tokens))) for s in sentences]
 
 
 def _record(line: str) -> dict[str, Any]:
@@ -57,7 +109,7 @@ def _record(line: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         record = None
     if not isinstance(record, dict):
-        raise UserError("the line is not one JSON object. Write an object a line, for a sentence.")
+        raise UserError("the line is not one JSON object. Write an object a line.")
     return record
 
 

@@ -17,7 +17,7 @@ from context_ner.files.text import (
 Fault = tuple[int, str]  # a line, and what is wrong with it
 
 MOST_LISTED = 20  # for one file
-SEVERAL_TAGS = re.compile(r"[,|;]|[+/#^& ]([BIESLU]-|O$)")
+SEVERAL_TAGS = re.compile(r"[,|;]|[+/#^& ]([BIESLUMW]-|O$)")
 CHOOSE_A_COLUMN = "`tag_column` under `reading` in the config, or `check --tag-column`"
 EMPTY_TOKEN = "the token is empty."
 SPACE_IN_TYPE = "a type cannot hold a space. Write B-Main_character for B-Main character."

@@ -1,12 +1,13 @@
 """A corpus on disk: one file or a folder of them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from context_ner.corpus.chapters import in_numeric_order, join
-from context_ner.corpus.conll import looks_like_conll, read_conll
+from context_ner.corpus.conll import has_tags_in_columns, read_conll
 from context_ner.corpus.documents import Document
 from context_ner.corpus.jsonl import JSONL_SUFFIXES, read_jsonl
 from context_ner.corpus.options import DEFAULT_READING, Reading
@@ -14,9 +15,7 @@ from context_ner.corpus.sentences import split_further
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import Problems, UserError, lines_of
 
-CONLL_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".gs")
-# A folder's corpus is its files of the first kind that it has: other data may lie beside them.
-KINDS_OF_FILE = (CONLL_SUFFIXES, (".jsonl",), (".tsv",), (".json",))
+CONLL_SUFFIX = re.compile(r"\.(conll\w*|(bio|iob)\w?|bioes|bmes|gs)", re.IGNORECASE)
 
 
 def find_conll_files(path: Path) -> list[Path]:
@@ -25,16 +24,36 @@ def find_conll_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     if not (files := _conll_files_in(path)):
-        advice = "Subfolders are read only with `join_chapters`, each as one document."
-        suffixes = ", ".join(suffix for kind in KINDS_OF_FILE for suffix in kind)
-        raise UserError(f"{path}: no file in this folder ends in {suffixes}. {advice}")
+        raise UserError(
+            f"{path}: no file in this folder ends in .conll, .conllu, .bio, .iob, .jsonl, .tsv, "
+            ".txt or .json. Subfolders are read only with `join_chapters`, each as one document."
+        )
     return files
 
 
 def _conll_files_in(folder: Path) -> list[Path]:
-    files = sorted(folder.glob("[!.]*"))
-    by_kind = ([file for file in files if file.suffix.lower() in kind] for kind in KINDS_OF_FILE)
-    return next(filter(None, by_kind), [])
+    """Its files of the first kind that it has: other data may lie beside them."""
+    files = sorted(filter(Path.is_file, folder.glob("[!.]*")))
+
+    def ending_in(suffix: str) -> list[Path]:
+        return [file for file in files if file.suffix.lower() == suffix]
+
+    return (
+        [file for file in files if CONLL_SUFFIX.fullmatch(file.suffix)]
+        or ending_in(".jsonl")
+        or ending_in(".tsv")
+        or [file for file in ending_in(".txt") if has_tags_in_columns(_opening(file))]
+        or ending_in(".json")
+        or ending_in(".ann")  # these two are refused, with the cause
+        or ending_in(".txt")
+    )
+
+
+def _opening(file: Path) -> str:
+    with suppress(OSError), file.open("rb") as opened:
+        # Without its zeros, UTF-16 is known for a corpus too, and then refused by name.
+        return opened.read(10_000).replace(b"\0", b"").decode("utf-8-sig", errors="replace")
+    return ""
 
 
 def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[Path]]]:
@@ -52,11 +71,10 @@ def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
     read = {file for _, files in find_books(path, join_chapters) for file in files} - {path}
     beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
     for file in sorted(filter(Path.is_file, beside - read)):
-        with suppress(OSError), file.open(encoding="utf-8", errors="replace") as opened:
-            if looks_like_conll(start := opened.read(10_000)):
-                yield f"{file} is not read. To make it part of the corpus, end its name in .conll."
-            elif start.lstrip("\ufeff").startswith("{") and '"tokens"' in start:
-                yield f"{file} is not read, because the folder has corpus files of another kind."
+        if has_tags_in_columns(start := _opening(file)):
+            yield f"{file} is not read. To make it part of the corpus, end its name in .conll."
+        elif start.startswith("{") and re.search(r'"(tokens|text)"', start):
+            yield f"{file} is not read, because the folder has corpus files of another kind."
 
 
 def read_file(path: Path, reading: Reading = DEFAULT_READING) -> list[Document]:

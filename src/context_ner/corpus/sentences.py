@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -29,20 +29,21 @@ def split_sentences(document: Document) -> Document:
 
 def with_sentence_breaks(document: Document) -> Document:
     """Keeps the breaks that a document brings, and splits one without any by rule."""
-    if len(document.sentences) > 1:
+    if document.is_split or len(document.sentences) > 1:
         return document
     [text] = document.sentences
-    return replace(document, sentences=tuple(_split(text, text.tokens)))
+    return replace(document, sentences=tuple(split_at(text, _starts(text.tokens))))
 
 
 def split_further(document: Document) -> Document:
     """Splits each sentence by rule, and also at an end mark that is written on its word."""
-    sentences = (part for s in document.sentences for part in _split(s, _as_marks(s.tokens)))
+    sentences = (p for s in document.sentences for p in split_at(s, _starts(_as_marks(s.tokens))))
     return replace(document, sentences=tuple(sentences))
 
 
-def _split(text: Sentence, marks: Sequence[str]) -> Iterator[Sentence]:
-    starts = [n for n in _starts(marks) if not continues(text.tags[n - 1], text.tags[n])]
+def split_at(text: Sentence, places: Iterable[int]) -> Iterator[Sentence]:
+    """Except inside an entity."""
+    starts = [n for n in places if not continues(text.tags[n - 1], text.tags[n])]
     for start, end in pairwise([0, *starts, len(text.tokens)]):
         yield Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
 

@@ -1,14 +1,16 @@
 """Tagging schemes, and the entities that a sequence of tags marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-PREFIXED = re.compile(r"[BIESLU]-\S+")
+PREFIXES = frozenset("BIESLUMW")
+PREFIXED = re.compile(r"[BIESLUMW]-\S+")
 # Near misses such as b-PER, B_PER, PER-B, B and o must not pass as the names of types.
-BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|.*-[BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
-OPENING_PREFIXES = "BSU"
-CLOSING_PREFIXES = ("E-", "L-", "S-", "U-")
+BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|[MW]-|.*-[BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
+OPENING_PREFIXES = "BSUW"
+CLOSING_PREFIXES = ("E-", "L-", "S-", "U-", "W-")
+UNTYPED = "ENTITY"  # the type of tags that are only B and I
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Entity:
 
 
 def to_bio(tag: str) -> str:
-    """Maps BIOES, BILOU and bare IO tags to B, I and O. BIO tags stay as they are."""
+    """Maps BIOES, BMES, BILOU and bare IO tags to B, I and O. BIO tags stay as they are."""
     if tag == "O":
         return tag
     if PREFIXED.fullmatch(tag):
@@ -36,6 +38,21 @@ def all_to_bio(tags: Sequence[str]) -> tuple[str, ...]:
     return tuple(
         f"B{tag[1:]}" if before.startswith(CLOSING_PREFIXES) and continues(before, tag) else tag
         for before, tag in zip(("O", *tags), map(to_bio, tags), strict=False)
+    )
+
+
+def with_a_type(tags: Collection[str]) -> dict[str, str]:
+    """What to read for each of a file's tags, if they are prefixes alone."""
+    prefixes = set(tags) - {"O"}
+    is_untyped = prefixes <= PREFIXES and not prefixes.isdisjoint("BIS")
+    return {prefix: f"{prefix}-{UNTYPED}" for prefix in prefixes if is_untyped}
+
+
+def in_iob2(tags: Sequence[str]) -> tuple[str, ...]:
+    """The same entities, each of which opens with B."""
+    return tuple(
+        tag if tag == "O" or continues(before, tag) else f"B{tag[1:]}"
+        for before, tag in zip(("O", *tags), tags, strict=False)
     )
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from context_ner.corpus.english import ABBREVIATED_TITLES
 from context_ner.corpus.tags import Entity
 from context_ner.names.titles import (
-    ABBREVIATED_TITLES,
     NOBLEMEN,
     NOBLEWOMEN,
     PARTICLES,

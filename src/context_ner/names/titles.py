@@ -33,11 +33,6 @@ PERSONAL_TITLES = _words(
     mme monsieur mr mrs ms professor signor signora sir uncle"""
 )
 
-# Their full stop ends no sentence.
-ABBREVIATED_TITLES = _words(
-    """Adm Capt Col Dr Fr Gen Gov Hon Hr Lieut Lt M MM Maj Messrs Mgr Mlle Mme Mr Mrs Ms Prof Rev
-    Sen Sgt Sr Sra Srta St"""
-)
 ABBREVIATED_GIVEN_NAMES = {
     "Benj": "Benjamin",
     "Chas": "Charles",

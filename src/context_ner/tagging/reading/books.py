@@ -10,7 +10,7 @@ from pathlib import Path
 import ftfy
 
 from context_ner.corpus.conll import looks_like_conll, read_conll
-from context_ner.corpus.reading import CONLL_SUFFIXES
+from context_ner.corpus.reading import CONLL_SUFFIX
 from context_ner.corpus.sentences import with_sentence_breaks
 from context_ner.errors import UserError
 from context_ner.files.text import (
@@ -77,7 +77,7 @@ def read_book(path: Path) -> BookText:
             page = read_html(path.read_bytes(), str(path))
         else:
             text = read_text(path)
-            is_conll = path.suffix.lower() in CONLL_SUFFIXES or looks_like_conll(text)
+            is_conll = CONLL_SUFFIX.fullmatch(path.suffix) or looks_like_conll(text)
             return _from_conll(path) if is_conll else read_prose(text, str(path))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error

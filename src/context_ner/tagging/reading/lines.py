@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import regex
 
+from context_ner.corpus.english import FUNCTION_WORDS
 from context_ner.names.given_names import is_given_name
 from context_ner.names.titles import PARTICLES, is_title
-from context_ner.tagging.reading.words import FUNCTION_WORDS
 
 Span = tuple[int, int]  # offsets in characters
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 import regex
 from ftfy.fixes import fix_latin_ligatures
 
+from context_ner.corpus.english import FUNCTION_WORDS
 from context_ner.corpus.sentences import normalise_typography
 from context_ner.names.given_names import is_given_name
 from context_ner.names.titles import is_title
 from context_ner.tagging.reading.tokenising import APOSTROPHES, HYPHENS
-from context_ner.tagging.reading.words import FUNCTION_WORDS
 
 Words = tuple[str, ...]
 

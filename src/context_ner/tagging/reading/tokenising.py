@@ -7,10 +7,10 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 import regex
 
+from context_ner.corpus.english import ABBREVIATED_TITLES, FUNCTION_WORDS
 from context_ner.names.given_names import is_given_name
-from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, ABBREVIATED_TITLES, is_title
+from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, is_title
 from context_ner.tagging.reading.lines import Span
-from context_ner.tagging.reading.words import FUNCTION_WORDS
 
 # M. is read as an initial.
 _ABBREVIATIONS = "|".join(sorted({*ABBREVIATED_TITLES, *ABBREVIATED_GIVEN_NAMES, "Mt"} - {"M"}))

@@ -1,0 +1,55 @@
+"""CoNLL-U, whose entity tags are attributes in its last column."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from context_ner.corpus.columns import NUMBER, Row
+from context_ner.corpus.tags import PREFIXED, to_bio
+from context_ner.errors import UserError
+
+WIDTH, MISC = 10, 9
+KEYS = ("ne", "ner", "name")
+
+
+def is_conllu(row: Row) -> bool:
+    """CoNLL-U Plus too, which has further columns."""
+    is_wide = len(row.cells) >= WIDTH and bool(NUMBER.fullmatch(row.cells[0]))
+    return is_wide and all(cell == "_" or cell.isdecimal() for cell in row.cells[6:7])
+
+
+def is_word(row: Row) -> bool:
+    """Not a range of words, such as 1-2, or an empty node, such as 8.1."""
+    return row.cells[0].isdecimal() or not NUMBER.fullmatch(row.cells[0])
+
+
+def unpack_tags(path: Path, sentences: Sequence[Sequence[Row]], key: str | None) -> None:
+    """Replaces each row's attributes by its tag, unless another column holds the tags."""
+    rows = [row for sentence in sentences for row in sentence if len(row.cells) == WIDTH]
+    if not rows or (key and key.isdecimal()):
+        return
+    found = {name for row in rows for name in _attributes(row)}
+    keys = sorted(found.intersection([key.lower()] if key else KEYS))
+    if not (keys or key) and any(PREFIXED.fullmatch(cell) for r in rows for cell in r.cells[2:]):
+        return
+    if len(keys) != 1:
+        raise UserError(
+            f"{path}:{rows[0].line}: this is CoNLL-U, whose last column should hold the tags under "
+            "one key, as in NE=B-PER. Name the key with `tag_column` under `reading`, or `check "
+            f"--tag-column`. The file has: {', '.join(sorted(found))[:300] or 'no keys'}."
+        )
+    for sentence in sentences:
+        inherited, last = "O", 0  # a range's tag is that of its words
+        for row in (row for row in sentence if len(row.cells) == WIDTH):
+            tag = _attributes(row).get(keys[0])
+            if span := re.fullmatch(r"\d+-(\d{1,9})", row.cells[0]):
+                inherited, last = tag or "O", int(span[1])
+            elif not tag and row.cells[0].isdecimal() and int(row.cells[0][:9]) <= last:
+                tag = to_bio(inherited)
+                inherited = re.sub("^B", "I", tag)
+            row.cells[MISC] = tag if tag and tag != "_" else "O"
+
+
+def _attributes(row: Row) -> dict[str, str]:
+    pairs = (attribute.partition("=") for attribute in row.cells[MISC].split("|"))
+    return {name.lower(): value for name, equals, value in pairs if equals}

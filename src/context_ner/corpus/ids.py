@@ -1,0 +1,40 @@
+"""Sentences and documents that a file marks with a column of ids, in place of blank lines."""
+
+from collections.abc import Iterable
+from itertools import groupby, pairwise
+
+from context_ner.corpus.columns import Columns, Row, stands_in_runs
+
+Grouped = list[list[list[Row]]]  # by document and sentence
+
+
+def split_by_ids(documents: Grouped, columns: Columns) -> Grouped:
+    if (by := columns.document) is not None:
+        documents = [
+            list(sentences)
+            for document in documents
+            for _, sentences in groupby(_runs(document, by), key=lambda rows: rows[0].cells[by])
+        ]
+    if columns.sentence is not None:
+        return [_runs(document, columns.sentence) for document in documents]
+    if any(len(document) > 1 for document in documents):
+        return documents
+    return [_by_unnamed_ids(rows, range(columns.token)) for [rows] in documents]
+
+
+def _runs(sentences: Iterable[list[Row]], column: int) -> list[list[Row]]:
+    runs = (groupby(rows, key=lambda row: row.cells[column]) for rows in sentences)
+    return [list(run) for each in runs for _, run in each]
+
+
+def _by_unnamed_ids(rows: list[Row], columns: Iterable[int]) -> list[list[Row]]:
+    """A sentence starts where its id changes, or where the tokens' numbers start again."""
+    starts = {0, len(rows)}
+    for index in columns:
+        column = [row.cells[index] for row in rows]
+        pairs = enumerate(pairwise(column), start=1)
+        if stands_in_runs(column):
+            starts.update(n for n, (a, b) in pairs if a != b)
+        elif column[0] in ("0", "1"):
+            starts.update(n for n, (_, b) in pairs if b == column[0])
+    return [rows[start:end] for start, end in pairwise(sorted(starts))]
