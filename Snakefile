@@ -68,6 +68,7 @@ atexit.register(tidy_up)  # after a failure, and under `module`, which has no `o
 
 
 onsuccess:
+    atexit.unregister(tidy_up)
     tidy_up()
     logger.warning(
         where_results_are(workflow.dag) or "The files that you asked for are up to date."

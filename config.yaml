@@ -32,7 +32,9 @@ mirror: null
 
 correction:
   # The rules that change the corpus by themselves. docs/correction.md describes each.
-  apply: [garbled_text, io_to_bio, untagged_character]
+  # With null, no gold tag changes: only garbled_text applies. The demo alone then also gets
+  # io_to_bio and untagged_character.
+  apply: null
 
   # The rules whose flags wait for a decision in review/<study>/. A rule in neither list is off.
   review:
@@ -48,8 +50,9 @@ correction:
     - model_group
     - model_disagreement
 
-  # New names for entity types. The rules know persons as PER. O drops a type.
-  types: {PERSON: PER}
+  # New names for entity types, as in {CHR: PER}. O drops a type. The rules know persons as PER, so
+  # a corpus that is corrected also has PERSON renamed.
+  types: {}
 
   # The types whose errors the review asks about first, such as [PER]. With [] all count alike.
   focus: []
@@ -112,7 +115,8 @@ training:
   # these. With [], each heuristic has a model of its own, as in the paper.
   shared_on: [none, before, after, surrounding, random, bm25]
 
-  # The demo's corpus is tiny, so it takes many epochs. One or two suit a real corpus.
+  # A training needs some 300 steps or more: sentences × epochs ÷ batch_size. The demo's corpus
+  # is tiny, so it takes many epochs. One or two suit a corpus of thousands of sentences.
   epochs: 12
   batch_size: 8
   learning_rate: 2.0e-4

@@ -14,12 +14,14 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - pooch==1.9.0
+      - protobuf==7.37.1
       - psutil==7.2.2
       - pydantic==2.14.4
       - PyYAML==6.0.5
       - rank-bm25==0.2.2
       - scipy==1.17.1
       - seaborn==0.13.2
+      - sentencepiece==0.2.3
       - tokenizers==0.23.3
       - torch==2.13.0
       - transformers==5.27.1

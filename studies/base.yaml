@@ -8,7 +8,7 @@ reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: 
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
-  types: {PERSON: PER}
+  types: {}
   focus: []
   model: null
 encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e

@@ -8,7 +8,7 @@ reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: 
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
-  types: {PERSON: PER}
+  types: {}
   focus: []
   model: null
 encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f

@@ -17,7 +17,7 @@ correction:
     - model_person
     - model_place
   review: [inconsistent_type, unlisted_person, untagged_capital, model_group, model_disagreement]
-  types: {PERSON: PER}
+  types: {}
   focus: [PER]  # the review asks about persons first; with [] all types count alike
   model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 heuristics: []

@@ -7,7 +7,7 @@ reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: 
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
-  types: {PERSON: PER}
+  types: {}
   focus: []
   model: null
 encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41

@@ -8,7 +8,7 @@ reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: 
 correction:
   apply: []
   review: [untagged_character, unlisted_person, uncapitalised_person]
-  types: {PERSON: PER}
+  types: {}
   focus: []
   model: null
 encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc

@@ -3,6 +3,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn
 
 
@@ -51,15 +52,48 @@ NO_GPU_MEMORY = ["CUDA out of memory", "CUDA error: out of memory", "CUBLAS_STAT
 OLD_GPU_ADVICE = "For an older card or driver, install torch's cu126 build from pytorch.org."
 
 
+class CannotWrite(UserError):
+    def __init__(self, target: object, cause: str) -> None:
+        advice = "Make room on the disk" if cause in NO_ROOM else "Make its folder writable"
+        super().__init__(f"Could not write {target}: {cause}. {advice}, then run again.")
+        self.cause = cause
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names the file in an error of the disk, which knows at most a scratch file's name."""
+    try:
+        yield
+    except CannotWrite as error:
+        raise CannotWrite(path, error.cause) from error
+    except Exception as error:
+        cause = _lack_of_room(error)
+        if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            is_ours = Path(error.filename or path).is_relative_to(path.parent)
+            cause = error.strerror if is_ours else None
+        if cause:
+            raise CannotWrite(path, cause) from error
+        raise
+
+
+def _lack_of_room(error: BaseException | None) -> str | None:
+    """torch, safetensors and tokenizers wrap the system's error in types of their own."""
+    if not error:
+        return None
+    cause = next((text for text in NO_ROOM if text.lower() in str(error).lower()), None)
+    return cause or _lack_of_room(error.__cause__ or error.__context__)
+
+
 def explain(error: BaseException | None) -> str | None:
     """A message for an error that is no bug, or None."""
     if isinstance(error, KeyboardInterrupt):
         return "It was interrupted. To carry on, run the same command again."
     message = str(error) if isinstance(error, UserError) else None
-    # torch, safetensors and tokenizers wrap the system's error in types of their own.
+    if not isinstance(error, CannotWrite) and (cause := _lack_of_room(error)):
+        return str(CannotWrite(getattr(error, "filename", None) or "a file", cause))
+    if isinstance(error, PermissionError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
     while error:
-        if cause := next((text for text in NO_ROOM if text.lower() in str(error).lower()), None):
-            return f"Could not write a file: {cause}. Make room on the disk, then run again."
         if any(text in str(error) for text in NO_GPU_MEMORY):
             return (
                 "The GPU is out of memory. Lower training.batch_size or, if jobs share the card, "

@@ -73,3 +73,53 @@ def test_a_packed_model_tags_a_book_in_passages(tmp_path, trained, stories):
         for context in ("document", "passage", "none")
     )
     assert by_default == in_passages != alone
+
+
+def test_gold_tags_change_only_when_asked_and_then_the_run_says_so(baseline):
+    (tested := baseline.folder / "tested").mkdir()
+    given = "It\tO\nrained\tO\nin\tO\nMay\tO\n\nOrla\tI-PERSON\nleft\tO\n"
+    (tested / "may.conll").write_text(given)
+    (tested / "may.characters").write_text("May\n")
+    baseline.configure(test_corpus="tested", correction={"apply": None}, training={"epochs": 1})
+    assert "Correction changed" not in baseline.run("results/tiny/split/documents.json")
+    assert (baseline.results / "corrected/may.conll").read_text() == given
+    assert '["B-PERSON","O"]' in (baseline.results / "split/documents.json").read_text()
+
+    output = baseline.run(
+        "report", "--config", "correction={apply: [untagged_character], model: null}", display=True
+    )
+    page = (baseline.results / "report.html").read_text()
+    for said in "9 gold tags: 8 in training text and 1 in test text", "The model did not learn":
+        assert said in output
+        assert said in page
+
+
+def test_a_lower_cased_corpus_is_not_skimmed_and_french_has_no_english_nouns(baseline, stories):
+    for story in stories:
+        lowered = (replace(s, tokens=tuple(map(str.lower, s.tokens))) for s in story.sentences)
+        write_conll(
+            baseline.folder / f"books/{story.name}.conll", replace(story, sentences=(*lowered,))
+        )
+    baseline.configure(prediction={"skim": True}, training={"epochs": 15})
+    assert "Turned off in fold 0: prediction.skim" in baseline.run("metrics")
+    assert pd.read_csv(baseline.results / "metrics.csv")["f1"].item() > 25
+
+    french = [
+        "alors",
+        "elle",
+        "porta",
+        "le",
+        "pain",
+        "que",
+        "la",
+        "voisine",
+        "avait",
+        "cuit",
+        "pour",
+        "son",
+        "frère",
+    ]
+    (baseline.folder / "books/fr.conll").write_text("".join(f"{word} O\n" for word in french))
+    baseline.configure(heuristics=["samenoun"])
+    assert "Take samenoun out of" in baseline.run("metrics", succeeds=False)
+    assert "correct" in baseline.plan("corrected")

@@ -8,7 +8,7 @@ from builders import document, sure_of
 from made_up import grid_of, made_up, store
 from selenium.webdriver.common.by import By
 
-from context_ner.report.examples import find_examples
+from context_ner.report.examples import MOST_WORDS, allowance_for, find_examples
 from context_ner.report.merging import merge
 from context_ner.report.page import write_report
 from context_ner.report.results import read_results
@@ -102,10 +102,43 @@ def test_examples_show_what_was_retrieved_and_from_how_far():
         for k, tagged in enumerate([alone, with_context])
         for n, tags in enumerate(tagged)
     ]
-    found = find_examples(predictions, 1, [book])
+    found = find_examples(predictions, 1, [book], {"book": 99})
     [fixed], [broken] = found["fixed"].shown, found["broke"].shown
     assert (fixed.with_context, fixed.retrieved) == (
         [("to", ""), ("Vell", "LOC")],
         [(2, "Orla sang")],
     )
     assert (broken.alone, broken.retrieved) == ([("Orla", "PER"), ("sang", "")], [(-2, "to Vell")])
+
+
+@pytest.mark.parametrize("sentences", [40, 4000])
+def test_examples_quote_little_however_much_was_retrieved(sentences):
+    texts = (
+        " ".join(f"w{n}x{m}" + "/B-PER" * (m == 30) for m in range(50)) for n in range(sentences)
+    )
+    book = document(*texts)
+    predictions = [
+        sure_of(s.tags if bool(k) == n % 2 else ["O"] * 50, number=n, k=k, context=(*range(k),))
+        for k in (0, 32)
+        for n, s in enumerate(book.sentences)
+    ]
+    allowance = allowance_for([book])
+    found = [find_examples(predictions, 32, [book], allowance) for _ in ("heuristic", "oracle")]
+    assert 0 < len(set(re.findall(r"w\d+x\d+", repr(found)))) <= min(MOST_WORDS, 7.5 * sentences)
+    example = found[0]["fixed"].shown[0]
+    assert ((f"w{example.sentence}x30", "PER") in example.with_context, example.unquoted) == (
+        True,
+        30,
+    )
+
+
+def test_a_model_that_did_not_learn_is_the_first_thing_said(browser, tmp_path):
+    counts = made_up(grid_of({"before": [2] * 3, "bm25": [2] * 3}, {}), noise=0.5)
+    counts.loc[counts["fold"] == 1, "correct"] /= 100
+    merge([store(tmp_path / "a", counts)], tmp_path / "b")
+    browser.get((tmp_path / "b/report.html").as_uri())
+    assert browser.find_element(By.TAG_NAME, "p").text.startswith(
+        "The model did not learn. F1 is 0."
+    )
+    verdicts = {v.text for v in browser.find_elements(By.CSS_SELECTOR, ".verdict, #answers li")}
+    assert verdicts == {"no verdict", "not tested"}

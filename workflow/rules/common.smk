@@ -18,8 +18,8 @@ with stopping_at_a_user_error():
 
         configfile: "config.yaml"
 
-    study = loading.read_study(config, command_line)
-    workload = check_inputs(study)
+    checked = check_inputs(loading.read_study(config, command_line))
+    fitted, study, workload = checked.fitted, checked.fitted.study, checked.workload
     # Jobs get what was read here, so that a save during the run cannot confuse them.
     decisions = gather_decisions(study.review, study.results)
     own_lists = own_character_lists(study.review)

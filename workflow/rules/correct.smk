@@ -2,7 +2,6 @@ from context_ner.corpus.sources import book_groups
 from context_ner.correction.copies import COPIES, ORIGINALS
 from context_ner.correction.decisions import essence
 from context_ner.correction.review_folder import LISTS_FOLDER
-from context_ner.correction.rules import RULES
 
 WORK = f"{RESULTS}/{ORIGINALS}"
 OPINIONS = f"{RESULTS}/correction/opinions.json" if study.correction.model else []
@@ -12,11 +11,16 @@ FLAGGING = {
     "apply": sorted(study.correction.apply),
     "review": sorted(study.correction.review),
 }
+# With nothing to apply and nothing decided, no tag changes, and no training waits for the flags.
+CORRECTS = bool(decisions or study.correction.has_rules)
+AS_GIVEN = {"form": {**FORM["form"], "types": study.correction.types}}
 # A job reruns when the decisions change, and not whenever a sheet is saved.
-DECIDED = {**FORM, "decided": essence(decisions), "review": str(study.review)}
+DECIDED = {
+    **(FORM if CORRECTS else AS_GIVEN),
+    "decided": essence(decisions),
+    "review": str(study.review),
+}
 DECISIONS = untracked([asdict(decision) for decision in decisions])
-# With nothing to apply and nothing decided, no training waits for the flags.
-FLAGS_MATTER = bool(decisions or RULES.keys() & set(study.correction.apply))
 
 
 rule ask_model:
@@ -67,9 +71,10 @@ rule flag:
 rule correct:
     input:
         corpus=CORPUS,
-        questions=rules.flag.output.questions if FLAGS_MATTER else [],
+        questions=rules.flag.output.questions if CORRECTS else [],
     output:
         corrected=directory(f"{WORK}/corrected"),
+        changed=f"{WORK}/changed_tags.json",
     log:
         f"{LOGS}/correct.log",
     benchmark:

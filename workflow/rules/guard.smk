@@ -1,5 +1,3 @@
-from context_ner.errors import refuse
-
 OUTPUT_FOLDERS = r"models/[^/]+/fold\d+/run\d+|model|downloads/\w+"
 ORIGINAL_OF = {copy: f"{ORIGINALS}/{original}" for original, copy in COPIES.items()}
 

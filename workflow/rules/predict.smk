@@ -24,7 +24,9 @@ rule predict:
     resources:
         **model_resources(lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks))),
     params:
-        settings=lambda w: settings.of_prediction(study, w.heuristic, w.mode, int(w.fold), w.ks),
+        settings=lambda w: settings.of_prediction(
+            fitted.for_fold(w.fold), w.heuristic, w.mode, int(w.fold), w.ks
+        ),
         checkpoint=f"{RESULTS}/checkpoints/{EVALUATION}_{{mode}}_k{{ks}}.pt",
         workload=lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks)),
     script:
@@ -56,7 +58,9 @@ rule predict_with_oracle:
     resources:
         **model_resources(lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks), True)),
     params:
-        settings=lambda w: settings.of_prediction(study, w.heuristic, "oracle", int(w.fold), w.ks),
+        settings=lambda w: settings.of_prediction(
+            fitted.for_fold(w.fold), w.heuristic, "oracle", int(w.fold), w.ks
+        ),
         checkpoint=f"{RESULTS}/checkpoints/{EVALUATION}_oracle_k{{ks}}.pt",
         workload=lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks), True),
     script:

@@ -9,6 +9,7 @@ TEMPLATES = [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]
 rule write_report:
     input:
         tables=rules.collect_metrics.output,
+        notices=rules.record_provenance.output.notices,
         documents=rules.split.output.documents,
         figures=[file for file in FIGURES if Path(file).match("figure_*.png")],
         predictions=files_of(rules.score.input.predictions, FOR_EXAMPLES),

@@ -1,3 +1,4 @@
+from context_ner.errors import refuse
 from context_ner.files.storage import checksum
 from context_ner.retrieval.heuristics import heuristic_named
 from context_ner.retrieval.plugins import plugin_file
@@ -8,7 +9,11 @@ OWN_RETRIEVERS = {name: checksum(plugin_file(name)) for name in study.own_retrie
 rule tag_parts_of_speech:
     input:
         documents=rules.split.output.documents,
-        tagger=rules.download_tagger.output.folder,
+        tagger=lambda w: (
+            refuse(checked.why_no_nouns)
+            if checked.why_no_nouns
+            else rules.download_tagger.output.folder
+        ),
     output:
         tagged=f"{RESULTS}/split/documents_with_pos.json",
     log:

@@ -36,12 +36,15 @@ rule record_provenance:
         downloads=expand(f"{RESULTS}/downloads/{{name}}", name=DOWNLOADS),
         sentences=rules.split.output if study.trains else [],
         summaries=[rules.train.output.summary.format(model=m, fold=f, run=r) for m, f, r in MODELS],
+        changed=rules.correct.output.changed if CORRECTS else [],
+        folds=rules.make_folds.output.folds if study.trains else [],
         follows=files_of(rules.score.output.scores, EVALUATIONS) or rules.correct.output,
     output:
         config=f"{RESULTS}/provenance/config.yaml",
         versions=f"{RESULTS}/provenance/versions.yaml",
         checksums=f"{RESULTS}/provenance/checksums.sha256",
         models=f"{RESULTS}/provenance/models.csv",
+        notices=f"{RESULTS}/provenance/notices.json",
     log:
         f"{LOGS}/record_provenance.log",
     benchmark:
@@ -56,6 +59,9 @@ rule record_provenance:
             "study": study.model_dump(exclude={"mirror"}),
             "retrievers": OWN_RETRIEVERS,
             "trained": MODELS,
+            "fitting": fitted.notices,
+            "held_out": [grid.held_out_folds(study, fold) for fold in study.folds_to_run],
+            "scored": [grid.scored_fold(study, fold) for fold in study.folds_to_run],
         },
     script:
         "../scripts/record_provenance.py"

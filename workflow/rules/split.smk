@@ -1,3 +1,6 @@
+from context_ner.study import published
+
+
 rule split:
     input:
         corrected=rules.correct.output.corrected,
@@ -12,6 +15,9 @@ rule split:
         ENVIRONMENT
     resources:
         mem_mb=memory(40, 420),
+    params:
+        # The paper trained on its corpus's 36 entities that open with I.
+        settings={"to_iob2": study.corpus != published.CORPUS},
     script:
         "../scripts/split.py"
 

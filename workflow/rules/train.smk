@@ -28,7 +28,9 @@ rule train:
     resources:
         **model_resources(lambda w: workload.training(w.model)),
     params:
-        settings=lambda w: settings.of_training(study, w.model, int(w.fold), int(w.run)),
+        settings=lambda w: settings.of_training(
+            fitted.for_fold(w.fold), w.model, int(w.fold), int(w.run)
+        ),
         checkpoint=f"{RESULTS}/checkpoints/{MODEL}.pt",
         workload=lambda w: workload.training(w.model),
     script:
@@ -54,7 +56,7 @@ use rule train as train_on_corpus with:
         settings={
             "ks": grid.training_ks(study, FINAL_MODEL),
             "held_out": [0] if study.test_corpus else [],
-            "recipe": asdict(study.training.recipe),
+            "recipe": asdict(fitted.for_fold(None).training.recipe),
             "seed": derive_seed(study.seed, "train", FINAL_MODEL),
         },
         checkpoint=f"{RESULTS}/checkpoints/model.pt",

@@ -2,7 +2,9 @@ import logging
 from pathlib import Path
 
 from context_ner.corpus.metrics import METRICS
+from context_ner.errors import warn
 from context_ner.evaluation.job_tables import collect_counts, collect_scores
+from context_ner.evaluation.learning import FAILED, why_it_failed
 from context_ner.files.tables import CELL, write_table
 from context_ner.runner.job import run_job
 from context_ner.study.grid import TestedKs
@@ -30,7 +32,9 @@ def main(
     write_table(controls, table[is_control][[*CELL, *METRICS]])
     inputs = grid[grid["decoding"] == "plain"]
     write_table(truncation, inputs[[*cell, "sentences", "truncated"]])
-    write_table(counts, collect_counts(job_counts, ks))
+    write_table(counts, counted := collect_counts(job_counts, ks))
+    if why := why_it_failed(counted):
+        warn(f"{FAILED} {why}")
     log.info(f"{inputs['truncated'].sum()} of {inputs['sentences'].sum()} inputs were truncated")
 
 

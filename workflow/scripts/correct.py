@@ -1,6 +1,8 @@
 from pathlib import Path
 
 from context_ner.corpus.conll import write_conll
+from context_ner.corpus.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
+from context_ner.correction.changed_tags import CHANGED_TAGS, count_changed_tags, describe_changes
 from context_ner.correction.copies import Copies
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
@@ -15,11 +17,20 @@ def main(
     decisions: list[Decision],
     review: Path,
     corrected: Path,
+    changed: Path,
     questions: Path | None = None,
 ) -> list[Path]:
+    done = correct(corpus, form, questions, decisions)
     with atomic(corrected) as scratch:
-        for book in correct(corpus, form, questions, decisions).after:
+        for book in done.after:
             write_conll(scratch / f"{book.name}.conll", book.document)
+    pairs = zip(done.before, done.after, strict=True)
+    counts = {before.name: count_changed_tags(before, after) for before, after in pairs}
+    CHANGED_TAGS.write(changed, counts)
+    if questions:
+        given = corpus / TEST_DOCUMENTS_NAME
+        tested = TEST_DOCUMENTS.read(given) if given.exists() else []
+        print(describe_changes(counts, counts.keys() - tested, tested))
     return Copies(corrected.parents[1]).hand_over(review, corrected)
 
 

@@ -4,11 +4,13 @@ from typing import Any
 import pandas as pd
 import yaml
 
+from context_ner.corpus.folds import FOLDS
+from context_ner.correction.changed_tags import CHANGED_TAGS, describe_changes
 from context_ner.files.storage import checksum, digest, sealed_checksums, write_text
 from context_ner.files.tables import write_table
 from context_ner.model.recipe import SUMMARY
 from context_ner.model.sources import model_identity
-from context_ner.report.results import ENCODER
+from context_ner.report.results import ENCODER, NOTICES
 from context_ner.runner.job import run_job
 from context_ner.versions import package_versions
 
@@ -22,6 +24,12 @@ def main(
     versions: Path,
     checksums: Path,
     models: Path,
+    fitting: list[str],
+    held_out: list[list[int]],
+    scored: list[int],
+    notices: Path,
+    changed: Path | None = None,
+    folds: Path | None = None,
     sentences: tuple[Path, ...] = (),
     summaries: tuple[Path, ...] = (),
 ) -> None:
@@ -37,6 +45,14 @@ def main(
     write_text(checksums, "".join(lines))
     names = pd.DataFrame(trained, columns=["model", "fold", "run"])
     write_table(models, names.join(pd.DataFrame([SUMMARY.read(file) for file in summaries])))
+    of_changes = []
+    if changed and folds:
+        fold_of = FOLDS.read(folds)
+        training = [name for name, fold in fold_of.items() if any(fold not in h for h in held_out)]
+        tested = [name for name, fold in fold_of.items() if fold in scored]
+        of_changes.append(describe_changes(CHANGED_TAGS.read(changed), training, tested))
+        print(*of_changes)
+    NOTICES.write(notices, [*of_changes, *fitting])
 
 
 if __name__ == "__main__":

@@ -1,13 +1,21 @@
+from dataclasses import replace
 from pathlib import Path
 
-from context_ner.corpus.documents import DOCUMENTS
+from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.corpus.reading import read_corpus
 from context_ner.corpus.sentences import split_sentences
+from context_ner.corpus.tags import in_iob2
 from context_ner.runner.job import run_job
 
 
-def main(corrected: Path, documents: Path) -> None:
-    DOCUMENTS.write(documents, [split_sentences(document) for document in read_corpus(corrected)])
+def main(corrected: Path, to_iob2: bool, documents: Path) -> None:
+    books = map(split_sentences, read_corpus(corrected))
+    DOCUMENTS.write(documents, list(map(_opening_with_b, books) if to_iob2 else books))
+
+
+def _opening_with_b(book: Document) -> Document:
+    """Decodings allow no other opening, so a model must learn this one."""
+    return replace(book, sentences=tuple(replace(s, tags=in_iob2(s.tags)) for s in book.sentences))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.files.tables import read_table
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.report.breakdowns import best_cell
-from context_ner.report.examples import find_examples
+from context_ner.report.examples import allowance_for, find_examples
 from context_ner.report.page import write_report
-from context_ner.report.results import Results
+from context_ner.report.results import NOTICES, Results
 from context_ner.runner.job import run_job
 from context_ner.study.config import Study
 from context_ner.study.grid import Evaluation
@@ -15,6 +15,7 @@ from context_ner.study.grid import Evaluation
 
 def main(
     tables: list[Path],
+    notices: Path,
     documents: Path,
     figures: list[Path],
     predictions: list[Path],
@@ -24,10 +25,12 @@ def main(
     csv: Path,
     latex: Path,
 ) -> None:
-    results = Results(study, {path.stem: read_table(path) for path in tables})
+    results = Results(
+        study, {path.stem: read_table(path) for path in tables}, NOTICES.read(notices)
+    )
     bootstrap = Bootstrap(results.tables["counts"])
     books = DOCUMENTS.read(documents)
-    examples = {}
+    examples, allowance = {}, allowance_for(books)
     for cell in filter(None, (best_cell(bootstrap, mode) for mode in ("plain", "oracle"))):
         rows = (
             row
@@ -35,7 +38,7 @@ def main(
             if (e.heuristic, e.mode) == (cell.heuristic, cell.mode) and cell.k in e.ks
             for row in PREDICTIONS.read(path)
         )
-        examples[cell] = find_examples(rows, cell.k, books)
+        examples[cell] = find_examples(rows, cell.k, books, allowance)
     write_report(results, figures, examples, html, csv, latex)
 
 

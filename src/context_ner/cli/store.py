@@ -29,8 +29,9 @@ def execute(arguments: argparse.Namespace) -> None:
         spare = [] if studies else [*entry.rglob(f"*{WEIGHTS}")] if users[entry] else [entry]
         made = f"{datetime.fromtimestamp(entry.stat().st_mtime):%Y-%m-%d %H:%M}"
         use = ", ".join(studies) or ("unused" if spare else "(a deleted file's)")
-        print(f"{_size(entry) / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {made}  {label}")
-        total, unused = total + _size(entry), unused + sum(map(_size, spare))
+        size = _size(entry)
+        print(f"{size / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {made}  {label}")
+        total, unused = total + size, unused + sum(map(_size, spare))
         for path in spare if arguments.free else ():
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     advice = "They are now deleted." if arguments.free else "`--free` deletes them."

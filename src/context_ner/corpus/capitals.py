@@ -8,6 +8,11 @@ def is_capitalised(token: str) -> bool:
     return token != token.lower()  # anywhere in the token, for al'Meara and d'Artagnan
 
 
+def lacks_capitals(text: Sequence[Sequence[str]]) -> bool:
+    """Most of its sentences have none, as when it is lower-cased or its script has no case."""
+    return 2 * sum(any(map(is_capitalised, tokens)) for tokens in text) < len(text)
+
+
 def looks_like_a_name(word: str, words: Container[str], mid_sentence: Container[str] = ()) -> bool:
     """It is capitalised, and the text has it in mid-sentence or never has it in lower case."""
     is_unexplained = word in mid_sentence or word.lower() not in words

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from context_ner.corpus.documents import Document
+from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.sentences import END_MARKS, ENDS_IN_A_MARK
 
 LONG_SENTENCE = 300  # tokens. With context, that is more than an encoder takes
@@ -17,11 +17,10 @@ def types_in(document: Document, renamed: Mapping[str, str]) -> set[str]:
 def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
     first_with: dict[tuple[str, ...], str] = {}
     for document in documents:
-        text = tuple(token for sentence in document.sentences for token in sentence.tokens)
-        if (first := first_with.setdefault(text, document.name)) != document.name:
+        if (first := first_with.setdefault(tokens_of(document), document.name)) != document.name:
             yield (
                 f"{first} and {document.name} are the same text, "
-                "so a model may be tested on what it trained on."
+                "so one is left out of training where the other is tested."
             )
 
 
@@ -61,7 +60,7 @@ def rare_types(
 
 def idle_renamings(documents: Sequence[Document], renamed: Mapping[str, str]) -> Iterator[str]:
     found = {kind for document in documents for kind in types_in(document, {})}
-    for kind in sorted(renamed.keys() - found - {"PERSON"}):  # that one is in the defaults
+    for kind in sorted(renamed.keys() - found - {"PERSON"}):  # correction implies that one
         if renamed[kind] != kind:
             yield f"correction.types: no {kind} is in the corpus, only {', '.join(sorted(found))}."
 

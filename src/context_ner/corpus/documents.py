@@ -23,6 +23,10 @@ class Document:
     is_split: Annotated[bool, Field(exclude=True)] = field(default=False, compare=False)
 
 
+def tokens_of(*documents: Document) -> tuple[str, ...]:
+    return tuple(token for d in documents for sentence in d.sentences for token in sentence.tokens)
+
+
 DOCUMENTS = Format("documents", 1, list[Document])
 
 

@@ -1,4 +1,6 @@
-"""Lists of English words."""
+"""English words, and whether a text is made of them."""
+
+from collections.abc import Iterable
 
 # They are never names.
 FUNCTION_WORDS = frozenset(
@@ -16,3 +18,32 @@ ABBREVIATED_TITLES = frozenset(
     """Adm Capt Col Dr Fr Gen Gov Hon Hr Lieut Lt M MM Maj Messrs Mgr Mlle Mme Mr Mrs Ms Prof Rev
     Sen Sgt Sr Sra Srta St""".split()  # noqa: SIM905
 )
+
+# The function words that are no common word of another language.
+ONLY_ENGLISH = FUNCTION_WORDS - frozenset(
+    """a all also am an are as at be been but by can do even for had has have he her i in is just
+    let me more most must my no of oh on once one or out over so some such to under up us was we
+    """.split()  # noqa: SIM905
+)
+STRETCH = 500  # words that are judged together
+LEAST_EVIDENCE = 10  # different words
+MOST_FOREIGN = 0.05  # of the stretches
+
+
+def is_foreign(tokens: Iterable[str]) -> bool:
+    """Whether a notable part of the text is plainly not English. Names are no evidence."""
+    words = [token for token in tokens if token[0].isalpha()]
+    words = [word for word in words if word == word.lower()] or [word.lower() for word in words]
+    count = max(1, len(words) // STRETCH)
+    stretches = (
+        words[n * len(words) // count : (n + 1) * len(words) // count] for n in range(count)
+    )
+    return sum(map(_lacks_function_words, stretches)) > MOST_FOREIGN * count
+
+
+def _lacks_function_words(words: list[str]) -> bool:
+    """English is about half function words, and a quarter those that only it has."""
+    shared, own = (sum(word in known for word in words) for known in (FUNCTION_WORDS, ONLY_ENGLISH))
+    return (
+        shared < 0.3 * len(words) and own < 0.04 * len(words) and len(set(words)) >= LEAST_EVIDENCE
+    )

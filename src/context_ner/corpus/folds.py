@@ -1,9 +1,9 @@
 """Cross-validation over whole documents."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from context_ner.corpus.documents import DOCUMENTS, Document
+from context_ner.corpus.documents import DOCUMENTS, Document, tokens_of
 from context_ner.files.storage import Format
 from context_ner.seeds import derive_seed
 
@@ -27,8 +27,16 @@ def assign_given_split(
 
 
 def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
-    fold_of = FOLDS.read(folds)
-    return [book for book in DOCUMENTS.read(documents) if fold_of[book.name] not in held_out]
+    return training_set(DOCUMENTS.read(documents), FOLDS.read(folds), held_out)
+
+
+def training_set(
+    documents: Sequence[Document], fold_of: Mapping[str, int], held_out: Collection[int]
+) -> list[Document]:
+    """Without a copy of a held-out document, unless the user has given nothing else to train on."""
+    hidden = {tokens_of(book) for book in documents if fold_of[book.name] in held_out}
+    others = [book for book in documents if fold_of[book.name] not in held_out]
+    return [book for book in others if tokens_of(book) not in hidden] or others
 
 
 def read_test_set(documents: Path, folds: Path, fold: int) -> list[Document]:

@@ -1,4 +1,4 @@
-"""Reads a corpus with a JSON object a line, as Hugging Face datasets and annotation tools export."""
+"""Reads a corpus with a JSON object a line, as datasets and annotation tools export it."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -47,9 +47,9 @@ def read_jsonl(path: Path, reading: Reading) -> list[Document]:
     documents = []
     for document in _by_document(lines):
         sentences, length = [], 0
-        for line, sentence in ((line, s) for line in document for s in line.sentences):
+        for number, sentence in ((line.number, s) for line in document for s in line.sentences):
             if (length := length + len(sentence.tokens)) > MAX_DOCUMENT_TOKENS:
-                raise UserError(f"{path}:{line.number}: {LONG_DOCUMENT}")
+                raise UserError(f"{path}:{number}: {LONG_DOCUMENT}")
             tags = all_to_bio([typed.get(tag, tag) for tag in sentence.tags])
             sentences.append(replace(sentence, tags=tags))
         documents.append(sentences)

@@ -1,19 +1,21 @@
 """Reads the decisions in review sheets, as spreadsheet programs save them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from context_ner.correction.book import types_of
+from context_ner.correction.mention_rows import refuse_unseen_decisions
 from context_ner.errors import UserError
 from context_ner.files.spreadsheets import read_spreadsheet, unguard
 from context_ner.files.storage import digest
-from context_ner.files.workbooks import read_workbook
+from context_ner.files.workbooks import HIDDEN, read_workbook
 
 SHEET_FORMAT = "v1"
 NEEDED_COLUMNS = ("id", "current", "proposed", "decision", "places")
 PLACES = re.compile(rf"{SHEET_FORMAT}( [a-z]{{10}}(-[a-z]{{10}})?)+")
+ANY_PLACES = re.compile(r"v\d+ [a-z]{10}")
 PROPOSAL = re.compile(r"O( O)*|B-(?P<type>\S+)( I-(?P=type))*")
 UNREADABLE_SUFFIXES = {".xls", ".ods", ".fods", ".numbers"}
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
@@ -59,11 +61,21 @@ def essence(decisions: Iterable[Decision]) -> str:
     return digest(sorted({(d.id, d.answer, d.current, d.proposed, d.places) for d in decisions}))
 
 
-def _read_sheet(path: Path) -> Iterator[Decision]:
+def _read_sheet(path: Path) -> list[Decision]:
     read = read_workbook if path.suffix.lower() in WORKBOOK_SUFFIXES else read_spreadsheet
-    for where, row in read(path, NEEDED_COLUMNS):
-        if row.get("decision") and row["decision"].lower() != "decision":
-            yield _to_decision(row, where)
+    # A paste may run on below the table.
+    rows = [
+        (where, row)
+        for where, row in read(
+            path, NEEDED_COLUMNS, lambda cells: any(map(ANY_PLACES.match, cells))
+        )
+        if any(text for column, text in row.items() if column not in ("decision", HIDDEN))
+    ]
+    refuse_unseen_decisions(rows)
+    decided = (
+        (w, row) for w, row in rows if row.get("decision", "").lower() not in ("", "decision")
+    )
+    return [_to_decision(row, where) for where, row in decided]
 
 
 def _to_decision(row: dict[str, str], where: str) -> Decision:

@@ -52,11 +52,12 @@ def next_round(
         yield "The review is finished."
         return
     if not latest and (path := review / f"round{number}.xlsx") in rounds:
-        yield f"{path} has no decisions yet. To have it written anew, delete it."
+        yield f"{path} has no decisions yet. To have it written anew, move it out of {review}."
     else:
         review.mkdir(parents=True, exist_ok=True)
         draft = review / ".partial-round.xlsx"
-        write_workbook(draft, ranked, done.before, done.types)
+        if (written := write_workbook(draft, ranked, done.before, done.types)) < len(ranked):
+            yield f"This round has the first {written:,} rows. Later ones have the others."
         while not move_if_free(draft, path := review / f"round{(number := number + 1)}.xlsx"):
             pass
     yield (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from context_ner.corpus.tags import Entity
 from context_ner.correction.anchors import Places, find_again
+from context_ner.correction.answers import ACCEPT, NO_ENTITY, REJECT
 from context_ner.correction.book import NOTHING, Book, types_of
 from context_ner.correction.decisions import PROPOSAL_WAS_EDITED, Decision
 from context_ner.correction.questions import ONE_MENTION, Question
@@ -14,9 +15,6 @@ from context_ner.errors import UserError
 from context_ner.names.variants import normalise
 
 log = logging.getLogger(__name__)
-
-ACCEPT = {"accept", "y", "yes", "true"}  # a spreadsheet may turn `true` into a truth value
-REJECT = {"reject", "n", "no", "false"}
 
 
 @dataclass(frozen=True)
@@ -108,13 +106,14 @@ def _answer_at(
         return span if decision.answer.lower() in ACCEPT else None
     typed, _, words = (part.strip() for part in decision.answer.removeprefix("B-").partition(":"))
     known = [NOTHING, *sorted(types)]
-    kind = typed if typed in known else {name.lower(): name for name in known}.get(typed.lower())
+    folded = {NO_ENTITY: NOTHING} | {name.lower(): name for name in known}
+    kind = typed if typed in known else folded.get(typed.lower())
     if kind is None:
         is_like_a_type = typed.isupper() and " " not in typed
         advice = f" To add the type, set `types: {{{typed}: {typed}}}` under `correction`."
         raise UserError(
             f"{decision.source}: {decision.answer!r} is not a decision. Write accept, reject, "
-            f"a type ({', '.join(known)}), or a type and words, as in `PER: Mr Holmes`."
+            f"none, a type ({', '.join(known)}), or a type and words, as in `PER: Mr Holmes`."
             + advice
             * is_like_a_type
         )

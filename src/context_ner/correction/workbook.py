@@ -1,6 +1,7 @@
 """Writes a round of review as an XLSX workbook."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 import regex
@@ -15,9 +16,12 @@ from openpyxl.worksheet.properties import Outline
 from openpyxl.worksheet.worksheet import Worksheet
 
 from context_ner.correction.anchors import Places
+from context_ner.correction.answers import NO_ENTITY
 from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.questions import Question
 from context_ner.correction.sheets import MOST_PLACES, passages, sheet_row
+from context_ner.files.storage import atomic
+from context_ner.files.text import MAX_FILE_MB
 
 WIDTHS = {
     "mention": 22,
@@ -37,13 +41,17 @@ WIDTHS = {
 }
 HELP = [
     "Fill in `decision` from the top, for as many rows as you like. Save, and run `review` again.",
-    "accept: the proposed tags. reject: the current tags. A type: that type. O: no entity.",
+    "accept: the proposed tags. reject: the current tags. A type: that type. none or O: no entity.",
     "To tag other words, give a type and the words, as in PER: Mr Holmes",
     "A row decides all of its mentions. To decide one alone, open the row with the + on its left.",
+    "A paste down the column also fills those hidden rows. If they then disagree, the run says so.",
     "`Applied` lists what the rules changed by themselves. Reject a row there to undo it.",
     "`rank` orders the rows of both sheets by the errors that an answer is expected to fix.",
 ]
 NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# A round must stay well under what can be read back, in any program's way of saving it.
+MOST_BYTES = MAX_FILE_MB * 10**6 // 5
+BYTES_PER_ROW = 1200
 LINE_HEIGHT = 15  # points
 WRAPPED = Alignment(vertical="top", wrap_text=True)
 UNWRAPPED = Alignment(vertical="top", horizontal="left")
@@ -53,16 +61,19 @@ TO_FILL_IN = PatternFill("solid", fgColor="FFF6D5")
 
 def write_workbook(
     path: Path, questions: Sequence[Question], books: Sequence[Book], types: Collection[str]
-) -> None:
+) -> int:
+    """Returns how many of the questions there was room for."""
     places, by_name = Places(books), {book.name: book for book in books}
+    questions, unfolded = _what_fits(questions, by_name)
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
-    choices = ["accept", "reject", *sorted(types), NOTHING]
+    choices = ["accept", "reject", NO_ENTITY, *sorted(types), NOTHING]
     for title, is_open in ("Open", True), ("Applied", False):
         sheet = workbook.create_sheet(title)
         _fill(
             sheet,
             {n: q for n, q in enumerate(questions, 1) if bool(q.waiting) == is_open},
+            unfolded,
             by_name,
             places,
         )
@@ -74,17 +85,44 @@ def write_workbook(
     for number, line in enumerate(HELP, start=1):
         _put(sheet, number, 3, line)
     workbook.active = 0 if any(question.waiting for question in questions) else 1
-    workbook.save(path)
+    with atomic(path) as scratch:
+        workbook.save(scratch)
+    return len(questions)
+
+
+def _what_fits(
+    questions: Sequence[Question], books: Mapping[str, Book]
+) -> tuple[Sequence[Question], set[str]]:
+    """The first questions, and the ids of those whose single mentions have room for rows too."""
+
+    def size(question: Question) -> int:
+        shown = [text for passage in passages(question, books[question.book]) for text in passage]
+        places = min(len(question.spans), MOST_PLACES)
+        return BYTES_PER_ROW + 2 * len("".join(shown).encode()) + 22 * places
+
+    totals = list(takewhile(lambda total: total < MOST_BYTES / 2, accumulate(map(size, questions))))
+    room, unfolded = MOST_BYTES - max(totals, default=0), set()
+    for question in (kept := questions[: len(totals) or 1]):
+        if len(question.spans) > 1:
+            singles = map(question.only, range(min(len(question.spans), MOST_PLACES)))
+            if (room := room - sum(map(size, singles))) < 0:
+                break
+            unfolded.add(question.id)
+    return kept, unfolded
 
 
 def _fill(
-    sheet: Worksheet, by_rank: Mapping[int, Question], books: Mapping[str, Book], places: Places
+    sheet: Worksheet,
+    by_rank: Mapping[int, Question],
+    unfolded: Collection[str],
+    books: Mapping[str, Book],
+    places: Places,
 ) -> None:
     for column, name in enumerate(WIDTHS, start=1):
         _put(sheet, 1, column, name).font = BOLD
     number = 1
     for rank, question in by_rank.items():
-        book, several = books[question.book], len(question.spans) > 1
+        book, several = books[question.book], question.id in unfolded
         _add(sheet, number := number + 1, rank, question, book, places)
         sheet.row_dimensions[number].collapsed = several
         for index in range(min(len(question.spans), MOST_PLACES)) if several else ():

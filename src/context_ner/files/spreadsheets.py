@@ -1,7 +1,7 @@
 """Tables that people open in a spreadsheet: writing them, and reading them as they are saved."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from string import digits
 
@@ -10,6 +10,7 @@ from context_ner.files.storage import atomic
 from context_ner.files.text import read_lines
 
 Row = dict[str, str]  # by the name of the column, in lower case
+IsData = Callable[[Collection[str]], bool]  # whether these cells are a row of the table
 
 
 def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
@@ -20,18 +21,29 @@ def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]])
         table.writerows(map(_as_text, row) for row in rows)
 
 
-def read_spreadsheet(path: Path, needed: Sequence[str]) -> Iterator[tuple[str, Row]]:
-    """Each row below the header, with its file and line. Commas, semicolons or tabs separate."""
+def read_spreadsheet(
+    path: Path, needed: Sequence[str], is_data: IsData
+) -> Iterator[tuple[str, Row]]:
+    """Each row but the header, with its file and line. Commas, semicolons or tabs separate.
+
+    Above the header stand titles, or rows that a sort has put there; `is_data` tells them apart.
+    """
     lines = read_lines(path)
-    skipped, delimiter, header = _find_header(path, lines, needed)
-    reader = csv.reader((f"{line}\n" for line in lines[skipped:]), delimiter=delimiter, strict=True)
-    try:
-        for cells in reader:
-            cells = [" ".join(cell.split()) for cell in cells]
-            if [cell.lower() for cell in cells] != header:
-                yield f"{path}:{skipped + reader.line_num}", dict(zip(header, cells, strict=False))
-    except csv.Error as error:
-        raise UserError(f"{path}:{skipped + reader.line_num}: not valid CSV ({error}).") from error
+    place, delimiter, header = _find_header(path, lines, needed)
+    for first, part in (0, lines[: place - 1]), (place, lines[place:]):
+        reader = csv.reader((f"{line}\n" for line in part), delimiter=delimiter, strict=bool(first))
+        try:
+            for cells in reader:
+                cells = [" ".join(cell.split()) for cell in cells]
+                if [cell.lower() for cell in cells] != header and (first or is_data(cells)):
+                    yield (
+                        f"{path}:{first + reader.line_num}",
+                        dict(zip(header, cells, strict=False)),
+                    )
+        except csv.Error as error:
+            raise UserError(
+                f"{path}:{first + reader.line_num}: not valid CSV ({error})."
+            ) from error
 
 
 def _find_header(path: Path, lines: list[str], needed: Sequence[str]) -> tuple[int, str, list[str]]:
@@ -43,7 +55,7 @@ def _find_header(path: Path, lines: list[str], needed: Sequence[str]) -> tuple[i
                 if any(header.count(name) != 1 for name in needed):
                     raise UserError(f"{path}:{number}: {', '.join(needed)} may stand only once.")
                 return number, delimiter, header
-    raise UserError(f"{path}:1: the table needs the columns {', '.join(needed)}.")
+    raise UserError(f"{path}:1: the table needs a header row with the columns {', '.join(needed)}.")
 
 
 def guard(text: str, also: bool = False) -> str:

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from context_ner.errors import UserError
+from context_ner.errors import UserError, writing
 
 Data = TypeVar("Data")
 
@@ -24,19 +24,20 @@ def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
     """Yields a scratch path for a file or folder, which becomes `path` if the block succeeds."""
     folder = _scratch_folder(path)
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    scratch = folder / path.name
-    try:
-        yield scratch
-        if sealed and scratch.is_dir():
-            _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
-        # Or a power cut could keep the new name and lose the contents.
-        for file in filter(Path.is_file, folder.rglob("*")):
-            with file.open("rb") as opened:
-                os.fsync(opened.fileno())
-        scratch.replace(path)
-    finally:
-        shutil.rmtree(folder)
+    with writing(path):
+        folder.mkdir(parents=True)
+        scratch = folder / path.name
+        try:
+            yield scratch
+            if sealed and scratch.is_dir():
+                _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
+            # Or a power cut could keep the new name and lose the contents.
+            for file in filter(Path.is_file, folder.rglob("*")):
+                with file.open("rb") as opened:
+                    os.fsync(opened.fileno())
+            scratch.replace(path)
+        finally:
+            shutil.rmtree(folder)
 
 
 def discard(file: Path) -> None:
@@ -91,14 +92,14 @@ def check_seal(folder: Path) -> None:
     if not (folder / SEAL_NAME).exists():  # as after a copy that left hidden files out
         return
     advice = f"Delete the folder {folder} and run again."
-    try:
-        written, found = _SEAL.read(folder / SEAL_NAME), folder_checksums(folder)
-    except UserError as error:
-        raise UserError(f"{folder / SEAL_NAME} is damaged. {advice}") from error
-    if changed := [name for name in written if written[name] != found.get(name)]:
-        raise UserError(f"{folder / changed[0]} is not as the workflow wrote it. {advice}")
-    if added := sorted(found.keys() - written.keys()):
-        raise UserError(f"{folder / added[0]} is not the workflow's. Move it away and run again.")
+    if (changed := changed_files(folder)) is None:
+        raise UserError(f"{folder / SEAL_NAME} is damaged. {advice}")
+    if ours := changed & sealed_checksums(folder).keys():
+        raise UserError(f"{folder / min(ours)} is not as the workflow wrote it. {advice}")
+    if changed:
+        raise UserError(
+            f"{folder / min(changed)} is not the workflow's. Move it away and run again."
+        )
 
 
 def damaged(path: Path) -> UserError:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
+from shutil import copymode
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
@@ -22,6 +23,9 @@ def adopt(results: Path) -> None:
     if not (results / "downloads").is_dir() or any(results.rglob(".*.receipt")):
         return
     warn(f"{results} is from an earlier release. Its results are now entered into {store.STORE}.")
+    for weights in results.rglob(f"*{store.WEIGHTS}"):  # only their owner could read them
+        with suppress(OSError):
+            copymode(weights.with_name("config.json"), weights)
     old, predictions = OldStudy(results), {}
     _adopt_downloads(old)
     for file in results.glob("predictions/*/fold*/run*/[opt]*_k*.json"):  # oracle, plain, target

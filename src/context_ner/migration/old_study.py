@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from context_ner.corpus.folds import FOLDS, read_training_set
 from context_ner.errors import UserError
 from context_ner.files.storage import checksum
 from context_ner.report.results import read_settings
@@ -63,6 +64,10 @@ class OldStudy:
         inputs = {"encoder": self.results / "downloads/encoder", **self.split}
         rankings = [self._rankings(name, run) for name in settings["ks"]]
         _is_made_from(model, *inputs.values(), *rankings)
+        documents, folds, held_out = *self.split.values(), settings["held_out"]
+        others = sum(fold not in held_out for fold in FOLDS.read(folds).values())
+        if len(read_training_set(documents, folds, *held_out)) < others:
+            raise Unknown  # it was trained on a copy of a test document
         return {**settings, **inputs, "rankings": rankings}
 
     def prediction(self, file: Path) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import fcntl
 import logging
+import math
 import os
 import tempfile
 import time
@@ -17,12 +18,25 @@ from context_ner.errors import OLD_GPU_ADVICE
 
 log = logging.getLogger(__name__)
 
-CARD_BYTES_PER_JOB = 6e9  # a base-size training on 8 inputs of 512 pieces, with room to spare
+GB = 10**9
+CUDAS_OWN_BYTES = 1.5 * GB
+PIECES_ON_A_GPU = 32768
+
+_held: list[int] = []  # this process's locks on a card's memory, a gigabyte each
 
 
-@cache
-def claim_device() -> torch.device:
-    """The CPU, or the least busy of the cards that CUDA_VISIBLE_DEVICES shows."""
+def card_gigabytes(model: Any, trained_pieces: int = 0) -> int:
+    """An estimate of a job's memory, from the wordpieces of its largest training batch, if any."""
+    weights, width = 4 * model.num_parameters(), model.config.hidden_size
+    if trained_pieces:  # with gradients, the optimiser's two moments and a copy in bfloat16
+        work = 4.5 * weights + 60 * trained_pieces * width * model.config.num_hidden_layers
+    else:
+        work = 1.5 * weights + 40 * PIECES_ON_A_GPU * width
+    return math.ceil(float(CUDAS_OWN_BYTES + work) / GB)
+
+
+def claim_device(gigabytes: int = 1) -> torch.device:
+    """The CPU, or the card with the most room of those that CUDA_VISIBLE_DEVICES shows."""
     if not torch.cuda.is_available():
         is_given_a_card = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1")
         if torch.cuda.device_count() or is_given_a_card:
@@ -35,37 +49,58 @@ def claim_device() -> torch.device:
             log.warning("Warning: torch finds no GPU that it can use, so the jobs run on the CPU.")
         return torch.device("cpu")
     cards = [torch.cuda.get_device_properties(n) for n in range(torch.cuda.device_count())]
-    places = [(str(c.uuid), max(1, int(c.total_memory // CARD_BYTES_PER_JOB))) for c in cards]
+    sizes = [(str(card.uuid), max(1, int(card.total_memory // GB))) for card in cards]
+    gigabytes = min(gigabytes, max(size for _, size in sizes))
     folder = Path(tempfile.gettempdir(), f"context-ner-cards-{os.getuid()}")
     folder.mkdir(mode=0o700, exist_ok=True)
-    if (index := _take_a_place(places, folder)) is None:
-        log.info("waiting for room on a GPU")
+    if (index := _reserve(gigabytes, sizes, folder)) is None:
+        log.info(f"waiting for {gigabytes} GB on a GPU")
     while index is None:
         time.sleep(1)
-        index = _take_a_place(places, folder)
+        index = _reserve(gigabytes, sizes, folder)
     torch.cuda.set_device(index)
     # cuDNN's attention plans anew for each shape, and nearly every batch has a new one.
     torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda", index)
 
 
-def _take_a_place(places: Sequence[tuple[str, int]], folder: Path) -> int | None:
-    """The index of its card. A place is a file lock, so it is freed however the process ends."""
-    for place in range(max(count for _, count in places)):
-        for index, (card, count) in enumerate(places):
-            if place < count:
-                lock = os.open(folder / f"{card}-{place}", os.O_RDWR | os.O_CREAT, 0o600)
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    return index
-                except BlockingIOError:
-                    os.close(lock)
-    return None
+def _reserve(gigabytes: int, sizes: Sequence[tuple[str, int]], folder: Path) -> int | None:
+    """The index of the card. A gigabyte is a file lock, so it is freed however the process ends."""
+    with (folder / "turn").open("a") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        while _held:  # or a second model would wait for the first
+            os.close(_held.pop())
+        free = [
+            [n for n in range(size) if _lock(folder / f"{card}-{n}", keep=False)]
+            for card, size in sizes
+        ]
+        index = max(range(len(sizes)), key=lambda each: len(free[each]))
+        if len(free[index]) < gigabytes:
+            return None
+        for n in free[index][:gigabytes]:
+            _lock(folder / f"{sizes[index][0]}-{n}", keep=True)
+        return index
+
+
+def _lock(path: Path, keep: bool) -> bool:
+    file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        _held.extend([os.dup(file)] if keep else [])
+        return True
+    except BlockingIOError:
+        return False
+    finally:
+        os.close(file)
 
 
 def pieces_per_pass(model: Any) -> int:
     """A CPU wants a pass that fits its cache, yet is worth reading the weights for."""
-    return max(512, model.config.hidden_size * 4 // 3) if model.device.type == "cpu" else 32768
+    return (
+        max(512, model.config.hidden_size * 4 // 3)
+        if model.device.type == "cpu"
+        else PIECES_ON_A_GPU
+    )
 
 
 def uses_bfloat16(device: torch.device) -> bool:

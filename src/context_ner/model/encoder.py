@@ -1,5 +1,6 @@
 """A Hugging Face encoder with a token head: loading it, and turning words into its inputs."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,8 @@ class Encoder(Network):
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
+        for weights in folder.glob("*.safetensors"):  # safetensors lets only the owner read them
+            shutil.copymode(folder / "config.json", weights)
 
     def split_into_pieces(self, tokens: Sequence[str], tags: Sequence[str] = ()) -> Pieces:
         """Every piece carries its word's tag, if tags are given."""
@@ -81,8 +84,12 @@ class Encoder(Network):
         if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
             raise UserError(f"{source} has no tokenizer files. Save the tokenizer with the model.")
         positions = getattr(self.model.config, "max_position_embeddings", MAX_PIECES)
-        if positions < MAX_PIECES:
-            positions -= 2  # RoBERTa's family keeps two positions for padding
+        embeddings = getattr(self.model.base_model, "embeddings", None)
+        padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
+        if padding is not None:
+            positions -= padding + 1  # RoBERTa's family counts on from there
+        elif positions < MAX_PIECES:
+            positions -= 2  # needless, but using them would change every such model's results
         cls_id, sep_id = around_nothing
         length = min(MAX_PIECES, positions, self.tokenizer.model_max_length)
         return Frame(cls_id, sep_id, length, getattr(self.model.config, "packed_inputs", False))

@@ -27,6 +27,8 @@ from context_ner.progress import Progress
 log = logging.getLogger(__name__)
 
 MOST_PADDING = 0.08  # of a pass; it is reached only where inputs are few, and of all lengths
+# These mix neighbouring positions outside attention, so padding would change their tags.
+SEES_PADDING = {"convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso"}
 BATCHES_PER_CORE = 8  # between two chances to save a checkpoint
 
 
@@ -70,10 +72,12 @@ def word_logits(
     lengths = [len(item.rows) for item in inputs]
     progress = Progress(f"tagging {len(inputs)} inputs", sum(lengths))
     longest_first = sorted(range(len(inputs)), key=lambda index: -lengths[index])
-    waiting = _batches([inputs[index] for index in longest_first], pieces_per_pass(network.model))
+    pieces, cores = pieces_per_pass(network.model), network.cores()
+    room = 0 if network.model.config.model_type in SEES_PADDING else MOST_PADDING * pieces
+    waiting = _batches([inputs[index] for index in longest_first], pieces, room)
     outputs: list[torch.Tensor] = []
     run = partial(_run_batch, network)
-    while batches := list(islice(waiting, BATCHES_PER_CORE * (cores := network.cores()))):
+    while batches := list(islice(waiting, BATCHES_PER_CORE * cores)):
         for parts in map_on_cores(partial(saved.recall_or, run) if saved else run, batches, cores):
             outputs += parts
         if saved:
@@ -88,13 +92,13 @@ def word_logits(
     return words
 
 
-def _batches(longest_first: Sequence[Input], pieces: int) -> Iterator[Sequence[Input]]:
+def _batches(longest_first: Sequence[Input], pieces: int, room: float) -> Iterator[Sequence[Input]]:
     start = 0
     while start < len(longest_first):
         width = len(longest_first[start].rows)
         fitting = longest_first[start : start + max(1, pieces // width)]
         padding = accumulate(width - len(item.rows) for item in fitting)
-        end = start + sum(total <= MOST_PADDING * pieces for total in padding)
+        end = start + sum(total <= room for total in padding)
         yield longest_first[start:end]
         start = end
 

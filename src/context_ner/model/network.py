@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from context_ner.cores import usable_cores
-from context_ner.model.device import claim_device, send
+from context_ner.model.device import card_gigabytes, claim_device, send
 from context_ner.model.fast.forward import Batch, has_lean_pass
 from context_ner.model.fast.linear import round_for_speed
 from context_ner.prediction.inputs import CAPITAL, ID, LABEL, NO_LABEL, Array, Input
@@ -20,8 +20,8 @@ class Network:
     pad_id: int = 0
     marks_capitals: bool = False  # passes capitalisation as the token type
 
-    def move_to_best_device(self) -> None:
-        self.model.to(claim_device())
+    def move_to_best_device(self, trained_pieces: int = 0) -> None:
+        self.model.to(claim_device(card_gigabytes(self.model, trained_pieces)))
 
     def round_for_prediction(self) -> None:
         """Switches to bfloat16 products on a CPU that has them. Training is then impossible."""

@@ -38,7 +38,9 @@ class ReadyModel:
         self.encoder.round_for_prediction()
         self.is_packed = self.encoder.frame.is_packed
         self.decoding = "merged" if self.is_packed else "joined"  # what each kind was scored with
-        self.is_ours = self.is_packed or _has_training_record(self.encoder)
+        # Training writes this key, which comes with any download. Version 0.1 left only its record.
+        is_marked = hasattr(self.encoder.model.config, "packed_inputs")
+        self.is_ours = is_marked or _has_training_record(self.encoder)
         self.encoder.marks_capitals &= self.is_ours  # no other model was trained with them
         # BIOES has two labels for each of B and I.
         tags = [to_bio(label) for label in self.encoder.labels]

@@ -35,7 +35,7 @@ def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) ->
     model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32)
     model.classifier.bias.data[0] = 10  # nearly every word is O, which is the cheapest to store
     network = Network(model)
-    network.move_to_best_device()
+    network.move_to_best_device(length * batch_size)
     length = min(length, config.max_position_embeddings - 2)
     count = max(1, pieces_per_pass(model) // 2 // length)
     rows = np.zeros((length - 2, 3), dtype=np.int64)

@@ -14,6 +14,15 @@ BASE_SIZE = {"num_hidden_layers": 12, "hidden_size": 768, "vocab_size": 30_000}
 KNOWN_SIZES = {
     "sentence-transformers/all-MiniLM-L6-v2": {"num_hidden_layers": 6, "hidden_size": 384}
 }
+ENGLISH_ONLY = re.compile(
+    r"(sentence-transformers|google-bert|dslim|distilbert|FacebookAI)/"
+    r"(all-MiniLM-.*|(distil)?(bert|roberta)-(base|large)(-(un)?cased|-NER)?)"
+)
+
+
+def is_for_english(source: str) -> bool:
+    """As far as its name tells. The models of the defaults and the shipped studies all are."""
+    return bool(ENGLISH_ONLY.fullmatch(source.partition("@")[0]))
 
 
 def name_and_revision(source: str) -> tuple[str, str | None]:

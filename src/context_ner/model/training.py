@@ -43,7 +43,6 @@ def train(
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents))
     encoder.set_packing(recipe.packed)
-    encoder.move_to_best_device()
     words = {token for d in documents for s in d.sentences for token in s.tokens}
     inputs: list[Input] = []
     is_nameless: list[bool] = []
@@ -60,6 +59,7 @@ def train(
             if not nameless or thinning.random() < recipe.nameless_share
         ]
         batches += make_batches(drawn, recipe, rng)
+    encoder.move_to_best_device(recipe.batch_size * max(len(item.rows) for item in inputs))
     log.info(
         f"training on {encoder.model.device}: {len(batches)} steps over {len(inputs)} "
         f"inputs, of which {sum(item.truncated for item in inputs)} are truncated"

@@ -11,6 +11,7 @@ from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import UserError
 from context_ner.evaluation.bootstrap import Bootstrap, Cell, books_tested
+from context_ner.evaluation.learning import FAILED, why_it_failed
 from context_ner.files.tables import read_table
 from context_ner.report.results import find_results
 from context_ner.report.verdicts import verdict_of
@@ -48,6 +49,11 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
         )
     if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
         raise UserError("A and B are the same. Name a method of each, as in STUDY,bm25 STUDY,none.")
+    failures = dict.fromkeys(
+        f"{side.folder}: {FAILED} {why}\n\n"
+        for side, table in zip((a, b), counts, strict=True)
+        if (why := why_it_failed(table))
+    )
     rows = []
     for left, right in pairs:
         f1, other_f1 = ours.mean(left), theirs.mean(right)
@@ -60,7 +66,7 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
                 "F1 of B": f"{other_f1[0]:.2f}",
                 "A − B": signed(alone.effect),
                 "95% interval": bounds(alone),
-                "Verdict": VERDICTS[verdict_of(adjusted)],
+                "Verdict": "no verdict" if failures else VERDICTS[verdict_of(adjusted)],
             }
         )
     books = f"{ours.books} test book{'s' * (ours.books > 1)}"
@@ -70,7 +76,7 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     else:
         notes.append("The verdict holds only if you chose this pair before seeing the scores.")
     table = pd.DataFrame(rows).to_string(index=False)
-    return f"A: {a.folder}\nB: {b.folder}\n\n{table}\n\n{' '.join(notes)}"
+    return f"{''.join(failures)}A: {a.folder}\nB: {b.folder}\n\n{table}\n\n{' '.join(notes)}"
 
 
 def _parse(argument: str) -> Side:

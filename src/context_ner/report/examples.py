@@ -1,17 +1,27 @@
 """Sentences that context fixed or broke, for the same model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
-from context_ner.corpus.documents import Document
+from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.tags import find_entities
 from context_ner.prediction.tagger import Prediction
 
 SHOWN = 5
-MOST_WORDS = 80  # of a retrieved sentence
+# A report is made to be sent on, and its corpus may be in copyright or confidential.
+WORDS_QUOTED = 15  # of a sentence
+RETRIEVED_QUOTED = 2
+MOST_WORDS = 600
+MOST_OF_A_DOCUMENT = 0.15
+QUOTING = (
+    f"They quote at most {WORDS_QUOTED} words of a sentence, {RETRIEVED_QUOTED} of its retrieved "
+    f"sentences, {MOST_OF_A_DOCUMENT:.0%} of a document and {MOST_WORDS} words in all."
+)
 
 Marked = list[tuple[str, str]]  # runs of text, each with its type or ""
+Allowance = dict[str, float]  # the words that may still be quoted, by document
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Example:
     alone: Marked
     with_context: Marked
     retrieved: list[tuple[int, str]]  # each with its distance, which is negative if it is earlier
+    unquoted: int  # further retrieved sentences
 
 
 @dataclass(frozen=True)
@@ -29,8 +40,12 @@ class Examples:
     shown: list[Example]
 
 
+def allowance_for(documents: Iterable[Document]) -> Allowance:
+    return {book.name: MOST_OF_A_DOCUMENT * len(tokens_of(book)) for book in documents}
+
+
 def find_examples(
-    predictions: Iterable[Prediction], k: int, documents: Sequence[Document]
+    predictions: Iterable[Prediction], k: int, documents: Sequence[Document], allowance: Allowance
 ) -> dict[str, Examples]:
     """A sentence is right if all its mentions are. Those shown are drawn at random."""
     by_name = {document.name: document for document in documents}
@@ -44,27 +59,48 @@ def find_examples(
             if was_right != is_right:
                 found["fixed" if is_right else "broke"].append((before, after))
     return {
-        kind: Examples(
-            len(pairs),
-            [
-                _example(by_name[before.document], before, after)
-                for before, after in Random(0).sample(pairs, min(SHOWN, len(pairs)))
-            ],
-        )
+        kind: Examples(len(pairs), list(islice(_affordable(pairs, by_name, allowance), SHOWN)))
         for kind, pairs in found.items()
         if pairs
     }
 
 
+def _affordable(
+    pairs: list[tuple[Prediction, Prediction]], books: Mapping[str, Document], allowance: Allowance
+) -> Iterator[Example]:
+    share = MOST_WORDS // 4  # two kinds of example, for a heuristic and for an oracle
+    for before, after in Random(0).sample(pairs, len(pairs)):
+        book = books[after.document]
+        quoted = [book.sentences[n] for n in (after.sentence, *after.context[:RETRIEVED_QUOTED])]
+        words = sum(min(len(sentence.tokens), WORDS_QUOTED) for sentence in quoted)
+        if words <= min(share, allowance[book.name]):
+            share -= words
+            allowance[book.name] -= words
+            yield _example(book, before, after)
+
+
 def _example(document: Document, before: Prediction, after: Prediction) -> Example:
-    sentence = document.sentences[after.sentence]
+    tokens = document.sentences[after.sentence].tokens
+    changed = next(
+        n for n, (a, b) in enumerate(zip(before.tags, after.tags, strict=True)) if a != b
+    )
     retrieved = []
-    for other in after.context:
+    for other in after.context[:RETRIEVED_QUOTED]:
         words = document.sentences[other].tokens
-        text = " ".join(words[:MOST_WORDS]) + " …" * (len(words) > MOST_WORDS)
+        shared = words.index(tokens[changed]) if tokens[changed] in words else 0
+        [(text, _)] = _excerpt(words, ("O",) * len(words), shared)
         retrieved.append((other - after.sentence, text))
-    alone, with_context = (_mark(sentence.tokens, p.tags) for p in (before, after))
-    return Example(document.name, after.sentence, alone, with_context, retrieved)
+    alone, with_context = (_excerpt(tokens, p.tags, changed) for p in (before, after))
+    unquoted = len(after.context) - len(retrieved)
+    return Example(document.name, after.sentence, alone, with_context, retrieved, unquoted)
+
+
+def _excerpt(tokens: Sequence[str], tags: Sequence[str], around: int) -> Marked:
+    start = max(0, min(around - WORDS_QUOTED // 2, len(tokens) - WORDS_QUOTED))
+    end = start + WORDS_QUOTED
+    left, right = int(start > 0), int(end < len(tokens))
+    words = ["…"] * left + [*tokens[start:end]] + ["…"] * right
+    return _mark(words, ["O"] * left + [*tags[start:end]] + ["O"] * right)
 
 
 def _mark(tokens: Sequence[str], tags: Sequence[str]) -> Marked:

@@ -18,7 +18,15 @@ from context_ner.files.tables import CELL, write_table
 from context_ner.report.figures.stored import draw_stored
 from context_ner.report.figures.style import save
 from context_ner.report.page import write_report
-from context_ner.report.results import ENCODER, SETTINGS, Results, find_results, read_results
+from context_ner.report.results import (
+    ENCODER,
+    NOTICES,
+    NOTICES_FILE,
+    SETTINGS,
+    Results,
+    find_results,
+    read_results,
+)
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 from context_ner.study import grid
 from context_ner.study.config import Study
@@ -27,6 +35,7 @@ log = logging.getLogger(__name__)
 
 # They change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror"}
+MAY_DIFFER |= {"correction"}  # the tags that it gave are compared
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
 MODELS = "provenance/models.csv"
@@ -161,13 +170,14 @@ def _join(parts: Sequence[Results]) -> Results:
             tables[name] = table.sort_values(order, ignore_index=True)
     folds = sorted({fold for part in parts for fold in part.study.folds_to_run})
     runs = sorted({run for part in parts for run in part.study.runs_to_make})
+    notices = dict.fromkeys(notice for part in parts for notice in part.notices)
     lacks_folds = len(folds) < first.study.folds and not first.study.test_corpus
     made = {
         "only_folds": folds if lacks_folds else [],
         "runs": runs[-1] + 1,
         "only_runs": runs if len(runs) <= runs[-1] else [],
     }
-    return Results(first.study.model_copy(update=made), tables)
+    return Results(first.study.model_copy(update=made), tables, list(notices))
 
 
 def _write_provenance(
@@ -176,6 +186,7 @@ def _write_provenance(
     """Each run of each fold keeps the package versions of the machine that ran it."""
     settings = merged.study.model_dump(exclude={"mirror"})
     write_text(out / SETTINGS, yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))
+    NOTICES.write(out / NOTICES_FILE, list(merged.notices))
     if models := [pd.read_csv(f / MODELS, dtype=str) for f in folders if (f / MODELS).is_file()]:
         write_table(out / MODELS, pd.concat(models).sort_values(["model", "fold", "run"]))
     copies = {CHECKSUMS: [folders[0] / CHECKSUMS]}

@@ -14,11 +14,12 @@ from context_ner.evaluation.bootstrap import (
     Bootstrap,
     Cell,
 )
+from context_ner.evaluation.learning import FAILED, why_it_failed
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.files.tables import read_table, write_table
 from context_ner.report import breakdowns, claims, wording
-from context_ner.report.examples import Examples
+from context_ner.report.examples import QUOTING, Examples
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
 from context_ner.report.results import Results
@@ -45,12 +46,16 @@ def write_report(
     curves = published.curves_for(study)
     theirs = rows_by_cell(read_table(curves).assign(decoding="plain")) if curves else {}
     findings = find_all(results, bootstrap, theirs)
+    failure = why_it_failed(counts)
     featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     page = render(
         TEMPLATE,
         filters={"signed": wording.signed, "bounds": wording.bounds, "label": wording.label},
         study=study,
-        answers=list(summarise(bootstrap, findings)),
+        answers=[] if failure else list(summarise(bootstrap, findings)),
+        failure=failure and (FAILED, failure),
+        notices=results.notices,
+        quoting=QUOTING,
         books=bootstrap.books,
         folds=counts["fold"].nunique(),
         resamples=RESAMPLES,

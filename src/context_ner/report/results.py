@@ -1,6 +1,6 @@
 """A study's results as they are stored: its settings and its tables, with no text of any book."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +9,14 @@ import yaml
 
 from context_ner.bundle import REFERENCE, ROOT
 from context_ner.errors import UserError
+from context_ner.files.storage import Format
 from context_ner.files.tables import read_table
 from context_ner.study import grid, published
 from context_ner.study.config import Study, parse_config
 
 SETTINGS = "provenance/config.yaml"
+NOTICES_FILE = "provenance/notices.json"
+NOTICES = Format("notices", 1, list[str])
 ENCODER = "the encoder"  # its entry among the versions of the packages
 TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths")
 
@@ -22,6 +25,7 @@ TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths")
 class Results:
     study: Study
     tables: Mapping[str, pd.DataFrame]  # `metrics` and `counts`, and the other TABLES that it has
+    notices: Sequence[str] = ()  # what a reader must know of its tags and settings
 
 
 def find_results(name: str) -> Path:
@@ -43,7 +47,8 @@ def read_results(folder: Path) -> Results:
         raise UserError(f"{folder} has no {lacking[0]}. Run that study to its end first.")
     files = {name: folder / f"{name}.csv" for name in TABLES}
     tables = {name: read_table(file) for name, file in files.items() if file.is_file()}
-    return Results(read_settings(folder), tables)
+    notices = NOTICES.read(file) if (file := folder / NOTICES_FILE).is_file() else []
+    return Results(read_settings(folder), tables, notices)
 
 
 def read_settings(folder: Path) -> Study:

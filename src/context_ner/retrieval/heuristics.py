@@ -40,6 +40,7 @@ class Heuristic:
     kind: Literal["baseline", "local", "global", "guided", "own"]
     is_random: bool = False  # ranks again for each run
     needs_pos: bool = False
+    needs_capitals: bool = False  # it knows names by them
     is_scored: bool = False  # the oracle's ties keep this ranking, not the document's order
     k_step: int = 1
     is_grouped: bool = False  # at full depth, the sentences of a group share one packed input
@@ -160,10 +161,10 @@ HEURISTICS = {
     "bm25": Heuristic(bm25, "global", is_scored=True),
     "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
     "passage": Heuristic(passage, "local", is_grouped=True),
-    "concordance": Heuristic(concordance, "global", is_grouped=True),
+    "concordance": Heuristic(concordance, "global", needs_capitals=True, is_grouped=True),
     # These two propose candidates, among which guided_retrieval.py chooses at prediction.
-    "names": Heuristic(names, "guided", is_scored=True),
-    "reranker": Heuristic(reranker, "guided", is_scored=True),
+    "names": Heuristic(names, "guided", needs_capitals=True, is_scored=True),
+    "reranker": Heuristic(reranker, "guided", needs_capitals=True, is_scored=True),
 }
 
 

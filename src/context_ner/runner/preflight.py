@@ -1,5 +1,6 @@
 """Checks a study against the files that it names, before any job starts."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from context_ner.corpus import checks, sources
@@ -11,10 +12,19 @@ from context_ner.correction.inspection import read_checked
 from context_ner.errors import UserError, warn
 from context_ner.retrieval.plugins import check_plugin
 from context_ner.runner.workload import Workload
+from context_ner.study import suitability
 from context_ner.study.config import Study
+from context_ner.study.fitting import Fitted, fit_to_corpus
 
 
-def check_inputs(study: Study) -> Workload:
+@dataclass(frozen=True)
+class Checked:
+    fitted: Fitted
+    workload: Workload
+    why_no_nouns: str | None = None
+
+
+def check_inputs(study: Study) -> Checked:
     paths = study.model_dump(include={"corpus", "test_corpus", "encoder"})
     for key, value in (paths | {"correction.model": study.correction.model}).items():
         if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
@@ -24,29 +34,34 @@ def check_inputs(study: Study) -> Workload:
         check_plugin(name)
     if study.corpus in sources.PUBLIC_CORPORA:
         _check_enough_documents(study, len(sources.pinned_files(study.corpus, "texts")))
-        return Workload(study, sentences=12_575, words=213_033)
+        return Checked(Fitted(study), Workload(study, sentences=12_575, words=213_033))
     documents, renamed = _read_local(study, study.corpus), study.correction.types
     tested = _read_local(study, study.test_corpus) if study.test_corpus else []
     _check_enough_documents(study, len(documents))
+    suitability.check_rules_fit(study, books := documents + tested)
     if study.test_corpus:
         _check_names_differ(study, documents, tested)
         warn(*checks.unlearnt_types(documents, tested, renamed))
     elif study.trains:
         warn(*checks.rare_types(documents, study.folds, renamed))
-    warn(*checks.repeated_documents(books := documents + tested))
-    warn(*checks.idle_renamings(books, renamed))
+    warn(*checks.repeated_documents(books), *checks.idle_renamings(books, renamed))
+    fitted = fit_to_corpus(study, documents, tested)
+    fitted = replace(fitted, notices=[*fitted.notices, *suitability.encoder_notices(study, books)])
+    warn(*fitted.notices)
     sentences = [sentence for document in books for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)
-    return Workload(study, len(sentences), words, sum(len(book.sentences) for book in tested))
+    sizes = len(sentences), words, sum(len(book.sentences) for book in tested)
+    return Checked(fitted, Workload(fitted.study, *sizes), suitability.why_nouns_are_unknown(books))
 
 
 def _read_local(study: Study, corpus: str) -> list[Document]:
     documents = read_checked(local_path(corpus), study.join_chapters, study.reading.options)
     lists = sources.character_lists(local_path(corpus), study.join_chapters)
-    types = sorted({kind for d in documents for kind in checks.types_in(d, study.correction.types)})
+    renamed = study.correction.form.types
+    types = sorted({kind for document in documents for kind in checks.types_in(document, renamed)})
     if types and PERSON not in types and (lists or study.correction.model):
         warn(
-            f"the correction rules tag persons as {PERSON}, but the corpus has only "
+            f"a review would propose persons as {PERSON}, but the corpus has only "
             f"{', '.join(types)}. If one of those means a person, map it in correction.types."
         )
     return documents

@@ -19,7 +19,8 @@ from pydantic_core import ErrorDetails
 
 from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.sources import DEMO, PUBLIC_CORPORA
-from context_ner.correction.normalisation import FORM_RULES, Form
+from context_ner.correction.book import PERSON
+from context_ner.correction.normalisation import FORM_RULES, GARBLED_TEXT, Form
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.model.recipe import Recipe
@@ -28,6 +29,7 @@ from context_ner.retrieval.plugins import PLUGIN_PATTERN
 
 BASELINE = "none"
 DECODINGS = ("plain", "valid_path", "pooled", "joined", "merged")
+DEMO_RULES = [*FORM_RULES, "untagged_character"]
 
 Item = TypeVar("Item")
 
@@ -92,8 +94,15 @@ class CorrectionSettings(Section):
     focus: Distinct[TypeName] = []
 
     @property
+    def has_rules(self) -> bool:
+        """Whether any entity is changed with no review."""
+        return not RULES.keys().isdisjoint(self.apply)
+
+    @property
     def form(self) -> Form:
-        return Form([rule for rule in FORM_RULES if rule in self.apply], self.types)
+        """Of a corpus that is being corrected: the rules know persons as PER."""
+        rules = [rule for rule in FORM_RULES if rule in self.apply]
+        return Form(rules, {"PERSON": PERSON} | self.types)
 
 
 class Training(Section):
@@ -184,6 +193,15 @@ class Study(Section):
         is_the_demo = config.get("study") == config.get("corpus") == DEMO
         is_unset = config.get("only_folds", []) is None
         return {**config, "only_folds": [0] * is_the_demo} if is_unset else config
+
+    @model_validator(mode="before")
+    @classmethod
+    def _correct_only_the_demo(cls, config: dict[str, Any]) -> dict[str, Any]:
+        correction = config.get("correction")
+        if not isinstance(correction, dict) or correction.get("apply", []) is not None:
+            return config
+        rules = DEMO_RULES if config.get("corpus") == DEMO else [GARBLED_TEXT]
+        return {**config, "correction": {**correction, "apply": rules}}
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:

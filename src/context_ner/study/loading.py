@@ -1,7 +1,8 @@
 """Makes a study of the defaults and what the user gave Snakemake."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,17 +22,23 @@ def read_study(config: Mapping[str, Any], command_line: Any = None) -> Study:
     check_config_file(defaults := ROOT / "config.yaml")
     settings = yaml.safe_load(defaults.read_bytes())
     update_config(settings, config)
+    arguments = getattr(command_line, "config_args", None) or ()
+    for key, value in _as_in_a_file(arguments):
+        update_config(settings, {key: value})
     # Merging would add config.yaml's types to a file that sets all of its corpus.
     if given.keys() >= {"corpus", "test_corpus", "join_chapters", "reading"}:
         with suppress(KeyError, TypeError):
             settings["correction"]["types"] = given["correction"]["types"]
     study = parse_config(settings)
-    _check_arguments(getattr(command_line, "config_args", None) or (), study.model_dump())
+    _check_arguments(arguments, study.model_dump())
     return study
 
 
 def check_files(given: Sequence[Path]) -> bool:
     """Checks those of --configfile, and returns whether the working folder has a config.yaml."""
+    for names in ("--config", "-C"), ("--configfile", "--configfiles"):
+        if sum(argument.partition("=")[0] in names for argument in sys.argv) > 1:
+            raise UserError(f"Snakemake keeps only the last {names[0]}. Give all after one.")
     has_own = Path("config.yaml").is_file()
     for file in [*given, *[Path("config.yaml")] * has_own]:
         check_config_file(Path(file))
@@ -39,6 +46,14 @@ def check_files(given: Sequence[Path]) -> bool:
     if not (given or has_own) and (found := sorted(Path().glob("[Cc]onfig.y*ml*"))):
         raise UserError(f"{found[0]} is not read. Rename it to config.yaml.")
     return has_own
+
+
+def _as_in_a_file(arguments: Iterable[str]) -> Iterator[tuple[str, object]]:
+    """In --config, Snakemake reads `null` as text, and so all that stands in brackets."""
+    for key, _, typed in (argument.partition("=") for argument in arguments):
+        with suppress(yaml.YAMLError):  # it stays text, which the setting will refuse
+            if isinstance(value := yaml.safe_load(typed), dict | list | None):
+                yield key, value
 
 
 def _check_arguments(arguments: Iterable[str], study: Mapping[str, object]) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from pathlib import Path
 
 import regex
@@ -31,8 +31,15 @@ def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
 
 def read_aliases(path: Path, names: Container[str], drafted: Mapping[str, str]) -> dict[str, str]:
     """The character of each name. A name that the file does not list keeps its drafted one."""
+
+    def is_a_row(cells: Collection[str]) -> bool:
+        return (
+            any(normalise_typography(unguard(cell)) in names for cell in cells)
+            and len(list(filter(None, cells))) > 1
+        )
+
     chosen: dict[str, tuple[str, str]] = {}
-    for where, row in read_spreadsheet(path, ("alias", "character")):
+    for where, row in read_spreadsheet(path, ("alias", "character"), is_a_row):
         alias, character = (unguard(row.get(column, "")) for column in ("alias", "character"))
         alias = normalise_typography(alias)
         if NOT_IN_XML.search(character):

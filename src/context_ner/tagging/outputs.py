@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from context_ner.corpus.conll import write_conll
-from context_ner.errors import UserError
+from context_ner.errors import UserError, writing
 from context_ner.files.storage import Format, checksum
 from context_ner.tagging import tables
 from context_ner.tagging.aliases import write_aliases
@@ -97,18 +97,19 @@ class Outputs:
             if suffix != RECORD
         }
         shutil.rmtree(self._scratch, ignore_errors=True)
-        self._scratch.mkdir()
-        try:
-            for suffix, write in writers.items():
-                write(self._scratch / f"book{suffix}", book)
-                checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
-            stored = replace(_with_text(book, ""), title=readable(book.title))
-            RECORDS.write(self._scratch / f"book{RECORD}", Record(book.text, stored, checksums))
-            # The record goes first, so that it vouches for whatever a kill leaves.
-            for suffix in (RECORD, *writers):
-                (self._scratch / f"book{suffix}").replace(self.paths[suffix])
-        finally:
-            shutil.rmtree(self._scratch)
+        with writing(self.paths[RECORD]):
+            self._scratch.mkdir()
+            try:
+                for suffix, write in writers.items():
+                    write(self._scratch / f"book{suffix}", book)
+                    checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
+                stored = replace(_with_text(book, ""), title=readable(book.title))
+                RECORDS.write(self._scratch / f"book{RECORD}", Record(book.text, stored, checksums))
+                # The record goes first, so that it vouches for whatever a kill leaves.
+                for suffix in (RECORD, *writers):
+                    (self._scratch / f"book{suffix}").replace(self.paths[suffix])
+            finally:
+                shutil.rmtree(self._scratch)
         return book
 
 

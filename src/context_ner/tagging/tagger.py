@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from context_ner.corpus.capitals import lacks_capitals
+from context_ner.corpus.english import is_foreign
 from context_ner.errors import UserError
 from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
@@ -62,6 +64,9 @@ class BookTagger:
         text: list[Words] = []
         found: list[Found] = []
         predict, decoding = self._method
+        _warn_unless_cased_english(
+            [book.tokens(s) for spans in book.documents for s in spans], title
+        )
         for document in book.documents:
             words = plain_spelling([book.tokens(spans) for spans in document])
             entities = find_entities_in(words, predict, decoding, not self._model_spans)
@@ -97,3 +102,16 @@ class BookTagger:
         if self._read_all:
             return partial(model.predict, heuristic="none"), model.decoding
         return partial(model.predict_from_a_sample, sample=read_until_sure), model.decoding
+
+
+def _warn_unless_cased_english(text: list[Words], title: str) -> None:
+    if is_foreign(token for words in text for token in words):
+        log.warning(
+            f"Warning: {title} is not all English. The default model, and the rules for tokens, "
+            "titles and characters, know no other language: check the cast in the aliases file."
+        )
+    elif lacks_capitals(text):
+        log.warning(
+            f"Warning: most sentences of {title} have no capital. The default model and the rules "
+            "for characters know names by their capitals, and will miss most of them."
+        )

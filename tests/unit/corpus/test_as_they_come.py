@@ -8,6 +8,7 @@ import pytest
 from builders import LABELS
 
 from context_ner.corpus.checks import long_sentences
+from context_ner.corpus.conll import write_conll
 from context_ner.corpus.options import Reading
 from context_ner.corpus.reading import describe, read_corpus
 from context_ner.corpus.sentences import split_sentences
@@ -40,6 +41,10 @@ def read(tmp_path):
         (LAYERS, {"tag_column": "4"}),
         (HIPE, {"tag_column": "NE"}),
         ("id word tag\n7 Orla B-PER\n8 left O\n", {"token_column": "word", "tag_column": "tag"}),
+        ("Orla\t0\t4\tB-PER\nleft\t5\t9\tO\n", {}),
+        ("0\t4\tOrla\tB-PER\n5\t9\tleft\tO\n", {}),
+        ("Orla\tOrla\tB-PER\nleft\tleave\tO\n", {}),
+        ("\twords\tlabels\n0\tOrla\tB-PER\n1\tleft\tO\n", {}),
         ("Orla 1\nleft 0\n", {"tag_names": ("O", "B-PER")}),
         ('{"id": "0", "tokens": ["Orla", "left"], "ner_tags": ["B-PER", "O"]}\n\n', {}),
         ('{"tokens": ["Orla", "left"], "ner_tags": [1, 0]}', {"tag_names": ("O", "B-PER")}),
@@ -84,6 +89,67 @@ def test_what_is_unclear_is_refused_once_with_its_cause(read, text, message):
     with pytest.raises(UserError, match=re.escape(message)) as refusal:
         read(text)
     assert "\n" not in str(refusal.value)
+
+
+def sentences_of(books):
+    return [[" ".join(s.tokens) for s in split_sentences(book).sentences] for book in books]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "sentence_id words labels,0 Orla B-PER,0 ! O,0 Go O,1 Vell B-LOC",
+        "word tag Sent,Orla B-PER a,! O a,Go O a,Vell B-LOC b",
+        "7 Orla B-PER,7 ! O,7 Go O,8 Vell B-LOC",
+        "s7 Orla B-PER,s7 ! O,s7 Go O,s8 Vell B-LOC",
+        "1 Orla B-PER,2 ! O,3 Go O,1 Vell B-LOC",
+    ],
+)
+def test_a_column_of_ids_marks_sentences(read, rows):
+    text = rows.replace(" ", "\t").replace(",", "\n")
+    assert sentences_of(read(text)) == [["Orla ! Go", "Vell"]]
+
+
+def test_a_column_of_ids_marks_documents(read):
+    books = read("doc_id sentence_id token tag\na 0 Orla B-PER\nb 0 Vell B-LOC\nb 1 Go O\n")
+    assert sentences_of(books) == [["Orla"], ["Vell", "Go"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# newdoc\nOrla\tB-PER\n!\tO\nGo\tO\n\n# newdoc\nVell\tB-LOC\n\nSo\tO\n",
+        "# sent_id = 1\nOrla\tB-PER\n!\tO\nGo\tO\n",
+        '{"doc_id": 1, "tokens": ["Orla", "!", "Go"], "tags": ["O", "O", "O"]}\n'
+        + '{"doc_id": 2, "tokens": ["So"], "tags": ["O"]}\n' * 2,
+    ],
+)
+def test_a_document_of_one_marked_sentence_stays_one_through_a_study(read, tmp_path, text):
+    write_conll(copy := tmp_path / "corrected.conll", first := read(text)[0])
+    assert sentences_of([first, *read_corpus(copy)]) == [["Orla ! Go"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "entities"),
+    [
+        ("Orla B-PER\nde M-PER\nVell E-PER\n", {"PER": 1}),
+        ("Orla B\nFinch I\n", {"ENTITY": 1}),
+        ("Orla S\nand O\nTam B\nde M\nVell E\n", {"ENTITY": 2}),
+        ('{"tokens": ["Orla", "Finch", "left"], "tags": ["B", "I", "O"]}', {"ENTITY": 1}),
+    ],
+)
+def test_tags_may_have_a_middle_or_no_type(read, text, entities):
+    assert describe(read(text))["entities"] == entities
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".conll2003", ".conll.txt", ".bmes"])
+def test_a_folder_of_splits_is_read_without_what_lies_beside_them(tmp_path, suffix):
+    for name in ("train", "dev", "test"):
+        (tmp_path / f"{name}{suffix}").write_text("# a note\nOrla B-PER _\nleft O _\n")
+    (tmp_path / "README.txt").write_text("Tagged in May.\nSee the paper.\n")
+    (tmp_path / "labels.txt").write_text("O\nB-PER\n")
+    (tmp_path / "info.json").write_text("{}")
+    assert describe(read_corpus(tmp_path))["entities"] == {"PER": 3}
 
 
 def test_a_long_list_of_errors_is_cut_short(read):

@@ -1,61 +1,17 @@
 import os
 import shutil
-import subprocess
 from random import Random
 
 import openpyxl
 import pytest
-from builders import document, marked, read_csv, save_as_a_spreadsheet_would
+from builders import document, save_as_a_spreadsheet_would
+from reviewing import TEXT, Review, save_with_libreoffice
 
-from context_ner.corpus.conll import write_conll
 from context_ner.corpus.tags import Entity
 from context_ner.correction.anchors import Places
 from context_ner.correction.book import Book
 from context_ner.correction.decisions import find_sheets, read_decisions
-from context_ner.correction.evidence import Evidence
-from context_ner.correction.normalisation import Form
-from context_ner.correction.pipeline import correct, ranked_questions
-from context_ner.correction.questions import QUESTIONS, ask_questions
-from context_ner.correction.sheets import write_sheet
-from context_ner.correction.workbook import write_workbook
 from context_ner.errors import UserError
-
-TEXT = "one day old Tam saw Vell and so old Tam left it for good with a cook/B-PER"
-
-
-class Review:
-    def __init__(self, folder):
-        self.folder = folder
-        self.sheet = folder / "review/mine.csv"
-
-    def run(self, text=TEXT, apply=(), review=("untagged_capital", "uncapitalised_person")):
-        """Returns the corrected text, and keeps the rows of the next sheet."""
-        book, listed = Book(document(text)), {("Nobody",)}
-        write_conll(self.folder / "book.conll", book.document)
-        questions = self.folder / "questions.json"
-        QUESTIONS.write(questions, ask_questions(Evidence(book, listed, None), apply, review))
-        decisions = read_decisions(find_sheets(self.sheet.parent))
-        self.done = done = correct(self.folder, Form([], {}), questions, decisions)
-        write_sheet(self.folder / "sheet.csv", ranked_questions(done, ()), done.before)
-        self.rows, self.changes = read_csv(self.folder / "sheet.csv"), done.changes
-        return marked(done.after[0])
-
-    def decide(self, **decisions):
-        save_as_a_spreadsheet_would(self.sheet, self.rows, decisions)
-
-    def decide_in_a_workbook(self, *decisions, types=("PER", "LOC")):
-        """`decisions` are for its rows from the top, with those of single mentions."""
-        self.sheet.parent.mkdir(exist_ok=True)
-        path = self.sheet.with_suffix(".xlsx")
-        write_workbook(path, ranked_questions(self.done, ()), self.done.before, types)
-        workbook = openpyxl.load_workbook(path, rich_text=True)
-        for row, decision in enumerate(decisions, start=2):
-            workbook["Open"][f"D{row}"] = decision
-        workbook.save(path)
-        return path
-
-    def asked(self):
-        return {row["mention"] for row in self.rows}
 
 
 @pytest.fixture
@@ -74,6 +30,7 @@ def review(tmp_path):
         ("No", "old Tam"),
         ("loc", "old [Tam LOC]"),
         ("O", "old Tam"),
+        ("None", "old Tam"),
         ("PER: old  Tam", "[old Tam]"),
     ],
 )
@@ -212,9 +169,7 @@ def test_a_workbook_survives_libreoffice(review, tmp_path):
     written = review.decide_in_a_workbook("accept", None, "LOC", types=types).rename(
         tmp_path / "a.xlsx"
     )
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    convert = ["--headless", "--convert-to", "xlsx", "--outdir", review.sheet.parent, written]
-    subprocess.run(["soffice", profile, *convert], check=True, capture_output=True)
+    save_with_libreoffice([written], review.sheet.parent, tmp_path / "profile")
     assert review.run(text) == "so [=Tam\x16my] left and [=Tam\x16my LOC] came"
     workbook = openpyxl.load_workbook(review.sheet.with_name("a.xlsx"), rich_text=True)
     sheet = workbook["Open"]
@@ -227,7 +182,7 @@ def test_a_workbook_survives_libreoffice(review, tmp_path):
     assert openpyxl.load_workbook(written)["Open"].freeze_panes == "B2"
     [dropdown] = sheet.data_validations.dataValidation
     choices = workbook["Help"][dropdown.formula1.partition("!")[2].replace("$", "")]
-    assert {cell.value for (cell,) in choices} == {"accept", "reject", "O", *types}
+    assert {cell.value for (cell,) in choices} == {"accept", "reject", "none", "O", *types}
 
 
 def test_awkward_mentions_stay_text_and_can_be_decided(review):

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from transformers import BertConfig, BertModel
 
 from context_ner.model import device
 
@@ -18,7 +19,7 @@ def start_job(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     jobs = []
 
-    def start(**cards):
+    def start(needs=6, **cards):
         visible = [SimpleNamespace(uuid=name, total_memory=gb * 1e9) for name, gb in cards.items()]
         answer, reply = os.pipe()
         if not (pid := os.fork()):
@@ -27,7 +28,7 @@ def start_job(monkeypatch, tmp_path):
                 torch.cuda.device_count = visible.__len__
                 torch.cuda.get_device_properties = visible.__getitem__
                 torch.cuda.set_device = lambda index: None
-                os.write(reply, visible[device.claim_device.__wrapped__().index].uuid.encode())
+                os.write(reply, visible[device.claim_device(needs).index].uuid.encode())
                 signal.pause()
             finally:
                 os._exit(1)
@@ -46,7 +47,24 @@ def start_job(monkeypatch, tmp_path):
 
 
 def test_jobs_spread_over_the_cards_as_far_as_their_memory_goes(start_job):
-    assert [start_job(a=4, b=24, c=12).card() for _ in range(7)] == list("abcbcbb")
+    assert [start_job(a=4, b=24, c=13).card() for _ in range(6)] == list("bbcbcb")
+    assert start_job(needs=3, a=4, b=24, c=13).card() == "a"
+
+
+def test_a_job_that_fits_no_card_has_the_largest_to_itself(start_job):
+    assert start_job(needs=9, a=4, b=8).card() == "b"
+    assert start_job(needs=1, b=8).card(seconds=0.5) is None
+
+
+def test_a_job_asks_for_the_memory_that_its_encoder_needs():
+    def gigabytes(layers, width, trained_pieces):
+        size = {"hidden_size": width, "intermediate_size": 4 * width}
+        config = BertConfig(num_hidden_layers=layers, num_attention_heads=4, **size)
+        with torch.device("meta"):
+            return device.card_gigabytes(BertModel(config), trained_pieces)
+
+    assert gigabytes(6, 384, 8 * 512) < gigabytes(12, 768, 8 * 512) == 6
+    assert gigabytes(24, 1024, 0) < 5.7 + 1.5 < gigabytes(24, 1024, 2 * 256) < 11
 
 
 def test_a_job_takes_only_a_card_that_it_is_shown(start_job):

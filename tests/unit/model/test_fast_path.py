@@ -193,10 +193,16 @@ def test_bfloat16_trains_and_gives_nearly_the_same_logits(tiny_bert, inputs, mon
     exact = word_logits(encoder, inputs)
     monkeypatch.setattr(forward, "uses_bfloat16", lambda _: True)
     rounded = word_logits(encoder, inputs)
-    assert rounded.dtype == np.float32
+    assert np.mean(torch.tensor(rounded).bfloat16().float().numpy() == rounded) < 0.1
     assert 0 < np.abs(rounded - exact).mean() < 0.05 * exact.std()
     losses = fit(encoder, [inputs[:4]] * 8, Recipe(8, 4, 1e-2, "constant", False), seed=0)
     assert losses[-1] < losses[0] / 2
+
+
+def test_padding_changes_no_score_of_an_encoder_that_would_see_it(tiny_bert, inputs):
+    encoder = make_encoder(tiny_bert, "convbert")
+    alone = np.concatenate([word_logits(encoder, [item]) for item in inputs])
+    np.testing.assert_allclose(word_logits(encoder, inputs), alone, atol=1e-4)
 
 
 def test_running_out_of_memory_shrinks_the_batch(tiny_bert, inputs, monkeypatch):

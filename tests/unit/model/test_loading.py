@@ -8,11 +8,22 @@ import sys
 from pathlib import Path
 
 import pytest
+import sentencepiece
 from safetensors.torch import load_file, save_file
+from transformers import DebertaV2Config, DebertaV2Model, RobertaConfig, RobertaModel
 
 from context_ner.errors import UserError, explain
-from context_ner.model.loading import load_encoder
+from context_ner.model.inference import classify
+from context_ner.model.loading import fetch_encoder, load_encoder
+from context_ner.model.pretrained import ReadyModel
+from context_ner.prediction.inputs import build_inputs
 
+SIZE = {
+    "hidden_size": 32,
+    "intermediate_size": 64,
+    "num_attention_heads": 2,
+    "num_hidden_layers": 1,
+}
 OLD, NEW = "a" * 40, "b" * 40
 
 
@@ -42,6 +53,44 @@ def test_a_config_that_the_weights_do_not_fit_is_refused(tiny_bert, tmp_path, se
     config.write_text(json.dumps(json.loads(config.read_text()) | setting))
     with pytest.raises(UserError, match=message):
         load_encoder(str(config.parent), "encoder", ["O"])
+
+
+def test_a_tokenizer_may_come_as_a_sentencepiece_file_alone(stories, tmp_path):
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=(" ".join(s.tokens) for story in stories for s in story.sentences),
+        model_prefix=str(tmp_path / "spm"),
+        vocab_size=300,
+        control_symbols=["[CLS]", "[SEP]"],
+        minloglevel=2,
+    )
+    DebertaV2Model(DebertaV2Config(vocab_size=310, pooler_hidden_size=32, **SIZE)).save_pretrained(
+        tmp_path
+    )
+    encoder = load_encoder(str(tmp_path), "encoder", ["O"])
+    assert encoder.tokenizer.decode(encoder.split_into_pieces(["bread"]).rows[:, 0]) == "bread"
+
+
+def test_a_full_input_fits_a_roberta_with_512_positions(tiny_bert, tmp_path):
+    shutil.copytree(tiny_bert, tmp_path, dirs_exist_ok=True)
+    RobertaModel(
+        RobertaConfig(vocab_size=999, max_position_embeddings=512, **SIZE)
+    ).save_pretrained(tmp_path)
+    encoder = load_encoder(str(tmp_path), "encoder", ["O"])
+    inputs = build_inputs([encoder.split_into_pieces(["the"] * 600)], 0, (), encoder.frame)
+    assert (len(inputs[0].rows), len(classify(encoder, inputs))) == (510, 600)
+
+
+def test_our_model_is_known_without_its_training_record_and_readable_by_others(trained):
+    assert not (trained / "training.json").exists()
+    assert ReadyModel(str(trained)).is_ours
+    assert len({file.stat().st_mode for file in trained.iterdir()}) == 1
+
+
+def test_a_correction_model_must_know_persons(trained, tmp_path):
+    config = shutil.copytree(trained, tmp_path / "model") / "config.json"
+    config.write_text(config.read_text().replace("-PER", "-PERSON"))
+    with pytest.raises(UserError, match="has LOC, ORG, PERSON"):
+        fetch_encoder(str(config.parent), tmp_path / "copy", keep_head=True)
 
 
 def test_a_cached_revision_loads_without_asking_the_hub(trained, server, tmp_path):

@@ -85,3 +85,13 @@ def test_the_same_totals_of_other_types_or_mentions_are_refused(tmp_path):
     file.write_text(file.read_text().replace("PER", "LOC"))
     with pytest.raises(UserError, match="gold mentions of LOC"):
         compare(first, second)
+
+
+def test_a_model_that_did_not_learn_gets_no_verdict(tmp_path):
+    counts = made_up(GRID, noise=0.2)
+    counts.loc[counts["fold"] == 3, "correct"] /= 100
+    text = compare(f"{store(tmp_path, counts)},bm25", f"{tmp_path},none")
+    assert re.match(
+        r".*: The model did not learn\. F1 is 0\.\d in fold 3, .*training\.epochs", text
+    )
+    assert rows_of(text) == [(1, "no verdict")]

@@ -1,7 +1,9 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 import yaml
+from snakemake.cli import parse_config as parse_arguments
 from snakemake.utils import update_config
 
 from context_ner.bundle import ROOT
@@ -11,6 +13,7 @@ from context_ner.runner.preflight import check_inputs
 from context_ner.study import grid
 from context_ner.study.config import parse_config
 from context_ner.study.config_files import check_config_file
+from context_ner.study.loading import check_files, read_study
 from context_ner.study.published import design_of
 
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(20))
@@ -177,3 +180,16 @@ def test_only_the_demo_itself_runs_one_fold_by_default():
     assert study_with("{}").folds_to_run == [0]
     for changes in ("only_folds: []", "study: mine", "corpus: dekker"):
         assert study_with(changes).folds_to_run == [0, 1]
+
+
+def test_the_command_line_is_read_as_a_file_is():
+    arguments = ["correction={model: null, apply: []}", "test_corpus=null", "only_folds=~"]
+    given = SimpleNamespace(overwrite_config=parse_arguments(arguments), config_args=arguments)
+    study = read_study(given.overwrite_config, given)
+    assert (study.correction.model, study.test_corpus, study.only_folds) == (None, None, [0])
+
+
+def test_a_config_argument_that_snakemake_would_drop_is_refused(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["snakemake", "--config", "seed=1", "-C", "runs=2"])
+    with pytest.raises(UserError, match="keeps only the last --config"):
+        check_files([])

@@ -1,6 +1,8 @@
 """The aliases file, the network, and putting a book's files in place."""
 
+import errno
 import json
+import os
 from pathlib import Path
 
 import networkx as nx
@@ -53,6 +55,22 @@ def test_overwriting_keeps_and_applies_edited_aliases(aliases, tmp_path):
     for _ in range(2):
         write_outputs(BOOK, tmp_path, overwrite=True)
         assert (cast_in(tmp_path)[0][0], aliases.read_text()) == ("Miss Finch", edited)
+
+
+def test_the_header_may_be_sorted_among_the_rows(aliases, tmp_path):
+    aliases.write_text("My cast\nOrla,Miss Finch\nalias,character\nTam,Tam\n")
+    apply_aliases(aliases)
+    assert cast_in(tmp_path)[0][0] == "Miss Finch"
+
+
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS, errno.ENOSPC])
+def test_a_folder_that_cannot_be_written_gets_one_message(aliases, monkeypatch, code):
+    def fail(folder, **_):
+        raise OSError(code, os.strerror(code), str(folder))
+
+    monkeypatch.setattr(Path, "mkdir", fail)  # the tests may run as root, whom no mode stops
+    with pytest.raises(UserError, match=rf"Could not write .*story.book.json: {os.strerror(code)}"):
+        apply_aliases(aliases)
 
 
 def test_a_wrong_row_is_named(aliases, caplog):

@@ -197,3 +197,24 @@ def test_overwrite_replaces_outputs_but_no_file_to_tag(novel, model, tmp_path):
 def test_a_file_whose_name_is_not_utf8_is_tagged(novel, model, tmp_path):
     tag(novel.rename(tmp_path / os.fsdecode(b"caf\xe9.txt")), tmp_path / "out", model)
     assert "<title>caf\ufffd</title>" in next((tmp_path / "out").glob("*.html")).read_text()
+
+
+@pytest.mark.parametrize("part", ["a", "1.", "a-"])
+def test_a_huge_token_is_refused_with_its_line(model, part):
+    with pytest.raises(UserError, match="book:2: a token is over the limit"):
+        BookTagger(model).tag_text(f"Orla left.\nSo {part * 10_000_000} said.")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "Alors Orla porta à Vell le pain que la voisine avait cuit pour son frère.",
+            "not all Eng",
+        ),
+        ("and so orla went to vell.", "have no capital"),
+    ],
+)
+def test_a_text_that_the_rules_are_not_for_is_warned_of(model, caplog, text, cause):
+    BookTagger(model).tag_text(text)
+    assert cause in caplog.text

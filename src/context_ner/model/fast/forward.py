@@ -65,7 +65,9 @@ def compute_logits(
     with torch.autocast(device.type, torch.bfloat16) if rounds else nullcontext():
         with _seeded(seed) if model.training else nullcontext():
             if not has_lean_pass(model) or _has_hooks(model):
-                stock = model(**inputs, attention_mask=batch.is_real.long())
+                head = model.classifier
+                with head.register_forward_hook(_in_float32) if rounds else nullcontext():
+                    stock = model(**inputs, attention_mask=batch.is_real.long())
                 return _select(stock.logits, only_at).float()
             hidden = model.base_model.embeddings(**inputs)
         # transformers would wait for the GPU here, to learn whether it may leave the mask out.
@@ -77,6 +79,11 @@ def compute_logits(
     # In full precision, because logits in bfloat16 would often tie.
     logits: Tensor = model.classifier(lean.drop(model.dropout, hidden.float()))
     return logits
+
+
+def _in_float32(head: nn.Module, inputs: tuple[Tensor, ...], _rounded: Tensor) -> Tensor:
+    with torch.autocast(inputs[0].device.type, enabled=False):
+        return cast(Tensor, head.forward(inputs[0].float()))
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import ftfy
@@ -111,12 +110,12 @@ def _tokens_by_paragraph(text: str, paragraphs: Sequence[Span], source: str) -> 
     found = []
     room = MAX_DOCUMENT_TOKENS
     for paragraph in paragraphs:
-        tokens = list(islice(find_tokens(text, paragraph), room + 1))
-        if (room := room - len(tokens)) < 0:
-            raise UserError(f"{source}:{line_after(text[: tokens[-1][0]])}: {LONG_DOCUMENT}")
-        for start, end in tokens:
-            if end - start > MAX_TOKEN_CHARACTERS:
-                raise UserError(f"{source}:{line_after(text[:start])}: {LONG_TOKEN}")
+        tokens = []
+        for start, end in find_tokens(text, paragraph):
+            if (room := room - 1) < 0 or end - start > MAX_TOKEN_CHARACTERS:
+                cause = LONG_DOCUMENT if room < 0 else LONG_TOKEN
+                raise UserError(f"{source}:{line_after(text[:start])}: {cause}")
+            tokens.append((start, end))
         found.append(tokens)
     return found
 

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 import regex
 
 from context_ner.corpus.english import ABBREVIATED_TITLES, FUNCTION_WORDS
+from context_ner.files.text import MAX_TOKEN_CHARACTERS
 from context_ner.names.given_names import is_given_name
 from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, is_title
 from context_ner.tagging.reading.lines import Span
@@ -28,15 +29,17 @@ _MARK = rf"""
       [\[{{] (?:(?i:pg?|page)\.?\s*)? (?:\d{{1,4}}|[ivxlc]{{1,8}}|[A-Z*†‡]) [\]}}]
     | [{_RAISED}†‡]++ | _{{1,2}}(?!_) | \*{{1,2}}(?!\*)
 """
+_MOST = MAX_TOKEN_CHARACTERS  # repeats of a group; each takes memory, and more are refused anyway
 TOKEN = regex.compile(
     rf"""
       (?=\p{{Lu}})(?:{_ABBREVIATIONS}|{_ABBREVIATIONS.upper()})\.
-    | (?:\p{{L}}\.){{2,}} | (?!I)\p{{Lu}}\.(?!\.)
+    | (?:\p{{L}}\.){{2,{_MOST}}} | (?!I)\p{{Lu}}\.(?!\.)
     | I\.(?=\s+{_NO_FUNCTION_WORD}\p{{Lu}})(?<=\b{_NO_FUNCTION_WORD}\p{{Lu}}\p{{L}}*\.?\s+I\.)
     | (?:Nos?|pp?|[Vv]ol)\.(?=\s*\d)
-    | \d+(?:[.,:]\d+)++(?!{_LETTER})
+    | \d+(?:[.,:]\d+){{1,{_MOST}}}+(?!{_LETTER})
     | (?<=\S){_CLITIC}
-    | {_LETTER}(?:(?!{_CLITIC})(?:{_WRAPPED}|[{APOSTROPHES}\p{{Cf}}{HYPHENS}])?{_LETTER})*+
+    | {_LETTER}
+      (?:(?!{_CLITIC})(?:{_WRAPPED}|[{APOSTROPHES}\p{{Cf}}{HYPHENS}])?{_LETTER}){{0,{_MOST}}}+
     | (?:{_MARK})(*SKIP)(*FAIL)
     | -{{2,}} | \.{{2,}} | `` | '' | _+ | \*+
     | (?![\s\p{{Cc}}\p{{Cf}}])\X

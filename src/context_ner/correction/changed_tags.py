@@ -1,0 +1,27 @@
+"""How many gold tags a correction changed, and on which side of the split."""
+
+from collections.abc import Collection, Mapping
+
+from context_ner.corpus.tags import in_iob2
+from context_ner.correction.book import Book
+from context_ner.files.storage import Format
+
+CHANGED_TAGS = Format("changed tags", 1, dict[str, int])  # by document
+
+
+def count_changed_tags(before: Book, after: Book) -> int:
+    sentences = zip(before.document.sentences, after.document.sentences, strict=True)
+    pairs = (zip(in_iob2(old.tags), in_iob2(new.tags), strict=True) for old, new in sentences)
+    return sum(old != new for tags in pairs for old, new in tags)
+
+
+def describe_changes(
+    changed: Mapping[str, int], trained: Collection[str] = (), tested: Collection[str] = ()
+) -> str:
+    total = sum(changed.values())
+    text = f"Correction changed {total:,} gold tag{'s' * (total != 1)}"
+    if not tested:
+        return f"{text}."
+    in_training, in_test = (sum(changed[name] for name in part) for part in (trained, tested))
+    both = " Cross-validation uses documents as both." * (not set(trained).isdisjoint(tested))
+    return f"{text}: {in_training:,} in training text and {in_test:,} in test text.{both}"

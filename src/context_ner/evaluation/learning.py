@@ -1,0 +1,30 @@
+"""Notices a model that did not learn, whose scores say nothing about context."""
+
+import pandas as pd
+
+from context_ner.evaluation.counting import TOTALS
+
+LEAST_F1 = 25
+ENOUGH_STEPS = 300  # docs/walkthrough.md has the measurements
+FAILED = "The model did not learn."
+
+
+def why_it_failed(counts: pd.DataFrame) -> str | None:
+    """A heuristic's model has failed if it scores next to nothing at every k, 0 too."""
+    plain = counts[(counts["mode"] == "plain") & (counts["decoding"] == "plain")]
+    sums = plain.groupby(["fold", "run", "heuristic", "k"])[TOTALS].sum().query("gold > 0")
+    f1 = 200 * sums["correct"] / (sums["gold"] + sums["predicted"])
+    best = f1.groupby(["fold", "run", "heuristic"]).max().groupby(["fold", "run"]).min()
+    failed = best[best < LEAST_F1].sort_values().reset_index(name="f1")
+    if failed.empty:
+        return None
+    fold, run, score = next(failed.itertuples(index=False))
+    where = f"fold {fold}" + f", run {run}" * (counts["run"].nunique() > 1)
+    others = f", and {len(failed) - 1} more of the folds and runs are under {LEAST_F1}"
+    return (
+        f"F1 is {score:.1f} in {where}{others * (len(failed) > 1)}, so these scores say nothing "
+        "about context. Raise training.epochs until a training takes at least "
+        f"{ENOUGH_STEPS} steps; its log says how many it took. If it took that many, try another "
+        "training.learning_rate, and check that the encoder knows the corpus's language and that "
+        "the training text has the test text's types."
+    )

@@ -1,0 +1,120 @@
+"""Turns off the methods whose assumptions about names the training tags do not bear out."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from context_ner.corpus.assumptions import count_exceptions
+from context_ner.corpus.capitals import lacks_capitals
+from context_ner.corpus.documents import Document, tokens_of
+from context_ner.corpus.folds import assign_folds, assign_given_split, training_set
+from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.study import grid
+from context_ner.study.config import BASELINE, Study
+
+MOST_SKIMMED = 0.005  # of the mentions; the paper's corpus has 0.0005
+# An exception, the share of mentions that may have it, what is off above that, and why.
+LIMITS = [
+    (
+        "uncapitalised",
+        0.5,
+        {"pooled", *(name for name, each in HEURISTICS.items() if each.needs_capitals)},
+        "have no capital, by which names would be found",
+    ),
+    (
+        "outvoted",
+        0.1,
+        {"pooled", "joined", "merged"},
+        "would be lost to pooling, because their words mostly have other tags in their document",
+    ),
+    ("touching", 0.02, {"joined", "merged"}, "would be joined to the name before them"),
+]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    study: Study  # with what none of its folds can use turned off
+    notices: Sequence[str] = ()
+    by_fold: Mapping[int | None, Study] | None = None
+
+    def for_fold(self, fold: int | str | None) -> Study:
+        """None stands for the model of the whole corpus."""
+        return (self.by_fold or {}).get(fold if fold is None else int(fold), self.study)
+
+
+def fit_to_corpus(
+    study: Study, documents: Sequence[Document], tested: Sequence[Document]
+) -> Fitted:
+    """A fold's models and predictions depend on no tags but those of its own training set."""
+    books, fold_of = [*documents, *tested], _folds(study, documents, tested)
+    counted = {book.name: count_exceptions(book, study.correction.types) for book in documents}
+    caseless = {
+        fold_of[book.name]: book.name
+        for book in books
+        if lacks_capitals([sentence.tokens for sentence in book.sentences])
+    }
+    shares: dict[int | None, dict[str, float]] = {None: _shares(counted.values())}
+    notices = []
+    for fold in [0] if tested else range(study.folds):
+        training = training_set(books, fold_of, grid.held_out_folds(study, fold))
+        shares[fold] = _shares([counted[book.name] for book in training])
+        scored = (book for book in books if fold_of[book.name] == grid.scored_fold(study, fold))
+        if training and study.trains and tokens_of(training[0]) in map(tokens_of, scored):
+            notices.append(f"Fold {fold} has nothing to train on but copies of its test documents.")
+    for exception, most, methods, why in LIMITS if study.trains else ():
+        share = max(shares[fold].get(exception, 0) for fold in study.folds_to_run)
+        used = sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
+        if share > most and used:
+            notices.append(f"Left out: {', '.join(used)}. {share:.0%} of the training names {why}.")
+            study = _without(study, used)
+    by_fold = {}
+    for each in shares:
+        share, book = shares[each].get("skimmed", 0), None
+        if share > MOST_SKIMMED:
+            why = f"{share:.1%} of its training names are in sentences with no telling capital"
+        elif each is not None and (book := caseless.get(grid.scored_fold(study, each))):
+            why = f"most sentences of {book} have no capital"
+        else:
+            by_fold[each] = study
+            continue
+        by_fold[each] = _reading_all(study, in_training=not book)
+        if each in study.folds_to_run and (off := _changed(study, by_fold[each])):
+            notices.append(f"Turned off in fold {each}: {off}, because {why}.")
+    run = [by_fold[fold] for fold in study.folds_to_run]
+    return Fitted(run[0] if run.count(run[0]) == len(run) else study, notices, by_fold)
+
+
+def _folds(
+    study: Study, documents: Sequence[Document], tested: Sequence[Document]
+) -> dict[str, int]:
+    names, test_names = ([book.name for book in part] for part in (documents, tested))
+    if tested:
+        return assign_given_split(names, test_names, study.folds, study.seed)
+    return assign_folds(names, study.folds, study.seed)
+
+
+def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:
+    total = sum(counts, Counter[str]())
+    return {name: count / total["mentions"] for name, count in total.items()}
+
+
+def _without(study: Study, methods: Collection[str]) -> Study:
+    def kept(names: list[str]) -> list[str]:
+        return [name for name in names if name not in methods]
+
+    controls = study.controls.model_copy(update={key: kept(v) for key, v in study.controls})
+    lists = {key: kept(getattr(study, key)) for key in ("heuristics", "oracles", "decodings")}
+    if not (lists["heuristics"] or lists["oracles"]):
+        lists["heuristics"] = [BASELINE]
+    return study.model_copy(update={**lists, "controls": controls})
+
+
+def _reading_all(study: Study, in_training: bool) -> Study:
+    training = study.training.model_copy(update={"nameless_share": 1.0} if in_training else {})
+    prediction = study.prediction.model_copy(update={"skim": False})
+    return study.model_copy(update={"training": training, "prediction": prediction})
+
+
+def _changed(given: Study, fitted: Study) -> str:
+    names = ["prediction.skim"] * (given.prediction != fitted.prediction)
+    return " and ".join(names + ["training.nameless_share"] * (given.training != fitted.training))

@@ -1,0 +1,79 @@
+"""What a study cannot do with a corpus, for its language or its kind of names."""
+
+from collections.abc import Iterator, Sequence
+
+from context_ner.corpus.checks import types_in
+from context_ner.corpus.documents import Document, tokens_of
+from context_ner.corpus.english import is_foreign
+from context_ner.corpus.tags import find_entities
+from context_ner.correction.book import PERSON
+from context_ner.correction.rules import RULES
+from context_ner.errors import UserError
+from context_ner.model.sources import is_for_english
+from context_ner.retrieval.heuristics import NOUN_PREFIXES
+from context_ner.study.config import Study
+
+ENGLISH_RULES = {"family_name", "partial_name", "uncapitalised_person", "untagged_capital"}
+MODEL_RULES = {name for name in RULES if name.startswith("model_")}
+RULES_THAT_ADD_PERSONS = {"untagged_character", "family_name", "model_person", "untagged_capital"}
+MOST_LOWER_CASE = 0.25  # of the persons; more than that are no slips
+LEAST_LOWER_CASE = 10
+
+
+def why_nouns_are_unknown(documents: Sequence[Document]) -> str | None:
+    tagged = {pos for document in documents for s in document.sentences for pos in s.pos}
+    if is_foreign(tokens_of(*(book for book in documents if not book.sentences[0].pos))):
+        cause = "the corpus is not all English, which is all that NLTK's tagger knows"
+    elif tagged and not any(pos.startswith(NOUN_PREFIXES) for pos in tagged):
+        cause = f"none of the corpus's parts of speech, such as {max(tagged)}, marks a noun"
+    else:
+        return None
+    return (
+        f"samenoun needs to know the nouns, but {cause}. Take samenoun out of `heuristics`, "
+        "`oracles` and `training.shared_on`, or give the corpus a column of parts of speech in "
+        "which nouns are NOUN, PROPN or NN, as CoNLL-U has."
+    )
+
+
+def check_rules_fit(study: Study, documents: Sequence[Document]) -> None:
+    """Refuses a rule that would spoil this corpus's tags with no review."""
+    for rules, cause in _unfit_rules(study, documents) if study.correction.has_rules else ():
+        if unfit := sorted(rules.intersection(study.correction.apply)):
+            raise UserError(
+                f"correction.apply: {', '.join(unfit)} cannot change this corpus unreviewed, "
+                f"because {cause}. Rules that you move from `apply` to `review` only ask."
+            )
+
+
+def _unfit_rules(study: Study, documents: Sequence[Document]) -> Iterator[tuple[set[str], str]]:
+    model, renamed = study.correction.model, study.correction.form.types
+    if is_foreign(tokens_of(*documents)):
+        of_model = MODEL_RULES if model and is_for_english(model) else set()
+        yield ENGLISH_RULES | of_model, "they are for English, and it is not all English"
+    persons = [
+        " ".join(sentence.tokens[entity.start : entity.end])
+        for document in documents
+        for sentence in document.sentences
+        for entity in find_entities(sentence.tags)
+        if renamed.get(entity.type, entity.type) == PERSON
+    ]
+    lower = sum(map(str.islower, persons))
+    if lower >= LEAST_LOWER_CASE and lower > MOST_LOWER_CASE * len(persons):
+        yield {"uncapitalised_person"}, f"{lower} of its {len(persons)} persons are in lower case"
+    types = sorted({kind for document in documents for kind in types_in(document, renamed)})
+    if types and not persons and renamed.get(PERSON) != PERSON:
+        yield (
+            RULES_THAT_ADD_PERSONS,
+            f"they tag persons as {PERSON}, and it has only {', '.join(types)}. Either name its "
+            f"type for persons in correction.types, as in {{{types[0]}: PER}}, or write "
+            "{PER: PER} there if it has none",
+        )
+
+
+def encoder_notices(study: Study, documents: Sequence[Document]) -> Iterator[str]:
+    if study.trains and is_for_english(study.encoder) and is_foreign(tokens_of(*documents)):
+        yield (
+            f"The corpus is not all English, but {study.encoder.partition('@')[0]} was pretrained "
+            "on English alone. A multilingual encoder, such as FacebookAI/xlm-roberta-base, would "
+            "likely score higher."
+        )
