@@ -105,7 +105,8 @@ def time_baseline(results: Path) -> float:
                     for k in KS
                 }
             name = EVALUATION.format(heuristic=heuristic, mode=mode)
-            for ours in PREDICTIONS.read(results / f"predictions/{name}.json"):
+            stored = PREDICTIONS.read(results / f"predictions/{name}.json")
+            for ours in (each for each in stored if each.k):
                 query = ours.document, ours.sentence, ours.context
                 agreeing += tagged[ours.k].get(query) == ours.tags
                 compared += 1

@@ -25,7 +25,7 @@ ONLY_ENGLISH = FUNCTION_WORDS - frozenset(
     let me more most must my no of oh on once one or out over so some such to under up us was we
     """.split()  # noqa: SIM905
 )
-STRETCH = 500  # words that are judged together
+STRETCH = 150  # words that are judged together
 LEAST_EVIDENCE = 10  # different words
 MOST_FOREIGN = 0.05  # of the stretches
 
