@@ -3,7 +3,7 @@ import re
 from dataclasses import asdict, replace
 
 from context_ner.correction.review_folder import gather_decisions, own_character_lists
-from context_ner.errors import stopping_at_a_user_error
+from context_ner.errors import UserError, stopping_at_a_user_error
 from context_ner.migration.adoption import adopt
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.runner.forecast import expects_gpu, share_of_cores
@@ -12,6 +12,8 @@ from context_ner.runner.preflight import check_inputs
 from context_ner.study import grid, loading, settings
 
 with stopping_at_a_user_error():
+    if workflow.modifier.path_modifier.prefix:
+        raise UserError("Import this module without a `prefix:`. `study` names its folder.")
     # Later sources win: the defaults, the working folder's config.yaml, --configfile, --config.
     command_line = workflow.config_settings if workflow.modifier.is_main_snakefile() else None
     if command_line and loading.check_files(workflow.overwrite_configfiles):

@@ -1,15 +1,19 @@
 """Run the workflow in this folder. It takes Snakemake's arguments."""
 
 import argparse
+import errno
 import os
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 from typing import NoReturn
 
 from context_ner.bundle import ROOT, TARGETS
-from context_ner.errors import UserError
+from context_ner.errors import CannotWrite, UserError, writing
 from context_ner.study.config_files import check_config_file
 
+SNAKEMAKES_BYTES = 200_000
 FULL_OUTPUT = "--full-output"
 # With these, Snakemake's own output is wanted, or is the answer.
 WITH_SNAKEMAKES_OUTPUT = (
@@ -34,6 +38,8 @@ def run(arguments: list[str]) -> NoReturn:
     _check_settings(arguments)
     if {"-h", "--help"} & set(arguments):
         print(HELP, flush=True)
+    if not {"-h", "--help", "-d", "--directory"} & set(arguments):
+        _check_room()
     command = [sys.executable, "-P", "-c", SNAKEMAKE, "--snakefile", str(ROOT / "Snakefile")]
     if not _may_set_cores(arguments):
         command.append("--cores=all")
@@ -41,6 +47,14 @@ def run(arguments: list[str]) -> NoReturn:
         command.append("--logger=context-ner")
     # Snakemake takes this process's place, so signals and the exit code are its own.
     os.execv(sys.executable, [*command, *(a for a in arguments if a != FULL_OUTPUT)])
+
+
+def _check_room() -> None:
+    """Without room for its own log and locks, Snakemake ends in tracebacks."""
+    if shutil.disk_usage(".").free < SNAKEMAKES_BYTES:
+        raise CannotWrite(Path(".snakemake").absolute(), os.strerror(errno.ENOSPC))
+    with writing(Path(".snakemake").absolute()):
+        tempfile.TemporaryFile(dir=Path.cwd()).close()
 
 
 def _check_settings(arguments: list[str]) -> None:

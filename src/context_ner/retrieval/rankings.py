@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from random import Random
 
 from context_ner.corpus.documents import Document
-from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.progress import Progress
-from context_ner.retrieval.heuristics import DEPTH, NOUN_PREFIXES, Ranking, Words, heuristic_named
+from context_ner.retrieval.heuristics import DEPTH, Ranking, Words, heuristic_named
 from context_ner.seeds import derive_seed
 
 Rankings = dict[str, list[list[int | None]]]  # by document, then by sentence
@@ -17,8 +16,6 @@ RANKINGS = Format("rankings", 1, Rankings)
 
 
 def retrieve(documents: Sequence[Document], heuristic: str, seed: int, run: int) -> Rankings:
-    if heuristic_named(heuristic).needs_pos:
-        _check_for_nouns(documents, heuristic)
     progress = Progress("retrieving", sum(len(document.sentences) for document in documents))
     rankings: Rankings = {document.name: [] for document in documents}
     for document in documents:
@@ -36,12 +33,3 @@ def first(ranking: Ranking, k: int) -> list[int]:
 
 def context_at(ranking: Ranking, k: int) -> Context:
     return tuple(sorted(first(ranking, k)))
-
-
-def _check_for_nouns(documents: Sequence[Document], heuristic: str) -> None:
-    tags = (pos for document in documents for s in document.sentences for pos in s.pos)
-    if not any(pos.startswith(NOUN_PREFIXES) for pos in tags):
-        raise UserError(
-            f"{heuristic} found no noun in the corpus. Where a file has three columns or more, "
-            f"the second is read as parts of speech; nouns start with {', '.join(NOUN_PREFIXES)}."
-        )

@@ -44,6 +44,7 @@ def run_job(main: Step, key: Step | None = None) -> NoReturn:
         log.info(f"done in {time.monotonic() - started:.1f} s, with {peak} MB at its peak")
         code = 0
     except BaseException as error:
+        sys.unraisablehook = lambda _: None  # or each file left open would add a traceback
         message = explain(error)
         log.error(f"Error: {message}" if message else "the job failed", exc_info=not message)
     sys.stdout.flush()

@@ -1,12 +1,10 @@
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import pytest
 from builders import document
 from rank_bm25 import BM25Okapi
 
-from context_ner.errors import UserError
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS
 from context_ner.retrieval.rankings import context_at, first, retrieve
 from context_ner.retrieval.training_contexts import draw_contexts
@@ -52,12 +50,6 @@ def test_never_the_sentence_itself_and_none_twice(heuristic, length):
 def test_samenoun_matches_the_inputs_nouns_exactly():
     rankings = rank(document("Orla sang", "orla sang", "Tam saw Orla", "Tam left"), "samenoun")
     assert [sorted(ranking) for ranking in rankings] == [[2], [], [0, 3], [2]]
-
-
-def test_samenoun_refuses_a_second_column_that_is_no_part_of_speech():
-    book = replace(TEN, sentences=tuple(replace(s, pos=("B-NP",)) for s in TEN.sentences))
-    with pytest.raises(UserError, match="no noun"):
-        rank(book, "samenoun")
 
 
 @pytest.mark.parametrize(("heuristic", "distance"), [("bm25", 0), ("bm25_restricted", 6)])
