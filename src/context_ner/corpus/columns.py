@@ -76,7 +76,8 @@ def find_columns(
         layers = [index for index in others if _is_a_layer(values[index])]
         tagged = layers or [index for index in others if _share_of_tags(values[index]) == 1]
         is_last = _share_of_tags(values[-1]) > 0 or not tagged
-        tag = width - 1 if is_last else tagged[-1]
+        named = _named("tag", header)
+        tag = named if named is not None else width - 1 if is_last else tagged[-1]
     if header:
         pos, sentence, document = (_named(r, header) for r in ("pos", "sentence", "document"))
         pos = pos if pos is not None and _holds_parts_of_speech(values[pos]) else None

@@ -23,6 +23,7 @@ DOCUMENT_START = "-DOCSTART-"
 OPENS_A_DOCUMENT = re.compile(
     rf"[\ufeff \t]*({DOCUMENT_START}(\s|$)|# *newdoc([ _]id\b|\s*$)|# *(\S+:)?doc(ument)?_id *[:=])"
 )
+QUOTED_TAG = re.compile(r'"(O|[A-Z]-\S+)"')
 OPENS_A_SENTENCE = re.compile(r"\ufeff?# *sent(ence)?_id *[:=]")
 
 
@@ -37,6 +38,7 @@ def read_conll(
     refuse_other_formats(path, lines)
     refuse_long_documents(path, lines, OPENS_A_DOCUMENT)
     documents = _group_rows(lines)
+    _unquote(list(_rows_of(documents)))
     first, header = next(_rows_of(documents), None), None
     if first and conllu.is_conllu(first):
         if with_tags:
@@ -107,6 +109,14 @@ def _only(keeps: Callable[[Row], bool], documents: Grouped) -> Grouped:
 
 def _rows_of(documents: Grouped) -> Iterator[Row]:
     return (row for document in documents for sentence in document for row in sentence)
+
+
+def _unquote(rows: Sequence[Row]) -> None:
+    """R and some spreadsheets put all text in quotes, tags too."""
+    if all(any(map(QUOTED_TAG.fullmatch, row.cells[1:])) for row in rows[1:]) and rows[1:]:
+        for row in rows:
+            row.cells[:] = (re.sub(r'^"(.+)"$', r"\1", cell) for cell in row.cells)
+            row.cells[:] = (re.sub(r'["\\]"', '"', cell) for cell in row.cells)
 
 
 def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) -> None:

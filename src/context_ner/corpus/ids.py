@@ -1,7 +1,7 @@
 """Sentences and documents that a file marks with a column of ids, in place of blank lines."""
 
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from context_ner.corpus.columns import Columns, Row, stands_in_runs
 
@@ -13,7 +13,10 @@ def split_by_ids(documents: Grouped, columns: Columns) -> Grouped:
         documents = [
             list(sentences)
             for document in documents
-            for _, sentences in groupby(_runs(document, by), key=lambda rows: rows[0].cells[by])
+            for _, sentences in groupby(
+                (run for rows in document for run in _runs([rows], by)),
+                key=lambda rows: rows[0].cells[by],
+            )
         ]
     if columns.sentence is not None:
         return [_runs(document, columns.sentence) for document in documents]
@@ -23,8 +26,7 @@ def split_by_ids(documents: Grouped, columns: Columns) -> Grouped:
 
 
 def _runs(sentences: Iterable[list[Row]], column: int) -> list[list[Row]]:
-    runs = (groupby(rows, key=lambda row: row.cells[column]) for rows in sentences)
-    return [list(run) for each in runs for _, run in each]
+    return [list(run) for _, run in groupby(chain(*sentences), key=lambda row: row.cells[column])]
 
 
 def _by_unnamed_ids(rows: list[Row], columns: Iterable[int]) -> list[list[Row]]:

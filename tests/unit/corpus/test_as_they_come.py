@@ -100,6 +100,8 @@ def sentences_of(books):
     [
         "sentence_id words labels,0 Orla B-PER,0 ! O,0 Go O,1 Vell B-LOC",
         "word tag Sent,Orla B-PER a,! O a,Go O a,Vell B-LOC b",
+        "words labels sentence_id,Orla B-PER 0,,! O 0,Go O 0,Vell B-LOC 1",
+        '"sentence_id" "words" "labels",0 "Orla" "B-PER",0 "!" "O",0 "Go" "O",1 "Vell" "B-LOC"',
         "7 Orla B-PER,7 ! O,7 Go O,8 Vell B-LOC",
         "s7 Orla B-PER,s7 ! O,s7 Go O,s8 Vell B-LOC",
         "1 Orla B-PER,2 ! O,3 Go O,1 Vell B-LOC",
