@@ -50,8 +50,8 @@ correction:
     - model_group
     - model_disagreement
 
-  # New names for entity types, as in {CHR: PER}. O drops a type. The rules know persons as PER, so
-  # a corpus that is corrected also has PERSON renamed.
+  # New names for entity types, in the corpus and in `model`, as in {CHR: PER}. O drops a type.
+  # The rules know persons as PER, so a corpus that is corrected also has PERSON renamed.
   types: {}
 
   # The types whose errors the review asks about first, such as [PER]. With [] all count alike.
@@ -60,14 +60,24 @@ correction:
   # The NER model that the model_ rules ask, by name or folder. With null they are off.
   model: dslim/bert-base-NER
 
-# A Hugging Face encoder: a name, `name@revision` or a folder.
+# A ready NER model to test on all of `corpus`: a Hugging Face name, `name@revision` or a folder.
+# Nothing is then trained, and `encoder`, the folds, the runs and `training` are not used.
+model: null
+
+# The encoder to fine-tune, named in the same way.
 encoder: sentence-transformers/all-MiniLM-L6-v2
+
+# For the heuristic `embeddings`. A sentence is the mean of its last layer.
+sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
 # of them. With both lists empty, the study corrects its corpus and trains nothing.
-# docs/method.md describes these and three more. Your own is named as `module:function`.
+# docs/method.md describes these and four more. Your own is named as `module:function`.
 heuristics: [none, before, after, surrounding, random, samenoun, bm25, names]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+
+# Keyword arguments for your own retrievers, as in {"mine:unsure": {threshold: 0.8}}.
+parameters: {}
 
 # Ways to turn the model's probabilities into tags. They need no model pass, and `plain` always runs.
 # There is also `merged`, which suits `training.packed`.
@@ -142,3 +152,10 @@ prediction:
 
   # Matrix products in bfloat16 on a CPU that has it, as on a GPU. That is nearly twice as fast.
   bfloat16: false
+
+figures:
+  # A Matplotlib style file, for fonts and size.
+  style: null
+
+  # With false, a figure has no title and no notes, which a paper gives in its caption.
+  titles: true

@@ -11,9 +11,12 @@ correction:
   types: {}
   focus: []
   model: null
+model: null
 encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
+sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 heuristics: [none, passage, concordance]
 oracles: []
+parameters: {}
 decodings: [plain, valid_path, pooled, joined, merged]
 controls: {target_loss: [], long_context: []}
 k: [32]

@@ -20,6 +20,7 @@ correction:
   types: {}
   focus: [PER]  # the review asks about persons first; with [] all types count alike
   model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
+model: null
 heuristics: []
 oracles: []
 controls: {target_loss: [], long_context: []}

@@ -10,9 +10,12 @@ correction:
   types: {}
   focus: []
   model: null
+model: null
 encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
+parameters: {}
 decodings: [plain, valid_path, pooled, joined]
 controls: {target_loss: [bm25], long_context: [before, bm25]}
 k: [1, 2]

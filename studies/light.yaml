@@ -11,9 +11,12 @@ correction:
   types: {}
   focus: []
   model: null
+model: null
 encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
+sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 heuristics: [none, names]
 oracles: []
+parameters: {}
 decodings: [plain, valid_path, pooled, joined]
 controls: {target_loss: [], long_context: []}
 k: [2]

@@ -10,9 +10,12 @@ correction:
   types: {}
   focus: []
   model: null
+model: null
 encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
+sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+parameters: {}
 decodings: [plain]
 controls: {target_loss: [], long_context: []}
 k: [1, 2, 3, 4, 5, 6]

@@ -21,6 +21,9 @@ PROJECT_PARTS = ["src", "workflow", "envs", "profiles", "resources", "Snakefile"
 COSTLY = [
     "download_encoder",
     "download_ner_model",
+    "download_ready_model",
+    "download_sentence_encoder",
+    "embed",
     "ask_model",
     "train",
     "train_on_corpus",

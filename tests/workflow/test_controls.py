@@ -54,7 +54,9 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
     assert study.plan()["predict"] == {"predictions/mine:opening/fold0/run0/plain_k1-2.json"}
     study.edit("mine.py", "[n - 1] if n", "[0] if n")
     study.edit(
-        "project/src/context_ner/prediction/guided_retrieval.py", "gains[n] > 0", "gains[n] > 1"
+        "project/src/context_ner/prediction/guided_retrieval.py",
+        "gains[other] > 0",
+        "gains[other] > 1",
     )
     guided = {f"predictions/{name}/fold0/run0/plain_k1-2.json" for name in ("names", "reranker")}
     assert guided <= study.plan()["predict"]

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from context_ner.correction.review_folder import gather_decisions, own_character_lists
 from context_ner.errors import UserError, stopping_at_a_user_error
 from context_ner.migration.adoption import adopt
+from context_ner.model.sources import source_identity
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.runner.forecast import expects_gpu, share_of_cores
 from context_ner.runner.planning import check_receipts_in_every_dag
@@ -32,7 +33,7 @@ check_receipts_in_every_dag(adopt)
 RESULTS = study.results.as_posix()
 LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
 ENVIRONMENT = "../../envs/context-ner.yaml"
-EVALUATIONS = list(grid.evaluations(study)) if study.trains else []
+EVALUATIONS = list(grid.evaluations(study)) if study.is_scored else []
 GRID = [e for e in EVALUATIONS if e.mode in ("plain", "oracle")]
 ANY_HEURISTIC = "|".join([*HEURISTICS, *map(re.escape, study.own_retrievers)])
 
@@ -49,6 +50,10 @@ wildcard_constraints:
 def untracked(value):
     """Snakemake reruns no job for a param that is a function of `input`."""
     return lambda wildcards, input: value
+
+
+def model_contents(source, keep_head):
+    return lambda wildcards: {"contents": source_identity(source), "keep_head": keep_head}
 
 
 def memory(megabytes, per_million_words=0):
@@ -71,6 +76,12 @@ def rankings_files(heuristics, run):
 
 def files_of(pattern, evaluations):
     return [pattern.format(**{**asdict(e), "ks": "-".join(map(str, e.ks))}) for e in evaluations]
+
+
+def model_of(w, mode):
+    if study.model:
+        return rules.download_ready_model.output.folder
+    return rules.train.output.model.format(model=grid.model_for(study, w.heuristic, mode), **w)
 
 
 def reused_by_oracle(w):

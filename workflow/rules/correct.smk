@@ -38,10 +38,10 @@ rule ask_model:
         ENVIRONMENT
     threads: 8
     resources:
-        **model_resources(lambda w: workload.reading()),
+        **model_resources(lambda w: workload.reading(study.correction.model)),
     params:
         kept=f"{WORK}/opinions",
-        workload=workload.reading(),
+        workload=workload.reading(study.correction.model),
     script:
         "../scripts/ask_model.py"
 

@@ -1,7 +1,6 @@
 import os
 
 from context_ner.corpus.sources import REFERENCES, corpus_checksums
-from context_ner.model.sources import source_identity
 
 CORPUS = f"{RESULTS}/downloads/corpus"
 MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
@@ -40,38 +39,35 @@ rule download_corpus:
         "../scripts/download_corpus.py"
 
 
-rule download_encoder:
-    output:
-        folder=directory(f"{RESULTS}/downloads/encoder"),
-    log:
-        f"{LOGS}/download_encoder.log",
-    benchmark:
-        f"{BENCHMARKS}/download_encoder.tsv"
-    priority: 2
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(2000),
-    params:
-        settings=lambda w: {"contents": source_identity(study.encoder)},
-        source=untracked(study.encoder),
-    script:
-        "../scripts/download_encoder.py"
+# By folder: the setting that names the model, and whether its head is kept.
+for folder, (setting, source, keep_head) in {
+    "encoder": ("encoder", study.encoder, False),
+    "ner_model": ("correction.model", study.correction.model, True),
+    "ready_model": ("model", study.model, True),
+    "sentence_encoder": ("sentence_encoder", study.sentence_encoder, False),
+}.items():
 
-
-use rule download_encoder as download_ner_model with:
-    output:
-        folder=directory(f"{RESULTS}/downloads/ner_model"),
-    log:
-        f"{LOGS}/download_ner_model.log",
-    benchmark:
-        f"{BENCHMARKS}/download_ner_model.tsv"
-    priority: 4  # the longest chain of jobs starts here
-    localrule: True  # `use rule` does not inherit it
-    params:
-        settings=lambda w: {"contents": source_identity(study.correction.model), "keep_head": True},
-        source=untracked(study.correction.model),
+    rule:
+        name:
+            f"download_{folder}"
+        output:
+            folder=directory(f"{RESULTS}/downloads/{folder}"),
+        log:
+            f"{LOGS}/download_{folder}.log",
+        benchmark:
+            f"{BENCHMARKS}/download_{folder}.tsv"
+        priority: 4  # the longest chains of jobs start here
+        localrule: True
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(2000),
+        params:
+            settings=model_contents(source, keep_head),
+            source=untracked(source),
+            setting=untracked(setting),
+        script:
+            "../scripts/download_encoder.py"
 
 
 rule download_tagger:

@@ -1,9 +1,11 @@
+from context_ner.files.storage import checksum
 from context_ner.report.figures.captions import caption_for
 from context_ner.study import published
 
 NAMES = grid.figure_names(study) + ["review"] * (study.corpus in REFERENCES)
-FIGURES = expand(f"{RESULTS}/figures/{{name}}.{{suffix}}", name=NAMES, suffix=["png", "pdf"])
-CAPTION = {"caption": asdict(caption_for(study, study.encoder))}
+FIGURES = expand(f"{RESULTS}/figures/{{name}}.{{suffix}}", name=NAMES, suffix=["png", "pdf", "svg"])
+STYLE = {"style": study.figures.style and checksum(Path(study.figures.style).expanduser())}
+CAPTION = {**STYLE, "caption": asdict(caption_for(study, study.network))}
 
 
 rule plot_curves:
@@ -19,6 +21,7 @@ rule plot_curves:
             f"{RESULTS}/figures/figure_{{number}}.png", category="Figures", subcategory=study.study
         ),
         pdf=f"{RESULTS}/figures/figure_{{number}}.pdf",
+        svg=f"{RESULTS}/figures/figure_{{number}}.svg",
     log:
         f"{LOGS}/plot/figure_{{number}}.log",
     benchmark:
@@ -47,6 +50,7 @@ rule plot_distances:
             f"{RESULTS}/figures/figure_3{{picks}}.png", category="Figures", subcategory=study.study
         ),
         pdf=f"{RESULTS}/figures/figure_3{{picks}}.pdf",
+        svg=f"{RESULTS}/figures/figure_3{{picks}}.svg",
     log:
         f"{LOGS}/plot/figure_3{{picks}}.log",
     benchmark:
@@ -74,6 +78,7 @@ rule plot_lengths:
     output:
         png=report(f"{RESULTS}/figures/figure_5.png", category="Figures", subcategory=study.study),
         pdf=f"{RESULTS}/figures/figure_5.pdf",
+        svg=f"{RESULTS}/figures/figure_5.svg",
     log:
         f"{LOGS}/plot/figure_5.log",
     benchmark:
@@ -95,6 +100,7 @@ rule plot_review:
     output:
         png=report(f"{RESULTS}/figures/review.png", category="Figures", subcategory=study.study),
         pdf=f"{RESULTS}/figures/review.pdf",
+        svg=f"{RESULTS}/figures/review.svg",
     log:
         f"{LOGS}/plot_review.log",
     benchmark:
@@ -105,6 +111,6 @@ rule plot_review:
     resources:
         mem_mb=memory(230, 140),
     params:
-        settings={"caption": asdict(caption_for(study, study.correction.model))},
+        settings={**STYLE, "caption": asdict(caption_for(study, study.correction.model))},
     script:
         "../scripts/plot_review.py"

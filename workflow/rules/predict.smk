@@ -1,15 +1,23 @@
 EVALUATION = "{heuristic}/fold{fold}/run{run}"
+MODEL_TYPES = rules.match_types.output.types if study.model else []
+# One ready model serves every heuristic, so it reads each sentence alone only once.
+ALONE = f"{RESULTS}/predictions/none/fold0/run0/plain_k0.json"
 
 
 rule predict:
     input:
-        model=lambda w: rules.train.output.model.format(
-            model=grid.model_for(study, w.heuristic, w.mode), **w
-        ),
+        model=lambda w: model_of(w, w.mode),
+        types=MODEL_TYPES,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
         rankings=lambda w: rankings_files([w.heuristic], w.run)[0],
+        alone=lambda w: ALONE if study.model and w.heuristic != "none" else [],
     output:
+        **(
+            {"wordpieces": f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.csv"}
+            if study.model
+            else {}
+        ),
         predictions=f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json",
     log:
         f"{LOGS}/predict/{EVALUATION}/{{mode}}_k{{ks}}.log",
@@ -37,9 +45,8 @@ rule predict_with_oracle:
     """Reuses the plain predictions wherever it picks the same context."""
     input:
         unpack(reused_by_oracle),
-        model=lambda w: rules.train.output.model.format(
-            model=grid.model_for(study, w.heuristic, "oracle"), **w
-        ),
+        model=lambda w: model_of(w, "oracle"),
+        types=MODEL_TYPES,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
         rankings=lambda w: rankings_files([w.heuristic], w.run)[0],

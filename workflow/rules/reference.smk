@@ -11,6 +11,7 @@ rule redraw_reference:
     output:
         png="results/reference/{name}/figures/{figure}.png",
         pdf="results/reference/{name}/figures/{figure}.pdf",
+        svg="results/reference/{name}/figures/{figure}.svg",
     log:
         "results/reference/{name}/logs/{figure}.log",
     wildcard_constraints:

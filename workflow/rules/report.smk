@@ -8,7 +8,10 @@ TEMPLATES = [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]
 
 rule write_report:
     input:
-        tables=rules.collect_metrics.output,
+        tables=[
+            *rules.collect_metrics.output,
+            *(rules.count_wordpieces.output if study.model else []),
+        ],
         notices=rules.record_provenance.output.notices,
         documents=rules.split.output.documents,
         figures=[file for file in FIGURES if Path(file).match("figure_*.png")],
@@ -28,7 +31,11 @@ rule write_report:
         mem_mb=memory(300, 2000),
     params:
         settings={
-            "study": {**study.model_dump(), "mirror": None},
+            "study": {
+                **study.model_dump(),
+                "mirror": None,
+                "figures": {"style": None, "titles": True},
+            },
             "evaluations": [asdict(e) for e in FOR_EXAMPLES],
             "templates": TEMPLATES,
         },
@@ -37,7 +44,7 @@ rule write_report:
 
 
 REPORT = [*FIGURES, *rules.record_provenance.output]
-REPORT += [*rules.write_report.output, *rules.list_errors.output] if study.trains else []
+REPORT += [*rules.write_report.output, *rules.list_errors.output] if study.is_scored else []
 
 
 rule tabulate_jobs:

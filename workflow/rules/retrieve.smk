@@ -1,9 +1,8 @@
 from context_ner.errors import refuse
-from context_ner.files.storage import checksum
 from context_ner.retrieval.heuristics import heuristic_named
-from context_ner.retrieval.plugins import plugin_file
+from context_ner.retrieval.plugins import plugin_version
 
-OWN_RETRIEVERS = {name: checksum(plugin_file(name)) for name in study.own_retrievers}
+OWN_RETRIEVERS = {name: plugin_version(name) for name in study.own_retrievers}
 
 
 rule tag_parts_of_speech:
@@ -42,12 +41,35 @@ rule retrieve:
         f"{LOGS}/retrieve/{{heuristic}}/run{{run}}.log",
     benchmark:
         f"{BENCHMARKS}/retrieve/{{heuristic}}/run{{run}}.tsv"
+    wildcard_constraints:
+        heuristic=f"(?!embeddings/)(?:{ANY_HEURISTIC})",
     localrule: True
     conda:
         ENVIRONMENT
     resources:
         mem_mb=memory(50, 350),
     params:
-        settings=lambda w: {"seed": study.seed, "code": OWN_RETRIEVERS.get(w.heuristic)},
+        settings=lambda w: settings.of_plugin(study, w.heuristic),
     script:
         "../scripts/retrieve.py"
+
+
+rule embed:
+    input:
+        encoder=rules.download_sentence_encoder.output.folder,
+        documents=rules.split.output.documents,
+    output:
+        rankings=f"{RESULTS}/rankings/embeddings/run0.json",
+    log:
+        f"{LOGS}/embed.log",
+    benchmark:
+        f"{BENCHMARKS}/embed.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        **model_resources(lambda w: workload.reading(study.sentence_encoder)),
+    params:
+        workload=lambda w: workload.reading(study.sentence_encoder),
+    script:
+        "../scripts/embed.py"

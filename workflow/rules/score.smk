@@ -1,5 +1,13 @@
-MODELS = sorted({(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in EVALUATIONS})
-DOWNLOADS = ["corpus", "characters"] + ["encoder"] * study.trains + ["ner_model"] * bool(OPINIONS)
+TRAINED = EVALUATIONS if study.trains else []
+MODELS = sorted({(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in TRAINED})
+USED = {
+    "encoder": study.trains,
+    "ready_model": study.model,
+    "ner_model": OPINIONS,
+    "sentence_encoder": "embeddings" in study.heuristics + study.oracles + study.training.shared_on,
+}
+DOWNLOADS = ["corpus", "characters", *filter(USED.get, USED)]
+PLAIN = [e for e in EVALUATIONS if e.mode == "plain"]
 
 
 rule score:
@@ -25,6 +33,7 @@ rule score:
         settings=lambda w: {
             "held_out": grid.held_out_folds(study, int(w.fold)),
             "decodings": study.all_decodings,
+            "is_ready_model": bool(study.model),
         },
     script:
         "../scripts/score.py"
@@ -34,10 +43,11 @@ rule record_provenance:
     """Follows the scores, so that it describes a study that has run."""
     input:
         downloads=expand(f"{RESULTS}/downloads/{{name}}", name=DOWNLOADS),
-        sentences=rules.split.output if study.trains else [],
+        sentences=rules.split.output if study.is_scored else [],
         summaries=[rules.train.output.summary.format(model=m, fold=f, run=r) for m, f, r in MODELS],
         changed=rules.correct.output.changed if CORRECTS else [],
-        folds=rules.make_folds.output.folds if study.trains else [],
+        folds=rules.make_folds.output.folds if study.is_scored else [],
+        of_types=rules.match_types.output.notices if study.model else [],
         follows=files_of(rules.score.output.scores, EVALUATIONS) or rules.correct.output,
     output:
         config=f"{RESULTS}/provenance/config.yaml",
@@ -56,7 +66,7 @@ rule record_provenance:
         mem_mb=memory(90, 50),
     params:
         settings={
-            "study": study.model_dump(exclude={"mirror"}),
+            "study": study.model_dump(exclude={"mirror", "figures"}),
             "retrievers": OWN_RETRIEVERS,
             "trained": MODELS,
             "fitting": fitted.notices,
@@ -89,10 +99,35 @@ rule collect_metrics:
     params:
         settings={
             "ks": grid.tested_ks(study),
+            "is_trained": study.trains,
             "rows": [len({0, *e.ks}) * len(study.all_decodings) for e in EVALUATIONS],
         },
     script:
         "../scripts/collect_metrics.py"
+
+
+rule count_wordpieces:
+    """What each method makes a ready model read."""
+    input:
+        parts=[
+            Path(file).with_suffix(".csv")
+            for file in files_of(rules.score.input.predictions, PLAIN)
+        ],
+    output:
+        table=f"{RESULTS}/wordpieces.csv",
+    log:
+        f"{LOGS}/count_wordpieces.log",
+    benchmark:
+        f"{BENCHMARKS}/count_wordpieces.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(90),
+    params:
+        settings={"heuristics": [e.heuristic for e in PLAIN]},
+    script:
+        "../scripts/count_wordpieces.py"
 
 
 rule list_errors:

@@ -4,6 +4,7 @@ from context_ner.study import published
 rule split:
     input:
         corrected=rules.correct.output.corrected,
+        model=rules.download_ready_model.output.folder if study.model else [],
     output:
         documents=f"{RESULTS}/split/documents.json",
     log:
@@ -38,6 +39,29 @@ rule make_folds:
     resources:
         mem_mb=memory(40, 140),
     params:
-        settings={"count": study.folds, "seed": study.seed},
+        settings={"count": 1 if study.model else study.folds, "seed": study.seed},
     script:
         "../scripts/make_folds.py"
+
+
+rule match_types:
+    """Which of the corpus's types each of a ready model's stands for."""
+    input:
+        documents=rules.split.output.documents,
+        model=rules.download_ready_model.output.folder,
+    output:
+        types=f"{RESULTS}/split/types.json",
+        notices=f"{RESULTS}/split/notices.json",
+    log:
+        f"{LOGS}/match_types.log",
+    benchmark:
+        f"{BENCHMARKS}/match_types.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(60, 140),
+    params:
+        settings={"renamed": DECIDED["form"]["types"]},
+    script:
+        "../scripts/match_types.py"

@@ -2,6 +2,7 @@ from context_ner.seeds import derive_seed
 
 MODEL = "{model}/fold{fold}/run{run}"
 MODEL_FOLDER = directory(f"{RESULTS}/models/{MODEL}")
+NO_TRAINING = "This study has a ready `model`, and trains none."
 FINAL_MODEL = grid.model_for(study, "none", "plain")
 # A model that was not kept is trained again only if the store lacks one of its predictions.
 # To look them up, the job needs the rankings of the heuristics that the model is tested with.
@@ -42,7 +43,11 @@ use rule train as train_on_corpus with:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
-        rankings=rankings_files(grid.training_ks(study, FINAL_MODEL), 0),
+        rankings=lambda w: (
+            refuse(NO_TRAINING)
+            if study.model
+            else rankings_files(grid.training_ks(study, FINAL_MODEL), 0)
+        ),
     output:
         model=directory(f"{RESULTS}/model"),
         summary=f"{RESULTS}/.summaries/model.json",

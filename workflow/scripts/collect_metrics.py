@@ -4,7 +4,7 @@ from pathlib import Path
 from context_ner.corpus.metrics import METRICS
 from context_ner.errors import warn
 from context_ner.evaluation.job_tables import collect_counts, collect_scores
-from context_ner.evaluation.learning import FAILED, why_it_failed
+from context_ner.evaluation.learning import failure_of
 from context_ner.files.tables import CELL, write_table
 from context_ner.runner.job import run_job
 from context_ner.study.grid import TestedKs
@@ -17,6 +17,7 @@ def main(
     job_counts: list[Path],
     rows: list[int],
     ks: TestedKs,
+    is_trained: bool,
     metrics: Path,
     controls: Path,
     counts: Path,
@@ -33,8 +34,8 @@ def main(
     inputs = grid[grid["decoding"] == "plain"]
     write_table(truncation, inputs[[*cell, "sentences", "truncated"]])
     write_table(counts, counted := collect_counts(job_counts, ks))
-    if why := why_it_failed(counted):
-        warn(f"{FAILED} {why}")
+    if failure := failure_of(counted, is_trained):
+        warn(" ".join(failure))
     log.info(f"{inputs['truncated'].sum()} of {inputs['sentences'].sum()} inputs were truncated")
 
 

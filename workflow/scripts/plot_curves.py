@@ -15,12 +15,11 @@ def main(
     number: int,
     caption: Caption,
     png: Path,
-    pdf: Path,
     published: Path | None = None,
     papers_counts: Path | None = None,
 ) -> None:
     counted = with_papers_baseline(collect_counts(counts, ks), papers_counts)
-    save(draw_curves(counted, number, caption, published), png, pdf)
+    save(draw_curves(counted, number, caption, published), png)
 
 
 if __name__ == "__main__":

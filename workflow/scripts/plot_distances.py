@@ -14,10 +14,9 @@ def main(
     published: dict[str, float],
     caption: Caption,
     png: Path,
-    pdf: Path,
 ) -> None:
     table = read_table(distances)
-    save(draw_distances(table, heuristics, caption, bool(picks), published), png, pdf)
+    save(draw_distances(table, heuristics, caption, bool(picks), published), png)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from context_ner.report.figures.style import save
 from context_ner.runner.job import run_job
 
 
-def main(lengths: Path, caption: Caption, png: Path, pdf: Path) -> None:
-    save(draw_lengths(read_table(lengths), caption), png, pdf)
+def main(lengths: Path, caption: Caption, png: Path) -> None:
+    save(draw_lengths(read_table(lengths), caption), png)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from context_ner.report.figures.style import save
 from context_ner.runner.job import run_job
 
 
-def main(curve: Path, caption: Caption, png: Path, pdf: Path) -> None:
-    save(draw_review_curve(read_table(curve), caption), png, pdf)
+def main(curve: Path, caption: Caption, png: Path) -> None:
+    save(draw_review_curve(read_table(curve), caption), png)
 
 
 if __name__ == "__main__":

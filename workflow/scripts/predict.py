@@ -1,7 +1,9 @@
 from pathlib import Path
 
 from context_ner.corpus.folds import read_test_set
-from context_ner.prediction.guided_retrieval import guide
+from context_ner.files.storage import write_text
+from context_ner.prediction.consulting import Plugin, consult
+from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic
 from context_ner.retrieval.heuristics import DEPTH
 from context_ner.retrieval.rankings import RANKINGS
@@ -22,16 +24,28 @@ def main(
     version: str,
     checkpoint: Path,
     predictions: Path,
+    run: int,
     candidates: int = DEPTH,
+    plugin: Plugin | None = None,
+    types: Path | None = None,
+    alone: Path | None = None,
+    wordpieces: Path | None = None,
 ) -> None:
     from context_ner.model.inference import load_tagger
 
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version)
-    texts = {book.name: [sentence.tokens for sentence in book.sentences] for book in books}
-    ranked = guide(heuristic, tagger, texts, RANKINGS.read(rankings), candidates)
-    rows = [row for k in sorted({0, *ks}) for row in predict_with_heuristic(tagger, ranked, k)]
-    PREDICTIONS.write(predictions, rows)
+    mapped = TYPES.read(types) if types else None
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped)
+    tagger.remember(PREDICTIONS.read(alone) if alone else ())
+    ranked, asked = consult(
+        heuristic, tagger, books, RANKINGS.read(rankings), candidates, plugin, run
+    )
+    by_k = {k: predict_with_heuristic(tagger, ranked, k) for k in sorted({0, *ks})}
+    PREDICTIONS.write(predictions, [row for rows in by_k.values() for row in rows])
+    if wordpieces:
+        read = ({*asked, *((p.document, p.sentence, p.context) for p in by_k[k])} for k in ks)
+        lines = (f"{k},{tagger.wordpieces(each)}\n" for k, each in zip(ks, read, strict=True))
+        write_text(wordpieces, "".join(["k,wordpieces\n", *lines]))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 from pathlib import Path
 
 from context_ner.corpus.folds import read_test_set
+from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
+from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.retrieval.rankings import RANKINGS
 from context_ner.runner import keys
@@ -25,17 +27,25 @@ def main(
     predictions: Path,
     helpful: Path,
     searches: Path,
+    heuristic: str,
+    run: int,
+    plugin: Plugin | None = None,
+    types: Path | None = None,
     earlier_searches: Path | None = None,
 ) -> None:
     from context_ner.model.inference import load_tagger
 
     books = read_test_set(documents, folds, fold)
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version)
+    mapped = TYPES.read(types) if types else None
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped)
     tagger.remember(PREDICTIONS.read(plain))
     if earlier_searches:
         state = SEARCHES.read(earlier_searches)
     else:
-        state = start_searches(tagger, books, RANKINGS.read(rankings), candidates, is_scored)
+        ranked = RANKINGS.read(rankings)
+        if plugin:  # `names` and `reranker` have their candidates there already
+            ranked, _ = consult(heuristic, tagger, books, ranked, candidates, plugin, run)
+        state = start_searches(tagger, books, ranked, candidates, is_scored)
     for path, only_helpful in ((predictions, False), (helpful, True)):
         rows = [
             row for k in ks for row in predict_with_oracle(tagger, books, state, k, only_helpful)

@@ -30,6 +30,7 @@ def main(
     notices: Path,
     changed: Path | None = None,
     folds: Path | None = None,
+    of_types: Path | None = None,
     sentences: tuple[Path, ...] = (),
     summaries: tuple[Path, ...] = (),
 ) -> None:
@@ -52,7 +53,7 @@ def main(
         tested = [name for name, fold in fold_of.items() if fold in scored]
         of_changes.append(describe_changes(CHANGED_TAGS.read(changed), training, tested))
         print(*of_changes)
-    NOTICES.write(notices, [*of_changes, *fitting])
+    NOTICES.write(notices, [*of_changes, *fitting, *(NOTICES.read(of_types) if of_types else ())])
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ from context_ner.report.figures.style import save
 from context_ner.runner.job import run_job
 
 
-def main(name: str, figure: str, png: Path, pdf: Path) -> None:
-    save(draw_stored(figure, REFERENCE / name), png, pdf)
+def main(name: str, figure: str, png: Path) -> None:
+    save(draw_stored(figure, REFERENCE / name), png)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,15 @@
 from pathlib import Path
+from typing import Any
 
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.retrieval.rankings import RANKINGS, retrieve
 from context_ner.runner.job import run_job
 
 
-def main(documents: Path, heuristic: str, seed: int, run: int, rankings: Path) -> None:
-    RANKINGS.write(rankings, retrieve(DOCUMENTS.read(documents), heuristic, seed, run))
+def main(
+    documents: Path, heuristic: str, seed: int, run: int, parameters: dict[str, Any], rankings: Path
+) -> None:
+    RANKINGS.write(rankings, retrieve(DOCUMENTS.read(documents), heuristic, seed, run, parameters))
 
 
 if __name__ == "__main__":

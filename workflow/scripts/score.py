@@ -20,12 +20,15 @@ def main(
     fold: int,
     run: int,
     decodings: list[str],
+    is_ready_model: bool,
     scores: Path,
     counts: Path,
     errors: Path,
 ) -> None:
     seen = names_in(read_training_set(documents, folds, *held_out))
-    cells = decode_all(PREDICTIONS.read(predictions), DOCUMENTS.read(documents), decodings)
+    cells = decode_all(
+        PREDICTIONS.read(predictions), DOCUMENTS.read(documents), decodings, is_ready_model
+    )
     for path, table in zip((scores, counts), score(cells, seen), strict=True):
         table = table.assign(heuristic=heuristic, mode=mode, fold=fold, run=run)
         write_table(path, table[[*CELL, *table.columns.drop(CELL)]])

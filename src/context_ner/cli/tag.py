@@ -9,7 +9,7 @@ import psutil
 
 from context_ner.cores import take_over_threads
 from context_ner.tagging.command import tag
-from context_ner.tagging.tagger import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
+from context_ner.tagging.method import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
 
 MOST_CORES = 8  # for one book: each holds a batch in memory
 
@@ -28,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_CONTEXT,
         metavar="METHOD",
         help=f"{', '.join(CONTEXTS)} or module:function (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--method",
+        metavar="STUDY[,METHOD]",
+        help="in place of those two: the model of a study, with the method that it recommends or "
+        "with another of its own, as in mine,bm25,k=2,pooled",
     )
     parser.add_argument(
         "--read-all",
@@ -58,4 +64,5 @@ def execute(arguments: argparse.Namespace) -> None:
         read_all=arguments.read_all,
         model_spans=arguments.model_spans,
         overwrite=arguments.overwrite,
+        method=arguments.method,
     )

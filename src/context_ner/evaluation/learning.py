@@ -6,10 +6,9 @@ from context_ner.evaluation.counting import TOTALS
 
 LEAST_F1 = 25
 ENOUGH_STEPS = 300  # docs/walkthrough.md has the measurements
-FAILED = "The model did not learn."
 
 
-def why_it_failed(counts: pd.DataFrame) -> str | None:
+def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str] | None:
     """A heuristic's model has failed if it scores next to nothing at every k, 0 too."""
     plain = counts[(counts["mode"] == "plain") & (counts["decoding"] == "plain")]
     sums = plain.groupby(["fold", "run", "heuristic", "k"])[TOTALS].sum().query("gold > 0")
@@ -19,9 +18,14 @@ def why_it_failed(counts: pd.DataFrame) -> str | None:
     if failed.empty:
         return None
     fold, run, score = next(failed.itertuples(index=False))
+    if not is_trained:
+        return "The model finds few of the gold names.", (
+            f"Its F1 is {score:.1f}, so these scores say nothing about context. Check that it is "
+            "for the corpus's language, and that `correction.types` maps its types to the corpus's."
+        )
     where = f"fold {fold}" + f", run {run}" * (counts["run"].nunique() > 1)
     others = f", and {len(failed) - 1} more of the folds and runs are under {LEAST_F1}"
-    return (
+    return "The model did not learn.", (
         f"F1 is {score:.1f} in {where}{others * (len(failed) > 1)}, so these scores say nothing "
         "about context. Raise training.epochs until a training takes at least "
         f"{ENOUGH_STEPS} steps; its log says how many it took. If it took that many, try another "

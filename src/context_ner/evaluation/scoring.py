@@ -9,7 +9,7 @@ import pandas as pd
 from context_ner.corpus.documents import Document
 from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.counting import TOTALS, count_mentions
-from context_ner.prediction.decoding import Tags, decode
+from context_ner.prediction.decoding import Tags, decode, opening_with_b
 from context_ner.prediction.tagger import Prediction
 
 
@@ -29,6 +29,7 @@ def decode_all(
     predictions: Sequence[Prediction],
     documents: Sequence[Document],
     decodings: Sequence[str] = ("plain",),
+    is_ready_model: bool = False,
 ) -> Cells:
     by_name = {document.name: document for document in documents}
     by_k: dict[int, dict[str, list[Prediction]]] = defaultdict(lambda: defaultdict(list))
@@ -38,7 +39,11 @@ def decode_all(
     def decoded(k: int, decoding: str) -> Iterator[Decoded]:
         for name, rows in by_k[k].items():
             text = [sentence.tokens for sentence in by_name[name].sentences]
-            yield Decoded(by_name[name], rows, decode(text, rows, decoding))
+            yield Decoded(
+                by_name[name],
+                rows,
+                decode(text, opening_with_b(rows) if is_ready_model else rows, decoding),
+            )
 
     return {(k, name): list(decoded(k, name)) for k in sorted(by_k) for name in decodings}
 

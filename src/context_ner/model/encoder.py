@@ -11,11 +11,13 @@ import torch
 import transformers
 import transformers.modeling_layers  # now, while a starting job has the garbage collector off
 from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers.utils.hub import cached_file
 
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.errors import UserError
 from context_ner.model.fast.forward import BERT_FAMILY
 from context_ner.model.network import Network
+from context_ner.model.recipe import OUR_MARK, RECORD_NAME
 from context_ner.prediction.inputs import NO_LABEL, Frame, Pieces
 
 MAX_PIECES = 512
@@ -28,21 +30,26 @@ class Encoder(Network):
         """Loads by name or from a folder. With `labels`, the head is made anew for them."""
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self.hub_options = hub_options
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source, **hub_options)
         super().__init__(_load_model(source, labels, hub_options), self.tokenizer.pad_token_id or 0)
         config = self.model.config
         self.labels = [config.id2label[index] for index in range(config.num_labels)]
         self.frame = self._find_frame(source)
+        if not (labels or hasattr(config, OUR_MARK)):
+            if _has_training_record(source, hub_options):  # all that version 0.1 left
+                self.set_packing(False)
+            else:
+                self.frame = replace(self.frame, is_packed=True, is_foreign=True)
         self._word_pieces: dict[str, list[int]] = {}
         # An uncased encoder would lose the best sign of a name, so it is passed as the token type.
         is_uncased = self._tokenize(["Anna"]) == self._tokenize(["anna"])
-        self.marks_capitals = is_uncased and getattr(config, "type_vocab_size", 0) >= 2
+        has_types = getattr(config, "type_vocab_size", 0) >= 2
+        self.marks_capitals = is_uncased and has_types and not self.frame.is_foreign
 
     def set_packing(self, is_packed: bool) -> None:
         """It is saved in the model's config, so that the model is always read as it was trained."""
-        self.model.config.packed_inputs = is_packed
-        self.frame = replace(self.frame, is_packed=is_packed)
+        setattr(self.model.config, OUR_MARK, is_packed)
+        self.frame = replace(self.frame, is_packed=is_packed, is_foreign=False)
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -61,7 +68,8 @@ class Encoder(Network):
             for piece in self._word_pieces[token]
         ]
         word_ends = np.cumsum([len(self._word_pieces[token]) for token in tokens]) - 1
-        return Pieces(np.array(rows, dtype=np.int64), word_ends)
+        pieces = Pieces(np.array(rows, dtype=np.int64), word_ends)
+        return pieces.read_at_first_pieces() if self.frame.is_foreign else pieces
 
     def _tokenize(self, words: Sequence[str]) -> list[list[int]]:
         # The space is what byte-level tokenizers see before a word in running text.
@@ -92,7 +100,15 @@ class Encoder(Network):
             positions -= 2  # needless, but using them would change every such model's results
         cls_id, sep_id = around_nothing
         length = min(MAX_PIECES, positions, self.tokenizer.model_max_length)
-        return Frame(cls_id, sep_id, length, getattr(self.model.config, "packed_inputs", False))
+        return Frame(cls_id, sep_id, length, getattr(self.model.config, OUR_MARK, False))
+
+
+def _has_training_record(source: str | Path, hub_options: dict[str, Any]) -> bool:
+    """It is looked for where the model was found, so a cached model needs no network."""
+    try:
+        return cached_file(source, RECORD_NAME, **hub_options) is not None
+    except OSError:
+        return False
 
 
 def _load_model(source: str | Path, labels: Sequence[str] | None, options: dict[str, Any]) -> Any:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import torch
 
-from context_ner.corpus.tags import to_bio
 from context_ner.errors import UserError
 from context_ner.model.encoder import Encoder
 from context_ner.model.sources import name_and_revision
@@ -47,16 +46,9 @@ def _from_the_hub(name: str, revision: str | None, labels: Sequence[str] | None)
     return Encoder(name, labels, revision=revision)
 
 
-def fetch_encoder(source: str, folder: Path, keep_head: bool = False) -> None:
+def fetch_encoder(
+    source: str, folder: Path, keep_head: bool = False, setting: str = "encoder"
+) -> None:
     """Saves a copy that later jobs load without the network."""
     torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
-    if keep_head:
-        encoder = load_encoder(source, "correction.model")
-        if "PER" not in (types := sorted({to_bio(label)[2:] for label in encoder.labels} - {""})):
-            raise UserError(
-                f"correction.model: the rules ask it about PER, LOC and ORG, but {source} has "
-                f"{', '.join(types)}. Name another model, or null."
-            )
-        encoder.save(folder)
-    else:
-        load_encoder(source, "encoder", labels=["O"]).save(folder)
+    load_encoder(source, setting, None if keep_head else ["O"]).save(folder)

@@ -55,7 +55,7 @@ def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) ->
         Tagger({"": sentences[:inputs]}, frame, LABELS, partial(classify, network)).predict_alone()
 
     model.train()
-    training = _inputs_per_second(train, min(count, batch_size), model.device)
+    training = _inputs_per_second(train, min(count, batch_size), model.device) if batch_size else 1
     model.eval()
     if bfloat16:
         network.round_for_prediction()

@@ -31,6 +31,7 @@ class TrainingRecord:
 
 TRAINING_RECORD = Format("model", 1, TrainingRecord)
 RECORD_NAME = "training.json"
+OUR_MARK = "packed_inputs"  # in the config.json of every model that we train, true or false
 SUMMARY = Format("model summary", 1, dict[str, str])
 
 

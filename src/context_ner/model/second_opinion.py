@@ -10,10 +10,12 @@ import numpy as np
 from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import to_bio
 from context_ner.correction.opinions import OPINIONS, Opinions
+from context_ner.errors import UserError
 from context_ner.files.storage import folder_checksums
 from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify
 from context_ner.prediction.inputs import Input, build_inputs
+from context_ner.prediction.schemes import types_of_labels
 from context_ner.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -30,6 +32,11 @@ def ask_model(
     files = {document.name: kept / _file_name(document, identity) for document in documents}
     if unread := [document for document in documents if not files[document.name].is_file()]:
         encoder = Encoder(model)
+        if "PER" not in (types := types_of_labels(encoder.labels)):
+            raise UserError(
+                f"correction.model: the rules ask it about PER, LOC and ORG, but it has "
+                f"{', '.join(types)}. Name another model, or null."
+            )
         encoder.marks_capitals = False  # it was trained without them
         encoder.move_to_best_device()
         progress = Progress("reading", sum(len(document.sentences) for document in unread))
@@ -69,5 +76,6 @@ def _passages(document: Document) -> Iterator[list[str]]:
 
 
 def _inputs_of(encoder: Encoder, words: list[str]) -> list[Input]:
-    pieces = encoder.split_into_pieces(words).read_at_first_pieces()
+    pieces = encoder.split_into_pieces(words)
+    pieces = pieces if encoder.frame.is_foreign else pieces.read_at_first_pieces()
     return build_inputs([pieces], 0, (), encoder.frame)

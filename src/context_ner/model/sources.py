@@ -4,16 +4,16 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from context_ner.files.storage import checksum, digest, sealed_checksums
 
 # What transformers notes in a saved model about the saving.
 INCIDENTAL = re.compile(r'\s*"(transformers_version|is_local|local_files_only)": [^,\n]*,?')
+SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 BASE_SIZE = {"num_hidden_layers": 12, "hidden_size": 768, "vocab_size": 30_000}
 # So that the demo need not wait for its encoder to be timed.
-KNOWN_SIZES = {
-    "sentence-transformers/all-MiniLM-L6-v2": {"num_hidden_layers": 6, "hidden_size": 384}
-}
+KNOWN_SIZES = {SENTENCE_ENCODER: {"num_hidden_layers": 6, "hidden_size": 384}}
 ENGLISH_ONLY = re.compile(
     r"(sentence-transformers|google-bert|dslim|distilbert|FacebookAI)/"
     r"(all-MiniLM-.*|(distil)?(bert|roberta)-(base|large)(-(un)?cased|-NER)?)"
@@ -63,3 +63,7 @@ def model_size(source: str) -> tuple[int, int, float]:
     layers = config.get("n_layers", config["num_hidden_layers"])  # DistilBERT's names come first
     width = config.get("dim", config["hidden_size"])
     return layers, width, 4 * (12 * layers * width**2 + config["vocab_size"] * width) / 1e6
+
+
+def config_of(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / "config.json").read_bytes()))

@@ -3,12 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from context_ner.corpus.capitals import is_capitalised
-from context_ner.corpus.tags import continues
+from context_ner.corpus.tags import continues, find_entities
 from context_ner.prediction.tagger import NEGLIGIBLE, Chances, Prediction, Probabilities
 
 Tags = tuple[str, ...]
@@ -42,7 +43,7 @@ def best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) 
     adjacent = ADJACENT_NAMES if decoding in ("joined", "merged") else 1
     if decoding == "merged":
         counts_for = np.array([[b in (a, f"I{a[1:]}") for b in labels] for a in labels])
-        sentences = [rows @ counts_for for rows in sentences]  # a B counts for its I too
+        sentences = [rows @ counts_for for rows in sentences]  # add P(B-X) to P(I-X)
     return [best_valid_path(rows, labels, adjacent) for rows in sentences]
 
 
@@ -102,3 +103,27 @@ def _step_costs(labels: Tags, adjacent: float) -> Probabilities:
         return math.log(adjacent) if tag[0] == "B" and tag[2:] == before[2:] else 0
 
     return np.array([[cost(before, tag) for tag in labels] for before in labels], dtype=float)
+
+
+def opening_with_b(predictions: Sequence[Prediction]) -> list[Prediction]:
+    """A model trained on IO or IOB1 opens most names with I, which no valid path would allow.
+
+    Any other is left alone: there a stray I is a sign that the name starts a word earlier.
+    """
+    openings = [
+        (p.probabilities[e.start], e.type) for p in predictions for e in find_entities(p.tags)
+    ]
+    with_i = sum(word.get(f"I-{kind}", 0) > word.get(f"B-{kind}", 0) for word, kind in openings)
+    return [_moved_to_b(p) if 2 * with_i > len(openings) else p for p in predictions]
+
+
+def _moved_to_b(prediction: Prediction) -> Prediction:
+    words = tuple(dict(word) for word in prediction.probabilities)
+    for before, word in zip(({}, *words), words, strict=False):
+        for inside in [tag for tag in word if tag[0] == "I"]:
+            begin = f"B{inside[1:]}"
+            # Some always stays, because pooling may yet make a name of the word before.
+            stays = max(before.get(begin, 0) + before.get(inside, 0), 0.1)
+            word[begin] = word.get(begin, 0) + word[inside] * (1 - stays)
+            word[inside] *= stays
+    return replace(prediction, probabilities=words)

@@ -1,100 +1,68 @@
-"""Retrievers that consult the model: they choose again among their heuristic's candidates.
+"""`names` and `reranker`. They are written as a user's retriever is, and see no more than it does.
 
-They spend context only on the sentences that the model is unsure of, and see no gold tags.
+They spend context only on the sentences that the model is unsure of.
 """
 
-import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from random import Random
 
 import numpy as np
 
 from context_ner.corpus.capitals import is_capitalised
-from context_ner.prediction.decoding import as_array, pool
-from context_ner.prediction.tagger import Probabilities, Tagger
-from context_ner.retrieval.rankings import Rankings, first
-
-log = logging.getLogger(__name__)
+from context_ner.prediction.consulting import Model
+from context_ner.prediction.decoding import pool
+from context_ner.prediction.tagger import Probabilities
+from context_ner.retrieval.heuristics import HEURISTICS, Words
+from context_ner.retrieval.rankings import first
 
 Text = Sequence[Sequence[str]]  # a document's tokens, by sentence
-Choices = dict[int, list[int]]  # for each sentence that gets context, what to give it first
 
 SURE = 0.9  # the probability of a word's best tag
 
 
-def guide(
-    heuristic: str, tagger: Tagger, texts: Mapping[str, Text], rankings: Rankings, candidates: int
-) -> Rankings:
-    """The rankings to predict with. Those of a heuristic that has no guide stay as they are."""
-    if not (choose := GUIDES.get(heuristic)):
-        return rankings
-    predictions = tagger.predict_alone()
-    guided: Rankings = {}
-    for name, text in texts.items():
-        alone = [
-            as_array(p.probabilities, tagger.labels) for p in predictions if p.document == name
-        ]
-        proposed = {
-            sentence: first(ranking, candidates)
-            for sentence, ranking in enumerate(rankings[name])
-            if _unsure_words(text[sentence], alone[sentence])
-        }
-        chosen = choose(tagger, name, text, alone, proposed)
-        guided[name] = [list(chosen.get(sentence, ())) for sentence in range(len(text))]
-    given = sum(bool(ranking) for document in guided.values() for ranking in document)
-    log.info(f"{given} of {len(predictions)} sentences get context")
-    return guided
-
-
-def follow_names(
-    _tagger: Tagger, _name: str, text: Text, alone: Sequence[Probabilities], proposed: Choices
-) -> Choices:
+def names(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
     """For each unsure word in turn, its mentions from the one where the model is surest."""
+    alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
 
-    def mentions(word: str, candidates: list[int]) -> list[int]:
-        holding = [other for other in candidates if word in text[other]]
+    def mentions(word: str, among: list[int]) -> list[int]:
+        holding = [other for other in among if word in text[other]]
         return sorted(holding, key=lambda other: -alone[other][text[other].index(word)].max())
 
-    chosen = {}
-    for sentence, candidates in proposed.items():
+    for sentence, proposed in enumerate(_proposals("names", text, rng, alone, candidates)):
         words = _unsure_words(text[sentence], alone[sentence])
-        turns = zip_longest(*(mentions(word, candidates) for word in words))
-        chosen[sentence] = list(dict.fromkeys(n for turn in turns for n in turn if n is not None))
-    return chosen
+        turns = zip_longest(*(mentions(word, proposed) for word in words))
+        yield list(dict.fromkeys(n for turn in turns for n in turn if n is not None))
 
 
-def rerank(
-    tagger: Tagger, name: str, text: Text, alone: Sequence[Probabilities], proposed: Choices
-) -> Choices:
+def reranker(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
     """The oracle's search, with a consensus in place of the gold tags.
 
     The consensus is the mean over all the tries, pooled over the document.
     """
-    queries = [(name, sentence, (other,)) for sentence in proposed for other in proposed[sentence]]
-    tried = {
-        (p.sentence, *p.context): as_array(p.probabilities, tagger.labels)
-        for p in tagger.predict(queries, k=1)
-    }
-    means = [
-        np.mean([rows, *(tried[sentence, other] for other in proposed.get(sentence, ()))], axis=0)
-        for sentence, rows in enumerate(alone)
+    alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
+    proposed = _proposals("reranker", text, rng, alone, candidates)
+    pairs = [(sentence, (other,)) for sentence, others in enumerate(proposed) for other in others]
+    answers = iter(model.predict_many(pairs))
+    tried = [{other: next(answers) for other in others} for others in proposed]
+    means = [np.mean([rows, *tried[n].values()], axis=0) for n, rows in enumerate(alone)]
+    for n, consensus in enumerate(pool(text, means, model.labels)):
+        gains = {other: ((rows - alone[n]) * consensus).sum() for other, rows in tried[n].items()}
+        yield sorted((other for other in gains if gains[other] > 0), key=lambda each: -gains[each])
+
+
+def _proposals(
+    heuristic: str, text: Text, rng: Random, alone: Sequence[Probabilities], candidates: int
+) -> list[list[int]]:
+    """Nothing for a sentence that the model is sure of."""
+    rankings = HEURISTICS[heuristic].rank([Words(tuple(tokens), ()) for tokens in text], rng)
+    return [
+        first(ranking, candidates) if _unsure_words(tokens, rows) else []
+        for ranking, tokens, rows in zip(rankings, text, alone, strict=True)
     ]
-    consensus = pool(text, means, tagger.labels)
-    chosen = {}
-    for sentence, candidates in proposed.items():
-        changes = {other: tried[sentence, other] - alone[sentence] for other in candidates}
-        gains = {other: (change * consensus[sentence]).sum() for other, change in changes.items()}
-        chosen[sentence] = sorted((n for n in gains if gains[n] > 0), key=lambda n: -gains[n])
-    return chosen
 
 
 def _unsure_words(tokens: Sequence[str], rows: Probabilities) -> list[str]:
     """The capitalised ones, from the least sure."""
     sureness = sorted(zip(rows.max(-1).tolist(), tokens, strict=True))
     return [token for best, token in sureness if best < SURE and is_capitalised(token)]
-
-
-GUIDES: dict[str, Callable[[Tagger, str, Text, Sequence[Probabilities], Choices], Choices]] = {
-    "names": follow_names,
-    "reranker": rerank,
-}

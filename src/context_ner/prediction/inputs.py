@@ -36,6 +36,7 @@ class Frame:
     sep_id: int
     max_length: int
     is_packed: bool = False  # see packing.py
+    is_foreign: bool = False  # we did not train it: it reads running text, at first pieces
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Packed inputs: a sentence and its context as one running text, in which every word is tagged."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,16 @@ def group_of(sentence: int, context: Context) -> Group:
 
 
 def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
-    """[CLS] sentences [SEP], read at every piece. Too long a text gives overlapping windows."""
+    """[CLS] sentences [SEP]. Too long a text gives overlapping windows.
+
+    Our own models are read at every piece.
+    """
     rows = np.concatenate([sentence.rows for sentence in sentences])
-    return build_inputs([Pieces(rows, np.arange(len(rows)))], 0, (), frame)
+    read_at = np.arange(len(rows))
+    if frame.is_foreign:
+        starts = accumulate((len(sentence.rows) for sentence in sentences), initial=0)
+        read_at = np.concatenate([s.word_ends + n for s, n in zip(sentences, starts, strict=False)])
+    return build_inputs([Pieces(rows, read_at)], 0, (), frame)
 
 
 def word_means(by_piece: NDArray[np.floating], sentences: Sequence[Pieces]) -> NDArray[np.floating]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from context_ner.corpus.tags import all_to_bio, in_iob2
 from context_ner.files.storage import Format
 from context_ner.prediction.inputs import Frame, Input, Pieces, build_inputs
 from context_ner.prediction.packing import group_of, pack, word_means
+from context_ner.prediction.schemes import Scheme, Types
 from context_ner.retrieval.rankings import Context, Rankings, context_at
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
@@ -44,10 +46,12 @@ class Tagger:
         frame: Frame,
         labels: Sequence[str],
         classify: Classifier,
+        types: Types | None = None,
     ) -> None:
         self.documents = documents
         self.frame = frame
-        self.labels = labels
+        self.scheme = Scheme(labels, types)
+        self.labels = self.scheme.labels
         self.classify = classify
         self.known: dict[Query, tuple[tuple[str, ...], Chances, bool]] = {}
         self.skipped: set[tuple[str, int]] = set()
@@ -64,7 +68,7 @@ class Tagger:
     def predict(self, queries: Sequence[Query], k: int) -> list[Prediction]:
         new = [query for query in dict.fromkeys(queries) if self._needs_the_model(query)]
         if new:
-            (self._read_packed if self.frame.is_packed else self._read_targets)(new)
+            self._read(new)
         for query in queries:
             if query[:2] in self.skipped:
                 words = self._words_in(query)
@@ -79,6 +83,11 @@ class Tagger:
         lengths = {name: len(sentences) for name, sentences in self.documents.items()}
         return self.predict([(name, n, ()) for name in lengths for n in range(lengths[name])], k=0)
 
+    def wordpieces(self, queries: Iterable[Query]) -> int:
+        """How many the model reads to answer them."""
+        inputs = self._inputs({query for query in queries if query[:2] not in self.skipped})
+        return sum(len(part.rows) for parts in inputs.values() for part in parts)
+
     def _needs_the_model(self, query: Query) -> bool:
         return query not in self.known and query[:2] not in self.skipped
 
@@ -86,35 +95,41 @@ class Tagger:
         name, sentence, _ = query
         return len(self.documents[name][sentence].word_ends)
 
-    def _read_targets(self, queries: Sequence[Query]) -> None:
-        inputs = [
-            build_inputs(self.documents[name], sentence, context, self.frame)
-            for name, sentence, context in queries
+    def _answered_by(self, query: Query) -> list[Query]:
+        """A packed input answers for each of its sentences, with the others as its context."""
+        name, sentence, context = query
+        group = group_of(sentence, context) if self.frame.is_packed else ()
+        return [(name, n, tuple(other for other in group if other != n)) for n in group] or [query]
+
+    def _inputs(self, queries: Iterable[Query]) -> dict[Query, list[Input]]:
+        """By the first query that they answer."""
+        if not self.frame.is_packed:
+            return {q: build_inputs(self.documents[q[0]], *q[1:], self.frame) for q in queries}
+        groups = dict.fromkeys((name, group_of(n, context)) for name, n, context in queries)
+        return {
+            (name, group[0], group[1:]): pack([self.documents[name][n] for n in group], self.frame)
+            for name, group in groups
+        }
+
+    def _read(self, queries: Sequence[Query]) -> None:
+        inputs, wanted = self._inputs(queries), set(queries)
+        rows = self.classify([part for parts in inputs.values() for part in parts])
+        answered = [
+            (q, parts[0].truncated)
+            for first, parts in inputs.items()
+            for q in self._answered_by(first)
         ]
-        rows = self.classify([part for parts in inputs for part in parts])
-        self._store(queries, [parts[0].truncated for parts in inputs], rows)
-
-    def _read_packed(self, queries: Sequence[Query]) -> None:
-        """One input answers for each of its sentences, with the others as its context."""
-        answered: list[Query] = []
-        inputs, truncated = [], []
-        groups = ((name, group_of(sentence, context)) for name, sentence, context in queries)
-        for name, group in dict.fromkeys(groups):
-            inputs += pack([self.documents[name][member] for member in group], self.frame)
-            answered += [(name, n, tuple(other for other in group if other != n)) for n in group]
-            truncated += [inputs[-1].truncated] * len(group)
-        sentences = [self.documents[name][sentence] for name, sentence, _ in answered]
-        self._store(answered, truncated, word_means(self.classify(inputs), sentences))
-
-    def _store(
-        self, queries: Sequence[Query], truncated: Sequence[bool], rows: Probabilities
-    ) -> None:
+        if self.frame.is_packed and not self.frame.is_foreign:
+            rows = word_means(rows, [self.documents[name][n] for (name, n, _), _ in answered])
+        sizes = [self._words_in(query) for query, _ in answered]
+        rows = rows[np.repeat([query in wanted for query, _ in answered], sizes)]
         # All words are handled at once: a call to numpy for each input would hold a GPU back.
-        tags = tuple(self.labels[label] for label in rows.argmax(-1).tolist())
-        chances, end = self._chances(rows), 0
-        for query, is_cut in zip(queries, truncated, strict=True):
+        tags = tuple(self.scheme.own[label] for label in rows.argmax(-1).tolist())
+        chances, end = self._chances(rows @ self.scheme.merging), 0
+        for query, is_cut in (each for each in answered if each[0] in wanted):
             start, end = end, end + self._words_in(query)
-            self.known[query] = tags[start:end], chances[start:end], is_cut
+            own = in_iob2(all_to_bio(tags[start:end])) if self.frame.is_foreign else tags[start:end]
+            self.known[query] = own, chances[start:end], is_cut
 
     def _chances(self, rows: Probabilities) -> Chances:
         chances: Chances = tuple({} for _ in range(len(rows)))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
 from context_ner.report.verdicts import Claim, Condition, Terms, difference
-from context_ner.retrieval.heuristics import DEPTH, heuristic_named
+from context_ner.retrieval.heuristics import DEPTH, EMBEDDINGS, heuristic_named
 from context_ner.study.config import BASELINE, DECODINGS
 from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
 
@@ -202,4 +202,4 @@ def _negated(terms: Terms) -> Terms:
 def _kind(cell: Cell) -> str:
     """Only the paper's heuristics count as local or global, because the claims are about them."""
     heuristic = heuristic_named(cell.heuristic)
-    return "own" if heuristic.is_grouped else heuristic.kind
+    return "own" if heuristic.is_grouped or cell.heuristic == EMBEDDINGS else heuristic.kind

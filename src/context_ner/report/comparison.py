@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from context_ner.corpus.documents import DOCUMENTS, Document
+from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import UserError
 from context_ner.evaluation.bootstrap import Bootstrap, Cell, books_tested
-from context_ner.evaluation.learning import FAILED, why_it_failed
+from context_ner.evaluation.learning import failure_of
 from context_ner.files.tables import read_table
 from context_ner.report.results import find_results
 from context_ner.report.verdicts import verdict_of
@@ -35,7 +36,7 @@ class Side:
 
 def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     """A table of A minus B in F1. What only one side names holds for both."""
-    a, b = _parse(first), _parse(second)
+    a, b = parse_side(first), parse_side(second)
     counts = [_read_counts(side, folds) for side in (a, b)]
     _check_same_books(a, b, *counts)
     # The same books give the same resamples, so the two are paired.
@@ -50,9 +51,9 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
         raise UserError("A and B are the same. Name a method of each, as in STUDY,bm25 STUDY,none.")
     failures = dict.fromkeys(
-        f"{side.folder}: {FAILED} {why}\n\n"
+        f"{side.folder}: {' '.join(why)}\n\n"
         for side, table in zip((a, b), counts, strict=True)
-        if (why := why_it_failed(table))
+        if (why := failure_of(table, not (side.folder / "wordpieces.csv").exists()))
     )
     rows = []
     for left, right in pairs:
@@ -79,7 +80,7 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     return f"{''.join(failures)}A: {a.folder}\nB: {b.folder}\n\n{table}\n\n{' '.join(notes)}"
 
 
-def _parse(argument: str) -> Side:
+def parse_side(argument: str) -> Side:
     name, *words = argument.split(",")
     while words and not Path(name).exists() and Path(f"{name},{words[0]}").exists():
         name = f"{name},{words.pop(0)}"
@@ -139,7 +140,7 @@ def _check_same_tags(a: Side, b: Side, names: set[str]) -> None:
 
 def _mentions(document: Document) -> list[tuple[tuple[str, ...], str]]:
     return [
-        (sentence.tokens[entity.start : entity.end], entity.type)
+        (tuple(map(normalise_typography, sentence.tokens[entity.start : entity.end])), entity.type)
         for sentence in document.sentences
         for entity in find_entities(sentence.tags)
     ]

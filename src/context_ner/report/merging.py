@@ -34,7 +34,7 @@ from context_ner.study.config import Study
 log = logging.getLogger(__name__)
 
 # They change no prediction.
-MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror"}
+MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror", "figures"}
 MAY_DIFFER |= {"correction"}  # the tags that it gave are compared
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
@@ -59,7 +59,7 @@ def merge(names: Sequence[str], out: Path) -> None:
         for name in grid.figure_names(merged.study, has=merged.tables):
             log.info(f"drawing {name}")
             figures.append(scratch / "figures" / f"{name}.png")
-            save(draw_stored(name, scratch), figures[-1], figures[-1].with_suffix(".pdf"))
+            save(draw_stored(name, scratch), figures[-1])
         outputs = (scratch / name for name in ("report.html", "table.csv", "table.tex"))
         write_report(merged, figures, {}, *outputs)
     folds = ", ".join(map(str, merged.study.folds_to_run))
@@ -161,7 +161,7 @@ def _join(parts: Sequence[Results]) -> Results:
     tables = {}
     for name in first.tables:
         table = pd.concat(part.tables[name] for part in parts)
-        if name == "lengths":
+        if name in ("lengths", "wordpieces"):
             tables[name] = first.tables[name]
         elif name == "distances":
             tables[name] = table.groupby(["heuristic", "distance"], as_index=False).sum()
@@ -171,7 +171,7 @@ def _join(parts: Sequence[Results]) -> Results:
     folds = sorted({fold for part in parts for fold in part.study.folds_to_run})
     runs = sorted({run for part in parts for run in part.study.runs_to_make})
     notices = dict.fromkeys(notice for part in parts for notice in part.notices)
-    lacks_folds = len(folds) < first.study.folds and not first.study.test_corpus
+    lacks_folds = len(folds) < first.study.folds and first.study.cross_validates
     made = {
         "only_folds": folds if lacks_folds else [],
         "runs": runs[-1] + 1,
@@ -184,7 +184,7 @@ def _write_provenance(
     merged: Results, folders: Sequence[Path], parts: Sequence[Results], out: Path
 ) -> None:
     """Each run of each fold keeps the package versions of the machine that ran it."""
-    settings = merged.study.model_dump(exclude={"mirror"})
+    settings = merged.study.model_dump(exclude={"mirror", "figures"})
     write_text(out / SETTINGS, yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))
     NOTICES.write(out / NOTICES_FILE, list(merged.notices))
     if models := [pd.read_csv(f / MODELS, dtype=str) for f in folders if (f / MODELS).is_file()]:

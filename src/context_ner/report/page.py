@@ -14,7 +14,7 @@ from context_ner.evaluation.bootstrap import (
     Bootstrap,
     Cell,
 )
-from context_ner.evaluation.learning import FAILED, why_it_failed
+from context_ner.evaluation.learning import failure_of
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.files.tables import read_table, write_table
@@ -22,6 +22,7 @@ from context_ner.report import breakdowns, claims, wording
 from context_ner.report.examples import QUOTING, Examples
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
+from context_ner.report.recommendation import recommend
 from context_ner.report.results import Results
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Finding, Published, judge
@@ -46,14 +47,19 @@ def write_report(
     curves = published.curves_for(study)
     theirs = rows_by_cell(read_table(curves).assign(decoding="plain")) if curves else {}
     findings = find_all(results, bootstrap, theirs)
-    failure = why_it_failed(counts)
+    failure = failure_of(counts, is_trained=not study.model)
+    advice = (
+        recommend(bootstrap, results.tables["wordpieces"], study.study) if study.model else None
+    )
+    answers = advice.answers if advice else list(summarise(bootstrap, findings))
     featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     page = render(
         TEMPLATE,
         filters={"signed": wording.signed, "bounds": wording.bounds, "label": wording.label},
         study=study,
-        answers=[] if failure else list(summarise(bootstrap, findings)),
-        failure=failure and (FAILED, failure),
+        answers=[] if failure else answers,
+        command=advice and advice.command,
+        failure=failure,
         notices=results.notices,
         quoting=QUOTING,
         books=bootstrap.books,
@@ -87,7 +93,10 @@ def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[
     families = {
         "claims": (claims.papers_claims(cells, study.k), theirs),
         "papers_baseline": (claims.against_papers_baseline(cells, study.k), with_baseline),
-        "controls": (claims.controls(cells, study.k, bool(study.training.shared_on)), theirs),
+        "controls": (
+            claims.controls(cells, study.k, bool(study.training.shared_on or study.model)),
+            theirs,
+        ),
         "improvements": (claims.improvements(cells, study.k), theirs),
     }
     return {name: judge(family, bootstrap, known) for name, (family, known) in families.items()}

@@ -18,7 +18,7 @@ SETTINGS = "provenance/config.yaml"
 NOTICES_FILE = "provenance/notices.json"
 NOTICES = Format("notices", 1, list[str])
 ENCODER = "the encoder"  # its entry among the versions of the packages
-TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths")
+TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths", "wordpieces")
 
 
 @dataclass(frozen=True)

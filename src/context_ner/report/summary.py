@@ -9,14 +9,11 @@ from context_ner.evaluation.bootstrap import (
     PAPERS_BASELINE_CELL,
     Bootstrap,
     Cell,
-    Interval,
 )
 from context_ner.report.claims import cell_to_decode
 from context_ner.report.verdicts import Finding, verdict_of
-from context_ner.report.wording import bounds, signed
+from context_ner.report.wording import Answer, bounds, points
 from context_ner.study.config import DECODINGS
-
-Answer = tuple[str, str]  # the main point, and its evidence
 
 HELPS = {
     "supported": "Context helps.",
@@ -29,14 +26,14 @@ def summarise(bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]]) -
     helps = findings["claims"][0]
     if helps.measurements:
         [measured] = helps.measurements
-        evidence = f"On average, the paper's heuristics change F1 by {_points(measured.alone)}."
+        evidence = f"On average, the paper's heuristics change F1 by {points(measured.alone)}."
         if verdict_of(measured.alone) != measured.verdict:
             evidence += (
                 " The verdict allows for testing six claims at once, which widens that interval to "
                 f"{bounds(measured.adjusted)}."
             )
         if PAPERS_BASELINE_CELL in bootstrap.cells:
-            other = _points(findings["papers_baseline"][0].measurements[0].alone)
+            other = points(findings["papers_baseline"][0].measurements[0].alone)
             evidence += f" Against a model trained without context, they change it by {other}."
         yield HELPS[helps.verdict], evidence
     yield from _best_of(bootstrap, "plain", "heuristic")
@@ -59,7 +56,7 @@ def _best_of(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
     best, *others = sorted(names, key=lambda name: -scores[name][0])
     gain = bootstrap.interval(scores[best] - bootstrap.score(BASELINE_CELL))
     where = f"{'Averaged over' if ks[1:] else 'At'} k = {', '.join(map(str, ks))}"
-    evidence = f"{where}, it changes F1 by {_points(gain)} from no context, with plain decoding."
+    evidence = f"{where}, it changes F1 by {points(gain)} from no context, with plain decoding."
     if not others:
         yield f"The only {noun} is {best}.", evidence
         return
@@ -84,10 +81,4 @@ def _decoding(bootstrap: Bootstrap) -> Iterator[Answer]:
             "undecided": "Whether decoding helps is undecided.",
         }[verdict_of(gain)]
         method = f"With {cell.heuristic if cell.k else 'no retrieval'}, {cell.decoding} decoding"
-        yield point, f"{method} changes F1 by {_points(gain)}, to {bootstrap.score(cell)[0]:.2f}."
-
-
-def _points(interval: Interval) -> str:
-    if not interval.rules_anything_out:
-        return f"{signed(interval.effect)} (too few books for an interval)"
-    return f"{signed(interval.effect)} (95% interval {bounds(interval)})"
+        yield point, f"{method} changes F1 by {points(gain)}, to {bootstrap.score(cell)[0]:.2f}."

@@ -2,6 +2,8 @@
 
 from context_ner.evaluation.bootstrap import Cell, Interval
 
+Answer = tuple[str, str]  # the main point, and its evidence
+
 
 def signed(value: float, digits: int = 2) -> str:
     return f"{value:+z.{digits}f}".replace("-", "−")
@@ -11,6 +13,12 @@ def bounds(interval: Interval) -> str:
     if not interval.rules_anything_out:
         return "too few books"
     return f"{signed(interval.low)} to {signed(interval.high)}"
+
+
+def points(interval: Interval) -> str:
+    if not interval.rules_anything_out:
+        return f"{signed(interval.effect)} (too few books for an interval)"
+    return f"{signed(interval.effect)} (95% interval {bounds(interval)})"
 
 
 def method_name(cell: Cell) -> str:

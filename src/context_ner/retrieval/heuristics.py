@@ -16,12 +16,12 @@ import numpy as np
 from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
 from context_ner.retrieval.bm25 import Bm25
 from context_ner.retrieval.groups import by_rarest_name, rank_within_groups
-from context_ner.retrieval.plugins import rank_with_plugin
 
 # Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
 DEPTH = 32
 LOCAL_DISTANCE = 6
 NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
+EMBEDDINGS = "embeddings"
 
 Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves nothing
 
@@ -162,19 +162,21 @@ HEURISTICS = {
     "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
     "passage": Heuristic(passage, "local", is_grouped=True),
     "concordance": Heuristic(concordance, "global", needs_capitals=True, is_grouped=True),
+    EMBEDDINGS: Heuristic(none, "global", is_scored=True),  # model/embeddings.py ranks for it
     # These two propose candidates, among which guided_retrieval.py chooses at prediction.
     "names": Heuristic(names, "guided", needs_capitals=True, is_scored=True),
     "reranker": Heuristic(reranker, "guided", needs_capitals=True, is_scored=True),
 }
 
 
+# No model exists yet when context is drawn for training. So a user's retriever that consults the
+# model has random sentences there, as `names` and `reranker` have their candidates.
+OWN = Heuristic(random, "own", is_random=True, is_scored=True)
+
+
 def heuristic_named(name: str) -> Heuristic:
     """One of HEURISTICS, or a user's `module:function`."""
-
-    def rank(sentences: Sequence[Words], rng: Random) -> Iterable[Ranking]:
-        return rank_with_plugin(name, [sentence.tokens for sentence in sentences], rng, DEPTH)
-
-    return HEURISTICS.get(name) or Heuristic(rank, "own", is_random=True, is_scored=True)
+    return HEURISTICS.get(name, OWN)
 
 
 def in_usual_order(heuristics: Iterable[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """Runs a heuristic over a corpus once; folds then select from the rankings and k slices them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from context_ner.corpus.documents import Document
 from context_ner.files.storage import Format
 from context_ner.progress import Progress
-from context_ner.retrieval.heuristics import DEPTH, Ranking, Words, heuristic_named
+from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, Ranking, Words, heuristic_named
+from context_ner.retrieval.plugins import rank_with_plugin, wants_the_model
 from context_ner.seeds import derive_seed
 
 Rankings = dict[str, list[list[int | None]]]  # by document, then by sentence
@@ -15,16 +16,36 @@ Context = tuple[int, ...]  # sentence indices in document order
 RANKINGS = Format("rankings", 1, Rankings)
 
 
-def retrieve(documents: Sequence[Document], heuristic: str, seed: int, run: int) -> Rankings:
+def retrieve(
+    documents: Sequence[Document],
+    heuristic: str,
+    seed: int,
+    run: int,
+    parameters: Mapping[str, object] | None = None,
+) -> Rankings:
+    """Without a model."""
+    calls_plugin = heuristic not in HEURISTICS and not wants_the_model(heuristic)
     progress = Progress("retrieving", sum(len(document.sentences) for document in documents))
     rankings: Rankings = {document.name: [] for document in documents}
     for document in documents:
         words = [Words(sentence.tokens, sentence.pos) for sentence in document.sentences]
-        rng = Random(derive_seed(seed, "retrieve", heuristic, run, document.name))
-        for ranking in heuristic_named(heuristic).rank(words, rng):
+        rng = rng_for(document.name, heuristic, seed, run)
+        ranked: Iterable[Ranking]
+        if calls_plugin:
+            text = [sentence.tokens for sentence in words]
+            ranked = rank_with_plugin(
+                heuristic, text, rng, DEPTH, parameters, document=document.name
+            )
+        else:
+            ranked = heuristic_named(heuristic).rank(words, rng)
+        for ranking in ranked:
             rankings[document.name].append(list(ranking[:DEPTH]))
             progress.advance()
     return rankings
+
+
+def rng_for(document: str, heuristic: str, seed: int, run: int) -> Random:
+    return Random(derive_seed(seed, "retrieve", heuristic, run, document))
 
 
 def first(ranking: Ranking, k: int) -> list[int]:

@@ -1,18 +1,21 @@
 """Where the store keeps each costly step's result: under a hash of all that the step reads."""
 
 from pathlib import Path
+from typing import Any
 
+from context_ner.corpus.documents import DOCUMENTS
 from context_ner.corpus.folds import read_test_set, read_training_set
 from context_ner.correction.normalisation import read_for_the_model
 from context_ner.files.storage import digest, sealed_checksums
 from context_ner.model.recipe import RECORD_NAME, Recipe
 from context_ner.model.sources import model_identity
+from context_ner.prediction.schemes import TYPES
 from context_ner.retrieval.rankings import RANKINGS
 from context_ner.retrieval.training_contexts import contexts_from_files
 from context_ner.runner.store import STORE
 
 # Raise a step's version when its results change. Users then compute that step again.
-VERSIONS = {"download": 1, "ask_model": 1, "train": 1, "predict": 1}
+VERSIONS = {"download": 1, "ask_model": 1, "train": 1, "predict": 1, "embed": 1}
 
 
 def entry(step: str, *inputs: object) -> Path:
@@ -56,6 +59,9 @@ def of_prediction(
     candidates: int | None = None,
     guide: str | None = None,
     is_scored: bool | None = None,  # only an oracle has it, and only an oracle reads tags
+    types: Path | None = None,
+    plugin: dict[str, Any] | None = None,
+    run: int = 0,
 ) -> Path:
     ranked, is_oracle = RANKINGS.read(rankings), is_scored is not None
     texts = [
@@ -63,4 +69,12 @@ def of_prediction(
         for book in read_test_set(documents, folds, fold)
     ]
     weights = {**sealed_checksums(model), RECORD_NAME: None}  # known even once they are deleted
-    return entry("predict", weights, texts, ks, skim, bfloat16, candidates, guide, is_scored)
+    further = filter(None, [types and TYPES.read(types), plugin and (plugin, run)])
+    return entry(
+        "predict", weights, texts, ks, skim, bfloat16, candidates, guide, is_scored, *further
+    )
+
+
+def of_embeddings(encoder: Path, documents: Path) -> Path:
+    texts = {book.name: [s.tokens for s in book.sentences] for book in DOCUMENTS.read(documents)}
+    return entry("embed", model_identity(encoder), texts)

@@ -25,13 +25,17 @@ class Checked:
 
 
 def check_inputs(study: Study) -> Checked:
-    paths = study.model_dump(include={"corpus", "test_corpus", "encoder"})
+    paths = study.model_dump(
+        include={"corpus", "test_corpus", "encoder", "model", "sentence_encoder"}
+    )
     for key, value in (paths | {"correction.model": study.correction.model}).items():
         if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
             cause = f"{key}: {value} lies in {study.results}, which is overwritten"
             raise UserError(f"{cause}. Move it, or give the study another name.")
-    for name in study.own_retrievers:
-        check_plugin(name)
+    for name in {*study.own_retrievers, *study.parameters}:
+        check_plugin(name, study.parameters.get(name))
+    if (style := study.figures.style) and not Path(style).expanduser().is_file():
+        raise UserError(f"figures.style: there is no file {style}.")
     if study.corpus in sources.PUBLIC_CORPORA:
         _check_enough_documents(study, len(sources.pinned_files(study.corpus, "texts")))
         return Checked(Fitted(study), Workload(study, sentences=12_575, words=213_033))
@@ -44,7 +48,10 @@ def check_inputs(study: Study) -> Checked:
         warn(*checks.unlearnt_types(documents, tested, renamed))
     elif study.trains:
         warn(*checks.rare_types(documents, study.folds, renamed))
-    warn(*checks.repeated_documents(books), *checks.idle_renamings(books, renamed))
+    warn(
+        *checks.repeated_documents(books),
+        *checks.idle_renamings(books, {} if study.model else renamed),
+    )
     fitted = fit_to_corpus(study, documents, tested)
     fitted = replace(fitted, notices=[*fitted.notices, *suitability.encoder_notices(study, books)])
     warn(*fitted.notices)

@@ -20,7 +20,7 @@ class Work:
     trained: float = 0  # wordpieces
     predicted: float = 0
     stored_megabytes: float = 0
-    probe: tuple[int, int, bool] = (20, 1, False)  # an input's length, the batch size, bfloat16
+    probe: tuple[int, int, bool] = (20, 0, False)  # an input's length, the batch size, bfloat16
 
     def seconds(self, on_gpu: bool = False) -> float:
         """No GPU was measured: its rate is that of the published runs, on an RTX 2080 Ti."""
@@ -46,9 +46,8 @@ class Workload:
     words: int
     test_sentences: int = 0  # where the split is given
 
-    def reading(self) -> Work:
-        pieces = self.sentences * self._input(0)
-        return Work(self.study.correction.model or "", self.words, predicted=pieces)
+    def reading(self, model: str | None) -> Work:
+        return Work(model or "", self.words, predicted=self.sentences * self._input(0))
 
     def training(self, model: str, whole: bool = False) -> Work:
         training, draws = self.study.training, grid.training_ks(self.study, model)
@@ -67,19 +66,23 @@ class Workload:
             tries = max(ks) + SHARE_WITH_ERRORS * (self.study.candidates - max(ks))
             pieces = tries * self._input(1) + sum(self._input(k) for k in ks if k > 1)
         else:
+            if heuristic_named(heuristic).kind == "guided":
+                ks = tuple(min(k, self.study.candidates) for k in ks)
             pieces = sum(self._input(0 if self._shares(heuristic, k) else k) for k in {0, *ks})
         pieces *= self._tested * (1 - NAMELESS * self.study.prediction.skim)
         rows = self._tested * len({0, *ks}) * (1 + oracle)
         megabytes = 2 * rows * (170 + 10 * self.words / self.sentences) / 1e6  # also in the store
-        return Work(self.study.encoder, self.words, 0, pieces, megabytes)
+        return Work(self.study.network, self.words, 0, pieces, megabytes)
 
     @property
     def _tested(self) -> float:
-        return self.test_sentences or self.sentences / self.study.folds
+        folds = 1 if self.study.model else self.study.folds
+        return self.test_sentences or self.sentences / folds
 
     def _input(self, k: int) -> float:
         """A word is about 1.15 wordpieces, and a retrieved sentence 1.15 times the mean one."""
         return min(512, 3 + 1.15 * self.words / self.sentences * (1 + 1.15 * k))
 
     def _shares(self, heuristic: str, k: int) -> bool:
-        return self.study.training.packed and heuristic_named(heuristic).is_grouped and k == DEPTH
+        is_packed = self.study.training.packed or bool(self.study.model)
+        return is_packed and heuristic_named(heuristic).is_grouped and k == DEPTH

@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    JsonValue,
     ValidationError,
     model_validator,
 )
@@ -133,6 +134,11 @@ class Controls(Section):
     long_context: Heuristics
 
 
+class Figures(Section):
+    style: Text | None
+    titles: bool
+
+
 class Study(Section):
     study: str
     corpus: Text
@@ -141,9 +147,12 @@ class Study(Section):
     mirror: Text | None
     reading: ReadingSettings
     correction: CorrectionSettings
+    model: Text | None
     encoder: Text
+    sentence_encoder: Text
     heuristics: Heuristics
     oracles: Heuristics
+    parameters: dict[str, dict[str, JsonValue]]
     decodings: Distinct[Annotated[str, _one_of(DECODINGS)]]
     controls: Controls
     k: Ks
@@ -158,6 +167,7 @@ class Study(Section):
     keep_models: bool
     training: Training
     prediction: PredictionShortcuts
+    figures: Figures
 
     @property
     def results(self) -> Path:
@@ -173,19 +183,31 @@ class Study(Section):
 
     @property
     def folds_to_run(self) -> list[int]:
-        return [0] if self.test_corpus else sorted(self.only_folds) or list(range(self.folds))
+        return sorted(self.only_folds) or list(range(self.folds)) if self.cross_validates else [0]
 
     @property
     def runs_to_make(self) -> list[int]:
-        return sorted(self.only_runs) or list(range(self.runs))
+        return [0] if self.model else sorted(self.only_runs) or list(range(self.runs))
 
     @property
     def own_retrievers(self) -> list[str]:
         return sorted({*self.heuristics, *self.oracles, *self.training.shared_on} - set(HEURISTICS))
 
     @property
+    def is_scored(self) -> bool:
+        return bool(self.heuristics or self.oracles or self.model)
+
+    @property
     def trains(self) -> bool:
-        return bool(self.heuristics or self.oracles)
+        return self.is_scored and not self.model
+
+    @property
+    def cross_validates(self) -> bool:
+        return not (self.test_corpus or self.model)
+
+    @property
+    def network(self) -> str:
+        return self.model or self.encoder
 
     @model_validator(mode="before")
     @classmethod
@@ -222,6 +244,24 @@ class Study(Section):
         }
         for key in filter(own_only.get, own_only) if shipped else ():
             raise ValueError(f"{key}: it goes with the paths of your own files, not {min(shipped)}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_ready_model(self) -> Self:
+        of_training = {
+            "test_corpus": self.test_corpus,
+            "validation": self.validation,
+            "controls.target_loss": self.controls.target_loss,
+        }
+        for key in filter(of_training.get, of_training) if self.model else ():
+            raise ValueError(
+                f"{key}: with `model`, nothing is trained and all of `corpus` is tested"
+            )
+        for name in self.parameters:
+            if not re.fullmatch(PLUGIN_PATTERN, name):
+                raise ValueError(
+                    f"parameters: {name} should be your own retriever's module:function"
+                )
         return self
 
     @model_validator(mode="after")

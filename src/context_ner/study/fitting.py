@@ -46,6 +46,8 @@ def fit_to_corpus(
     study: Study, documents: Sequence[Document], tested: Sequence[Document]
 ) -> Fitted:
     """A fold's models and predictions depend on no tags but those of its own training set."""
+    if study.model:
+        return _fit_to_text(study, documents)
     books, fold_of = [*documents, *tested], _folds(study, documents, tested)
     counted = {book.name: count_exceptions(book, study.correction.types) for book in documents}
     caseless = {
@@ -82,6 +84,18 @@ def fit_to_corpus(
             notices.append(f"Turned off in fold {each}: {off}, because {why}.")
     run = [by_fold[fold] for fold in study.folds_to_run]
     return Fitted(run[0] if run.count(run[0]) == len(run) else study, notices, by_fold)
+
+
+def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
+    """A ready model has no training tags to check against."""
+    notices, (_, _, methods, _) = [], LIMITS[0]
+    used = sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
+    if used and lacks_capitals([s.tokens for book in documents for s in book.sentences]):
+        notices.append(f"Left out: {', '.join(used)}. Most sentences have no capital.")
+        study = _without(study, used)
+    if study.prediction.skim:
+        notices.append("Turned off: prediction.skim, since no training tags show that it is safe.")
+    return Fitted(_reading_all(study, in_training=False), notices)
 
 
 def _folds(

@@ -172,7 +172,7 @@ def distance_heuristics(study: Study) -> list[str]:
 
 def figure_numbers(study: Study) -> list[int]:
     """The paper's figures that this grid has the data for."""
-    numbers = [1, 5, 6, 7] if study.trains else []
+    numbers = [1, 5, 6, 7] if study.is_scored else []
     if study.oracles:
         numbers += [2, 8, 9]
     if distance_heuristics(study):

@@ -45,7 +45,7 @@ def local_picks_for(study: Study) -> dict[str, float]:
 
 def baseline_counts_for(study: Study) -> Path | None:
     """Our run of the paper's baseline, for a study whose own baseline was trained on context."""
-    has_papers_model = name_and_revision(study.encoder)[0] == DESIGN["encoder"]
+    has_papers_model = name_and_revision(study.encoder)[0] == DESIGN["encoder"] and not study.model
     trains_on_context = bool(set(study.training.shared_on) - {BASELINE})
     fits = study.corpus == CORPUS and has_papers_model and trains_on_context
     return REFERENCE / "paper" / "counts.csv" if fits else None
@@ -53,7 +53,16 @@ def baseline_counts_for(study: Study) -> Path | None:
 
 def design_of(study: Study) -> Iterator[tuple[str, object, object]]:
     """Each setting of the design, with the study's value and the published one."""
+    if study.model:
+        yield "model", study.model.partition("@")[0], "bert-base-cased, fine-tuned on each fold"
     for key, theirs in DESIGN.items():
+        if study.model and key not in (
+            "correction.apply",
+            "k",
+            "candidates",
+            "prediction.bfloat16",
+        ):
+            continue
         if study.test_corpus and key in ("folds", "only_folds"):
             continue
         ours = {**study.model_dump(), "encoder": study.encoder.partition("@")[0]}

@@ -5,7 +5,9 @@ from typing import Any
 
 from context_ner.bundle import PACKAGE
 from context_ner.files.storage import checksum
+from context_ner.prediction.consulting import guide_of
 from context_ner.retrieval.heuristics import heuristic_named
+from context_ner.retrieval.plugins import plugin_version
 from context_ner.seeds import derive_seed
 from context_ner.study import grid
 from context_ner.study.config import Study
@@ -25,10 +27,21 @@ def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]
 
 def of_prediction(study: Study, heuristic: str, mode: str, fold: int, ks: str) -> dict[str, Any]:
     settings = dict(study.prediction, fold=grid.scored_fold(study, fold), ks=grid.split_ks(ks))
-    choosing = dict(settings, candidates=study.candidates)
     if mode == "oracle":
-        return dict(choosing, is_scored=heuristic_named(heuristic).is_scored)
-    return dict(choosing, guide=guide) if (guide := guide_version(heuristic, mode)) else settings
+        settings |= {
+            "candidates": study.candidates,
+            "is_scored": heuristic_named(heuristic).is_scored,
+        }
+    if guide_of(heuristic) == heuristic:
+        settings |= {"candidates": study.candidates, "plugin": of_plugin(study, heuristic)}
+    elif guide := guide_version(heuristic, mode):
+        settings |= {"candidates": study.candidates, "guide": guide}
+    return settings
+
+
+def of_plugin(study: Study, name: str) -> dict[str, Any]:
+    code = plugin_version(name) if name in study.own_retrievers else None
+    return {"seed": study.seed, "code": code, "parameters": study.parameters.get(name, {})}
 
 
 def guide_version(heuristic: str, mode: str) -> str | None:

@@ -71,9 +71,9 @@ def _unfit_rules(study: Study, documents: Sequence[Document]) -> Iterator[tuple[
 
 
 def encoder_notices(study: Study, documents: Sequence[Document]) -> Iterator[str]:
-    if study.trains and is_for_english(study.encoder) and is_foreign(tokens_of(*documents)):
+    if study.is_scored and is_for_english(study.network) and is_foreign(tokens_of(*documents)):
         yield (
-            f"The corpus is not all English, but {study.encoder.partition('@')[0]} was pretrained "
-            "on English alone. A multilingual encoder, such as FacebookAI/xlm-roberta-base, would "
+            f"The corpus is not all English, but {study.network.partition('@')[0]} was pretrained "
+            "on English alone. A multilingual one, such as those built on xlm-roberta-base, would "
             "likely score higher."
         )

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from context_ner.errors import UserError, explain
 from context_ner.tagging.book import AnyPath
+from context_ner.tagging.method import DEFAULT_CONTEXT, DEFAULT_MODEL
 from context_ner.tagging.outputs import ALIASES, PAGE, RECORD, RECORDS, Outputs, prepare_folder
 from context_ner.tagging.reading.books import read_book
-from context_ner.tagging.tagger import DEFAULT_CONTEXT, DEFAULT_MODEL, BookTagger
+from context_ner.tagging.tagger import BookTagger
 
 log = logging.getLogger(__name__)
 
@@ -24,13 +25,14 @@ def tag(
     read_all: bool = False,
     model_spans: bool = False,
     overwrite: bool = False,
+    method: str | None = None,
 ) -> None:
     """Tags plain-text, EPUB, HTML or CoNLL files, and writes each one's outputs into `out`.
 
     If one file fails, the others are still tagged. A UserError then names each failure.
     """
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
-    tagger = BookTagger(model, context, read_all=read_all, model_spans=model_spans)
+    tagger = BookTagger(model, context, read_all=read_all, model_spans=model_spans, method=method)
     prepare_folder(Path(out))
     protected = {path.resolve() for path in paths}
     errors = []
@@ -45,7 +47,7 @@ def tag(
             log.warning(f"{path} is skipped")
             errors.append(str(error))
             continue
-        tagger._method  # noqa: B018  # a model that does not load stops all files, not one
+        tagger._reader  # noqa: B018  # a model that does not load stops all files, not one
         log.info(f"{path} ({number} of {len(paths)}): {sum(map(len, text.documents))} sentences")
         started = time.monotonic()
         try:

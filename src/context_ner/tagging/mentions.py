@@ -1,7 +1,7 @@
 """From a model's predictions for a book to its mentions."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -14,8 +14,6 @@ from context_ner.prediction.tagger import Prediction
 from context_ner.tagging.reading.books import BookText
 from context_ner.tagging.reading.spelling import Words
 from context_ner.tagging.sampling import without_opening_capitals
-
-Predict = Callable[[Document], Sequence[Prediction]]
 
 _WRAP = regex.compile(r"\s*[\r\n]\s*")
 _JOINS_THE_WORD_BEFORE = regex.compile(r" (?='s\b|[.,!?])|(?<=[-\p{Han}]) | (?=-)")
@@ -44,13 +42,18 @@ class Found:
 
 
 def find_entities_in(
-    text: Sequence[Words], predict: Predict, decoding: str, titles: bool
+    text: Sequence[Words],
+    predictions: Sequence[Prediction],
+    decoding: str,
+    titles: bool,
+    pooled_as: Sequence[Words] | None = None,
 ) -> Iterator[Found]:
     """The entities of one document."""
-    predictions = predict(Document("book", tuple(Sentence(words, ()) for words in text)))
-    chances, labels = weigh(without_opening_capitals(text), predictions, decoding)
+    chances, labels = weigh(pooled_as or without_opening_capitals(text), predictions, decoding)
     person = next((label[2:] for label in labels if is_person(label[2:])), None)
-    for number, tags in enumerate(best_paths(chances, labels, decoding)):
+    is_plain = decoding == "plain"
+    paths = [p.tags for p in predictions] if is_plain else best_paths(chances, labels, decoding)
+    for number, tags in enumerate(paths):
         entities = find_entities(tags)
         names = [WholeName(entity, entity) for entity in entities]
         for span, own in (

@@ -2,10 +2,9 @@
 
 import logging
 import os
-import re
 from bisect import bisect_right
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from context_ner.corpus.capitals import lacks_capitals
@@ -13,20 +12,20 @@ from context_ner.corpus.english import is_foreign
 from context_ner.errors import UserError
 from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
-from context_ner.retrieval.heuristics import HEURISTICS
-from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 from context_ner.tagging.book import AnyPath, TaggedBook, with_characters
-from context_ner.tagging.mentions import Found, Predict, find_entities_in, to_mentions
+from context_ner.tagging.mentions import Found, find_entities_in, to_mentions
+from context_ner.tagging.method import (
+    DEFAULT_CONTEXT,
+    DEFAULT_MODEL,
+    Reader,
+    method_for,
+    method_of_study,
+)
+from context_ner.tagging.page import readable
 from context_ner.tagging.reading.books import BookText, read_book, read_prose
 from context_ner.tagging.reading.spelling import Words, plain_spelling
-from context_ner.tagging.sampling import read_until_sure
 
 log = logging.getLogger(__name__)
-
-DEFAULT_MODEL = "dslim/bert-base-NER"
-DEFAULT_CONTEXT = "document"
-# Parts of speech would need a download.
-CONTEXTS = [DEFAULT_CONTEXT, *(name for name, each in HEURISTICS.items() if not each.needs_pos)]
 
 
 class BookTagger:
@@ -39,17 +38,18 @@ class BookTagger:
         *,
         read_all: bool = False,
         model_spans: bool = False,
+        method: str | None = None,
     ) -> None:
-        if re.fullmatch(PLUGIN_PATTERN, context):
-            check_plugin(context)
-        elif context not in CONTEXTS:
-            raise UserError(
-                f"--context: {context!r} should be one of {', '.join(CONTEXTS)}, "
-                "or your own module:function."
-            )
-        self._model = os.fspath(model)
-        self._context = context
-        self._read_all = read_all
+        if method and (os.fspath(model), context) != (DEFAULT_MODEL, DEFAULT_CONTEXT):
+            raise UserError("--method sets the model and the context. Leave out those options.")
+        self._method = (
+            method_of_study(method) if method else method_for(os.fspath(model), context, read_all)
+        )
+        # Two parts tell one study's `model` from another's, and keep a home folder off the page.
+        short = Path(*Path(method or model).parts[-2:])
+        self._description = (
+            f"of the study {short}" if method else f"{short}, with context: {context}"
+        )
         self._model_spans = model_spans
 
     def tag_file(self, file: AnyPath) -> TaggedBook:
@@ -63,13 +63,26 @@ class BookTagger:
     def _tag(self, book: BookText, title: str) -> TaggedBook:
         text: list[Words] = []
         found: list[Found] = []
-        predict, decoding = self._method
+        reader = self._reader
         _warn_unless_cased_english(
             [book.tokens(s) for spans in book.documents for s in spans], title
         )
-        for document in book.documents:
-            words = plain_spelling([book.tokens(spans) for spans in document])
-            entities = find_entities_in(words, predict, decoding, not self._model_spans)
+        for number, document in enumerate(book.documents, start=1):
+            words = plain_spelling(written := list(map(book.tokens, document)))
+            read = None
+            if self._method.is_a_studys:
+                pairs = (
+                    zip(*sentence, strict=True) for sentence in zip(written, words, strict=True)
+                )
+                read = reader.as_a_study_reads(
+                    [tuple(a if a.isprintable() else b for a, b in each) for each in pairs]
+                )
+            predictions = reader.predict(
+                readable(title) + f"-{number}" * (len(book.documents) > 1), read or words
+            )
+            entities = find_entities_in(
+                words, predictions, reader.decoding, not self._model_spans, read
+            )
             found += [replace(each, sentence=each.sentence + len(text)) for each in entities]
             text += words
         mentions = list(to_mentions(book, text, found))
@@ -81,27 +94,12 @@ class BookTagger:
             if starts[bisect_right(starts, mention.start) - 1] not in headings
         )
         characters = group_names(find_usage(text, namings))
-        # Two parts tell one study's `model` from another's, and keep a home folder off the page.
-        method = f"{Path(*Path(self._model).parts[-2:])}, with context: {self._context}"
-        return TaggedBook(title, method, with_characters(mentions, characters), book, characters)
+        named = with_characters(mentions, characters)
+        return TaggedBook(title, self._description, named, book, characters)
 
     @cached_property
-    def _method(self) -> tuple[Predict, str]:
-        """Loads the model, and gives the way to read a document with it, and the decoding."""
-        log.info(f"loading {self._model}")
-        # Only now, so that a mistyped command does not wait for torch.
-        from context_ner.model.pretrained import ReadyModel
-
-        model = ReadyModel(self._model)
-        if self._context == "none":
-            return partial(model.predict, heuristic="none"), "valid_path"
-        if self._context != DEFAULT_CONTEXT:
-            return partial(model.predict, heuristic=self._context), model.decoding
-        if model.is_packed:
-            return partial(model.predict, heuristic="passage"), model.decoding
-        if self._read_all:
-            return partial(model.predict, heuristic="none"), model.decoding
-        return partial(model.predict_from_a_sample, sample=read_until_sure), model.decoding
+    def _reader(self) -> Reader:
+        return Reader(self._method)
 
 
 def _warn_unless_cased_english(text: list[Words], title: str) -> None:

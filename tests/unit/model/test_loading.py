@@ -14,8 +14,8 @@ from transformers import DebertaV2Config, DebertaV2Model, RobertaConfig, Roberta
 
 from context_ner.errors import UserError, explain
 from context_ner.model.inference import classify
-from context_ner.model.loading import fetch_encoder, load_encoder
-from context_ner.model.pretrained import ReadyModel
+from context_ner.model.loading import load_encoder
+from context_ner.model.second_opinion import ask_model
 from context_ner.prediction.inputs import build_inputs
 
 SIZE = {
@@ -82,15 +82,15 @@ def test_a_full_input_fits_a_roberta_with_512_positions(tiny_bert, tmp_path):
 
 def test_our_model_is_known_without_its_training_record_and_readable_by_others(trained):
     assert not (trained / "training.json").exists()
-    assert ReadyModel(str(trained)).is_ours
+    assert not load_encoder(str(trained), "model").frame.is_foreign
     assert len({file.stat().st_mode for file in trained.iterdir()}) == 1
 
 
-def test_a_correction_model_must_know_persons(trained, tmp_path):
+def test_a_correction_model_must_know_persons(trained, stories, tmp_path):
     config = shutil.copytree(trained, tmp_path / "model") / "config.json"
     config.write_text(config.read_text().replace("-PER", "-PERSON"))
     with pytest.raises(UserError, match="has LOC, ORG, PERSON"):
-        fetch_encoder(str(config.parent), tmp_path / "copy", keep_head=True)
+        ask_model(config.parent, stories, tmp_path)
 
 
 def test_a_cached_revision_loads_without_asking_the_hub(trained, server, tmp_path):
@@ -102,8 +102,8 @@ def test_a_cached_revision_loads_without_asking_the_hub(trained, server, tmp_pat
     (cached / "refs/main").write_text(NEW)
     server.failures = 99
     program = (
-        "import sys; from context_ner.model.pretrained import ReadyModel\n"
-        "for name in sys.argv[1:]: print(ReadyModel(name).labels[1])"
+        "import sys; from context_ner.model.loading import load_encoder\n"
+        "for name in sys.argv[1:]: print(load_encoder(name, '').labels[1])"
     )
     hub = {"HF_HUB_OFFLINE": "0", "HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(cached.parent)}
     command = [sys.executable, "-c", program, f"me/ner@{OLD}", "me/ner"]

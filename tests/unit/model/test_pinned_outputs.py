@@ -11,6 +11,7 @@ from builders import scored
 
 from context_ner.corpus.sources import local_path
 from context_ner.evaluation.scoring import decode_all, score
+from context_ner.model.embeddings import SentenceEncoder
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast import linear
 from context_ner.model.inference import load_tagger
@@ -18,7 +19,7 @@ from context_ner.model.loading import fetch_encoder
 from context_ner.model.recipe import Recipe
 from context_ner.model.second_opinion import ask_model
 from context_ner.model.training import train
-from context_ner.prediction.guided_retrieval import guide
+from context_ner.prediction.consulting import consult
 from context_ner.prediction.oracle import predict_with_oracle, start_searches
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.rankings import retrieve
@@ -84,6 +85,11 @@ def test_the_correction_models_pass(stories, tmp_path):
     assert_as_pinned("ask_model", sums)
 
 
+def test_embedding(stories):
+    vectors = SentenceEncoder(str(MODEL)).embed([s.tokens for s in stories[0].sentences])
+    assert_as_pinned("embed", {"first": vectors[:, 0].sum(), "all": abs(vectors).sum()})
+
+
 def test_training(stories):
     outputs, mixed = {}, {"bm25": [1, 2], "none": [0], "surrounding": [2]}
     for name, ks, recipe in (
@@ -100,9 +106,8 @@ def test_training(stories):
 def test_prediction_and_the_oracle(stories):
     books, outputs = stories[4:], {}
     tagger = load_tagger(MODEL, books)
-    texts = {book.name: [sentence.tokens for sentence in book.sentences] for book in books}
     for name in ("names", "reranker", "surrounding", "bm25"):
-        rankings = guide(name, tagger, texts, retrieve(books, name, 0, 0), 4)
+        rankings, _ = consult(name, tagger, books, retrieve(books, name, 0, 0), 4)
         outputs |= summary(name, predict_with_heuristic(tagger, rankings, 2), books)
     searches = start_searches(tagger, books, rankings, 4, is_scored=True)
     outputs |= summary("oracle", predict_with_oracle(tagger, books, searches, 2), books)

@@ -1,7 +1,11 @@
+import sys
+
 import numpy as np
+import pytest
 from builders import CLS, LABELS, SEP, document, pieces
 
-from context_ner.prediction.guided_retrieval import guide
+from context_ner.errors import UserError
+from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.inputs import ID, Frame
 from context_ner.prediction.tagger import Tagger
 from context_ner.retrieval.rankings import retrieve
@@ -30,13 +34,15 @@ def classify(inputs):
     return np.concatenate(outputs)
 
 
-def guided(heuristic, candidates=8):
+def guided(heuristic, candidates=8, **parameters):
     book = document(*BOOK)
     text = [sentence.tokens for sentence in book.sentences]
     encoded = [pieces(*[[number]] * len(tokens)) for number, tokens in enumerate(text)]
     tagger = Tagger({"book": encoded}, Frame(CLS, SEP, 512), LABELS, classify)
     rankings = retrieve([book], heuristic, 0, 0)
-    return guide(heuristic, tagger, {"book": text}, rankings, candidates)["book"]
+    return consult(heuristic, tagger, [book], rankings, candidates, Plugin("", 0, parameters))[0][
+        "book"
+    ]
 
 
 def test_names_gives_unsure_sentences_the_surest_mentions_first():
@@ -47,6 +53,40 @@ def test_names_gives_unsure_sentences_the_surest_mentions_first():
 def test_the_reranker_keeps_only_what_moves_a_sentence_towards_the_consensus():
     assert guided("reranker")[0] == [2, 4, 1]
     assert guided("reranker")[2:] == [[], [], []]
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield (tmp_path / "mine.py").write_text
+    sys.modules.pop("mine", None)
+
+
+def test_a_users_retriever_can_do_all_that_ours_do(own):
+    own("from context_ner.prediction.guided_retrieval import reranker")
+    assert guided("mine:reranker", candidates=3) == guided("reranker", candidates=3)
+
+
+def test_a_users_retriever_gets_the_name_its_parameters_and_the_model(own):
+    own(
+        "def surest(sentences, rng, document, model, kind, most=9):\n"
+        "    assert document == 'book'\n"
+        "    column, numbers = model.labels.index(kind), range(len(sentences))\n"
+        "    for n in numbers:\n"
+        "        chance = lambda other: model.predict(n, [other])[-1, column]\n"
+        "        yield sorted(set(numbers) - {n}, key=chance)[:most]\n"
+    )
+    assert guided("mine:surest", kind="B-LOC", most=2)[0] == [3, 1]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [("9", "got 9, but"), ("0, [0]", "the sentence itself"), ("0, [-1]", "gave -1")],
+)
+def test_a_faulty_question_to_the_model_is_refused(own, call, message):
+    own(f"def rank(sentences, rng, model=None): model.predict({call})")
+    with pytest.raises(UserError, match=message):
+        guided("mine:rank")
 
 
 def test_other_heuristics_are_not_guided():

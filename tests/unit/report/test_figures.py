@@ -3,10 +3,12 @@ import pytest
 from made_up import made_up
 
 from context_ner.bundle import ROOT
+from context_ner.errors import UserError
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.curves import draw_curves
 from context_ner.report.figures.histograms import draw_distances
+from context_ner.report.figures.style import save
 
 GAINS = {
     Cell("before", "plain", 1): 1,
@@ -77,3 +79,26 @@ def test_whole_passages_leave_the_published_curves_their_own_k():
     counts = made_up({Cell("passage", "plain", 32): 3})
     figure = draw_curves(counts, 1, Caption(), ROOT / "resources/acl2023.csv")
     assert [axes.get_xlim() for axes in figure.axes] == [(31.5, 32.5), (0.5, 6.5)]
+
+
+def test_a_style_file_sets_fonts_and_size_and_titles_can_be_left_out(tmp_path):
+    (style := tmp_path / "acl.mplstyle").write_text(
+        "font.family: DejaVu Serif\nfont.size: 12\nfigure.figsize: 3, 2.5\n"
+    )
+    figure = draw_curves(COUNTS, 1, Caption(style=str(style), titles=False))
+    label = figure.axes[0].xaxis.label
+    assert (label.get_fontname(), label.get_fontsize()) == ("DejaVu Serif", 12)
+    assert (list(figure.get_size_inches()), figure.texts) == ([3, 2.5], [])
+    save(figure, tmp_path / "figure.png")
+    assert 'width="216pt"' in (tmp_path / "figure.svg").read_text()
+    assert draw_curves(COUNTS, 1, Caption()).axes[0].xaxis.label.get_fontname() == "DejaVu Sans"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("font.sise: 9", "line 1"), ("font.size: big", "line 1"), ("font.family: Nosuch", "no font")],
+)
+def test_a_faulty_style_is_refused(tmp_path, line, message):
+    (style := tmp_path / "acl.mplstyle").write_text(line)
+    with pytest.raises(UserError, match=f"acl.mplstyle.*{message}"):
+        draw_curves(COUNTS, 1, Caption(style=str(style)))

@@ -1,10 +1,12 @@
 import re
 import sys
+from pathlib import Path
 
 import pytest
 from builders import document
 
 from context_ner.errors import UserError
+from context_ner.retrieval.plugins import check_plugin, plugin_version
 from context_ner.retrieval.rankings import retrieve
 
 BOOK = document("Orla/B-PER sang", "Tam left", "Rain")
@@ -50,6 +52,35 @@ def test_a_misspelt_function(rank):
         rank("pass", "mine:rnak")
 
 
-def test_a_function_with_other_arguments(rank):
-    with pytest.raises(UserError, match="mine:short must take two arguments"):
-        rank("pass\ndef short(sentences): pass", "mine:short")
+@pytest.mark.parametrize(
+    ("arguments", "parameters", "message"),
+    [
+        ("sentences", {}, "must take two arguments"),
+        ("sentences, rng, width", {}, "missing a required argument: 'width'"),
+        ("sentences, rng, *, width=2", {"widht": 3}, "unexpected keyword argument 'widht'"),
+        ("sentences, rng, model", {"model": "x"}, "gets `model` from the study"),
+    ],
+)
+def test_other_arguments_are_refused_without_importing(rank, arguments, parameters, message):
+    Path("mine.py").write_text(f"raise SystemExit\ndef rank({arguments}): pass")
+    with pytest.raises(UserError, match=message):
+        check_plugin("mine:rank", parameters)
+
+
+def test_an_argument_with_its_own_default_is_left_alone(rank):
+    Path("mine.py").write_text(
+        "def other(text, seeded, document, model='mine', n=0):\n"
+        "    return [[n]] * (document + model == 'bookmine') + [[], []]"
+    )
+    assert retrieve([BOOK], "mine:other", 0, 0, {"n": 2})["book"] == [[2], [], []]
+
+
+def test_the_version_follows_what_it_imports_from_the_working_folder(rank):
+    Path("mine.py").write_text("def rank(a, b):\n    from tools.near import width")
+    Path("tools").mkdir()
+    Path("tools/near.py").write_text("from . import sizes")
+    versions = set()
+    for width in (1, 2, 1):
+        Path("tools/sizes.py").write_text(f"WIDTH = {width}")
+        versions.add(plugin_version("mine:rank"))
+    assert len(versions) == 2

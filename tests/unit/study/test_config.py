@@ -169,8 +169,19 @@ def test_the_conda_environment_pins_what_make_pins():
 def test_a_shipped_study_leaves_nothing_to_the_working_folder(file):
     defaults, study = (yaml.safe_load(each.read_text()) for each in (ROOT / "config.yaml", file))
     sections = ["reading", "correction", "controls"]
-    if study["heuristics"]:
-        assert study.keys() == defaults.keys() - {"mirror"}
+    if study["model"]:
+        of_training = {
+            "encoder",
+            "folds",
+            "only_folds",
+            "runs",
+            "only_runs",
+            "keep_models",
+            "training",
+        }
+        assert study.keys() == defaults.keys() - {"mirror", "figures", *of_training}
+    elif study["heuristics"]:
+        assert study.keys() == defaults.keys() - {"mirror", "figures"}
         sections += ["training", "prediction"]
     assert study.keys() >= {"corpus", "test_corpus", "join_chapters"}
     assert all(study[name].keys() == defaults[name].keys() for name in sections)

@@ -12,14 +12,13 @@ from context_ner.corpus.conll import read_conll, write_conll
 from context_ner.corpus.tags import find_entities
 from context_ner.model.fast import linear
 from context_ner.model.inference import load_tagger
-from context_ner.model.pretrained import ReadyModel, in_iob2
 from context_ner.model.recipe import RECORD_NAME
-from context_ner.prediction.decoding import decode
+from context_ner.prediction.decoding import decode, opening_with_b
 from context_ner.tagging import BookTagger, UserError, tag
 from context_ner.tagging.mentions import find_entities_in
+from context_ner.tagging.method import CONTEXTS, Method, Reader
 from context_ner.tagging.outputs import Outputs
 from context_ner.tagging.sampling import without_opening_capitals
-from context_ner.tagging.tagger import CONTEXTS
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +41,9 @@ def mentions_in(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-@pytest.mark.parametrize("context", CONTEXTS)
+@pytest.mark.parametrize(
+    "context", [name for name in CONTEXTS if name != "embeddings"]
+)  # that one needs a download
 def test_the_outputs_agree_with_the_text_and_with_each_other(novel, model, tmp_path, context):
     tag(novel, tmp_path / "out", model, context)
     outputs, text = (
@@ -94,7 +95,9 @@ def test_a_packed_model_tags_as_it_is_scored(stories, model, tmp_path):
     [tagged] = read_conll(tmp_path / "out/story.conll")
 
     text = without_opening_capitals([sentence.tokens for sentence in stories[0].sentences])
-    in_passages = ReadyModel(str(packed)).predict(stories[0], "passage")
+    in_passages = Reader(Method(str(packed), "passage")).predict(
+        "", [s.tokens for s in stories[0].sentences]
+    )
     merged, joined = (decode(text, in_passages, decoding) for decoding in ("merged", "joined"))
     assert [sentence.tags for sentence in tagged.sentences] == merged != joined
 
@@ -102,7 +105,9 @@ def test_a_packed_model_tags_as_it_is_scored(stories, model, tmp_path):
 def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, monkeypatch):
     def chances(dtype):
         monkeypatch.setattr(linear, "cpu_product_type", lambda: dtype)
-        predictions = ReadyModel(str(model)).predict(stories[0], "none")
+        predictions = Reader(Method(str(model), "none")).predict(
+            "", [s.tokens for s in stories[0].sentences]
+        )
         return torch.tensor([sum(word.values()) for p in predictions for word in p.probabilities])
 
     assert 0 < (chances(torch.bfloat16) - chances(torch.float32)).abs().max() < 0.05
@@ -111,7 +116,7 @@ def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, mo
 def test_the_document_settles_a_doubtful_mention():
     predictions = [prediction([word]) for word in [{"B-LOC": 1.0}, {"B-LOC": 1.0}, {"B-PER": 0.6}]]
     alone, pooled = (
-        list(find_entities_in([("Vell",)] * 3, lambda _: predictions, decoding, titles=True))[-1]
+        list(find_entities_in([("Vell",)] * 3, predictions, decoding, titles=True))[-1]
         for decoding in ("valid_path", "joined")
     )
     assert (alone.span.type, alone.confidence) == ("PER", 0.6)
@@ -121,7 +126,7 @@ def test_the_document_settles_a_doubtful_mention():
 def test_a_title_does_not_lower_a_names_confidence():
     predictions = [prediction([{"B-PER": 0.1}, {"B-PER": 0.9}])]
     whole, own = (
-        next(find_entities_in([("Miss", "Vell")], lambda _: predictions, "joined", titles))
+        next(find_entities_in([("Miss", "Vell")], predictions, "joined", titles))
         for titles in (True, False)
     )
     assert (whole.span.start, own.span.start, whole.confidence, own.confidence) == (0, 1, 0.9, 0.9)
@@ -140,13 +145,13 @@ def test_from_python_the_model_loads_once_and_nothing_is_written(novel, model, c
 
 def test_a_model_that_opens_names_with_i_loses_none():
     words = [{"I-PER": 0.9}, {"I-PER": 0.9}, {}, {"I-LOC": 0.7}]
-    tags = decode([list("abcd")], in_iob2([prediction(words)]), "valid_path")
+    tags = decode([list("abcd")], opening_with_b([prediction(words)]), "valid_path")
     assert tags == [("B-PER", "I-PER", "O", "B-LOC")]
 
 
 def test_where_names_open_with_b_a_stray_i_takes_in_the_word_before():
     words = [{"B-LOC": 0.9}, {}, {"B-PER": 0.3}, {"I-PER": 0.95}]
-    tags = decode([list("abcd")], in_iob2([prediction(words)]), "valid_path")
+    tags = decode([list("abcd")], opening_with_b([prediction(words)]), "valid_path")
     assert tags == [("B-LOC", "O", "B-PER", "I-PER")]
 
 
@@ -194,7 +199,8 @@ def test_overwrite_replaces_outputs_but_no_file_to_tag(novel, model, tmp_path):
     assert page.read_text() == "<p>Orla left."
 
 
-def test_a_file_whose_name_is_not_utf8_is_tagged(novel, model, tmp_path):
+def test_a_file_whose_name_is_not_utf8_is_tagged(novel, model, tmp_path, caplog):
+    caplog.set_level("WARNING", "context_ner")  # pytest's workers cannot report such a name
     tag(novel.rename(tmp_path / os.fsdecode(b"caf\xe9.txt")), tmp_path / "out", model)
     assert "<title>caf\ufffd</title>" in next((tmp_path / "out").glob("*.html")).read_text()
 

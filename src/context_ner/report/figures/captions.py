@@ -8,16 +8,18 @@ from context_ner.study.config import Study
 
 @dataclass(frozen=True)
 class Caption:
-    """What a figure says of its study: before its title, and in its last note."""
+    """What a figure says of its study: before its title, and in its last note. And its look."""
 
     prefix: str = ""
     source: str = ""
+    style: str | None = None  # a Matplotlib style file
+    titles: bool = True
 
 
 def caption_for(study: Study, model: str | None) -> Caption:
     using = f", with {Path(name_and_revision(model)[0]).name}" if model else ""
+    style = study.figures.style and str(Path(study.figures.style).expanduser())
     if study.corpus == DEMO:
-        return Caption(
-            "Demo: ", f"Demo on a few short stories{using}. It is no evidence about novels."
-        )
-    return Caption("", f"Study “{study.study}”{using}.")
+        source = f"Demo on a few short stories{using}. It is no evidence about novels."
+        return Caption("Demo: ", source, style, study.figures.titles)
+    return Caption("", f"Study “{study.study}”{using}.", style, study.figures.titles)

@@ -44,7 +44,7 @@ def draw_curves(
     counts: pd.DataFrame, number: int, caption: Caption, published: Path | None = None
 ) -> Figure:
     curves, bootstrap = CURVES[number], Bootstrap(counts)
-    figure = new_figure()
+    figure = new_figure(caption)
     panels = figure.subplots(1, 2 if published else 1, squeeze=False)[0]
     baseline = bootstrap.score(BASELINE_CELL, curves.metric)[0]
     baselines = {NO_CONTEXT: panels[0].axhline(baseline, **line_of(BASELINE))}
@@ -73,7 +73,7 @@ def draw_curves(
             1, "The axes are shifted to set the published baseline level with our dotted line."
         )
     _add_legend(panels[-1], baselines, lines)
-    add_titles(figure, f"{caption.prefix}{curves.title}", *notes)
+    add_titles(figure, caption, curves.title, *notes)
     return figure
 
 

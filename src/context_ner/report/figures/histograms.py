@@ -24,7 +24,7 @@ def draw_distances(
 ) -> Figure:
     if only_helpful:
         distances = distances[distances["helpful"] > 0].assign(picks=lambda rows: rows["helpful"])
-    figure = new_figure()
+    figure = new_figure(caption)
     panels = figure.subplots(1, len(heuristics), sharex=True, sharey=True, squeeze=False)[0]
     farthest = max([LOCAL_DISTANCE, *distances["distance"]])
     # A bar's edge falls where local context ends, unless documents are too long for that.
@@ -59,15 +59,13 @@ def draw_distances(
     which = "where it fixes a tag" if only_helpful else "ties included"
     note = f"The oracle's pick at k = 1, {which}, in all folds and runs. Grey band: local context."
     pick = "helpful pick" if only_helpful else "pick"
-    add_titles(
-        figure, f"{caption.prefix}How far away the oracle's {pick} lies", note, caption.source
-    )
+    add_titles(figure, caption, f"How far away the oracle's {pick} lies", note, caption.source)
     return figure
 
 
 def draw_lengths(table: pd.DataFrame, caption: Caption) -> Figure:
     lengths = table["sentences"].tolist()
-    figure = new_figure()
+    figure = new_figure(caption)
     axes = figure.subplots()
     bins = MaxNLocator(20, integer=True).tick_values(min(lengths), max(lengths) + 1)
     sns.histplot(x=lengths, bins=list(bins), color=MUTED, ax=axes)
@@ -76,5 +74,5 @@ def draw_lengths(table: pd.DataFrame, caption: Caption) -> Figure:
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
     note = f"{len(lengths)} documents of {span} sentences."
-    add_titles(figure, f"{caption.prefix}Sentences per document", note, caption.source)
+    add_titles(figure, caption, "Sentences per document", note, caption.source)
     return figure

@@ -20,7 +20,7 @@ def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
     groups = [column for column in curve.columns[::-1] if column.startswith(f"{PERSONS}_")]
     panels = {column: f"Persons, {column.removeprefix(f'{PERSONS}_')}" for column in groups}
     panels = {**(panels or {PERSONS: "Persons"}), "f1_all": "All types"}
-    figure = new_figure()
+    figure = new_figure(caption)
     all_axes = figure.subplots(1, len(panels))
     for axes, (column, title) in zip(all_axes, panels.items(), strict=True):
         for order, line in LINES.items():
@@ -31,7 +31,7 @@ def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
             axes.sharey(all_axes[0])
             axes.autoscale()
     all_axes[0].set_ylabel("F1 against the reference (%)")
-    axes.legend(loc="lower right", fontsize=6.5)
+    axes.legend(loc="lower right", fontsize="x-small")
     note = "The reference stands in for the reviewer, with one decision for each row."
-    add_titles(figure, f"{caption.prefix}What reviewing gains", note, caption.source)
+    add_titles(figure, caption, "What reviewing gains", note, caption.source)
     return figure

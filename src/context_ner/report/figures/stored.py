@@ -22,7 +22,7 @@ def draw_stored(name: str, folder: Path) -> Figure:
         if (peer := folder / "correction" / "cleanlab.csv").exists():
             table = pd.concat([table, read_table(peer)])
         return draw_review_curve(table, caption_for(study, study.correction.model))
-    caption = caption_for(study, study.encoder)
+    caption = caption_for(study, study.network)
     if name == "figure_5":
         return draw_lengths(table, caption)
     if name.startswith("figure_3"):

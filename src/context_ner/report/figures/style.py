@@ -1,14 +1,19 @@
 """The look that all figures share."""
 
+import logging
 import zlib
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 import seaborn as sns
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont
 
+from context_ner.errors import UserError
 from context_ner.files.storage import atomic
+from context_ner.report.figures.captions import Caption
 from context_ner.retrieval.heuristics import heuristic_named
 
 # Local heuristics are cool, dashed and hollow; global ones warm, solid and filled. With the
@@ -24,6 +29,7 @@ LOOKS = {
     "bm25_restricted": ("#6B3410", "v"),
     "passage": ("#007C91", "p"),
     "concordance": ("#B0104A", "h"),
+    "embeddings": ("#8A8A00", "d"),
     "names": ("#7A3DB8", "X"),
     "reranker": ("#111111", "*"),
 }
@@ -31,6 +37,8 @@ LINE_STYLES = {"baseline": ":", "local": (0, (4, 1.8)), "global": "-", "guided":
 MUTED = "#595959"
 PAPERS_BASELINE: dict[str, Any] = {"color": "#9A9A9A", "linestyle": "-", "linewidth": 1.4}
 SIZE_INCHES = (6.3, 3.6)  # the text width of an ACL page
+FONT_SIZE = 9.6
+SMALLER_TEXT = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize")
 
 
 def colour_of(heuristic: str) -> str:
@@ -56,7 +64,9 @@ def line_of(heuristic: str) -> dict[str, Any]:
     }
 
 
-def new_figure() -> Figure:
+def new_figure(caption: Caption) -> Figure:
+    own = _read_style(caption.style) if caption.style else {}
+    size = own.get("font.size", FONT_SIZE)
     sns.set_theme(
         context="paper",
         style="whitegrid",
@@ -66,20 +76,53 @@ def new_figure() -> Figure:
             "axes.spines.right": False,
             "legend.frameon": False,
             "font.sans-serif": ["DejaVu Sans"],  # ships with matplotlib, so the same everywhere
+            "figure.figsize": SIZE_INCHES,
+            "figure.titlesize": size * 10.5 / FONT_SIZE,
+            "figure.labelsize": size * 7 / FONT_SIZE,
+            **dict.fromkeys(["axes.labelsize", "axes.titlesize"], size),
+            **dict.fromkeys(SMALLER_TEXT, size * 8.8 / FONT_SIZE),
+            "pdf.fonttype": 42,  # publishers refuse the Type 3 fonts that are the default
+            "savefig.dpi": 300,
+            "svg.hashsalt": "context-ner",  # or its ids would be random
+            "text.parse_math": False,
+            **own,
         },
     )
-    # Publishers refuse the Type 3 fonts that matplotlib embeds by default.
-    matplotlib.rcParams.update({"pdf.fonttype": 42, "text.parse_math": False})
-    return Figure(figsize=SIZE_INCHES, layout="constrained")
+    try:
+        findfont(FontProperties(), fallback_to_default=False)
+    except ValueError as error:
+        family = ", ".join(matplotlib.rcParams["font.family"])
+        raise UserError(f"{caption.style}: no font of the family {family} is installed.") from error
+    return Figure(layout="constrained")
 
 
-def add_titles(figure: Figure, title: str, *notes: str) -> None:
-    figure.suptitle(title, x=0.01, ha="left", fontsize=10.5, fontweight="bold")
-    figure.supxlabel("\n".join(notes), x=0.01, ha="left", fontsize=7, color=MUTED)
+def _read_style(file: str) -> dict[Any, Any]:
+    """Matplotlib only logs a line that it cannot use."""
+    logger, faults = logging.getLogger("matplotlib"), BufferingHandler(capacity=1000)
+    logger.addHandler(faults)
+    try:
+        style = dict(matplotlib.rc_params_from_file(file, use_default_template=False))
+    except UnicodeDecodeError as error:
+        raise UserError(f"{file}: the text is not UTF-8. Save it as UTF-8.") from error
+    finally:
+        logger.removeHandler(faults)
+    if faults.buffer:
+        raise UserError(f"figures.style: {faults.buffer[0].getMessage().strip().splitlines()[0]}")
+    return style
 
 
-def save(figure: Figure, png: Path, pdf: Path) -> None:
-    with atomic(png) as scratch:
-        figure.savefig(scratch, dpi=300)
-    with atomic(pdf) as scratch:
-        figure.savefig(scratch, metadata={"CreationDate": None})
+def add_titles(figure: Figure, caption: Caption, title: str, *notes: str) -> None:
+    if caption.titles:
+        figure.suptitle(f"{caption.prefix}{title}", x=0.01, ha="left", fontweight="bold", wrap=True)
+        figure.supxlabel("\n".join(notes), x=0.01, ha="left", color=MUTED, wrap=True)
+
+
+def save(figure: Figure, png: Path) -> None:
+    """As PDF and SVG too, beside it, with no date in them."""
+    for suffix, metadata in (
+        (".png", {}),
+        (".pdf", {"CreationDate": None}),
+        (".svg", {"Date": None}),
+    ):
+        with atomic(png.with_suffix(suffix)) as scratch:
+            figure.savefig(scratch, metadata=metadata)

@@ -1,0 +1,40 @@
+import pandas as pd
+import pytest
+from made_up import made_up
+
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.recommendation import recommend
+
+READ = pd.DataFrame({"heuristic": ["none", "bm25"], "k": [0, 2], "wordpieces": [1000, 3100]})
+POOLED, BOTH = Cell("none", "plain", 0, "pooled"), Cell("bm25", "plain", 2, "pooled")
+
+
+def advice(retrieval, pooling, **options):
+    gains = {Cell("bm25", "plain", 2): retrieval, POOLED: pooling, BOTH: retrieval + pooling}
+    counts = made_up({**gains, Cell("bm25", "oracle", 2): 9}, folds=1, **options)
+    return recommend(Bootstrap(counts), READ, "mine")
+
+
+@pytest.mark.parametrize(
+    ("retrieval", "pooling", "cell"), [(2, 1, BOTH), (-1, 2, POOLED), (-1, -3, BASELINE_CELL)]
+)
+def test_the_highest_method_is_recommended_and_never_an_oracle(retrieval, pooling, cell):
+    assert advice(retrieval, pooling, noise=0.2).cell == cell
+
+
+@pytest.mark.parametrize("books", [1, 4])
+def test_a_gain_that_may_be_chance_is_not_recommended(books):
+    counts = made_up({POOLED: 0}, folds=1, books=books, noise=0)
+    counts.loc[(counts["decoding"] == "pooled") & (counts["document"] == "b0"), "correct"] += 9
+    found = recommend(Bootstrap(counts), READ, "mine")
+    assert found.answers[0][0] == "Use the model as it is: no gain is sure."
+    assert "--method mine,none,plain " in found.command
+
+
+def test_it_gives_the_gain_the_cost_and_each_part():
+    found = advice(2, 1, noise=0.001)
+    (point, evidence), retrieval, pooling = found.answers
+    assert point == "Use bm25 at k = 2, with pooled decoding."
+    assert "by +3.00 (95% interval +3.00 to +3.00), and reads 210% more wordpieces" in evidence
+    assert ("by +2.00" in retrieval[1], "by +1.00" in pooling[1]) == (True, True)
+    assert "--method mine,bm25,k=2,pooled " in found.command

@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.files.tables import read_table, write_table
+from context_ner.runner.job import run_job
+
+
+def main(parts: list[Path], heuristics: list[str], table: Path) -> None:
+    named = (
+        read_table(part).assign(heuristic=h) for part, h in zip(parts, heuristics, strict=True)
+    )
+    write_table(table, pd.concat(named)[["heuristic", "k", "wordpieces"]])
+
+
+if __name__ == "__main__":
+    run_job(main)

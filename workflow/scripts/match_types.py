@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from context_ner.corpus.checks import types_in
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.errors import warn
+from context_ner.model.sources import config_of
+from context_ner.prediction.schemes import TYPES, match_types, type_notices
+from context_ner.report.results import NOTICES
+from context_ner.runner.job import run_job
+
+
+def main(documents: Path, model: Path, renamed: dict[str, str], types: Path, notices: Path) -> None:
+    in_corpus = {kind for book in DOCUMENTS.read(documents) for kind in types_in(book, {})}
+    matched = match_types(list(config_of(model)["id2label"].values()), in_corpus, renamed)
+    TYPES.write(types, matched)
+    NOTICES.write(notices, told := list(type_notices(matched, in_corpus)))
+    warn(*told)
+
+
+if __name__ == "__main__":
+    run_job(main)
