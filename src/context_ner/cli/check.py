@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from context_ner.corpus.checks import rare_types, repeated_documents
+from context_ner.corpus.checks import rare_types, repeated_documents, untagged_documents
 from context_ner.corpus.options import Reading
 from context_ner.corpus.reading import describe
 from context_ner.correction.inspection import read_checked
@@ -51,4 +51,5 @@ def execute(arguments: argparse.Namespace) -> None:
     if len(documents) < folds:
         fewer = "fewer folds or " * (len(documents) > 1)
         warn(f"{folds} folds need {folds} documents. Use {fewer}a `test_corpus`.")
+    warn(*untagged_documents(documents))
     warn(*repeated_documents(documents), *rare_types(documents, min(folds, len(documents)), {}))

@@ -65,6 +65,10 @@ def _check_settings(arguments: list[str]) -> None:
     given = parser.parse_known_args(arguments)[0]
     for file in given.configfile:
         check_config_file(file)
+    for key, _, value in (setting.partition("=") for setting in given.config):
+        if "." in key:
+            section, _, name = key.partition(".")
+            raise UserError(f'--config takes no dots. Write "{section}={{{name}: {value}}}".')
     if any(setting.startswith("k=") for setting in given.config):
         raise UserError(
             "Set k in config.yaml or a --configfile: Snakemake's --config takes no one-letter name."

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.sentences import END_MARKS, ENDS_IN_A_MARK
+from context_ner.corpus.tags import find_entities
 
 LONG_SENTENCE = 300  # tokens. With context, that is more than an encoder takes
 
@@ -22,6 +23,19 @@ def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
                 f"{first} and {document.name} are the same text, "
                 "so one is left out of training where the other is tested."
             )
+
+
+def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
+    """Those with no entity, where the others have ten or more in as many tokens."""
+    tagged = [book for book in documents if types_in(book, {})]
+    entities = sum(len(find_entities(s.tags)) for book in tagged for s in book.sentences)
+    rate = entities / max(1, len(tokens_of(*tagged)))
+    blank = [d.name for d in documents if not types_in(d, {}) and rate * len(tokens_of(d)) >= 10]
+    if blank:
+        yield (
+            f"{len(blank)} of the documents, such as {blank[0]}, have no entity at all. If they "
+            "were never annotated, take them out: they count as text without names."
+        )
 
 
 def long_sentences(documents: Sequence[Document]) -> Iterator[str]:

@@ -21,7 +21,7 @@ IN_A_HEADER = {
     "tag": r"(ner[ _-]?)?(labels?|tags?)|ner",
     "pos": r"[ux]?pos([ _-]?tags?)?",
     "sentence": r"sent(ence)?s?[ _-]?(id|idx|index|no|num|number|#)?",
-    "document": r"doc(ument)?[ _-]?(id|idx|index|no|num|number|#|name)?",
+    "document": r"(doc(ument)?|book|file)[ _-]?(id|idx|index|no|num|number|#|name)?",
 }
 
 
@@ -98,7 +98,8 @@ def _after_the_ids(table: Sequence[Sequence[str]], values: Sequence[Counter[str]
         is_number = len(column) > 1 and all(map(NUMBER.fullmatch, values[index]))
         later = range(index + 1, len(table))
         has_words = (_holds_words(table[n], values[n]) for n in later)
-        if not (is_number or (stands_in_runs(column) and any(has_words))):
+        is_id = stands_in_runs(column) or (len(column) > 1 and all(v[-1].isdigit() for v in column))
+        if not (is_number or (is_id and any(has_words))):
             return index
     return len(table) - 1
 

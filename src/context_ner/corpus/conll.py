@@ -9,7 +9,7 @@ from pathlib import Path
 from context_ner.corpus import conllu
 from context_ner.corpus.columns import Columns, Row, find_columns, is_header
 from context_ner.corpus.documents import Document, Sentence, named_after
-from context_ner.corpus.ids import Grouped, split_by_ids
+from context_ner.corpus.ids import Grouped, fill_down_ids, split_by_ids
 from context_ner.corpus.line_errors import refuse_faulty_rows, refuse_long_documents
 from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.other_formats import refuse_other_formats
@@ -48,6 +48,7 @@ def read_conll(
         reading = replace(reading, token_column="2", tag_column=number)
     elif first and is_header(first, reading):
         header, documents = first, _only(lambda row: row.cells != first.cells, documents)
+        fill_down_ids(header, list(_rows_of(documents)))
     rows = list(_rows_of(documents))
     columns = find_columns(path, header, rows, reading, with_tags)
     if columns.tag is not None:
@@ -117,6 +118,9 @@ def _unquote(rows: Sequence[Row]) -> None:
         for row in rows:
             row.cells[:] = (re.sub(r'^"(.+)"$', r"\1", cell) for cell in row.cells)
             row.cells[:] = (re.sub(r'["\\]"', '"', cell) for cell in row.cells)
+    for row in rows:
+        if '""""' in row.text:  # a quote mark, as pandas writes it
+            row.cells[:] = ('"' if cell == '""""' else cell for cell in row.cells)
 
 
 def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) -> None:

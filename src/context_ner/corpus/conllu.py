@@ -10,6 +10,7 @@ from context_ner.errors import UserError
 
 WIDTH, MISC = 10, 9
 KEYS = ("ne", "ner", "name")
+NUMBERED = re.compile(r"([^\W_]+)_\d+")  # NameTag's form: a type, and the number of the entity
 
 
 def is_conllu(row: Row) -> bool:
@@ -39,7 +40,7 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[Row]], key: str | None)
             f"--tag-column`. The file has: {', '.join(sorted(found))[:300] or 'no keys'}."
         )
     for sentence in sentences:
-        inherited, last = "O", 0  # a range's tag is that of its words
+        inherited, last, before = "O", 0, ""  # a range's tag is that of its words
         for row in (row for row in sentence if len(row.cells) == WIDTH):
             tag = _attributes(row).get(keys[0])
             if span := re.fullmatch(r"\d+-(\d{1,9})", row.cells[0]):
@@ -47,6 +48,9 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[Row]], key: str | None)
             elif not tag and row.cells[0].isdecimal() and int(row.cells[0][:9]) <= last:
                 tag = to_bio(inherited)
                 inherited = re.sub("^B", "I", tag)
+            if numbered := NUMBERED.fullmatch(tag or ""):
+                tag = f"{'I' if numbered[0] == before else 'B'}-{numbered[1]}"
+            before = numbered[0] if numbered else "" if is_word(row) else before
             row.cells[MISC] = tag if tag and tag != "_" else "O"
 
 

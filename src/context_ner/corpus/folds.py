@@ -10,6 +10,7 @@ from context_ner.seeds import derive_seed
 FOLDS = Format("folds", 1, dict[str, int])
 TEST_DOCUMENTS = Format("test documents", 1, list[str])
 TEST_DOCUMENTS_NAME = "test_documents.json"
+LEAST_SHARED = 20  # different sentences; fewer may be boilerplate
 
 
 def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
@@ -33,10 +34,26 @@ def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Docu
 def training_set(
     documents: Sequence[Document], fold_of: Mapping[str, int], held_out: Collection[int]
 ) -> list[Document]:
-    """Without a copy of a held-out document, unless the user has given nothing else to train on."""
-    hidden = {tokens_of(book) for book in documents if fold_of[book.name] in held_out}
+    """Without a document that repeats a held-out one, as two annotators' files may."""
+    hidden = [book for book in documents if fold_of[book.name] in held_out]
     others = [book for book in documents if fold_of[book.name] not in held_out]
-    return [book for book in others if tokens_of(book) not in hidden] or others
+    texts, tested = set(map(tokens_of, hidden)), list(map(_sentences_of, hidden))
+    all_tested = set().union(*tested)
+
+    def overlaps(book: Document) -> bool:
+        own = _sentences_of(book)
+        return len(own & all_tested) >= LEAST_SHARED and any(
+            (shared := len(own & each)) >= LEAST_SHARED and 2 * shared > min(len(own), len(each))
+            for each in tested
+        )
+
+    others = [book for book in others if not overlaps(book)]
+    # Where a few lines are all that there is, someone is only trying the workflow out.
+    return [book for book in others if tokens_of(book) not in texts] or others
+
+
+def _sentences_of(book: Document) -> set[tuple[str, ...]]:
+    return {sentence.tokens for sentence in book.sentences}
 
 
 def read_test_set(documents: Path, folds: Path, fold: int) -> list[Document]:

@@ -1,11 +1,20 @@
 """Sentences and documents that a file marks with a column of ids, in place of blank lines."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from itertools import chain, groupby, pairwise
 
-from context_ner.corpus.columns import Columns, Row, stands_in_runs
+from context_ner.corpus.columns import IN_A_HEADER, Columns, Row, stands_in_runs
 
 Grouped = list[list[list[Row]]]  # by document and sentence
+
+
+def fill_down_ids(header: Row, rows: Sequence[Row]) -> None:
+    """Some tables give a sentence's id on its first row alone."""
+    if re.fullmatch(IN_A_HEADER["sentence"], header.cells[0].lower()):
+        for above, row in pairwise(rows):
+            if row.text.startswith("\t") and len(row.cells) == len(header.cells) - 1:
+                row.cells.insert(0, above.cells[0])
 
 
 def split_by_ids(documents: Grouped, columns: Columns) -> Grouped:

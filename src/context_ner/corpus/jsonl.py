@@ -96,6 +96,10 @@ def _sentences(record: dict[str, Any], reading: Reading) -> list[Sentence]:
     if has_words or (text := text_of(record)) is None:
         tokens, tags = _tokens_and_tags(record, reading)
         return [Sentence(tuple(tokens), tuple(tags))]
+    if record.get("_view_id") == "ner":
+        raise UserError(
+            "Prodigy's answers on single spans are no corpus. Export those of ner.manual."
+        )
     marked = {field: value for field, value in record.items() if value}
     is_marked = marked.keys() & ([reading.tag_column] if reading.tag_column else SPAN_FIELDS)
     spans = _field(marked, "tag_column", reading.tag_column, SPAN_FIELDS) if is_marked else []

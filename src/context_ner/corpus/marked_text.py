@@ -50,7 +50,8 @@ def marked_sentences(text: str, spans: list[Any], given_tokens: object) -> list[
             raise UserError(f"{shown} cuts the token {cut[:40]!r}. Mark whole words.")
         if set(tags[first : last + 1]) != {"O"}:
             raise UserError(f"{shown} overlaps another. Keep one for each word.")
-        tags[first : last + 1] = [f"B-{kind}"] + [f"I-{kind}"] * (last - first)
+        opening = kind if kind[:2] in ("B-", "I-") else f"B-{kind}"  # some label with the tags
+        tags[first : last + 1] = [opening] + [f"I{opening[1:]}"] * (last - first)
     whole = Sentence(tuple(text[start:end] for start, end in places), tuple(tags))
     return list(split_at(whole, _sentence_starts(text, places))) if places else []
 
@@ -85,12 +86,16 @@ def _offsets(start: object, end: object, text: str) -> Offsets:
 def _sentence_starts(text: str, places: list[Offsets]) -> Iterator[int]:
     """After a blank line, or an end mark and its closing quotes unless a small letter follows."""
     has_ended, previous, has_capitals = False, "", not text.islower()
+    is_open = False  # a straight quote
     for index, ((start, end), (following, _)) in enumerate(pairwise(places), start=1):
         token, gap, opening = text[start:end], text[end:following], text[following]
         is_initial = token == "." and len(previous) == 1 and previous.isupper()
         has_ended = (token in END_MARKS and not is_initial) or (has_ended and token in CLOSING)
+        is_open ^= token == '"'
         is_apart = bool(gap) or not (token.isascii() or opening in CLOSING | END_MARKS)
         goes_on = opening.islower() and has_capitals
-        if (has_ended and is_apart and not goes_on and opening != "»") or gap.count("\n") > 1:
+        goes_on |= opening == "»" or (opening == '"' and is_open)
+        if (has_ended and is_apart and not goes_on) or gap.count("\n") > 1:
+            is_open &= "\n" not in gap
             yield index
         previous = token

@@ -73,6 +73,12 @@ def _find_mentions(
     if question and question.spans[0].type != decision.proposed:
         raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
     found = {place for place in map(places.find, decision.places) if place}
+    lengths = {len(books[name].text(start, end).split()) for name, start, end in found}
+    if question and decision.mention and lengths and len(decision.mention.split()) not in lengths:
+        raise UserError(
+            f"{decision.source}: `mention` was edited. Restore it, and put other words in "
+            "`decision`, as in `PER: Mr Holmes`."
+        )
     if question:
         found |= {(question.book, span.start, span.end) for span in question.spans}
     if len(found) < len(decision.places) and decision.book in books and decision.mention:

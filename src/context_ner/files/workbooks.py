@@ -1,5 +1,6 @@
 """Reads the tables of an XLSX workbook, as any spreadsheet program saves it."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from io import BytesIO
@@ -12,6 +13,7 @@ from context_ner.files.spreadsheets import IsData, Row
 from context_ner.files.text import MAX_FILE_MB
 
 HIDDEN = " hidden"  # a key of each row that is; no column's name starts with a space
+UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 Rows = dict[int, list[str]]  # those that are not empty, by their number
 
@@ -57,12 +59,16 @@ def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
     from openpyxl import load_workbook  # most runs read no workbook, and start sooner without it
 
     try:
-        data = BytesIO(path.read_bytes())
-        if sum(member.file_size for member in ZipFile(data).infolist()) > MAX_FILE_MB * 10**6:
+        archive = ZipFile(data := BytesIO(path.read_bytes()))
+        if sum(member.file_size for member in archive.infolist()) > MAX_FILE_MB * 10**6:
             raise UserError(
                 f"{path}: it is over the limit of {MAX_FILE_MB} MB when unpacked. Move it out of "
                 "this folder, and copy any rows that you have decided into a smaller workbook."
             )
+        if any(
+            UNCOMPUTED.search(archive.read(n)) for n in archive.namelist() if "worksheets/" in n
+        ):
+            raise UserError(f"{path}: its formulas have no values yet. Save it from a spreadsheet.")
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
             sheets = load_workbook(data, data_only=True).worksheets
     except UserError:
@@ -80,8 +86,12 @@ def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
 def _rows(sheet: Any) -> Rows:
     """The public iterators would make every cell up to the last one that has a style."""
     rows: Rows = {}
-    for (number, column), cell in sorted(sheet._cells.items()):
-        if text := _text(cell.value):
+    values = {place: cell.value for place, cell in sheet._cells.items()}
+    for merged in sheet.merged_cells.ranges:  # its value is seen beside each of its rows
+        top, column = merged.min_row, merged.min_col
+        values |= {(n, column): values.get((top, column)) for n in range(top, merged.max_row + 1)}
+    for (number, column), value in sorted(values.items()):
+        if text := _text(value):
             cells = rows.setdefault(number, [])
             cells += [""] * (column - 1 - len(cells)) + [text]
     return rows

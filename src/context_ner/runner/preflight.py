@@ -53,7 +53,8 @@ def check_inputs(study: Study) -> Checked:
         *checks.idle_renamings(books, {} if study.model else renamed),
     )
     fitted = fit_to_corpus(study, documents, tested)
-    fitted = replace(fitted, notices=[*fitted.notices, *suitability.encoder_notices(study, books)])
+    further = *checks.untagged_documents(books), *suitability.encoder_notices(study, books)
+    fitted = replace(fitted, notices=[*fitted.notices, *further])
     warn(*fitted.notices)
     sentences = [sentence for document in books for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)

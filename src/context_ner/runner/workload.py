@@ -7,7 +7,7 @@ from statistics import mean
 from context_ner.model.sources import model_size
 from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.study import grid
-from context_ner.study.config import Study
+from context_ner.study.config import BASELINE, Study
 
 NAMELESS = 0.53  # the share of words in sentences with nothing like a name
 SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
@@ -66,9 +66,8 @@ class Workload:
             tries = max(ks) + SHARE_WITH_ERRORS * (self.study.candidates - max(ks))
             pieces = tries * self._input(1) + sum(self._input(k) for k in ks if k > 1)
         else:
-            if heuristic_named(heuristic).kind == "guided":
-                ks = tuple(min(k, self.study.candidates) for k in ks)
-            pieces = sum(self._input(0 if self._shares(heuristic, k) else k) for k in {0, *ks})
+            alone = not self.study.model or heuristic == BASELINE  # a ready model's pass is shared
+            pieces = alone * self._input(0) + sum(self._context(heuristic, k) for k in ks if k)
         pieces *= self._tested * (1 - NAMELESS * self.study.prediction.skim)
         rows = self._tested * len({0, *ks}) * (1 + oracle)
         megabytes = 2 * rows * (170 + 10 * self.words / self.sentences) / 1e6  # also in the store
@@ -82,6 +81,11 @@ class Workload:
     def _input(self, k: int) -> float:
         """A word is about 1.15 wordpieces, and a retrieved sentence 1.15 times the mean one."""
         return min(512, 3 + 1.15 * self.words / self.sentences * (1 + 1.15 * k))
+
+    def _context(self, heuristic: str, k: int) -> float:
+        if heuristic_named(heuristic).kind == "guided":
+            return SHARE_WITH_ERRORS * self._input(min(k, self.study.candidates))
+        return self._input(0 if self._shares(heuristic, k) else k)
 
     def _shares(self, heuristic: str, k: int) -> bool:
         is_packed = self.study.training.packed or bool(self.study.model)

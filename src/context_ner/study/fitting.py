@@ -1,13 +1,14 @@
 """Turns off the methods whose assumptions about names the training tags do not bear out."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from context_ner.corpus.assumptions import count_exceptions
 from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.folds import assign_folds, assign_given_split, training_set
+from context_ner.errors import UserError
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.study import grid
 from context_ner.study.config import BASELINE, Study
@@ -56,13 +57,15 @@ def fit_to_corpus(
         if lacks_capitals([sentence.tokens for sentence in book.sentences])
     }
     shares: dict[int | None, dict[str, float]] = {None: _shares(counted.values())}
-    notices = []
+    notices: list[str] = []
     for fold in [0] if tested else range(study.folds):
-        training = training_set(books, fold_of, grid.held_out_folds(study, fold))
+        held_out = grid.held_out_folds(study, fold)
+        training = training_set(books, fold_of, held_out)
         shares[fold] = _shares([counted[book.name] for book in training])
-        scored = (book for book in books if fold_of[book.name] == grid.scored_fold(study, fold))
-        if training and study.trains and tokens_of(training[0]) in map(tokens_of, scored):
-            notices.append(f"Fold {fold} has nothing to train on but copies of its test documents.")
+        if study.trains and fold in study.folds_to_run:
+            notices += _of_repeats(
+                fold, training, books, {n for n in fold_of if fold_of[n] in held_out}
+            )
     for exception, most, methods, why in LIMITS if study.trains else ():
         share = max(shares[fold].get(exception, 0) for fold in study.folds_to_run)
         used = sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
@@ -84,6 +87,22 @@ def fit_to_corpus(
             notices.append(f"Turned off in fold {each}: {off}, because {why}.")
     run = [by_fold[fold] for fold in study.folds_to_run]
     return Fitted(run[0] if run.count(run[0]) == len(run) else study, notices, by_fold)
+
+
+def _of_repeats(
+    fold: int, training: Sequence[Document], books: Sequence[Document], held_out: set[str]
+) -> Iterator[str]:
+    repeats = sorted({book.name for book in books} - held_out - {book.name for book in training})
+    named = ", ".join(repeats[:5]) + " and others" * (len(repeats) > 5)
+    if repeats and not training:
+        raise UserError(
+            f"Fold {fold} has nothing to train on but {named}, which mostly repeats the sentences "
+            "that it is tested on. Keep one version of each text."
+        )
+    if repeats:
+        yield f"Fold {fold} does not train on {named}, which mostly repeats a test document."
+    elif tokens_of(*training[:1]) in (tokens_of(book) for book in books if book.name in held_out):
+        yield f"Fold {fold} has nothing to train on but copies of its test documents."
 
 
 def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:

@@ -42,6 +42,8 @@ def read(tmp_path):
         (HIPE, {"tag_column": "NE"}),
         ("id word tag\n7 Orla B-PER\n8 left O\n", {"token_column": "word", "tag_column": "tag"}),
         ("Orla\t0\t4\tB-PER\nleft\t5\t9\tO\n", {}),
+        ("s1_t1\tOrla\tB-PER\ns1_t2\tleft\tO\n", {}),
+        ("Sentence #\tWord\tTag\nSentence: 1\tOrla\tB-PER\n\tleft\tO\n", {}),
         ("0\t4\tOrla\tB-PER\n5\t9\tleft\tO\n", {}),
         ("Orla\tOrla\tB-PER\nleft\tleave\tO\n", {}),
         ("\twords\tlabels\n0\tOrla\tB-PER\n1\tleft\tO\n", {}),

@@ -7,6 +7,8 @@ from random import Random
 
 import pytest
 
+from context_ner.corpus.checks import untagged_documents
+from context_ner.corpus.marked_text import marked_sentences
 from context_ner.corpus.options import Reading
 from context_ner.corpus.reading import describe, read_corpus
 from context_ner.corpus.sentences import split_sentences
@@ -57,6 +59,21 @@ def test_conllu_gives_its_words_tags_and_parts_of_speech(read, key):
 def test_the_tag_of_a_range_is_that_of_its_words(read):
     text = CONLLU.replace("_\n3\t", "NE=B-LOC\n3\t").replace("|NE=B-LOC", "|NE=I-LOC")
     assert shown(read(text, name="a.conllu")) == [["Orla/B-PER vient de/B-LOC le/I-LOC Vell/I-LOC"]]
+
+
+def test_numbered_entities_and_labels_that_are_tags_are_no_types(read):
+    text = CONLLU.replace("B-PER", "PER_1").replace("NE=O", "NE=PER_1").replace("B-LOC", "PER_2")
+    assert shown(read(text, name="a.conllu")) == [["Orla/B-PER vient/I-PER de le Vell/B-PER"]]
+    spans = [[0, 4, "B-PER"], [5, 14, "I-PER"]]
+    [sentence] = marked_sentences(TEXT, spans, None)
+    assert sentence.tags == ("B-PER", "I-PER", "I-PER", "O")
+
+
+def test_documents_that_were_never_annotated_are_pointed_out(read):
+    text = f"{TEXT} " * 10
+    done = {"text": text, "label": [[n, n + 4, "PER"] for n in range(0, len(text), 16)]}
+    [warning] = untagged_documents(read(done, {"text": text, "label": []}, {"text": "Go. Now."}))
+    assert warning.startswith("1 of the documents, such as book-2, have no entity")
 
 
 def test_conllu_plus_has_its_tags_in_a_further_column(read):

@@ -38,6 +38,8 @@ EDITS = {
     "pasted, then deleted": (["y"] * 4, lambda s: [setattr(c, "value", None) for c in s[2]], ":3 "),
     "pasted, then one mended": (["y", "y", "none"], None, "[Tam] saw Vell and so old Tam left"),
     "decided in the open": ([None, "y", "y", "y"], open_rows, ALL_ACCEPTED),
+    "merged": (["accept"], lambda sheet: sheet.merge_cells("D2:D5"), ALL_ACCEPTED),
+    "other words": (["y"], lambda sheet: sheet.cell(2, 1, "old Tam"), ":2 .*`mention` was edited"),
     "header sorted": (["accept", None, None, "accept"], sort_header_down, ALL_ACCEPTED),
     "header deleted": (["accept"], lambda sheet: sheet.delete_rows(1), ":1: .* no header row"),
 }
@@ -70,6 +72,12 @@ def test_what_the_reviewer_sees_is_applied_or_the_row_is_named(edited, name, tmp
             review.run(review=RULES)
     else:
         assert expected in review.run(review=RULES)
+
+
+def test_a_formula_that_no_spreadsheet_has_computed_is_no_blank(tmp_path):
+    (review := Review(tmp_path)).run()
+    with pytest.raises(UserError, match="formulas have no values"):
+        read_decisions([review.decide_in_a_workbook('=IF(J2>0.1,"accept","reject")')])
 
 
 def test_a_csv_file_may_have_its_header_among_its_rows(tmp_path):

@@ -138,3 +138,15 @@ def test_a_text_is_foreign_only_on_evidence(text, expected):
 def test_a_copy_of_a_test_document_is_not_trained_on():
     books = [document(text, name=name) for name, text in zip("abc", ["x", "y", "x"], strict=True)]
     assert training_set(books, {"a": 0, "b": 1, "c": 1}, [0]) == [books[1]]
+
+
+def test_a_second_annotators_file_is_not_trained_on_or_is_refused(check):
+    texts = [f"And Orla/B-PER saw the {n} ." for n in range(30)]
+    books = [
+        document(*texts, name="a"),
+        document(*texts[:25], "So", name="b"),
+        document("x", name="c"),
+    ]
+    assert training_set(books, {"a": 0, "b": 1, "c": 1}, [0]) == [books[2]]
+    with pytest.raises(UserError, match=r"nothing to train on but .* mostly repeats"):
+        check(*texts)
