@@ -84,20 +84,21 @@ class Workspace:
         assert old in text
         (self.folder / path).write_text(text.replace(old, new, 1))
 
-    def start(self, *arguments, display=False, **options):
+    def start(self, *arguments, display=False, variables=(), **options):
         paths = [self.project / "src", *([preloading()] if self.preloads else [])]
         arguments += () if display else ("--full-output",)
         return subprocess.Popen(
             [sys.executable, "-c", "from context_ner.cli import main; main()", "run", *arguments],
             cwd=self.folder,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths)), **dict(variables)},
             stderr=subprocess.STDOUT,
             text=True,
             **options,
         )
 
     def run(self, *arguments, succeeds=True, **options):
-        process = self.start(*arguments, stdout=subprocess.PIPE, **options)
+        forked = {"PRELOADS_SNAKEMAKE": "1"}  # a run that is only started may be sent signals
+        process = self.start(*arguments, variables=forked, stdout=subprocess.PIPE, **options)
         output, _ = process.communicate()
         assert (process.returncode == 0) == succeeds, output
         return output

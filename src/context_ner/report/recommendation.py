@@ -37,6 +37,10 @@ def recommend(bootstrap: Bootstrap, wordpieces: pd.DataFrame, study: str) -> Rec
             f" Allowing for the {count} methods that were tried, the interval is {bounds(adjusted)}"
             f", so that gain {'is sure' if cell == best else 'may be chance'}."
         )
+    valid = BASELINE_CELL._replace(decoding="valid_path")
+    if valid in bootstrap.cells and best != valid:
+        of_context = bootstrap.interval(after - bootstrap.score(valid))
+        evidence += f" Of the change, {points(of_context)} is beyond what valid tags alone give."
     if best == BASELINE_CELL:
         first = "Use the model as it is.", f"No method here beats its F1 of {before[0]:.2f}."
     elif cell == best:
