@@ -1,4 +1,4 @@
-"""Runs Snakemake and its jobs for the tests, in forks of a process that has imported their libraries.
+"""Runs Snakemake and its jobs in forks of a process that has imported their libraries.
 
 Those imports would take half of the suite's time. None of the project's own code is preloaded.
 """

@@ -13,7 +13,7 @@ from transformers import AutoTokenizer
 from context_ner.bundle import ROOT
 from context_ner.corpus.conll import read_conll, write_conll
 from context_ner.report.comparison import compare
-from context_ner.tagging import tag
+from context_ner.tagging import UserError, tag
 
 
 def without_groups(tags):
@@ -44,7 +44,6 @@ def test_from_a_public_model_to_a_method_that_tag_applies(empty, tiny_bert, stor
         parameters={"unsure:surest": {"threshold": 0.99}},
         sentence_encoder=str(tiny_bert),
         k=[2],
-        training={"k": [2]},
     )
     assert "The corpus has no ORG" in empty.run("report")
     assert not (empty.results / "models").exists()
@@ -72,6 +71,11 @@ def test_from_a_public_model_to_a_method_that_tag_applies(empty, tiny_bert, stor
         tagged = (read_conll(empty.folder / decoding / file.name)[0] for file in files)
         tags = [list(sentence.tags) for book in tagged for sentence in book.sentences]
         assert f1[heuristic, decoding] == pytest.approx(100 * f1_score(gold, tags), abs=1e-3)
+
+    empty.edit("unsure.py", "< threshold", "<= threshold")
+    with pytest.raises(UserError, match="edited since the study"):
+        tag(files, "again", method="tiny,unsure:surest")
+    empty.edit("unsure.py", "<= threshold", "< threshold")
 
     (empty.folder / "acl.mplstyle").write_text("font.size: 7\n")
     empty.configure(figures={"style": "acl.mplstyle", "titles": False})

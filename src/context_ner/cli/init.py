@@ -24,4 +24,9 @@ def execute(arguments: argparse.Namespace) -> None:
     except OSError as error:
         raise UserError(f"config.yaml: {error.strerror}.") from error
     command = "review" if arguments.study == "correction" else "run"
-    print(f"Wrote config.yaml. Edit it, then run: context-ner {command}")
+    keys = (
+        "`study`, `corpus` and `model`" if arguments.study == "evaluate" else "`study` and `corpus`"
+    )
+    print(
+        f"Wrote config.yaml. For your own data, set {keys} in it. Then run: context-ner {command}"
+    )

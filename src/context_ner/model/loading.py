@@ -28,9 +28,9 @@ def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None)
         causes = (str(e).strip().partition("\n")[0] for e in (error, error.__cause__) if e)
         cause = "\n".join(causes)
         raise UserError(
-            f"Could not load the encoder {source}: {cause}\n"
-            "If its download was cut, run again. If the cache's copy is damaged, remove it with "
-            "`hf cache rm model/NAME`.\n"
+            f"Could not load the {setting.split('.')[-1].strip('-')} {source}: {cause}\n"
+            "Check its spelling. If its download was cut, run again. If the cache's copy is "
+            "damaged, remove it with `hf cache rm model/NAME`.\n"
             f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
             "to a folder that holds one."
         ) from error

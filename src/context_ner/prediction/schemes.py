@@ -53,13 +53,13 @@ def match_types(
 
 
 def type_notices(types: Types, in_corpus: Collection[str]) -> Iterator[str]:
-    if dropped := [kind for kind, name in types.items() if name == "O"]:
+    dropped = [kind for kind, name in types.items() if name == "O"]
+    unknown = sorted(set(in_corpus) - set(types.values()))
+    if dropped:
+        yield f"The corpus has no {', '.join(dropped)}, so what the model tags so counts as O."
+    if unknown:
+        mapping = "If the two only name a type differently, map it, as in {PERSON: PER}. "
         yield (
-            f"The corpus has no {', '.join(dropped)}, so what the model tags so counts as O. "
-            "`correction.types` can map a type to one that it has."
-        )
-    if unknown := sorted(set(in_corpus) - set(types.values())):
-        yield (
-            f"The model has no {', '.join(unknown)}, so all such names count as missed. To leave "
-            f"them out, set `types: {{{unknown[0]}: O}}` under `correction`."
+            f"The model has no {', '.join(unknown)}, so all such names count as missed. "
+            f"{mapping * bool(dropped)}To leave a type out, map it to O in `correction.types`."
         )

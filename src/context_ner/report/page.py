@@ -47,12 +47,13 @@ def write_report(
     curves = published.curves_for(study)
     theirs = rows_by_cell(read_table(curves).assign(decoding="plain")) if curves else {}
     findings = find_all(results, bootstrap, theirs)
+    featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     failure = failure_of(counts, is_trained=not study.model)
     advice = (
         recommend(bootstrap, results.tables["wordpieces"], study.study) if study.model else None
     )
+    featured = list(dict.fromkeys([*featured, advice.cell])) if advice else featured
     answers = advice.answers if advice else list(summarise(bootstrap, findings))
-    featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     page = render(
         TEMPLATE,
         filters={"signed": wording.signed, "bounds": wording.bounds, "label": wording.label},

@@ -19,77 +19,83 @@ class Recommendation:
     command: str
 
 
-def recommended_cell(bootstrap: Bootstrap) -> Cell:
-    """The highest, if its gain is sure. It is picked on these scores, so that allows for all."""
-    return best if _is_sure(bootstrap, best := _highest(bootstrap)) else BASELINE_CELL
+def recommended_cell(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Cell:
+    """The highest, if it is worth its reading and its gain is sure."""
+    best = _highest(bootstrap, _methods(bootstrap))
+    free = _highest(bootstrap, [c for c in _methods(bootstrap) if _more_read(c, wordpieces) <= 0])
+    cell = best if _surely_beats(bootstrap, best, free) else free
+    return next(
+        (c for c in (cell, best) if _surely_beats(bootstrap, c, BASELINE_CELL)), BASELINE_CELL
+    )
 
 
 def recommend(bootstrap: Bootstrap, wordpieces: pd.DataFrame, study: str) -> Recommendation:
-    best, cell = _highest(bootstrap), recommended_cell(bootstrap)
-    before, after = bootstrap.score(BASELINE_CELL), bootstrap.score(best)
-    count = len(_methods(bootstrap))
-    evidence = (
-        f"changes F1 from {before[0]:.2f} to {after[0]:.2f}, by "
-        f"{points(bootstrap.interval(after - before))}, and {_cost(best, wordpieces)}."
-    )
-    if (adjusted := bootstrap.interval(after - before, max(1, count))).rules_anything_out:
-        evidence += (
-            f" Allowing for the {count} methods that were tried, the interval is {bounds(adjusted)}"
-            f", so that gain {'is sure' if cell == best else 'may be chance'}."
-        )
-    valid = BASELINE_CELL._replace(decoding="valid_path")
-    if valid in bootstrap.cells and best != valid:
-        of_context = bootstrap.interval(after - bootstrap.score(valid))
-        evidence += f" Of the change, {points(of_context)} is beyond what valid tags alone give."
-    if best == BASELINE_CELL:
-        first = "Use the model as it is.", f"No method here beats its F1 of {before[0]:.2f}."
-    elif cell == best:
-        first = f"Use {_in_words(best)}.", f"It {evidence}"
+    methods = _methods(bootstrap)
+    best, cell = _highest(bootstrap, methods), recommended_cell(bootstrap, wordpieces)
+    before = bootstrap.score(BASELINE_CELL)
+    if cell == BASELINE_CELL:
+        answers = [
+            ("Use the model as it is.", f"No method surely beats its F1 of {before[0]:.2f}.")
+        ]
     else:
-        first = (
-            "Use the model as it is: no gain is sure.",
-            f"The highest, {_in_words(best)}, {evidence}",
+        sure = bootstrap.interval((after := bootstrap.score(cell)) - before, len(methods))
+        evidence = (
+            f"It takes F1 from {before[0]:.2f} to {after[0]:.2f}, a gain of "
+            f"{_lead(bootstrap, cell, BASELINE_CELL)}, and {_cost(cell, wordpieces)}. That gain is "
+            f"sure: allowing for all {len(methods)} methods tried, the interval is {bounds(sure)}."
         )
+        answers = [(f"Use {_in_words(cell)}.", evidence)]
+    if best != cell:
+        lead = f"leads that by {_lead(bootstrap, best, cell)}, and {_cost(best, wordpieces)}."
+        answers.append(("The highest may lead by chance:", f"{_in_words(best)}, {lead}"))
+    alone = _highest(bootstrap, [each for each in methods if not each.k])
+    if cell.k and alone != BASELINE_CELL:
+        lead = f"The recommended method leads that by {_lead(bootstrap, cell, alone)}."
+        score = f"{alone.decoding} decoding reaches {bootstrap.score(alone)[0]:.2f}."
+        answers.append(("Without retrieval,", f"{score} {lead}"))
     method = ",".join([study, cell.heuristic, *[f"k={cell.k}"] * bool(cell.k), cell.decoding])
     command = f"context-ner tag FILE --out DIR --method {method} --model-spans"
-    return Recommendation(cell, [first, *_parts(bootstrap, wordpieces)], command)
+    return Recommendation(cell, [*answers, *_parts(bootstrap, wordpieces)], command)
 
 
 def _parts(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Iterator[Answer]:
     """Each retriever at its best k without pooling, and pooling without retrieval."""
 
-    def change(cell: Cell, over: Cell) -> str:
-        gain = bootstrap.interval(bootstrap.score(cell) - bootstrap.score(over))
-        return f"changes F1 by {points(gain)}"
-
     valid, pooled = (BASELINE_CELL._replace(decoding=name) for name in ("valid_path", "pooled"))
     alone = valid if valid in bootstrap.cells else BASELINE_CELL
     retrieving = [c for c in _methods(bootstrap) if c.k and c.decoding == alone.decoding]
+    if alone == valid:
+        change = _lead(bootstrap, valid, BASELINE_CELL)
+        text = f"allowing only valid sequences of tags changes F1 by {change}."
+        yield "Without any context:", f"{text} The parts below are measured on top of that."
     for name in in_usual_order(cell.heuristic for cell in retrieving):
         own = (cell for cell in retrieving if cell.heuristic == name)
         cell = max(own, key=lambda each: bootstrap.score(each)[0])
-        text = f"{name} at k = {cell.k} {change(cell, alone)}, and {_cost(cell, wordpieces)}."
-        yield "Retrieval alone:", text
+        change = f"changes F1 by {_lead(bootstrap, cell, alone)}"
+        yield "Retrieval alone:", f"{name} at k = {cell.k} {change}, and {_cost(cell, wordpieces)}."
     if pooled in bootstrap.cells:
-        yield "Pooling alone:", f"averaging each name's mentions {change(pooled, alone)}."
-    if alone == valid:
-        text = f"allowing only valid sequences of tags {change(valid, BASELINE_CELL)}."
-        yield "Without any context:", f"{text} Retrieval and pooling are measured on top of that."
+        change = f"changes F1 by {_lead(bootstrap, pooled, alone)}"
+        yield "Pooling alone:", f"averaging over each name's mentions {change}."
 
 
 def _methods(bootstrap: Bootstrap) -> list[Cell]:
     return [c for c in bootstrap.cells if c.is_in_grid and c.mode == "plain" and c != BASELINE_CELL]
 
 
-def _highest(bootstrap: Bootstrap) -> Cell:
+def _highest(bootstrap: Bootstrap, cells: list[Cell]) -> Cell:
     """Of equals, the simplest."""
-    cells = sorted(_methods(bootstrap), key=lambda cell: (cell.k, DECODINGS.index(cell.decoding)))
+    cells = sorted(cells, key=lambda cell: (cell.k, DECODINGS.index(cell.decoding)))
     return max([BASELINE_CELL, *cells], key=lambda cell: round(bootstrap.score(cell)[0], 9))
 
 
-def _is_sure(bootstrap: Bootstrap, cell: Cell) -> bool:
-    gain = bootstrap.score(cell) - bootstrap.score(BASELINE_CELL)
-    return verdict_of(bootstrap.interval(gain, max(1, len(_methods(bootstrap))))) == "supported"
+def _surely_beats(bootstrap: Bootstrap, cell: Cell, other: Cell) -> bool:
+    """It was picked on these very scores, so the interval allows for every method."""
+    lead = (bootstrap.score(cell) - bootstrap.score(other)).round(9)
+    return verdict_of(bootstrap.interval(lead, max(1, len(_methods(bootstrap))))) == "supported"
+
+
+def _lead(bootstrap: Bootstrap, cell: Cell, other: Cell) -> str:
+    return points(bootstrap.interval(bootstrap.score(cell) - bootstrap.score(other)))
 
 
 def _in_words(cell: Cell) -> str:
@@ -97,10 +103,13 @@ def _in_words(cell: Cell) -> str:
     return f"{context}, with {cell.decoding} decoding"
 
 
-def _cost(cell: Cell, wordpieces: pd.DataFrame) -> str:
+def _more_read(cell: Cell, wordpieces: pd.DataFrame) -> float:
+    """As a share of what the model reads without context."""
     read = wordpieces.set_index(["heuristic", "k"])["wordpieces"].to_dict()
-    alone = read[BASELINE_CELL.heuristic, 0]
-    if not (more := read[cell.heuristic, cell.k] - alone):
-        return "reads no more wordpieces"
-    side = "more" if more > 0 else "fewer"
-    return f"reads {abs(more) / alone:.0%} {side} wordpieces ({alone + more:,} against {alone:,})"
+    return float(read[cell.heuristic, cell.k] / read[BASELINE_CELL.heuristic, 0] - 1)
+
+
+def _cost(cell: Cell, wordpieces: pd.DataFrame) -> str:
+    if (more := _more_read(cell, wordpieces)) < 0:
+        return f"reads {-more:.0%} fewer wordpieces, since sentences share an input"
+    return f"reads {more:.0%} more wordpieces" if more else "reads no more wordpieces"

@@ -279,7 +279,7 @@ class Study(Section):
             raise ValueError(f"oracles: {BASELINE} retrieves nothing, so it has no oracle")
         if others := sorted(set(self.oracle_k) - set(self.k)):
             raise ValueError(f"oracle_k: {others[0]} is not listed in `k`")
-        largest = max(self.oracle_k or self.k + self.training.k)
+        largest = max(self.oracle_k or self.k + self.training.k * self.trains)
         if self.oracles and largest > self.candidates:
             raise ValueError(
                 f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates"
@@ -288,7 +288,7 @@ class Study(Section):
         for key, ks, names in (
             ("k", self.k, tested),
             ("oracle_k", self.oracle_k or self.k, self.oracles),
-            ("training.k", self.training.k, self.training.shared_on or tested),
+            ("training.k", self.training.k, (self.training.shared_on or tested) * self.trains),
         ):
             for name in names:
                 if not usable_ks(name, ks):

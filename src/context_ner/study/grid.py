@@ -126,6 +126,8 @@ def split_ks(text: str) -> tuple[int, ...]:
 def main_batch(study: Study, heuristic: str, mode: str) -> tuple[int, ...]:
     """The k of training share one job, which spares loading the model for each."""
     only = study.oracle_k if mode in ORACLE_MODES else []
+    if study.model:  # nothing is trained; an oracle's other k go on from the search of its first
+        return tuple(usable_ks(heuristic, only or study.k)[:1])
     return tuple(k for k in usable_ks(heuristic, study.training.k) if k in only or not only)
 
 

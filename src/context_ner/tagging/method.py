@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+import yaml
+
 from context_ner.corpus.documents import Document, Sentence, tokens_of
 from context_ner.corpus.english import is_foreign
 from context_ner.corpus.sentences import normalise_typography
@@ -19,7 +21,7 @@ from context_ner.prediction.decoding import opening_with_b
 from context_ner.prediction.schemes import TYPES, Types
 from context_ner.prediction.tagger import Prediction, predict_with_heuristic
 from context_ner.retrieval.heuristics import DEPTH, EMBEDDINGS, HEURISTICS, heuristic_named
-from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
+from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin, plugin_version
 from context_ner.retrieval.rankings import Rankings, retrieve
 from context_ner.tagging.reading.spelling import Words
 from context_ner.tagging.sampling import read_until_sure
@@ -70,6 +72,7 @@ def method_of_study(argument: str) -> Method:
     """From `STUDY`, for the one that it recommends, or `STUDY,HEURISTIC,k=N,DECODING`."""
     # Only now, so that other commands do not wait for pandas.
     from context_ner.evaluation.bootstrap import Bootstrap, Cell
+    from context_ner.files.tables import read_table
     from context_ner.report.comparison import parse_side
     from context_ner.report.recommendation import recommended_cell
     from context_ner.report.results import read_results
@@ -81,7 +84,9 @@ def method_of_study(argument: str) -> Method:
         raise UserError(
             f"--method: {side.folder} holds no ready model. Its config must set `model`."
         )
-    cell = recommended_cell(bootstrap)
+    if not (side.folder / "wordpieces.csv").is_file():
+        raise UserError(f"--method: {side.folder} has no report yet. Run that study to its end.")
+    cell = recommended_cell(bootstrap, read_table(side.folder / "wordpieces.csv"))
     if side.heuristic or side.decoding or side.k is not None or side.oracle:
         heuristic, decoding = side.heuristic or "none", side.decoding or "plain"
         cells = [
@@ -97,7 +102,9 @@ def method_of_study(argument: str) -> Method:
         [cell] = cells
     parameters = study.parameters.get(cell.heuristic, {})
     if cell.heuristic not in HEURISTICS:
-        check_plugin(cell.heuristic, parameters)
+        versions = yaml.safe_load((side.folder / "provenance/versions.yaml").read_bytes())
+        if versions.get(cell.heuristic) != plugin_version(cell.heuristic):
+            raise UserError(f"--method: {cell.heuristic} was edited since the study. Run it again.")
     return Method(
         str(model),
         cell.heuristic,

@@ -27,14 +27,19 @@ def test_a_gain_that_may_be_chance_is_not_recommended(books):
     counts = made_up({POOLED: 0}, folds=1, books=books, noise=0)
     counts.loc[(counts["decoding"] == "pooled") & (counts["document"] == "b0"), "correct"] += 9
     found = recommend(Bootstrap(counts), READ, "mine")
-    assert found.answers[0][0] == "Use the model as it is: no gain is sure."
+    assert found.answers[0][0] == "Use the model as it is."
     assert "--method mine,none,plain " in found.command
+
+
+def test_more_reading_is_recommended_only_if_it_surely_pays():
+    found = advice(0.3, 3, noise=2)
+    assert (found.cell, found.answers[1][0]) == (POOLED, "The highest may lead by chance:")
 
 
 def test_it_gives_the_gain_the_cost_and_each_part():
     found = advice(2, 1, noise=0.001)
-    (point, evidence), retrieval, pooling = found.answers
+    (point, evidence), _, retrieval, pooling = found.answers
     assert point == "Use bm25 at k = 2, with pooled decoding."
-    assert "by +3.00 (95% interval +3.00 to +3.00), and reads 210% more wordpieces" in evidence
+    assert "of +3.00 (95% interval +3.00 to +3.00), and reads 210% more wordpieces" in evidence
     assert ("by +2.00" in retrieval[1], "by +1.00" in pooling[1]) == (True, True)
     assert "--method mine,bm25,k=2,pooled " in found.command

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -117,7 +119,9 @@ def _add_legend(axes: Axes, baselines: dict[str, Line2D], lines: dict[str, Line2
         if group := [(lines[name], name) for name in names]:
             entries += [(Line2D([], [], linestyle=""), heading), *group]
     handles, labels = zip(*entries, strict=True)
-    legend = axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
+    is_placed = rcParams["legend.loc"] != "best"  # by the user's style
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "handlelength": 3}
+    legend = axes.legend(handles, labels, **{} if is_placed else place)
     for text in legend.get_texts():
         if text.get_text() in headings.values():
             text.set_fontweight("bold")
