@@ -97,7 +97,8 @@ class Workspace:
         )
 
     def run(self, *arguments, succeeds=True, **options):
-        forked = {"PRELOADS_SNAKEMAKE": "1"}  # a run that is only started may be sent signals
+        # Not a run that is only started, which may be sent signals, or one that is given limits.
+        forked = {} if "preexec_fn" in options else {"PRELOADS_SNAKEMAKE": "1"}
         process = self.start(*arguments, variables=forked, stdout=subprocess.PIPE, **options)
         output, _ = process.communicate()
         assert (process.returncode == 0) == succeeds, output

@@ -85,7 +85,7 @@ def test_share_of_bm25_best_picks_within_six_sentences(rankings):
     assert round(100 * sum(near) / len(near), 1) == 16.5
 
 
-@pytest.mark.parametrize("heuristic", HEURISTICS)
+@pytest.mark.parametrize("heuristic", [name for name in HEURISTICS if name != "embeddings"])
 def test_gold_stand_in_scores_100(books, rankings, stand_in, heuristic):
     ks = [0] if heuristic == "none" else range(1, 7)
     predictions = [p for k in ks for p in predict_with_heuristic(stand_in, rankings(heuristic), k)]

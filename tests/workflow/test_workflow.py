@@ -152,6 +152,8 @@ def test_the_demo_runs_every_rule_of_a_study(empty):
         "review",
         "character_lists",
         "refuse_undeclared_file",
+        *("download_ready_model", "match_types", "count_wordpieces"),
+        *("download_sentence_encoder", "embed"),
     }
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
     rules = {rule for rule in rules if not rule.startswith("results/")}

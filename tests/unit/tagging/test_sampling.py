@@ -16,7 +16,7 @@ def tag(sentences, judge):
         chances = ([judge(text[n], i) for i in range(len(text[n]))] for n in numbers)
         return [replace(prediction(c), sentence=n) for n, c in zip(numbers, chances, strict=True)]
 
-    found = find_entities_in(text, lambda _: read_until_sure(text, read), "joined", titles=False)
+    found = find_entities_in(text, read_until_sure(text, read), "joined", titles=False)
     return {(each.sentence, each.span.start, each.span.type) for each in found}, seen
 
 
