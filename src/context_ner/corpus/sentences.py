@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import continues
 
@@ -13,8 +14,10 @@ END_MARKS = {".", "?", "!", "。", "？", "！"}
 ALWAYS_CLOSING = {"''", "”"}
 CLOSED_BY = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«"}
 AFTER_SPEECH = {",", ";", ")"}
+ELLIPSES = {"...", "…"}
+NEVER_OPEN = {*END_MARKS, *ELLIPSES, *AFTER_SPEECH, ":"}
 # A short capitalised word with a full stop, such as Mr. or J., is taken for an abbreviation.
-ENDS_IN_A_MARK = re.compile(r"^(?!\W*[A-Z][a-z]{0,3}\.$).*\w[.?!]+[\"'”’»)]*$")
+ENDS_IN_A_MARK = re.compile(r"^(?!\W*([A-Z][a-z]{0,3}|MM)\.$).*\w[.?!]+[\"'”’»)]*$")
 
 PLAIN_TOKENS = {"``": '"', "''": '"', "`": "'", "—": "--", "…": "..."}
 PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
@@ -36,9 +39,24 @@ def with_sentence_breaks(document: Document) -> Document:
 
 
 def split_further(document: Document) -> Document:
-    """Splits each sentence by rule, and also at an end mark that is written on its word."""
-    sentences = (p for s in document.sentences for p in split_at(s, _starts(_as_marks(s.tokens))))
+    """Splits each sentence by rule, and also at an end mark that is written on its word.
+
+    Unlike the paper's rule, it keeps `Ah ! mon vieux !` and `Go ! he said .` whole.
+    """
+    is_cased = not lacks_capitals([sentence.tokens for sentence in document.sentences])
+    sentences = []
+    for text in document.sentences:
+        starts = _starts(_as_marks(text.tokens))
+        sentences += split_at(
+            text, (n for n in starts if _may_open(text.tokens[n : n + 3], is_cased))
+        )
     return replace(document, sentences=tuple(sentences))
+
+
+def _may_open(tokens: Sequence[str], is_cased: bool) -> bool:
+    """A dash or a quote may stand before a sentence's first word."""
+    word = next((token for token in tokens if token[0].isalnum()), "")
+    return tokens[0] not in NEVER_OPEN and not (is_cased and word.islower())
 
 
 def split_at(text: Sentence, places: Iterable[int]) -> Iterator[Sentence]:
@@ -51,7 +69,9 @@ def split_at(text: Sentence, places: Iterable[int]) -> Iterator[Sentence]:
 def _as_marks(tokens: Sequence[str]) -> list[str]:
     """A word that ends a sentence becomes a full stop."""
     return [
-        "." if ENDS_IN_A_MARK.search(token) and not following[:1].islower() else token
+        "."
+        if (token in ELLIPSES or ENDS_IN_A_MARK.search(token)) and not following[:1].islower()
+        else token
         for token, following in pairwise([*tokens, ""])
     ]
 

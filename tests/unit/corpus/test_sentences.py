@@ -5,7 +5,7 @@ from builders import LABELS, document
 
 from context_ner.corpus.folds import assign_folds, assign_given_split
 from context_ner.corpus.reading import describe
-from context_ner.corpus.sentences import split_sentences
+from context_ner.corpus.sentences import split_further, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,24 @@ def test_any_quotes_give_the_sentences_of_the_papers_quotes(quotes):
             for opening, closing in (("``", "''"), quotes)
         )
         assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        [
+            "- Ah ! mon vieux ! dit-elle .",
+            "- Quoi ? - fit M. Roque .",
+            "Rien ...",
+            "MM. Roque rient ? ...",
+        ],
+        ['" Va ! " , dit-il ( enfin ! ) .', "Elle partit ... sans lui ."],
+        ["he left .", "so did she ."],
+    ],
+)
+def test_paragraphs_are_split_as_french_is_written(expected):
+    sentences = split_further(document(" ".join(expected))).sentences
+    assert [" ".join(sentence.tokens) for sentence in sentences] == expected
 
 
 def test_splitting_loses_no_token_and_cuts_no_entity():
