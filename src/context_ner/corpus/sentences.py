@@ -44,7 +44,7 @@ def split_further(document: Document) -> Document:
     Unlike the paper's rule, it keeps `Ah ! mon vieux !` and `Go ! he said .` whole.
     """
     is_cased = not lacks_capitals([sentence.tokens for sentence in document.sentences])
-    sentences = []
+    sentences: list[Sentence] = []
     for text in document.sentences:
         starts = _starts(_as_marks(text.tokens))
         sentences += split_at(
