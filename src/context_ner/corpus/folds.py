@@ -27,6 +27,17 @@ def assign_given_split(
     return dict.fromkeys(tested, 0) | {name: fold + 1 for name, fold in others.items()}
 
 
+def deal_folds(
+    names: Iterable[str], tested: Collection[str], count: int, seed: int
+) -> dict[str, int]:
+    """`tested` is empty unless the user gives the split."""
+    return (
+        assign_given_split(names, tested, count, seed)
+        if tested
+        else assign_folds(names, count, seed)
+    )
+
+
 def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
     return training_set(DOCUMENTS.read(documents), FOLDS.read(folds), held_out)
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.counting import TOTALS
 
 LEAST_F1 = 25
@@ -12,7 +13,7 @@ def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str]
     """A heuristic's model has failed if it scores next to nothing at every k, 0 too."""
     plain = counts[(counts["mode"] == "plain") & (counts["decoding"] == "plain")]
     sums = plain.groupby(["fold", "run", "heuristic", "k"])[TOTALS].sum().query("gold > 0")
-    f1 = 200 * sums["correct"] / (sums["gold"] + sums["predicted"])
+    f1 = pd.Series(metric_of("f1", *sums.to_numpy().T), sums.index)
     best = f1.groupby(["fold", "run", "heuristic"]).max().groupby(["fold", "run"]).min()
     failed = best[best < LEAST_F1].sort_values().reset_index(name="f1")
     if failed.empty:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from context_ner.corpus.assumptions import count_exceptions
 from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, tokens_of
-from context_ner.corpus.folds import assign_folds, assign_given_split, training_set
+from context_ner.corpus.folds import deal_folds, training_set
 from context_ner.errors import UserError
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.study import grid
@@ -49,7 +49,8 @@ def fit_to_corpus(
     """A fold's models and predictions depend on no tags but those of its own training set."""
     if study.model:
         return _fit_to_text(study, documents)
-    books, fold_of = [*documents, *tested], _folds(study, documents, tested)
+    books, test_names = [*documents, *tested], [book.name for book in tested]
+    fold_of = deal_folds((book.name for book in books), test_names, study.folds, study.seed)
     counted = {book.name: count_exceptions(book, study.correction.types) for book in documents}
     caseless = {
         fold_of[book.name]: book.name
@@ -115,15 +116,6 @@ def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
     if study.prediction.skim:
         notices.append("Turned off: prediction.skim, since no training tags show that it is safe.")
     return Fitted(_reading_all(study, in_training=False), notices)
-
-
-def _folds(
-    study: Study, documents: Sequence[Document], tested: Sequence[Document]
-) -> dict[str, int]:
-    names, test_names = ([book.name for book in part] for part in (documents, tested))
-    if tested:
-        return assign_given_split(names, test_names, study.folds, study.seed)
-    return assign_folds(names, study.folds, study.seed)
 
 
 def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:

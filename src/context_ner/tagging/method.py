@@ -72,7 +72,6 @@ def method_of_study(argument: str) -> Method:
     """From `STUDY`, for the one that it recommends, or `STUDY,HEURISTIC,k=N,DECODING`."""
     # Only now, so that other commands do not wait for pandas.
     from context_ner.evaluation.bootstrap import Bootstrap, Cell
-    from context_ner.files.tables import read_table
     from context_ner.report.comparison import parse_side
     from context_ner.report.recommendation import recommended_cell
     from context_ner.report.results import read_results
@@ -84,9 +83,9 @@ def method_of_study(argument: str) -> Method:
         raise UserError(
             f"--method: {side.folder} holds no ready model. Its config must set `model`."
         )
-    if not (side.folder / "wordpieces.csv").is_file():
+    if "wordpieces" not in results.tables:
         raise UserError(f"--method: {side.folder} has no report yet. Run that study to its end.")
-    cell = recommended_cell(bootstrap, read_table(side.folder / "wordpieces.csv"))
+    cell = recommended_cell(bootstrap, results.tables["wordpieces"])
     if side.heuristic or side.decoding or side.k is not None or side.oracle:
         heuristic, decoding = side.heuristic or "none", side.decoding or "plain"
         cells = [
