@@ -3,8 +3,9 @@
 # The results go to results/<study>/.
 study: demo
 
-# `demo`, `dekker` (the paper's corpus, downloaded), `dekker-original` (the same before its
-# correction), or the path of a CoNLL or JSONL file, or of a folder of them.
+# The path of a CoNLL or JSONL file, or of a folder of them. Or `demo`, or a corpus to download:
+# `dekker` (the paper's), `dekker-original` (the same before its correction), `public:french`,
+# `public:moby_dick`, `public:wikigold` or `public:filings`.
 corpus: demo
 
 # A file or folder to test on, in place of cross-validation. Models then train on all of `corpus`.
@@ -83,7 +84,8 @@ parameters: {}
 # There is also `merged`, which suits `training.packed`.
 decodings: [plain, valid_path, pooled, joined]
 
-# The controls that cost more than a little; the others always run. Each lists some of `heuristics`.
+# The controls that cost more than a little; the others always run. The first three list some
+# of `heuristics`, and the last two some of `oracles`.
 controls:
   # Tested again with a second model, whose loss leaves the context out.
   target_loss: []
@@ -91,11 +93,24 @@ controls:
   # Also trained and tested at k = 4 and 6, between which the published `before` and `bm25` fall.
   long_context: []
 
+  # Tested again with all the context after the sentence, to tell its position from the content.
+  target_first: []
+
+  # Also run as an oracle that weighs each candidate beside those it has chosen, and may stop.
+  greedy: []
+
+  # The oracle's picks, made with the next run's model. It needs `runs: 2` or more.
+  other_seed: []
+
 # The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.
 k: [1, 2, 4]
 
 # The values of `k` at which the oracles run, which cost the most. [] takes them all.
 oracle_k: []
+
+# Limits, in words, on how far retrieval and pooling may reach. `heuristics` are tested at each, and
+# always without a limit. [210, 3000, 30000] is about a passage, a chapter and ten chapters.
+reach: []
 
 # How many sentences an oracle, `names` or `reranker` chooses from, 32 at most.
 candidates: 8
@@ -144,6 +159,9 @@ training:
   # With true, the model reads a sentence and its context as one running text, and tags all of it.
   # With `passage` or `concordance` at k = 32, it then reads each sentence only once.
   packed: false
+
+  # Trains on only about this many words from the start of each document. Tests use whole ones.
+  first_words: null
 
 # Two shortcuts at test time. docs/performance.md gives their effect on the scores.
 prediction:

@@ -18,9 +18,10 @@ heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 parameters: {}
 decodings: [plain, valid_path, pooled, joined]
-controls: {target_loss: [], long_context: []}
+controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
 k: [1, 2, 4, 6]
 oracle_k: [1, 2, 4]
+reach: []
 candidates: 16
 folds: 5
 only_folds: []
@@ -39,4 +40,5 @@ training:
   shuffle: true
   nameless_share: 0.2
   packed: false
+  first_words: null
 prediction: {skim: true, bfloat16: true}

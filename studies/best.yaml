@@ -18,9 +18,10 @@ heuristics: [none, passage, concordance]
 oracles: []
 parameters: {}
 decodings: [plain, valid_path, pooled, joined, merged]
-controls: {target_loss: [], long_context: []}
+controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
 k: [32]
 oracle_k: []
+reach: []
 candidates: 8
 folds: 5
 only_folds: []
@@ -39,4 +40,5 @@ training:
   shuffle: true
   nameless_share: 0.2
   packed: true
+  first_words: null
 prediction: {skim: true, bfloat16: true}

@@ -23,4 +23,4 @@ correction:
 model: null
 heuristics: []
 oracles: []
-controls: {target_loss: [], long_context: []}
+controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}

@@ -18,10 +18,11 @@ heuristics: [none, passage, concordance, names]
 oracles: []
 parameters: {}
 decodings: [plain, valid_path, pooled, joined]
-controls: {target_loss: [], long_context: []}
+controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
 # These three take up to k sentences. Most others take exactly k: for them, use k: [2].
 k: [32]
 oracle_k: []
+reach: []
 candidates: 4
 validation: false
 seed: 0

@@ -17,9 +17,15 @@ heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, re
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
 parameters: {}
 decodings: [plain, valid_path, pooled, joined]
-controls: {target_loss: [bm25], long_context: [before, bm25]}
+controls:
+  target_loss: [bm25]
+  long_context: [before, bm25]
+  target_first: []
+  greedy: []
+  other_seed: []
 k: [1, 2]
 oracle_k: []
+reach: []
 candidates: 8
 folds: 5
 only_folds: [0, 1]
@@ -38,4 +44,5 @@ training:
   shuffle: true
   nameless_share: 0.2
   packed: false
+  first_words: null
 prediction: {skim: false, bfloat16: false}

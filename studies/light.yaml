@@ -18,9 +18,10 @@ heuristics: [none, names]
 oracles: []
 parameters: {}
 decodings: [plain, valid_path, pooled, joined]
-controls: {target_loss: [], long_context: []}
+controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
 k: [2]
 oracle_k: []
+reach: []
 candidates: 8
 folds: 5
 only_folds: []
@@ -39,4 +40,5 @@ training:
   shuffle: true
   nameless_share: 0.2
   packed: false
+  first_words: null
 prediction: {skim: false, bfloat16: false}

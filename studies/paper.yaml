@@ -17,9 +17,10 @@ heuristics: [none, before, after, surrounding, random, samenoun, bm25]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
 parameters: {}
 decodings: [plain]
-controls: {target_loss: [], long_context: []}
+controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
 k: [1, 2, 3, 4, 5, 6]
 oracle_k: []
+reach: []
 candidates: 16
 folds: 5
 only_folds: []
@@ -38,4 +39,5 @@ training:
   shuffle: false
   nameless_share: 1.0
   packed: false
+  first_words: null
 prediction: {skim: false, bfloat16: false}

@@ -29,6 +29,7 @@ COSTLY = [
     "train_on_corpus",
     "predict",
     "predict_with_oracle",
+    "predict_greedily",
 ]
 
 

@@ -62,6 +62,51 @@ def test_the_costly_controls_the_guided_retrievers_and_a_users_own(study):
     assert guided <= study.plan()["predict"]
 
 
+def test_the_controls_of_the_open_questions(baseline):
+    study = baseline
+    study.configure(
+        heuristics=["before", "names"],
+        oracles=["before"],
+        decodings=["valid_path", "pooled"],
+        controls={"target_first": ["before"], "greedy": ["before"], "other_seed": ["before"]},
+        k=[1, 2],
+        reach=[210],
+        runs=2,
+        only_runs=[0],
+        training={"k": [1, 2], "shared_on": ["before"], "first_words": 420},
+    )
+    study.run("results/tiny/report.html")
+
+    def contexts(name, run=0):
+        rows = stored(study, f"predictions/{name.format(f'fold0/run{run}')}_k1-2.json")
+        return [row["context"] for row in rows]
+
+    assert contexts("before/{}/other_seed") == contexts("before/{}/oracle", run=1)
+    assert contexts("before/{}/other_seed") != contexts("before/{}/oracle")
+    assert contexts("before/{}/target_first") == contexts("before/{}/plain")
+    for name in ("before", "names"):
+        assert contexts(name + "/{}/reach210") != contexts(name + "/{}/plain")
+    counts = pd.read_csv(study.results / "counts.csv")
+    ks = counts.query("heuristic == 'before'").groupby("mode")["k"].agg(set).to_dict()
+    controls = ("oracle", "helpful", "greedy", "other_seed", "target_first", "reach210")
+    assert ks == {"plain": {0, 1, 2}, **{mode: {1, 2} for mode in controls}}
+    sums = counts.query("heuristic == 'before' and decoding == 'plain' and k == 2")
+    sums = sums.groupby("mode")[["gold", "correct"]].sum()
+    wrong = sums["gold"] - sums["correct"]
+    by_position = pd.read_csv(study.results / "positions.csv").query("k == 2").sum()
+    assert by_position[["mentions", "wrong", "wrong_target_first"]].tolist() == [
+        sums["gold"]["plain"],
+        wrong["plain"],
+        wrong["target_first"],
+    ]
+    page = (study.results / "report.html").read_text()
+    for claim in ("pooling gains from beyond 210", "with the sentence first", "greedy", "is luck"):
+        assert claim in page
+    assert (study.results / "figures/figure_reach.png").exists()
+    study.configure(reach=[210, 500])
+    assert "train" not in study.plan()
+
+
 def test_validation_uses_no_book_of_the_test_fold(baseline):
     study = baseline
     study.configure(folds=4, validation=True, only_folds=[3])

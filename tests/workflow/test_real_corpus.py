@@ -1,5 +1,6 @@
 """Values that were recomputed from the paper's corpus. They need CONTEXT_NER_MIRROR."""
 
+from collections import Counter
 from functools import cache
 
 import nltk
@@ -8,7 +9,11 @@ import yaml
 from builders import gold_tagger, scored
 
 from context_ner.bundle import ROOT
+from context_ner.corpus.assumptions import count_exceptions
+from context_ner.corpus.documents import tokens_of
+from context_ner.corpus.english import is_foreign
 from context_ner.corpus.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_speech
+from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.corpus.reading import describe, read_corpus
 from context_ner.corpus.sentences import split_sentences
 from context_ner.corpus.sources import fetch_corpus
@@ -24,6 +29,7 @@ from context_ner.prediction.oracle import predict_with_oracle, start_searches
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.rankings import retrieve
+from context_ner.study.fitting import LIMITS, MOST_SKIMMED
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +121,15 @@ def test_the_original_annotations_and_their_correction_without_a_model(downloads
     scores = score_corrections(cases).query("type == 'PER'").set_index("stage")
     assert scores.loc["before"].iloc[-3:].astype(float).round(1).tolist() == [93.0, 75.8, 83.5]
     assert scores.loc["after", "f1"] > 92
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLIC_CORPORA if name != "dekker-original"])
+def test_what_a_study_assumes_of_a_public_corpus_is_true(mirror, tmp_path, name):
+    known = PUBLIC_CORPORA[name]
+    fetch_corpus(name, "texts", tmp_path / "corpus", mirror)
+    books = [split_sentences(book) for book in known.read(tmp_path / "corpus")]
+    assert [*describe(books).values()][:3] == [known.documents, known.sentences, known.words]
+    assert is_foreign(tokens_of(*books)) != known.is_english
+    counts = sum((count_exceptions(book, {}) for book in books), Counter())
+    assert (counts["skimmed"] <= MOST_SKIMMED * counts["mentions"]) == known.may_skim
+    assert all(counts[exception] <= most * counts["mentions"] for exception, most, *_ in LIMITS)

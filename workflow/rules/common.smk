@@ -32,6 +32,8 @@ check_receipts_in_every_dag(adopt)
 
 RESULTS = study.results.as_posix()
 LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
+EVALUATION = "{heuristic}/fold{fold}/run{run}"
+PREDICTIONS = f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json"
 ENVIRONMENT = "../../envs/context-ner.yaml"
 EVALUATIONS = list(grid.evaluations(study)) if study.is_scored else []
 GRID = [e for e in EVALUATIONS if e.mode in ("plain", "oracle")]
@@ -41,7 +43,8 @@ ANY_HEURISTIC = "|".join([*HEURISTICS, *map(re.escape, study.own_retrievers)])
 wildcard_constraints:
     heuristic=ANY_HEURISTIC,
     model=f"(?:{ANY_HEURISTIC}|{grid.SHARED_MODEL})(?:{grid.TARGET_LOSS})?",
-    mode="plain|oracle|helpful|target_loss",
+    mode=r"plain|oracle|helpful|greedy|other_seed|target_loss|target_first|reach\d+",
+    within=r"|_reach\d+",
     fold=r"\d+",
     run=r"\d+",
     ks=r"\d+(-\d+)*",
@@ -70,12 +73,27 @@ def model_resources(work):
     }
 
 
-def rankings_files(heuristics, run):
-    return [f"{RESULTS}/rankings/{h}/run{grid.ranking_run(h, int(run))}.json" for h in heuristics]
+def rankings_files(heuristics, run, reach=None):
+    end = f"_reach{reach}.json" if reach else ".json"
+    return [f"{RESULTS}/rankings/{h}/run{grid.ranking_run(h, int(run))}{end}" for h in heuristics]
 
 
 def files_of(pattern, evaluations):
     return [pattern.format(**{**asdict(e), "ks": "-".join(map(str, e.ks))}) for e in evaluations]
+
+
+def evaluation_of(w, mode):
+    return grid.Evaluation(w.heuristic, mode, int(w.fold), int(w.run), grid.split_ks(w.ks))
+
+
+def predictions_of(*evaluations):
+    return files_of(PREDICTIONS, [grid.predicted_as(e) for e in evaluations])
+
+
+def context_of(w):
+    if w.mode == "other_seed":
+        return rules.pass_on_picks.output.rankings.format(**w)
+    return rankings_files([w.heuristic], w.run, grid.reach_of(w.mode))[0]
 
 
 def model_of(w, mode):
@@ -86,8 +104,8 @@ def model_of(w, mode):
 
 def reused_by_oracle(w):
     """The plain predictions and, at a further k, its own search at the k of training."""
-    oracle = grid.Evaluation(w.heuristic, "oracle", w.fold, w.run, grid.split_ks(w.ks))
-    files = {"plain": files_of(rules.predict.output.predictions, [grid.plain_for(study, oracle)])}
+    oracle = evaluation_of(w, "oracle")
+    files = {"plain": predictions_of(grid.plain_for(study, oracle))}
     if (ks := grid.main_batch(study, w.heuristic, "oracle")) not in ((), oracle.ks):
         pattern = rules.predict_with_oracle.output.searches
         files["earlier_searches"] = files_of(pattern, [replace(oracle, ks=ks)])

@@ -94,6 +94,34 @@ rule plot_lengths:
         "../scripts/plot_lengths.py"
 
 
+rule plot_control:
+    input:
+        table=lambda w: f"{RESULTS}/{grid.table_of_figure('figure_' + w.control)}.csv",
+    output:
+        png=report(
+            f"{RESULTS}/figures/figure_{{control}}.png",
+            category="Figures",
+            subcategory=study.study,
+        ),
+        pdf=f"{RESULTS}/figures/figure_{{control}}.pdf",
+        svg=f"{RESULTS}/figures/figure_{{control}}.svg",
+    log:
+        f"{LOGS}/plot/figure_{{control}}.log",
+    benchmark:
+        f"{BENCHMARKS}/plot/figure_{{control}}.tsv"
+    wildcard_constraints:
+        control="reach|positions",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(230, 140),
+    params:
+        settings=CAPTION,
+    script:
+        "../scripts/plot_control.py"
+
+
 rule plot_review:
     input:
         curve=rules.score_correction.output.curve,

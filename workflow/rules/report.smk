@@ -15,7 +15,7 @@ rule write_report:
         notices=rules.record_provenance.output.notices,
         documents=rules.split.output.documents,
         figures=[file for file in FIGURES if Path(file).match("figure_*.png")],
-        predictions=files_of(rules.score.input.predictions, FOR_EXAMPLES),
+        predictions=predictions_of(*FOR_EXAMPLES),
     output:
         html=report(f"{RESULTS}/report.html", category="Report", subcategory=study.study),
         csv=report(f"{RESULTS}/table.csv", category="Tables", subcategory=study.study),

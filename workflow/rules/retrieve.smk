@@ -36,11 +36,11 @@ rule retrieve:
             otherwise=rules.split.output.documents,
         ),
     output:
-        rankings=f"{RESULTS}/rankings/{{heuristic}}/run{{run}}.json",
+        rankings=f"{RESULTS}/rankings/{{heuristic}}/run{{run}}{{within}}.json",
     log:
-        f"{LOGS}/retrieve/{{heuristic}}/run{{run}}.log",
+        f"{LOGS}/retrieve/{{heuristic}}/run{{run}}{{within}}.log",
     benchmark:
-        f"{BENCHMARKS}/retrieve/{{heuristic}}/run{{run}}.tsv"
+        f"{BENCHMARKS}/retrieve/{{heuristic}}/run{{run}}{{within}}.tsv"
     wildcard_constraints:
         heuristic=f"(?!embeddings/)(?:{ANY_HEURISTIC})",
     localrule: True
@@ -50,6 +50,7 @@ rule retrieve:
         mem_mb=memory(50, 350),
     params:
         settings=lambda w: settings.of_plugin(study, w.heuristic),
+        reach=lambda w: grid.reach_of(w.within[1:]),
     script:
         "../scripts/retrieve.py"
 
@@ -59,17 +60,18 @@ rule embed:
         encoder=rules.download_sentence_encoder.output.folder,
         documents=rules.split.output.documents,
     output:
-        rankings=f"{RESULTS}/rankings/embeddings/run0.json",
+        rankings=f"{RESULTS}/rankings/embeddings/run0{{within}}.json",
     log:
-        f"{LOGS}/embed.log",
+        f"{LOGS}/embed{{within}}.log",
     benchmark:
-        f"{BENCHMARKS}/embed.tsv"
+        f"{BENCHMARKS}/embed{{within}}.tsv"
     conda:
         ENVIRONMENT
     threads: 8
     resources:
         **model_resources(lambda w: workload.reading(study.sentence_encoder)),
     params:
+        reach=lambda w: grid.reach_of(w.within[1:]),
         workload=lambda w: workload.reading(study.sentence_encoder),
     script:
         "../scripts/embed.py"

@@ -8,11 +8,12 @@ USED = {
 }
 DOWNLOADS = ["corpus", "characters", *filter(USED.get, USED)]
 PLAIN = [e for e in EVALUATIONS if e.mode == "plain"]
+TARGET_FIRST = [e for e in EVALUATIONS if e.mode == "target_first"]
 
 
 rule score:
     input:
-        predictions=f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.json",
+        predictions=lambda w: predictions_of(evaluation_of(w, w.mode))[0],
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
     output:
@@ -34,6 +35,7 @@ rule score:
             "held_out": grid.held_out_folds(study, int(w.fold)),
             "decodings": study.all_decodings,
             "is_ready_model": bool(study.model),
+            "first_words": FIRST_WORDS,
         },
     script:
         "../scripts/score.py"
@@ -109,10 +111,7 @@ rule collect_metrics:
 rule count_wordpieces:
     """What each method makes a ready model read."""
     input:
-        parts=[
-            Path(file).with_suffix(".csv")
-            for file in files_of(rules.score.input.predictions, PLAIN)
-        ],
+        parts=[Path(file).with_suffix(".csv") for file in predictions_of(*PLAIN)],
     output:
         table=f"{RESULTS}/wordpieces.csv",
     log:
@@ -189,3 +188,29 @@ rule measure_distances:
         settings={"heuristics": [e.heuristic for e in grid.distance_evaluations(study)]},
     script:
         "../scripts/measure_distances.py"
+
+
+rule measure_positions:
+    input:
+        encoder=rules.download_encoder.output.folder,
+        documents=rules.split.output.documents,
+        plain=predictions_of(*(replace(e, mode="plain") for e in TARGET_FIRST)),
+        target_first=predictions_of(*TARGET_FIRST),
+    output:
+        positions=f"{RESULTS}/positions.csv",
+    log:
+        f"{LOGS}/measure_positions.log",
+    benchmark:
+        f"{BENCHMARKS}/measure_positions.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(2000, 400),
+    params:
+        settings={
+            "evaluations": [asdict(e) for e in TARGET_FIRST],
+            "ks": grid.tested_ks(study)["target_first"],
+        },
+    script:
+        "../scripts/measure_positions.py"

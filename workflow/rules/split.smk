@@ -1,3 +1,4 @@
+from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.study import published
 
 
@@ -17,8 +18,11 @@ rule split:
     resources:
         mem_mb=memory(40, 420),
     params:
-        # The paper trained on its corpus's 36 entities that open with I.
-        settings={"to_iob2": study.corpus != published.CORPUS},
+        settings={
+            "public": study.corpus if study.corpus in PUBLIC_CORPORA else None,
+            # The paper trained on its corpus's 36 entities that open with I.
+            "to_iob2": study.corpus != published.CORPUS,
+        },
     script:
         "../scripts/split.py"
 

@@ -3,6 +3,7 @@ from context_ner.seeds import derive_seed
 MODEL = "{model}/fold{fold}/run{run}"
 MODEL_FOLDER = directory(f"{RESULTS}/models/{MODEL}")
 NO_TRAINING = "This study has a ready `model`, and trains none."
+FIRST_WORDS = study.training.first_words
 FINAL_MODEL = grid.model_for(study, "none", "plain")
 # A model that was not kept is trained again only if the store lacks one of its predictions.
 # To look them up, the job needs the rankings of the heuristics that the model is tested with.
@@ -14,7 +15,7 @@ rule train:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
-        rankings=lambda w: rankings_files(grid.training_ks(study, w.model), w.run),
+        rankings=lambda w: rankings_files(grid.training_ks(study, w.model), w.run, FIRST_WORDS),
         tested=lambda w: rankings_files(grid.tested_with(study, w.model, TESTED), w.run),
     output:
         model=MODEL_FOLDER if study.keep_models else temp(MODEL_FOLDER),
@@ -46,7 +47,7 @@ use rule train as train_on_corpus with:
         rankings=lambda w: (
             refuse(NO_TRAINING)
             if study.model
-            else rankings_files(grid.training_ks(study, FINAL_MODEL), 0)
+            else rankings_files(grid.training_ks(study, FINAL_MODEL), 0, FIRST_WORDS)
         ),
     output:
         model=directory(f"{RESULTS}/model"),
@@ -63,6 +64,7 @@ use rule train as train_on_corpus with:
             "held_out": [0] if study.test_corpus else [],
             "recipe": asdict(fitted.for_fold(None).training.recipe),
             "seed": derive_seed(study.seed, "train", FINAL_MODEL),
+            "first_words": FIRST_WORDS,
         },
         checkpoint=f"{RESULTS}/checkpoints/model.pt",
         workload=workload.training(FINAL_MODEL, whole=True),

@@ -2,7 +2,8 @@ from pathlib import Path
 from typing import Any
 
 from context_ner.corpus.options import Reading
-from context_ner.corpus.sources import PUBLIC_CORPORA, fetch_corpus
+from context_ner.corpus.public import PUBLIC_CORPORA
+from context_ner.corpus.sources import fetch_corpus
 from context_ner.files.storage import atomic
 from context_ner.runner import keys
 from context_ner.runner.job import run_job

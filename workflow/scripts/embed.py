@@ -6,10 +6,10 @@ from context_ner.runner import keys
 from context_ner.runner.job import run_job
 
 
-def main(encoder: Path, documents: Path, rankings: Path) -> None:
+def main(encoder: Path, documents: Path, reach: int | None, rankings: Path) -> None:
     from context_ner.model.embeddings import SentenceEncoder
 
-    RANKINGS.write(rankings, SentenceEncoder(str(encoder)).rank(DOCUMENTS.read(documents)))
+    RANKINGS.write(rankings, SentenceEncoder(str(encoder)).rank(DOCUMENTS.read(documents), reach))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ from pathlib import Path
 from context_ner.corpus.checks import types_in
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.errors import warn
+from context_ner.evaluation.scoring import part_words_for
 from context_ner.model.sources import config_of
 from context_ner.prediction.schemes import TYPES, match_types, type_notices
 from context_ner.report.results import NOTICES
@@ -10,10 +11,17 @@ from context_ner.runner.job import run_job
 
 
 def main(documents: Path, model: Path, renamed: dict[str, str], types: Path, notices: Path) -> None:
-    in_corpus = {kind for book in DOCUMENTS.read(documents) for kind in types_in(book, {})}
+    books = DOCUMENTS.read(documents)
+    in_corpus = {kind for book in books for kind in types_in(book, {})}
     matched = match_types(list(config_of(model)["id2label"].values()), in_corpus, renamed)
     TYPES.write(types, matched)
-    NOTICES.write(notices, told := list(type_notices(matched, in_corpus)))
+    told = list(type_notices(matched, in_corpus))
+    if words := part_words_for(books):
+        told.append(
+            f"There are too few documents for intervals, so mentions are counted by parts of about "
+            f"{words:,} words. The intervals hold for this text, and not for others like it."
+        )
+    NOTICES.write(notices, told)
     warn(*told)
 
 

@@ -4,11 +4,12 @@ from context_ner.corpus.folds import read_test_set
 from context_ner.files.storage import write_text
 from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.schemes import TYPES
-from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic
+from context_ner.prediction.tagger import PREDICTIONS, Query, predict_with_heuristic
 from context_ner.retrieval.heuristics import DEPTH
 from context_ner.retrieval.rankings import RANKINGS
 from context_ner.runner import keys
 from context_ner.runner.job import run_job
+from context_ner.study.grid import reach_of
 
 
 def main(
@@ -17,6 +18,7 @@ def main(
     folds: Path,
     rankings: Path,
     heuristic: str,
+    mode: str,
     fold: int,
     ks: list[int],
     skim: bool,
@@ -28,7 +30,7 @@ def main(
     candidates: int = DEPTH,
     plugin: Plugin | None = None,
     types: Path | None = None,
-    alone: Path | None = None,
+    earlier: list[Path] | None = None,
     wordpieces: Path | None = None,
 ) -> None:
     from context_ner.model.inference import load_tagger
@@ -36,10 +38,14 @@ def main(
     books = read_test_set(documents, folds, fold)
     mapped = TYPES.read(types) if types else None
     tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped)
-    tagger.remember(PREDICTIONS.read(alone) if alone else ())
-    ranked, asked = consult(
-        heuristic, tagger, books, RANKINGS.read(rankings), candidates, plugin, run
-    )
+    for file in earlier or ():
+        tagger.remember(PREDICTIONS.read(file))
+    ranked, asked = RANKINGS.read(rankings), set[Query]()
+    if mode != "other_seed":
+        reach = reach_of(mode)
+        ranked, asked = consult(heuristic, tagger, books, ranked, candidates, plugin, run, reach)
+    if mode == "target_first":
+        tagger.put_targets_first()
     by_k = {k: predict_with_heuristic(tagger, ranked, k) for k in sorted({0, *ks})}
     PREDICTIONS.write(predictions, [row for rows in by_k.values() for row in rows])
     if wordpieces:

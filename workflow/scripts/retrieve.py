@@ -7,9 +7,16 @@ from context_ner.runner.job import run_job
 
 
 def main(
-    documents: Path, heuristic: str, seed: int, run: int, parameters: dict[str, Any], rankings: Path
+    documents: Path,
+    heuristic: str,
+    seed: int,
+    run: int,
+    parameters: dict[str, Any],
+    reach: int | None,
+    rankings: Path,
 ) -> None:
-    RANKINGS.write(rankings, retrieve(DOCUMENTS.read(documents), heuristic, seed, run, parameters))
+    books = DOCUMENTS.read(documents)
+    RANKINGS.write(rankings, retrieve(books, heuristic, seed, run, parameters, reach))
 
 
 if __name__ == "__main__":

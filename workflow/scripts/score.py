@@ -4,10 +4,12 @@ from context_ner.corpus.documents import DOCUMENTS
 from context_ner.corpus.folds import read_training_set
 from context_ner.evaluation.counting import names_in
 from context_ner.evaluation.error_list import ERROR_LISTS, CellErrors, find_errors
-from context_ner.evaluation.scoring import decode_all, score
+from context_ner.evaluation.scoring import decode_all, part_words_for, score
 from context_ner.files.tables import CELL, write_table
 from context_ner.prediction.tagger import PREDICTIONS
+from context_ner.retrieval.training_contexts import openings
 from context_ner.runner.job import run_job
+from context_ner.study.grid import reach_of
 
 
 def main(
@@ -21,15 +23,16 @@ def main(
     run: int,
     decodings: list[str],
     is_ready_model: bool,
+    first_words: int | None,
     scores: Path,
     counts: Path,
     errors: Path,
 ) -> None:
-    seen = names_in(read_training_set(documents, folds, *held_out))
-    cells = decode_all(
-        PREDICTIONS.read(predictions), DOCUMENTS.read(documents), decodings, is_ready_model
-    )
-    for path, table in zip((scores, counts), score(cells, seen), strict=True):
+    seen = names_in(openings(read_training_set(documents, folds, *held_out), first_words))
+    corpus, rows = DOCUMENTS.read(documents), PREDICTIONS.read(predictions)
+    cells = decode_all(rows, corpus, decodings, is_ready_model, reach_of(mode))
+    tables = score(cells, seen, part_words_for(corpus) if is_ready_model else None)
+    for path, table in zip((scores, counts), tables, strict=True):
         table = table.assign(heuristic=heuristic, mode=mode, fold=fold, run=run)
         write_table(path, table[[*CELL, *table.columns.drop(CELL)]])
     lists = [CellErrors(*cell, []) for cell in cells]

@@ -2,6 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS, Document
+from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.corpus.reading import read_corpus
 from context_ner.corpus.sentences import split_sentences, with_sentence_breaks
 from context_ner.corpus.tags import in_iob2
@@ -10,10 +11,13 @@ from context_ner.model.sources import config_of
 from context_ner.runner.job import run_job
 
 
-def main(corrected: Path, to_iob2: bool, documents: Path, model: Path | None = None) -> None:
+def main(
+    corrected: Path, public: str | None, to_iob2: bool, documents: Path, model: Path | None = None
+) -> None:
+    read = PUBLIC_CORPORA[public].read(corrected) if public else read_corpus(corrected)
     # Only our own models were trained on plain quotes and dashes.
     is_foreign = model and OUR_MARK not in config_of(model)
-    books = map(with_sentence_breaks if is_foreign else split_sentences, read_corpus(corrected))
+    books = map(with_sentence_breaks if is_foreign else split_sentences, read)
     DOCUMENTS.write(documents, list(map(_opening_with_b, books) if to_iob2 else books))
 
 

@@ -9,7 +9,7 @@ from context_ner.model.recipe import (
     TrainingRecord,
     summarise_model,
 )
-from context_ner.retrieval.training_contexts import contexts_from_files
+from context_ner.retrieval.training_contexts import contexts_from_files, openings
 from context_ner.runner import keys
 from context_ner.runner.job import run_job
 from context_ner.versions import package_versions
@@ -28,10 +28,11 @@ def main(
     checkpoint: Path,
     model: Path,
     summary: Path,
+    first_words: int | None = None,
 ) -> None:
     from context_ner.model.training import precision_of, train
 
-    books = read_training_set(documents, folds, *held_out)
+    books = openings(read_training_set(documents, folds, *held_out), first_words)
     contexts = contexts_from_files(books, rankings, ks, seed)
     trained, losses = train(encoder, books, contexts, recipe, seed, checkpoint, version)
     device, precision = trained.model.device.type, precision_of(trained)

@@ -1,6 +1,7 @@
 """The files behind the `corpus` setting."""
 
 import shutil
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -9,12 +10,12 @@ from context_ner.corpus.conll import write_conll
 from context_ner.corpus.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
 from context_ner.corpus.jsonl import JSONL_SUFFIXES
 from context_ner.corpus.options import DEFAULT_READING, Reading
+from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.corpus.reading import find_books, read_corpus, read_file
 from context_ner.files.download import download_files
 from context_ner.files.storage import checksum
 
 DEMO = "demo"
-PUBLIC_CORPORA = {"dekker": ".conll", "dekker-original": ".gs"}  # by the suffix of their files
 # The corrected versions that a correction can be scored against.
 REFERENCES = {DEMO: str(ROOT / "resources" / "demo_corrected"), "dekker-original": "dekker"}
 LIST_SUFFIX = ".characters"
@@ -25,9 +26,9 @@ Part = Literal["texts", "characters"]
 
 def pinned_files(corpus: str, part: Part) -> dict[str, str]:
     """The SHA-256 of each file of a public corpus, by its path on the download host."""
-    lines = (ROOT / "resources" / "downloads.sha256").read_text().splitlines()
-    suffix = PUBLIC_CORPORA[corpus] if part == "texts" else LIST_SUFFIX
-    return {path: digest for digest, path in map(str.split, lines) if path.endswith(suffix)}
+    lines = (ROOT / "resources" / "downloads.sha256").read_text(encoding="utf-8").splitlines()
+    pattern = PUBLIC_CORPORA[corpus].files if part == "texts" else PUBLIC_CORPORA[corpus].lists
+    return {path: digest for digest, path in map(str.split, lines) if fnmatchcase(path, pattern)}
 
 
 def local_path(corpus: str) -> Path:

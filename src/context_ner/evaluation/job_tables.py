@@ -7,7 +7,7 @@ import pandas as pd
 
 from context_ner.evaluation.counting import GROUP
 from context_ner.files.tables import CELL, read_table
-from context_ner.study.grid import ORACLE_MODES, TestedKs
+from context_ner.study.grid import ORACLE_MODES, TestedKs, reach_of
 
 
 def collect_scores(paths: Iterable[Path], rows: Iterable[int], ks: TestedKs) -> pd.DataFrame:
@@ -22,7 +22,7 @@ def collect_counts(paths: Iterable[Path], ks: TestedKs) -> pd.DataFrame:
 def _wanted(table: pd.DataFrame, ks: TestedKs, key: list[str]) -> pd.DataFrame:
     """Each job also tests its model at k = 0, and at all the k of training."""
     cells = zip(table["mode"], table["heuristic"], table["k"], strict=True)
-    table = table[[k == 0 or k in ks[mode][heuristic] for mode, heuristic, k in cells]]
-    is_alone = (table["k"] == 0) & table["mode"].isin(ORACLE_MODES)
+    table = table[[k in ks[mode][name] or not (k or reach_of(mode)) for mode, name, k in cells]]
+    is_alone = (table["k"] == 0) & table["mode"].isin([*ORACLE_MODES, "target_first"])
     table = table.assign(mode=table["mode"].mask(is_alone, "plain"))
     return table.drop_duplicates(key).sort_values(key, ignore_index=True)

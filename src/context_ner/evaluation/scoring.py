@@ -11,6 +11,10 @@ from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.counting import TOTALS, count_mentions
 from context_ner.prediction.decoding import Tags, decode, opening_with_b
 from context_ner.prediction.tagger import Prediction
+from context_ner.retrieval.groups import cut_into_parts
+
+FEW_DOCUMENTS = 5
+PART_WORDS = 3000  # about a chapter
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,18 @@ class Decoded:
 Cells = dict[tuple[int, str], list[Decoded]]  # by k and decoding
 
 
+def part_words_for(documents: Sequence[Document]) -> int | None:
+    """So that a ready model's scores on a few long documents have intervals, over their parts."""
+    is_long = any(cut_into_parts(document, PART_WORDS)[1:] for document in documents)
+    return PART_WORDS if len(documents) < FEW_DOCUMENTS and is_long else None
+
+
 def decode_all(
     predictions: Sequence[Prediction],
     documents: Sequence[Document],
     decodings: Sequence[str] = ("plain",),
     is_ready_model: bool = False,
+    reach: int | None = None,
 ) -> Cells:
     by_name = {document.name: document for document in documents}
     by_k: dict[int, dict[str, list[Prediction]]] = defaultdict(lambda: defaultdict(list))
@@ -39,20 +50,23 @@ def decode_all(
     def decoded(k: int, decoding: str) -> Iterator[Decoded]:
         for name, rows in by_k[k].items():
             text = [sentence.tokens for sentence in by_name[name].sentences]
-            yield Decoded(
-                by_name[name],
-                rows,
-                decode(text, opening_with_b(rows) if is_ready_model else rows, decoding),
-            )
+            opened = opening_with_b(rows) if is_ready_model else rows
+            yield Decoded(by_name[name], rows, decode(text, opened, decoding, reach))
 
     return {(k, name): list(decoded(k, name)) for k in sorted(by_k) for name in decodings}
 
 
-def score(cells: Cells, seen: Container[tuple[str, ...]] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
+def score(
+    cells: Cells, seen: Container[tuple[str, ...]] = (), part_words: int | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """For each k and decoding: the micro-averaged scores in percent, and the counts behind them."""
     scores, counts = [], []
     for (k, decoding), books in cells.items():
-        counted = pd.concat(count_mentions(book.document, book.tags, seen) for book in books)
+        counted = pd.concat(
+            count_mentions(part, book.tags[start : start + len(part.sentences)], seen)
+            for book in books
+            for start, part in cut_into_parts(book.document, part_words)
+        )
         counts.append(counted.assign(k=k, decoding=decoding))
         totals = counted[TOTALS].sum().tolist()
         metrics = [float(metric_of(name, *totals)) for name in METRICS]

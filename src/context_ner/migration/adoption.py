@@ -7,7 +7,7 @@ from shutil import copymode
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
-from context_ner.corpus.sources import PUBLIC_CORPORA, Part, corpus_checksums
+from context_ner.corpus.sources import Part, corpus_checksums
 from context_ner.errors import UserError, warn
 from context_ner.files.storage import atomic, changed_files, folder_checksums
 from context_ner.migration.old_study import OldStudy
@@ -54,7 +54,7 @@ def _adopt_downloads(old: OldStudy) -> None:
     downloads = old.results / "downloads"
     for name in ("corpus", "characters", "reference"):
         found = folder_checksums(downloads / name)
-        for corpus, part in product(PUBLIC_CORPORA, get_args(Part)):
+        for corpus, part in product(("dekker", "dekker-original"), get_args(Part)):
             if found == corpus_checksums(corpus, part):
                 _deposit(keys.entry("download", found), [downloads / name])
     if any(downloads.glob("nltk_data/taggers/*")) and not changed_files(downloads / "nltk_data"):

@@ -1,6 +1,7 @@
 """The heuristic `embeddings`: the nearest sentences by a sentence encoder."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,7 +14,7 @@ from context_ner.model.loading import load_encoder
 from context_ner.prediction.inputs import Input, Pieces, build_inputs
 from context_ner.progress import Progress
 from context_ner.retrieval.heuristics import DEPTH
-from context_ner.retrieval.rankings import Rankings
+from context_ner.retrieval.rankings import Rankings, rank_by_part
 
 # They bound the memory, however long a document is.
 SENTENCES_AT_ONCE = 500
@@ -42,13 +43,13 @@ class SentenceEncoder:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
-    def rank(self, documents: Sequence[Document]) -> Rankings:
+    def rank(self, documents: Sequence[Document], reach: int | None = None) -> Rankings:
         vectors = self.embed([s.tokens for document in documents for s in document.sentences])
-        parts = np.split(
-            vectors, np.cumsum([len(book.sentences) for book in documents[:-1]], dtype=int)
-        )
+        ends = np.cumsum([len(book.sentences) for book in documents[:-1]], dtype=int)
+        progress = Progress("retrieving", len(vectors))
         return {
-            book.name: list(_nearest(part)) for book, part in zip(documents, parts, strict=True)
+            book.name: rank_by_part(book, reach, partial(_nearest, own), progress)
+            for book, own in zip(documents, np.split(vectors, ends), strict=True)
         }
 
     def _input(self, tokens: Sequence[str]) -> Input:
@@ -58,8 +59,9 @@ class SentenceEncoder:
         return Input(item.rows, np.arange(len(item.rows)), truncated=False)
 
 
-def _nearest(vectors: Vectors) -> Iterator[list[int | None]]:
+def _nearest(of_document: Vectors, part: Document, first: int) -> Iterator[list[int | None]]:
     """By cosine. Of equals, the earlier comes first."""
+    vectors = of_document[first : first + len(part.sentences)]
     step, depth = max(1, SIMILARITIES_AT_ONCE // len(vectors)), min(DEPTH, len(vectors) - 1)
     for start in range(0, len(vectors), step):
         for sentence, row in enumerate((vectors[start : start + step] @ vectors.T).round(5), start):

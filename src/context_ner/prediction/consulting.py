@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from context_ner.corpus.documents import Document
@@ -10,9 +11,9 @@ from context_ner.errors import UserError
 from context_ner.prediction.decoding import as_array
 from context_ner.prediction.tagger import Probabilities, Query, Tagger
 from context_ner.progress import Progress
-from context_ner.retrieval.heuristics import DEPTH, heuristic_named
+from context_ner.retrieval.heuristics import DEPTH, Ranking, heuristic_named
 from context_ner.retrieval.plugins import checked_indices, rank_with_plugin, wants_the_model
-from context_ner.retrieval.rankings import Rankings, rng_for
+from context_ner.retrieval.rankings import Rankings, rank_by_part, rng_for
 
 log = logging.getLogger(__name__)
 
@@ -22,8 +23,11 @@ OUR_GUIDES = "context_ner.prediction.guided_retrieval"
 class Model:
     """What a retriever sees of the model, for one document. docs/extending.md describes it."""
 
-    def __init__(self, tagger: Tagger, document: str, asked: set[Query]) -> None:
+    def __init__(
+        self, tagger: Tagger, document: str, asked: set[Query], part: range | None = None
+    ) -> None:
         self.labels = list(tagger.labels)
+        self._part = part or range(len(tagger.documents[document]))
         self._tagger, self._document, self._asked = tagger, document, asked
 
     def predict(self, sentence: int, context: Iterable[int] = ()) -> Probabilities:
@@ -36,13 +40,13 @@ class Model:
         return [as_array(each.probabilities, self._tagger.labels) for each in predictions]
 
     def _query(self, sentence: int, context: Iterable[int]) -> Query:
-        count = len(self._tagger.documents[self._document])
+        count = len(self._part)
         if sentence not in range(count):
             raise UserError(
                 f"model.predict got {sentence}, but the sentences are 0 to {count - 1}."
             )
         others = checked_indices("The call of model.predict", context, sentence, count, count)
-        return self._document, int(sentence), tuple(sorted(others))
+        return self._document, self._part[sentence], tuple(self._part[n] for n in sorted(others))
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ def consult(
     candidates: int,
     plugin: Plugin | None = None,
     run: int = 0,
+    reach: int | None = None,
 ) -> tuple[Rankings, set[Query]]:
     """The rankings to predict with, and what the model was asked for them."""
     asked: set[Query] = set()
@@ -77,16 +82,16 @@ def consult(
         return rankings, asked
     plugin = plugin or Plugin()
     sentences = len(tagger.predict_alone())  # in full batches, before they are asked one by one
-    guided: Rankings = {}
+
+    def rank(book: str, part: Document, start: int) -> Iterable[Ranking]:
+        text = [sentence.tokens for sentence in part.sentences]
+        rng = rng_for(part.name, heuristic, plugin.seed, run)
+        model = Model(tagger, book, asked, range(start, start + len(text)))
+        offered = {"document": part.name, "model": model, "candidates": candidates}
+        return rank_with_plugin(guide, text, rng, DEPTH, plugin.parameters, **offered)
+
     progress = Progress("retrieving", sentences)
-    for book in documents:
-        text = [sentence.tokens for sentence in book.sentences]
-        rng = rng_for(book.name, heuristic, plugin.seed, run)
-        model = Model(tagger, book.name, asked)
-        offered = {"document": book.name, "model": model, "candidates": candidates}
-        ranked = rank_with_plugin(guide, text, rng, DEPTH, plugin.parameters, **offered)
-        guided[book.name] = list(map(list, ranked))
-        progress.advance(len(text))
+    guided = {b.name: rank_by_part(b, reach, partial(rank, b.name), progress) for b in documents}
     given = sum(bool(ranking) for document in guided.values() for ranking in document)
     log.info(f"{given} of {sentences} sentences get context")
     return guided, asked

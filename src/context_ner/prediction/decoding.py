@@ -11,6 +11,7 @@ import numpy as np
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import continues, find_entities
 from context_ner.prediction.tagger import NEGLIGIBLE, Chances, Prediction, Probabilities
+from context_ner.retrieval.groups import parts_of
 
 Tags = tuple[str, ...]
 
@@ -20,12 +21,17 @@ ADJACENT_NAMES = 0.002  # the chance that a name starts right after another of i
 
 
 def decode(
-    text: Sequence[Sequence[str]], predictions: Sequence[Prediction], decoding: str
+    text: Sequence[Sequence[str]],
+    predictions: Sequence[Prediction],
+    decoding: str,
+    reach: int | None = None,
 ) -> list[Tags]:
     """The tags of one document, from a prediction for each of its sentences."""
     if decoding == "plain":
         return [prediction.tags for prediction in predictions]
-    return best_paths(*weigh(text, predictions, decoding), decoding)
+    parts = (slice(part.start, part.stop) for part in parts_of(text, reach))
+    weighed = (weigh(text[part], predictions[part], decoding) for part in parts)
+    return [tags for part in weighed for tags in best_paths(*part, decoding)]
 
 
 def weigh(

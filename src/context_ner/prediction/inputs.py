@@ -1,5 +1,6 @@
 """Lays a sentence and its context out as model inputs, and keeps track of where its words went."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -37,6 +38,7 @@ class Frame:
     max_length: int
     is_packed: bool = False  # see packing.py
     is_foreign: bool = False  # we did not train it: it reads running text, at first pieces
+    target_first: bool = False  # a control: all the context follows the sentence
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,9 @@ def build_inputs(
     if room < 0:
         return list(_windows(target, frame))
     nothing, sep = target.rows[:0], _special(frame.sep_id)
-    earlier = [document[index].rows for index in context if index < sentence]
-    later = [document[index].rows for index in context if index > sentence]
+    before = 0 if frame.target_first else bisect(context, sentence)
+    others = [document[index].rows for index in context]
+    earlier, later = others[:before], others[before:]
     left = np.concatenate([*earlier, sep]) if earlier else nothing
     right = np.concatenate([sep, *later]) if later else nothing
     if not label_context:

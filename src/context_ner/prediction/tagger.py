@@ -1,7 +1,7 @@
 """Stored predictions, and tagging with a heuristic's own context."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +60,11 @@ class Tagger:
         """These are tagged all O, whatever their context, and the model never runs on them."""
         self.skipped.update((name, sentence) for sentence in sentences)
 
+    def put_targets_first(self) -> None:
+        """From now on all context follows the sentence, so what was read with context is void."""
+        self.frame = replace(self.frame, target_first=True)
+        self.known = {query: known for query, known in self.known.items() if not query[2]}
+
     def remember(self, predictions: Iterable[Prediction]) -> None:
         for old in predictions:
             query = old.document, old.sentence, old.context
@@ -87,6 +92,10 @@ class Tagger:
         """How many the model reads to answer them."""
         inputs = self._inputs({query for query in queries if query[:2] not in self.skipped})
         return sum(len(part.rows) for parts in inputs.values() for part in parts)
+
+    def positions(self, query: Query) -> list[int]:
+        """The wordpiece at which each word is read, in an input that is not packed."""
+        return [int(at) for part in self._inputs([query])[query] for at in part.read_at]
 
     def _needs_the_model(self, query: Query) -> bool:
         return query not in self.known and query[:2] not in self.skipped

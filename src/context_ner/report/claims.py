@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
-from context_ner.report.verdicts import Claim, Condition, Terms, difference
+from context_ner.report.verdicts import (
+    Claim,
+    Condition,
+    Terms,
+    against,
+    claim_of,
+    difference,
+    negated,
+)
 from context_ner.retrieval.heuristics import DEPTH, EMBEDDINGS, heuristic_named
 from context_ner.study.config import BASELINE, DECODINGS
 from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
@@ -52,7 +60,7 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
             [
                 Condition(
                     f"Oracle {RESTRICTED} − oracle {BM25}",
-                    _against(distant, cells, heuristic=BM25),
+                    against(distant, cells, heuristic=BM25),
                     -MARGIN,
                 )
             ],
@@ -82,10 +90,10 @@ def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple
     needs = "one of the paper's heuristics"
     in_recall = [
         Condition(f"Recall: the paper's heuristics − {name}", recall),
-        Condition("That gain − the gain in precision", recall + _negated(precision)),
+        Condition("That gain − the gain in precision", recall + negated(precision)),
     ]
     return (
-        _claim("Context helps", f"The paper's heuristics − {name}", f1, needs),
+        claim_of("Context helps", f"The paper's heuristics − {name}", f1, needs),
         Claim("The gain is in recall", in_recall, needs),
     )
 
@@ -96,57 +104,57 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
     retrieving = [cell for cell in papers if cell.mode == "plain" and cell.k in ks]
     if shares_model:
         trained = "The shared model at k = 0 − the paper's baseline"
-        training = _against([BASELINE_CELL], cells, mode=PAPERS_BASELINE_CELL.mode)
+        training = against([BASELINE_CELL], cells, mode=PAPERS_BASELINE_CELL.mode)
     else:
         trained = "Each heuristic's model at k = 0 − the baseline's"
         alone = [cell for cell in papers if cell.mode == "plain" and cell.k == 0]
-        training = _against(alone, cells, heuristic=BASELINE)
+        training = against(alone, cells, heuristic=BASELINE)
     helpful = [cell for cell in papers if cell.mode == "helpful" and cell.k > 1]
     target_loss = [cell for cell in plain if cell.mode == "target_loss" and cell.k in ks]
     informed = [c for c in papers if c.mode == "oracle" and c.heuristic in (BM25, "samenoun")]
     low, high = LONG_CONTEXT_KS
     return [
-        _claim(
+        claim_of(
             "Training on context helps by itself",
             trained,
             training,
             "a model for each heuristic (training.shared_on: [])",
         ),
-        _claim(
+        claim_of(
             "Retrieval helps a given model",
             "The paper's heuristics − their own models at k = 0",
-            _against(retrieving, cells, k=0),
+            against(retrieving, cells, k=0),
             "one of the paper's heuristics",
         ),
-        _claim(
+        claim_of(
             "The loss on context tokens helps",
             "Loss on the whole input − loss on the target alone",
-            _negated(_against(target_loss, cells, mode="plain")),
+            negated(against(target_loss, cells, mode="plain")),
             "controls.target_loss",
         ),
-        _claim(
+        claim_of(
             "Having to fill k harms an oracle",
             "Helpful sentences only − the oracle, above k = 1",
-            _against(helpful, cells, mode="oracle"),
+            against(helpful, cells, mode="oracle"),
             "one of the paper's oracles, above k = 1",
         ),
-        _claim(
+        claim_of(
             "With helpful sentences only, oracles still peak at k = 1",
             "Helpful sentences only: k = 1 − larger k",
-            _negated(_against(helpful, cells, k=1)),
+            negated(against(helpful, cells, k=1)),
             "one of the paper's oracles, at k = 1 and a larger k",
         ),
-        _claim(
+        claim_of(
             "Good candidates beat chance",
             f"Oracles samenoun and {BM25} − oracle random",
-            _against(informed, cells, heuristic="random"),
+            against(informed, cells, heuristic="random"),
             f"the oracles random, and samenoun or {BM25}",
         ),
         *(
-            _claim(
+            claim_of(
                 f"{name} falls after k = {low}",
                 f"{name} at k = {low} − at k = {high}",
-                _against([Cell(name, "plain", low)], cells, k=high),
+                against([Cell(name, "plain", low)], cells, k=high),
                 f"{name} at k = {low} and {high} (controls.long_context)",
             )
             for name in (BM25, "before")
@@ -159,10 +167,10 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
     decodings = [name for name in DECODINGS if BASELINE_CELL._replace(decoding=name) in cells]
     decoded = cell_to_decode(cells)
     claims = [
-        _claim(
+        claim_of(
             f"Decoding: {name} beats {simpler}",
             f"{decoded.heuristic if decoded.k else 'No context'}: {name} − {simpler}",
-            _against([decoded._replace(decoding=name)], cells, decoding=simpler),
+            against([decoded._replace(decoding=name)], cells, decoding=simpler),
         )
         for simpler, name in pairwise(decodings)
     ]
@@ -170,12 +178,12 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
     for name in dict.fromkeys(cell.heuristic for cell in new):
         for decoding in dict.fromkeys([decodings[0], decodings[-1]]):
             own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, decoding)]
-            terms = _against(own, cells, heuristic=BASELINE, k=0)
+            terms = against(own, cells, heuristic=BASELINE, k=0)
             title = f"Context: {name} helps, with {decoding} decoding"
-            claims.append(_claim(title, f"{name} − no context, both {decoding}", terms))
+            claims.append(claim_of(title, f"{name} − no context, both {decoding}", terms))
         own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, "plain")]
-        if headroom := _negated(_against(own, cells, mode="oracle")):
-            claims.append(_claim(f"An oracle beats {name}", f"Its oracle − {name}", headroom))
+        if headroom := negated(against(own, cells, mode="oracle")):
+            claims.append(claim_of(f"An oracle beats {name}", f"Its oracle − {name}", headroom))
     return claims
 
 
@@ -183,20 +191,6 @@ def cell_to_decode(cells: Sequence[Cell]) -> Cell:
     """Decoding is judged on what `tag` would read: whole passages, or else each sentence alone."""
     passages = Cell("passage", "plain", DEPTH)
     return passages if passages in cells else BASELINE_CELL
-
-
-def _claim(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:
-    return Claim(title, [Condition(measure, terms)], needs)
-
-
-def _against(first: Sequence[Cell], cells: Sequence[Cell], **change: str | int) -> Terms:
-    """Each of the first cells minus the one that differs from it by `change`, if both were run."""
-    pairs = ((cell, cell._replace(**change)) for cell in first)  # type: ignore[arg-type]
-    return difference(([a], [b]) for a, b in pairs if a in cells and b in cells)
-
-
-def _negated(terms: Terms) -> Terms:
-    return [(-weight, cell, metric) for weight, cell, metric in terms]
 
 
 def _kind(cell: Cell) -> str:

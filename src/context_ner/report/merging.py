@@ -166,7 +166,11 @@ def _join(parts: Sequence[Results]) -> Results:
         elif name == "distances":
             tables[name] = table.groupby(["heuristic", "distance"], as_index=False).sum()
         else:
-            order = [key for key in ("heuristic", "oracle", *CELL[1:], *GROUP) if key in table]
+            order = [
+                key
+                for key in ("heuristic", "oracle", *CELL[1:], *GROUP, "position")
+                if key in table
+            ]
             tables[name] = table.sort_values(order, ignore_index=True)
     folds = sorted({fold for part in parts for fold in part.study.folds_to_run})
     runs = sorted({run for part in parts for run in part.study.runs_to_make})

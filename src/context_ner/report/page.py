@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.evaluation.baselines import with_papers_baseline
 from context_ner.evaluation.bootstrap import (
     BASELINE_CELL,
@@ -18,7 +19,7 @@ from context_ner.evaluation.learning import failure_of
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.files.tables import read_table, write_table
-from context_ner.report import breakdowns, claims, wording
+from context_ner.report import breakdowns, claims, questions, wording
 from context_ner.report.examples import QUOTING, Examples
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
@@ -29,6 +30,7 @@ from context_ner.report.verdicts import Finding, Published, judge
 from context_ner.retrieval.heuristics import in_usual_order
 from context_ner.study import published
 from context_ner.study.config import BASELINE
+from context_ner.study.grid import REACH, reach_of
 
 TEMPLATE = Path(__file__).with_name("report.html.j2")
 
@@ -63,6 +65,7 @@ def write_report(
         failure=failure,
         notices=results.notices,
         quoting=QUOTING,
+        credit=PUBLIC_CORPORA[study.corpus].credit if study.corpus in PUBLIC_CORPORA else "",
         books=bootstrap.books,
         folds=counts["fold"].nunique(),
         resamples=RESAMPLES,
@@ -98,6 +101,7 @@ def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[
             claims.controls(cells, study.k, bool(study.training.shared_on or study.model)),
             theirs,
         ),
+        "questions": (questions.open_questions(cells), theirs),
         "improvements": (claims.improvements(cells, study.k), theirs),
     }
     return {name: judge(family, bootstrap, known) for name, (family, known) in families.items()}
@@ -114,10 +118,15 @@ def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]
         "plain": "{}",
         "helpful": "oracle {}, helpful only",
         "target_loss": "{}, loss on the target",
+        "target_first": "{}, sentence first",
+        "greedy": "oracle {}, greedy",
+        "other_seed": "oracle {}, another seed's picks",
     }
     rows: dict[str, dict[int, float]] = {}
     if controls is None:
         return rows
+    limits = sorted(set(filter(None, map(reach_of, controls["mode"]))))
+    names |= {f"{REACH}{words}": f"{{}}, within {words:,} words" for words in limits}
     for mode, name in names.items():
         own = controls[(controls["mode"] == mode) & (controls["decoding"] == "plain")]
         for row in own.groupby(["heuristic", "k"])["f1"].mean().reset_index().to_dict("records"):

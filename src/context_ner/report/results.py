@@ -18,7 +18,16 @@ SETTINGS = "provenance/config.yaml"
 NOTICES_FILE = "provenance/notices.json"
 NOTICES = Format("notices", 1, list[str])
 ENCODER = "the encoder"  # its entry among the versions of the packages
-TABLES = ("metrics", "controls", "counts", "truncation", "distances", "lengths", "wordpieces")
+TABLES = (
+    "metrics",
+    "controls",
+    "counts",
+    "truncation",
+    "distances",
+    "lengths",
+    "wordpieces",
+    "positions",
+)
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,20 @@ def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: s
     ]
 
 
+def claim_of(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:
+    return Claim(title, [Condition(measure, terms)], needs)
+
+
+def against(first: Sequence[Cell], cells: Sequence[Cell], **change: str | int) -> Terms:
+    """Each of the first cells minus the one that differs from it by `change`, if both were run."""
+    pairs = ((cell, cell._replace(**change)) for cell in first)  # type: ignore[arg-type]
+    return difference(([a], [b]) for a, b in pairs if a in cells and b in cells)
+
+
+def negated(terms: Terms) -> Terms:
+    return [(-weight, cell, metric) for weight, cell, metric in terms]
+
+
 def judge(claims: Sequence[Claim], bootstrap: Bootstrap, published: Published) -> list[Finding]:
     """The claims are one family: the chance of any wrong verdict among them is 5%."""
     comparisons = sum(bool(c.terms) for claim in claims for c in claim.conditions)

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, starmap
 
 from context_ner.corpus.capitals import words_like_names
+from context_ner.corpus.documents import Document
 
 Text = Sequence[Sequence[str]]  # a document's tokens, by sentence
 
 MOST_WORDS = 210  # about 256 wordpieces
+MOST_SENTENCES = 33
 
 
 def by_rarest_name(text: Text) -> list[int]:
@@ -26,21 +29,45 @@ def by_rarest_name(text: Text) -> list[int]:
     return sorted(range(len(text)), key=rarest)
 
 
-def rank_within_groups(text: Text, order: Iterable[int], depth: int) -> list[list[int]]:
+def rank_within_groups(text: Text, order: Iterable[int]) -> list[list[int]]:
     """Cuts `order` into groups. A sentence's ranking is the rest of its group, nearest first."""
     rankings = {}
-    for group in _cut(text, order, depth + 1):
+    for group in _cut(text, order):
         for place, sentence in enumerate(group):
             nearest = sorted((abs(other - place), other) for other in range(len(group)))
             rankings[sentence] = [group[other] for _, other in nearest[1:]]
     return [rankings[sentence] for sentence in range(len(text))]
 
 
-def _cut(text: Text, order: Iterable[int], most_sentences: int) -> Iterator[list[int]]:
+def parts_of(text: Text, reach: int | None) -> list[range]:
+    """Consecutive parts of up to `reach` words. No passage is cut, so `passage` stays the same."""
+    if not reach:
+        return [range(len(text))]
+    starts, words = [0], 0
+    for passage in _cut(text, range(len(text))):
+        size = sum(len(text[sentence]) for sentence in passage)
+        if words and words + size > reach:
+            starts.append(passage[0])
+            words = 0
+        words += size
+    return list(starmap(range, pairwise([*starts, len(text)])))
+
+
+def cut_into_parts(document: Document, reach: int | None) -> list[tuple[int, Document]]:
+    """Each part as a document, with the place of its first sentence. Several are numbered."""
+    parts = parts_of([sentence.tokens for sentence in document.sentences], reach)
+    names = [f"{document.name}, part {number + 1}" for number in range(len(parts))]
+    return [
+        (part.start, Document(name, document.sentences[part.start : part.stop]))
+        for part, name in zip(parts, names if parts[1:] else [document.name], strict=True)
+    ]
+
+
+def _cut(text: Text, order: Iterable[int]) -> Iterator[list[int]]:
     group: list[int] = []
     for sentence in order:
         words = sum(len(text[member]) for member in (*group, sentence))
-        if len(group) == most_sentences or (group and words > MOST_WORDS):
+        if len(group) == MOST_SENTENCES or (group and words > MOST_WORDS):
             yield group
             group = []
         group.append(sentence)

@@ -15,10 +15,10 @@ import numpy as np
 
 from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
 from context_ner.retrieval.bm25 import Bm25
-from context_ner.retrieval.groups import by_rarest_name, rank_within_groups
+from context_ner.retrieval.groups import MOST_SENTENCES, by_rarest_name, rank_within_groups
 
 # Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
-DEPTH = 32
+DEPTH = MOST_SENTENCES - 1
 LOCAL_DISTANCE = 6
 NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
 EMBEDDINGS = "embeddings"
@@ -105,12 +105,12 @@ def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]
 
 def passage(sentences: Sequence[Words], _rng: Random) -> Iterable[Ranking]:
     text = [sentence.tokens for sentence in sentences]
-    return rank_within_groups(text, range(len(text)), DEPTH)
+    return rank_within_groups(text, range(len(text)))
 
 
 def concordance(sentences: Sequence[Words], _rng: Random) -> Iterable[Ranking]:
     text = [sentence.tokens for sentence in sentences]
-    return rank_within_groups(text, by_rarest_name(text), DEPTH)
+    return rank_within_groups(text, by_rarest_name(text))
 
 
 def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:

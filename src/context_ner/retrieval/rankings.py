@@ -1,11 +1,12 @@
 """Runs a heuristic over a corpus once; folds then select from the rankings and k slices them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
 from context_ner.corpus.documents import Document
 from context_ner.files.storage import Format
 from context_ner.progress import Progress
+from context_ner.retrieval.groups import cut_into_parts
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, Ranking, Words, heuristic_named
 from context_ner.retrieval.plugins import rank_with_plugin, wants_the_model
 from context_ner.seeds import derive_seed
@@ -22,24 +23,34 @@ def retrieve(
     seed: int,
     run: int,
     parameters: Mapping[str, object] | None = None,
+    reach: int | None = None,
 ) -> Rankings:
     """Without a model."""
     calls_plugin = heuristic not in HEURISTICS and not wants_the_model(heuristic)
-    progress = Progress("retrieving", sum(len(document.sentences) for document in documents))
-    rankings: Rankings = {document.name: [] for document in documents}
-    for document in documents:
-        words = [Words(sentence.tokens, sentence.pos) for sentence in document.sentences]
-        rng = rng_for(document.name, heuristic, seed, run)
-        ranked: Iterable[Ranking]
+
+    def rank(part: Document, _start: int) -> Iterable[Ranking]:
+        words = [Words(sentence.tokens, sentence.pos) for sentence in part.sentences]
+        rng = rng_for(part.name, heuristic, seed, run)
         if calls_plugin:
             text = [sentence.tokens for sentence in words]
-            ranked = rank_with_plugin(
-                heuristic, text, rng, DEPTH, parameters, document=document.name
-            )
-        else:
-            ranked = heuristic_named(heuristic).rank(words, rng)
-        for ranking in ranked:
-            rankings[document.name].append(list(ranking[:DEPTH]))
+            return rank_with_plugin(heuristic, text, rng, DEPTH, parameters, document=part.name)
+        return heuristic_named(heuristic).rank(words, rng)
+
+    progress = Progress("retrieving", sum(len(document.sentences) for document in documents))
+    return {book.name: rank_by_part(book, reach, rank, progress) for book in documents}
+
+
+def rank_by_part(
+    document: Document,
+    reach: int | None,
+    rank: Callable[[Document, int], Iterable[Ranking]],
+    progress: Progress,
+) -> list[list[int | None]]:
+    """`rank` gets each part, as if it were a document, and the place of its first sentence."""
+    rankings = []
+    for start, part in cut_into_parts(document, reach):
+        for ranking in rank(part, start):
+            rankings.append([None if n is None else start + n for n in ranking[:DEPTH]])
             progress.advance()
     return rankings
 

@@ -1,10 +1,17 @@
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from context_ner.corpus.documents import Document
+from context_ner.retrieval.groups import cut_into_parts
 from context_ner.retrieval.rankings import RANKINGS, Context, Rankings, context_at
 from context_ner.seeds import derive_seed
+
+
+def openings(documents: Sequence[Document], first_words: int | None) -> list[Document]:
+    """The first part of each. Its context comes from the rankings of that reach."""
+    return [replace(cut_into_parts(book, first_words)[0][1], name=book.name) for book in documents]
 
 
 def contexts_from_files(

@@ -11,7 +11,7 @@ from context_ner.model.recipe import RECORD_NAME, Recipe
 from context_ner.model.sources import model_identity
 from context_ner.prediction.schemes import TYPES
 from context_ner.retrieval.rankings import RANKINGS
-from context_ner.retrieval.training_contexts import contexts_from_files
+from context_ner.retrieval.training_contexts import contexts_from_files, openings
 from context_ner.runner.store import STORE
 
 # Raise a step's version when its results change. Users then compute that step again.
@@ -40,8 +40,9 @@ def of_training(
     held_out: list[int],
     recipe: Recipe,
     seed: int,
+    first_words: int | None = None,
 ) -> Path:
-    books = read_training_set(documents, folds, *held_out)
+    books = openings(read_training_set(documents, folds, *held_out), first_words)
     texts = [(book.name, [(s.tokens, s.tags) for s in book.sentences]) for book in books]
     contexts = contexts_from_files(books, rankings, ks, seed)
     return entry("train", model_identity(encoder), texts, contexts, recipe, seed)
@@ -62,6 +63,7 @@ def of_prediction(
     types: Path | None = None,
     plugin: dict[str, Any] | None = None,
     run: int = 0,
+    control: str | None = None,  # the mode, where the other inputs do not tell it
 ) -> Path:
     ranked, is_oracle = RANKINGS.read(rankings), is_scored is not None
     texts = [
@@ -69,12 +71,12 @@ def of_prediction(
         for book in read_test_set(documents, folds, fold)
     ]
     weights = {**sealed_checksums(model), RECORD_NAME: None}  # known even once they are deleted
-    further = filter(None, [types and TYPES.read(types), plugin and (plugin, run)])
+    further = filter(None, [types and TYPES.read(types), plugin and (plugin, run), control])
     return entry(
         "predict", weights, texts, ks, skim, bfloat16, candidates, guide, is_scored, *further
     )
 
 
-def of_embeddings(encoder: Path, documents: Path) -> Path:
+def of_embeddings(encoder: Path, documents: Path, reach: int | None = None) -> Path:
     texts = {book.name: [s.tokens for s in book.sentences] for book in DOCUMENTS.read(documents)}
-    return entry("embed", model_identity(encoder), texts)
+    return entry("embed", model_identity(encoder), texts, *filter(None, [reach]))

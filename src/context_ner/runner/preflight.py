@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from context_ner.corpus import checks, sources
-from context_ner.corpus.documents import Document
+from context_ner.corpus.documents import Document, tokens_of
+from context_ner.corpus.english import is_foreign
+from context_ner.corpus.public import PUBLIC_CORPORA, PublicCorpus
 from context_ner.corpus.reading import find_books
 from context_ner.corpus.sources import local_path
 from context_ner.correction.book import PERSON
@@ -14,7 +16,7 @@ from context_ner.retrieval.plugins import check_plugin
 from context_ner.runner.workload import Workload
 from context_ner.study import suitability
 from context_ner.study.config import Study
-from context_ner.study.fitting import Fitted, fit_to_corpus
+from context_ner.study.fitting import Fitted, fit_to_corpus, without_skimming
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,13 @@ def check_inputs(study: Study) -> Checked:
         check_plugin(name, study.parameters.get(name))
     if (style := study.figures.style) and not Path(style).expanduser().is_file():
         raise UserError(f"figures.style: there is no file {style}.")
-    if study.corpus in sources.PUBLIC_CORPORA:
-        _check_enough_documents(study, len(sources.pinned_files(study.corpus, "texts")))
-        return Checked(Fitted(study), Workload(study, sentences=12_575, words=213_033))
+    if study.corpus in PUBLIC_CORPORA:
+        return _check_public(study, PUBLIC_CORPORA[study.corpus])
     documents, renamed = _read_local(study, study.corpus), study.correction.types
     tested = _read_local(study, study.test_corpus) if study.test_corpus else []
     _check_enough_documents(study, len(documents))
-    suitability.check_rules_fit(study, books := documents + tested)
+    books = documents + tested
+    suitability.check_rules_fit(study, books, foreign := is_foreign(tokens_of(*books)))
     if study.test_corpus:
         _check_names_differ(study, documents, tested)
         warn(*checks.unlearnt_types(documents, tested, renamed))
@@ -53,13 +55,26 @@ def check_inputs(study: Study) -> Checked:
         *checks.idle_renamings(books, {} if study.model else renamed),
     )
     fitted = fit_to_corpus(study, documents, tested)
-    further = *checks.untagged_documents(books), *suitability.encoder_notices(study, books)
+    further = *checks.untagged_documents(books), *suitability.encoder_notices(study, foreign)
     fitted = replace(fitted, notices=[*fitted.notices, *further])
     warn(*fitted.notices)
     sentences = [sentence for document in books for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)
-    sizes = len(sentences), words, sum(len(book.sentences) for book in tested)
-    return Checked(fitted, Workload(fitted.study, *sizes), suitability.why_nouns_are_unknown(books))
+    sizes = len(sentences), words, sum(len(book.sentences) for book in tested), len(books)
+    no_nouns = suitability.why_nouns_are_unknown(books, foreign)
+    return Checked(fitted, Workload(fitted.study, *sizes), no_nouns)
+
+
+def _check_public(study: Study, corpus: PublicCorpus) -> Checked:
+    """It is not downloaded yet."""
+    _check_enough_documents(study, corpus.documents)
+    suitability.check_rules_fit(study, [], foreign := not corpus.is_english)
+    fitted = Fitted(study) if corpus.may_skim else without_skimming(study)
+    notices = [*fitted.notices, *suitability.encoder_notices(study, foreign)]
+    warn(*notices)
+    workload = Workload(fitted.study, corpus.sentences, corpus.words, documents=corpus.documents)
+    no_nouns = suitability.why_nouns_are_unknown([], foreign)
+    return Checked(replace(fitted, notices=notices), workload, no_nouns)
 
 
 def _read_local(study: Study, corpus: str) -> list[Document]:

@@ -7,7 +7,7 @@ from statistics import mean
 from context_ner.model.sources import model_size
 from context_ner.retrieval.heuristics import DEPTH, heuristic_named
 from context_ner.study import grid
-from context_ner.study.config import BASELINE, Study
+from context_ner.study.config import Study
 
 NAMELESS = 0.53  # the share of words in sentences with nothing like a name
 SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
@@ -45,6 +45,7 @@ class Workload:
     sentences: int
     words: int
     test_sentences: int = 0  # where the split is given
+    documents: int = 1
 
     def reading(self, model: str | None) -> Work:
         return Work(model or "", self.words, predicted=self.sentences * self._input(0))
@@ -57,6 +58,8 @@ class Workload:
             for h, ks in draws.items()
         )
         inputs = self.sentences - (self.test_sentences if whole else self._tested)
+        if training.first_words:
+            inputs *= min(1, training.first_words * self.documents / self.words)
         inputs *= training.epochs * (1 - NAMELESS * (1 - training.nameless_share))
         probe = round(length), training.batch_size, self.study.prediction.bfloat16
         return Work(self.study.encoder, self.words, trained=inputs * length, probe=probe)
@@ -66,7 +69,7 @@ class Workload:
             tries = max(ks) + SHARE_WITH_ERRORS * (self.study.candidates - max(ks))
             pieces = tries * self._input(1) + sum(self._input(k) for k in ks if k > 1)
         else:
-            alone = not self.study.model or heuristic == BASELINE  # a ready model's pass is shared
+            alone = not grid.shares_baselines_model(self.study, heuristic, "plain")
             pieces = alone * self._input(0) + sum(self._context(heuristic, k) for k in ks if k)
         pieces *= self._tested * (1 - NAMELESS * self.study.prediction.skim)
         rows = self._tested * len({0, *ks}) * (1 + oracle)

@@ -19,12 +19,14 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from context_ner.corpus.options import DEFAULT_READING, Reading
-from context_ner.corpus.sources import DEMO, PUBLIC_CORPORA
+from context_ner.corpus.public import PUBLIC_CORPORA
+from context_ner.corpus.sources import DEMO
 from context_ner.correction.book import PERSON
 from context_ner.correction.normalisation import FORM_RULES, GARBLED_TEXT, Form
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.model.recipe import Recipe
+from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 
@@ -68,6 +70,7 @@ Count = Annotated[Integer, Field(ge=1)]
 Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
 Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
 Heuristics = Distinct[Annotated[str, AfterValidator(_a_heuristic)]]
+Reach = Annotated[Integer, Field(ge=MOST_WORDS)]
 Text = Annotated[str, Field(min_length=1)]
 TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
@@ -118,10 +121,11 @@ class Training(Section):
     shuffle: bool
     nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
     packed: bool = False
+    first_words: Reach | None = None
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(**self.model_dump(exclude={"k", "shared_on"}))
+        return Recipe(**self.model_dump(exclude={"k", "shared_on", "first_words"}))
 
 
 class PredictionShortcuts(Section):
@@ -132,6 +136,9 @@ class PredictionShortcuts(Section):
 class Controls(Section):
     target_loss: Heuristics
     long_context: Heuristics
+    target_first: Heuristics = []
+    greedy: Heuristics = []
+    other_seed: Heuristics = []
 
 
 class Figures(Section):
@@ -157,6 +164,7 @@ class Study(Section):
     controls: Controls
     k: Ks
     oracle_k: Distinct[Count]
+    reach: Distinct[Reach]
     candidates: Annotated[Count, Field(le=DEPTH)]
     folds: Annotated[Integer, Field(ge=2)]
     only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
@@ -301,14 +309,17 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_controls(self) -> Self:
-        if self.training.packed and self.controls.target_loss:
-            raise ValueError("controls.target_loss: a packed input has no target sentence")
+        if self.controls.other_seed and (self.model or self.runs < 2):
+            raise ValueError("controls.other_seed: it needs two trained models, so set `runs: 2`")
         for control, names in self.controls:
+            if names and control.startswith("target_") and (self.training.packed or self.model):
+                raise ValueError(f"controls.{control}: a packed input has no target sentence")
+            among = "oracles" if control in ("greedy", "other_seed") else "heuristics"
             for name in names:
                 if name == BASELINE:
                     raise ValueError(f"controls.{control}: {BASELINE} has no context to control")
-                if name not in self.heuristics:
-                    raise ValueError(f"controls.{control}: {name} is not listed in `heuristics`")
+                if name not in getattr(self, among):
+                    raise ValueError(f"controls.{control}: {name} is not listed in `{among}`")
         return self
 
 

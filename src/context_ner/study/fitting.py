@@ -118,6 +118,14 @@ def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
     return Fitted(_reading_all(study, in_training=False), notices)
 
 
+def without_skimming(study: Study) -> Fitted:
+    """For a public corpus that is known to have names in the sentences that would be skipped."""
+    fitted = _reading_all(study, in_training=study.trains)
+    why = f"over {MOST_SKIMMED:.1%} of the names are in sentences with no telling capital"
+    off = _changed(study, fitted)
+    return Fitted(fitted, [f"Turned off: {off}, because {why}."] if off else [])
+
+
 def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:
     total = sum(counts, Counter[str]())
     return {name: count / total["mentions"] for name, count in total.items()}

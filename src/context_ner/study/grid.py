@@ -3,15 +3,15 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Literal
 
 from context_ner.retrieval.heuristics import LOCAL_DISTANCE, heuristic_named
 from context_ner.study.config import BASELINE, Study, usable_ks
 
-Mode = Literal["plain", "oracle", "helpful", "target_loss"]
-TestedKs = dict[Mode, dict[str, list[int]]]  # by mode and heuristic
+TestedKs = dict[str, dict[str, list[int]]]  # by mode and heuristic
 
-ORACLE_MODES = ("oracle", "helpful")
+ORACLE_MODES = ("oracle", "helpful", "greedy", "other_seed")
+REACH = "reach"  # with a number of words, a mode
+UNAFFECTED_BY_REACH = (BASELINE, "passage")  # their context, but not their pooling
 SHARED_MODEL = "shared"
 TARGET_LOSS = "-target_loss"  # ends the name of a model with no loss on the context
 LONG_CONTEXT_KS = (4, 6)  # the k between which the published `before` and `bm25` fall
@@ -24,7 +24,7 @@ class Evaluation:
     """One file of predictions: one model, one way to choose context, one or more k."""
 
     heuristic: str
-    mode: Mode
+    mode: str  # `plain`, `oracle` or a control
     fold: int
     run: int
     ks: tuple[int, ...]
@@ -35,7 +35,7 @@ class Curves:
     """A figure of a score against k."""
 
     metric: str
-    mode: Mode
+    mode: str
     title: str
     only: tuple[str, ...] = ()
 
@@ -70,6 +70,16 @@ def model_for(study: Study, heuristic: str, mode: str) -> str:
     shared_on = study.training.shared_on or [heuristic]
     model = shared_on[0] if len(shared_on) == 1 else SHARED_MODEL
     return model + TARGET_LOSS if mode == "target_loss" else model
+
+
+def shares_baselines_model(study: Study, heuristic: str, mode: str) -> bool:
+    """Its job can then reuse the baseline's predictions without context."""
+    same = study.model or model_for(study, heuristic, mode) == model_for(study, BASELINE, "plain")
+    return bool(same) and heuristic != BASELINE
+
+
+def reach_of(mode: str) -> int | None:
+    return int(mode.removeprefix(REACH)) if mode.startswith(REACH) else None
 
 
 def tested_with(study: Study, model: str, heuristics: list[str]) -> list[str]:
@@ -115,7 +125,11 @@ def tested_ks(study: Study) -> TestedKs:
         "plain": _with_long_context(study, at_each_k([BASELINE, *study.heuristics])),
         "oracle": at_each_k(study.oracles, study.oracle_k),
         "helpful": at_each_k(study.oracles, study.oracle_k),
+        "greedy": at_each_k(study.controls.greedy, study.oracle_k),
+        "other_seed": at_each_k(study.controls.other_seed, study.oracle_k),
         "target_loss": at_each_k(study.controls.target_loss),
+        "target_first": _with_long_context(study, at_each_k(study.controls.target_first)),
+        **{f"{REACH}{words}": at_each_k([BASELINE, *study.heuristics]) for words in study.reach},
     }
 
 
@@ -140,6 +154,23 @@ def plain_batch_for_oracle(study: Study, heuristic: str, ks: tuple[int, ...]) ->
 def plain_for(study: Study, oracle: Evaluation) -> Evaluation:
     ks = plain_batch_for_oracle(study, oracle.heuristic, oracle.ks)
     return replace(oracle, mode="plain", ks=ks)
+
+
+def predicted_as(e: Evaluation) -> Evaluation:
+    """The one whose predictions it scores."""
+    is_same = reach_of(e.mode) and e.heuristic in UNAFFECTED_BY_REACH
+    return replace(e, mode="plain") if is_same else e
+
+
+def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
+    """The predictions of the same model that hold some of its inputs."""
+    if reach_of(e.mode):  # a part of one passage gives the inputs of `passage`
+        shares = "passage" in study.heuristics and heuristic_named(e.heuristic).is_grouped
+        shares &= shares_baselines_model(study, "passage", "plain")
+        return [replace(e, heuristic=h, mode="plain") for h in (e.heuristic, *["passage"] * shares)]
+    if shares_baselines_model(study, e.heuristic, e.mode):
+        return [replace(e, heuristic=BASELINE, mode="plain", ks=(0,))]
+    return []
 
 
 def k_batches(study: Study, heuristic: str, mode: str, ks: list[int]) -> list[tuple[int, ...]]:
@@ -188,9 +219,12 @@ def figure_names(study: Study, has: Container[str] | None = None) -> list[str]:
     """Their files' stems. `has` leaves out those that need any other table."""
     names = [f"figure_{number}" for number in figure_numbers(study)]
     names = sorted([*names, "figure_3_helpful"]) if "figure_3" in names else names
+    names += ["figure_reach"] * bool(study.reach and study.is_scored)
+    names += ["figure_positions"] * bool(study.controls.target_first)
     return [name for name in names if has is None or table_of_figure(name) in has]
 
 
 def table_of_figure(name: str) -> str:
     tables = {"figure_3": "distances", "figure_5": "lengths", "review": "correction/curve"}
+    tables["figure_positions"] = "positions"
     return tables.get(name.removesuffix("_helpful"), "counts")

@@ -29,6 +29,7 @@ DESIGN = {
     "training.shuffle": False,
     "training.nameless_share": 1.0,
     "training.packed": False,
+    "training.first_words": None,
     "controls.long_context": [],
     "prediction.skim": False,
     "prediction.bfloat16": False,

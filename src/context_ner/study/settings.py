@@ -22,16 +22,21 @@ def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]
         "recipe": {**asdict(study.training.recipe), "loss_on_context": not is_control},
         "seed": derive_seed(study.seed, "train", model, fold, run),
         "keep_models": study.keep_models,
+        "first_words": study.training.first_words,
     }
 
 
 def of_prediction(study: Study, heuristic: str, mode: str, fold: int, ks: str) -> dict[str, Any]:
     settings = dict(study.prediction, fold=grid.scored_fold(study, fold), ks=grid.split_ks(ks))
-    if mode == "oracle":
+    if mode == "other_seed":  # the picks are given, so no retriever consults the model
+        return settings
+    if mode in grid.ORACLE_MODES:
         settings |= {
             "candidates": study.candidates,
             "is_scored": heuristic_named(heuristic).is_scored,
         }
+    if mode in ("greedy", "target_first") or (grid.reach_of(mode) and guide_of(heuristic)):
+        settings["control"] = mode
     if guide_of(heuristic) == heuristic:
         settings |= {"candidates": study.candidates, "plugin": of_plugin(study, heuristic)}
     elif guide := guide_version(heuristic, mode):
@@ -46,5 +51,5 @@ def of_plugin(study: Study, name: str) -> dict[str, Any]:
 
 def guide_version(heuristic: str, mode: str) -> str | None:
     """A guided retriever runs inside a prediction job, which must rerun when it is edited."""
-    is_guided = mode != "oracle" and heuristic_named(heuristic).kind == "guided"
+    is_guided = mode not in grid.ORACLE_MODES and heuristic_named(heuristic).kind == "guided"
     return heuristic + checksum(PACKAGE / "prediction/guided_retrieval.py") if is_guided else None

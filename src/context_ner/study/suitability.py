@@ -20,9 +20,10 @@ MOST_LOWER_CASE = 0.25  # of the persons; more than that are no slips
 LEAST_LOWER_CASE = 10
 
 
-def why_nouns_are_unknown(documents: Sequence[Document]) -> str | None:
+def why_nouns_are_unknown(documents: Sequence[Document], foreign: bool) -> str | None:
     tagged = {pos for document in documents for s in document.sentences for pos in s.pos}
-    if is_foreign(tokens_of(*(book for book in documents if not book.sentences[0].pos))):
+    untagged = [book for book in documents if not book.sentences[0].pos]
+    if is_foreign(tokens_of(*untagged)) if tagged else foreign:
         cause = "the corpus is not all English, which is all that NLTK's tagger knows"
     elif tagged and not any(pos.startswith(NOUN_PREFIXES) for pos in tagged):
         cause = f"none of the corpus's parts of speech, such as {max(tagged)}, marks a noun"
@@ -35,9 +36,11 @@ def why_nouns_are_unknown(documents: Sequence[Document]) -> str | None:
     )
 
 
-def check_rules_fit(study: Study, documents: Sequence[Document]) -> None:
+def check_rules_fit(study: Study, documents: Sequence[Document], foreign: bool) -> None:
     """Refuses a rule that would spoil this corpus's tags with no review."""
-    for rules, cause in _unfit_rules(study, documents) if study.correction.has_rules else ():
+    for rules, cause in (
+        _unfit_rules(study, documents, foreign) if study.correction.has_rules else ()
+    ):
         if unfit := sorted(rules.intersection(study.correction.apply)):
             raise UserError(
                 f"correction.apply: {', '.join(unfit)} cannot change this corpus unreviewed, "
@@ -45,9 +48,11 @@ def check_rules_fit(study: Study, documents: Sequence[Document]) -> None:
             )
 
 
-def _unfit_rules(study: Study, documents: Sequence[Document]) -> Iterator[tuple[set[str], str]]:
+def _unfit_rules(
+    study: Study, documents: Sequence[Document], foreign: bool
+) -> Iterator[tuple[set[str], str]]:
     model, renamed = study.correction.model, study.correction.form.types
-    if is_foreign(tokens_of(*documents)):
+    if foreign:
         of_model = MODEL_RULES if model and is_for_english(model) else set()
         yield ENGLISH_RULES | of_model, "they are for English, and it is not all English"
     persons = [
@@ -70,8 +75,8 @@ def _unfit_rules(study: Study, documents: Sequence[Document]) -> Iterator[tuple[
         )
 
 
-def encoder_notices(study: Study, documents: Sequence[Document]) -> Iterator[str]:
-    if study.is_scored and is_for_english(study.network) and is_foreign(tokens_of(*documents)):
+def encoder_notices(study: Study, foreign: bool) -> Iterator[str]:
+    if study.is_scored and is_for_english(study.network) and foreign:
         yield (
             f"The corpus is not all English, but {study.network.partition('@')[0]} was pretrained "
             "on English alone. A multilingual one, such as those built on xlm-roberta-base, would "

@@ -5,8 +5,14 @@ import pytest
 from builders import CLS, LABELS, SEP, document, pieces
 
 from context_ner.prediction.inputs import ID, Frame, build_inputs
-from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
-from context_ner.prediction.tagger import Tagger
+from context_ner.prediction.oracle import (
+    SEARCHES,
+    picks_as_rankings,
+    predict_greedily,
+    predict_with_oracle,
+    start_searches,
+)
+from context_ner.prediction.tagger import Tagger, predict_with_heuristic
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.rankings import first, retrieve
 
@@ -85,3 +91,47 @@ def test_a_sentence_without_errors_costs_one_try():
     searches = start_searches(tagger, books, retrieve(books, "bm25", 0, 0), CANDIDATES, True)
     predict_with_oracle(tagger, books, searches, k=1)
     assert model.calls == 2 * len(model.book.sentences)
+
+
+def searched(model, ks):
+    books, tagger = [model.book], model.tagger()
+    searches = start_searches(tagger, books, retrieve(books, "bm25", 0, 0), 6, True)
+    return searches, {k: predict_with_oracle(tagger, books, searches, k) for k in ks}
+
+
+@pytest.mark.parametrize("error_rate", [0.05, 0.3, 0.6])
+def test_the_greedy_oracle_agrees_with_brute_force(error_rate):
+    model = Fickle(1, error_rate)
+    searches, _ = searched(model, [1])
+    predictions = list(predict_greedily(model.tagger(), [model.book], searches, [1, 2, 4]))
+    assert len(predictions) == 3 * len(searches)
+    for p in predictions:
+        steps = [()]
+        for _ in range(p.k):
+            left = [c for c in searches[p.sentence].candidates if c not in steps[-1]]
+            options = [tuple(sorted((*steps[-1], other))) for other in left]
+            steps.append(min(options, key=lambda step: model.errors(p.sentence, step)))
+        assert p.context == min(steps, key=lambda step: model.errors(p.sentence, step))
+        assert p.tags == model.tags(p.sentence, p.context)
+    assert error_rate < 0.3 or any(len(p.context) > 1 for p in predictions)
+
+
+def test_an_oracles_picks_give_its_own_model_the_oracles_predictions():
+    model = Fickle(2, 0.2)
+    searches, by_k = searched(model, [1, 2, 4])
+    for k, predictions in by_k.items():
+        assert predict_with_heuristic(model.tagger(), picks_as_rankings(searches), k) == predictions
+
+
+def test_with_the_target_first_its_context_follows_it_and_is_read_anew():
+    model = Fickle(3, 0.5)
+    tagger, query = model.tagger(), ("book", 4, (1, 2, 7))
+    tagger.predict([query, ("book", 4, ())], k=3)
+    assert tagger.positions(query) == [12, 13, 14, 15, 16]
+    tagger.put_targets_first()
+    assert tagger.positions(query) == [1, 2, 3, 4, 5]
+    [moved, _] = tagger.predict([query, ("book", 4, ())], k=3)
+    assert model.calls == 3
+    target, *context = (model.encoded[n].rows[:, ID] for n in (4, 1, 2, 7))
+    labels = model.labels_of(np.concatenate([[CLS], target, [SEP], *context, [SEP]]))
+    assert moved.tags == tuple(LABELS[label] for label in labels[1:6])

@@ -56,7 +56,10 @@ def draw_curves(
     points = points_of(bootstrap, curves)
     lines = _draw_panel(panels[0], points)
     panels[0].set_ylabel(f"{curves.metric.capitalize()} (%)")
-    notes = [_explain_bars(counts, bootstrap.books, points), caption.source]
+    notes = [
+        explain_bars(counts, bootstrap.books, bool(points["reach"].notna().any())),
+        caption.source,
+    ]
     if grouped := [name for name in lines if heuristic_named(name).is_grouped]:
         limit = f"a group has up to {MOST_WORDS} words"
         notes.insert(1, f"For {' and '.join(grouped)}, k is an upper limit: {limit}.")
@@ -127,12 +130,12 @@ def _add_legend(axes: Axes, baselines: dict[str, Line2D], lines: dict[str, Line2
             text.set_fontweight("bold")
 
 
-def _explain_bars(counts: pd.DataFrame, books: int, points: pd.DataFrame) -> str:
+def explain_bars(counts: pd.DataFrame, books: int, has_bars: bool) -> str:
     own = counts[counts["mode"] != PAPERS_BASELINE_CELL.mode]
     sizes = {"book": books, "fold": own["fold"].nunique(), "run": own["run"].nunique()}
     size = ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sizes.items())
-    if points["reach"].isna().all():
-        return f"{size}." if points.empty else f"{size}: too few books for intervals."
+    if not has_bars:
+        return f"{size}: too few books for intervals." if own["k"].any() else f"{size}."
     return (
         f"{size}. Bars: 95% interval of the gain over the dotted line, paired over books,\n"
         "with no allowance for multiple comparisons: one bar alone gives no verdict."

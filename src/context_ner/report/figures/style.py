@@ -36,6 +36,7 @@ LOOKS = {
 LINE_STYLES = {"baseline": ":", "local": (0, (4, 1.8)), "global": "-", "guided": "-.", "own": "-."}
 MUTED = "#595959"
 PAPERS_BASELINE: dict[str, Any] = {"color": "#9A9A9A", "linestyle": "-", "linewidth": 1.4}
+POOLING: dict[str, Any] = {"color": "#222222", "linewidth": 1.4, "marker": "o", "markersize": 4}
 SIZE_INCHES = (6.3, 3.6)  # the text width of an ACL page
 FONT_SIZE = 9.6
 SMALLER_TEXT = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize")

@@ -1,0 +1,35 @@
+"""Counts wrong mentions by where they stand in the model's input."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from context_ner.corpus.documents import Document
+from context_ner.corpus.tags import find_entities
+from context_ner.prediction.tagger import Prediction, Tagger
+
+BAND = 64  # wordpieces
+GROUP = ["k", "document", "position"]
+WRONG = ["wrong_alone", "wrong", "wrong_target_first"]
+
+
+def count_by_position(
+    tagger: Tagger,
+    documents: Mapping[str, Document],
+    plain: Sequence[Prediction],
+    target_first: Sequence[Prediction],
+) -> pd.DataFrame:
+    """The gold mentions in each band of the usual input, and how many each layout gets wrong."""
+    alone = {(p.document, p.sentence): p for p in plain if not p.k}
+    rows = []
+    for usual, moved in zip(plain, target_first, strict=True):
+        gold = find_entities(documents[usual.document].sentences[usual.sentence].tags)
+        if gold and usual.k:
+            positions = tagger.positions((usual.document, usual.sentence, usual.context))
+            layouts = alone[usual.document, usual.sentence], usual, moved
+            for entity in gold:
+                wrong = (entity not in find_entities(layout.tags) for layout in layouts)
+                band = positions[entity.start] // BAND * BAND
+                rows.append((usual.k, usual.document, band, 1, *map(int, wrong)))
+    table = pd.DataFrame(rows, columns=[*GROUP, "mentions", *WRONG])
+    return table.groupby(GROUP, as_index=False).sum()

@@ -1,0 +1,71 @@
+"""F1 against the reach of context, and errors against a mention's position in the input."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.evaluation.positions import BAND, WRONG
+from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.curves import explain_bars
+from context_ner.report.figures.style import POOLING, add_titles, line_of, new_figure
+from context_ner.report.kinds_of_context import reaches, ways_to_give_context, without_context
+from context_ner.study.config import BASELINE
+
+SPREAD = 0.07  # between the bars at one reach
+LEAST_MENTIONS = 20  # in a band that is drawn
+
+
+def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
+    bootstrap, figure = Bootstrap(counts), new_figure(caption)
+    limits = reaches(bootstrap.cells)
+    modes = [*limits, "plain"]
+    axes, alone = figure.subplots(), without_context(bootstrap.cells)
+    baseline = bootstrap.score(alone)
+    axes.axhline(baseline[0], label="no context", **line_of(BASELINE))
+    ways, has_bars = ways_to_give_context(bootstrap.cells), False
+    for place, (name, cell) in enumerate(ways.items()):
+        gains = [
+            bootstrap.interval(bootstrap.score(cell._replace(mode=m)) - baseline) for m in modes
+        ]
+        at = np.arange(len(modes)) + SPREAD * (place - (len(ways) - 1) / 2)
+        look = line_of(cell.heuristic) if cell.k else POOLING
+        if has_bars := all(gain.rules_anything_out for gain in gains):
+            low, high = (baseline[0] + np.array([(gain.low, gain.high) for gain in gains])).T
+            axes.vlines(at, low, high, color=look["color"], alpha=0.45, linewidth=0.8)
+        axes.plot(at, [baseline[0] + gain.effect for gain in gains], label=name, **look)
+    axes.set_xticks(range(len(modes)), [*(f"{words:,}" for words in limits.values()), "no limit"])
+    axes.set(xlabel="Reach of retrieval and pooling, in words", ylabel="F1 (%)")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
+    notes = explain_bars(counts, bootstrap.books, has_bars), caption.source
+    add_titles(figure, caption, "F1 by how far context may reach", *notes)
+    return figure
+
+
+def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
+    figure, names = new_figure(caption), positions["heuristic"].unique()
+    panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
+    for axes, name in zip(panels, names, strict=True):
+        sums = positions[positions["heuristic"] == name].groupby("position")[["mentions", *WRONG]]
+        bands = sums.sum().query(f"mentions >= {LEAST_MENTIONS}")
+        looks = {
+            "no context": {**line_of(BASELINE), "marker": "."},
+            "context in its place": line_of(name),
+            "context after the sentence": {**POOLING, "marker": "x"},
+        }
+        for column, (label, look) in zip(WRONG, looks.items(), strict=True):
+            wrong = 100 * bands[column] / bands["mentions"]
+            axes.plot(bands.index + BAND / 2, wrong, label=label, **look)
+        edges = range(0, max(bands.index, default=0) + BAND + 1, BAND)
+        axes.set(title=name, xlabel="Position in the usual input, in wordpieces", xticks=edges)
+        axes.legend(handlelength=3)
+    panels[0].set(ylabel="Gold mentions tagged wrongly (%)", ylim=(0, None))
+    note = (
+        "The three lines score the same mentions, at every k and in every run. "
+        f"Bands with fewer than {LEAST_MENTIONS} are left out."
+    )
+    add_titles(figure, caption, "Errors by a mention's position", note, caption.source)
+    return figure
+
+
+CONTROL_FIGURES = {"figure_reach": draw_reach, "figure_positions": draw_positions}

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.corpus.documents import DOCUMENTS
+from context_ner.evaluation.positions import count_by_position
+from context_ner.files.tables import write_table
+from context_ner.prediction.tagger import PREDICTIONS
+from context_ner.runner.job import run_job
+from context_ner.study.grid import Evaluation
+
+
+def main(
+    encoder: Path,
+    documents: Path,
+    plain: list[Path],
+    target_first: list[Path],
+    evaluations: list[Evaluation],
+    ks: dict[str, list[int]],
+    positions: Path,
+) -> None:
+    from context_ner.model.encoder import Encoder
+    from context_ner.model.inference import tagger_for
+
+    books = {book.name: book for book in DOCUMENTS.read(documents)}
+    tagger, tables = tagger_for(Encoder(encoder, ["O"]), list(books.values())), []
+    for e, usual, moved in zip(evaluations, plain, target_first, strict=True):
+        table = count_by_position(tagger, books, PREDICTIONS.read(usual), PREDICTIONS.read(moved))
+        table = table[table["k"].isin(ks[e.heuristic])]
+        labelled = table.assign(heuristic=e.heuristic, fold=e.fold, run=e.run)
+        tables.append(labelled[["heuristic", "fold", "run", *table.columns]])
+    write_table(positions, pd.concat(tables))
+
+
+if __name__ == "__main__":
+    run_job(main)
