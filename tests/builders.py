@@ -98,6 +98,7 @@ def sure_of(tags, **where):
 def tagged_book(marked, title="story"):
     """From a text with its names in braces: {Orla} for a person, {Vell|LOC} for another type."""
     from context_ner.tagging import Mention, TaggedBook
+    from context_ner.tagging.aliases import Aliases
     from context_ner.tagging.book import with_characters
     from context_ner.tagging.reading.books import read_prose
 
@@ -112,4 +113,12 @@ def tagged_book(marked, title="story"):
         place = start, start + len(name), sentence
         mentions.append(Mention(name, match[2] or "PER", *place, 0.5, None, chapter, name))
     characters = {mention.name: mention.name for mention in mentions if mention.type == "PER"}
-    return TaggedBook(title, "<i>", with_characters(mentions, characters), source, characters)
+    return TaggedBook(
+        title, "<i>", with_characters(mentions, Aliases(characters), source), source, characters
+    )
+
+
+def set_width(browser, width):
+    """A window cannot be as narrow as a phone."""
+    size = {"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)

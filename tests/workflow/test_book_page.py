@@ -1,9 +1,12 @@
 """Each control of a tagged book's page, in a real browser."""
 
+from dataclasses import replace
+
 import pytest
-from builders import tagged_book
+from builders import set_width, tagged_book
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 
 from context_ner.tagging import write_outputs
 
@@ -33,6 +36,21 @@ class Page:
     def press(self, *keys):
         ActionChains(self.browser).send_keys(*keys).perform()
 
+    def run(self, script, *arguments):
+        """Once scrolling has settled."""
+        self.browser.execute_async_script("setTimeout(arguments[0], 250)")
+        return self.browser.execute_script(script, *arguments)
+
+    def at_top(self):
+        """The text that stands under the header."""
+        script = """const y = document.querySelector("header").offsetHeight + 12;
+            const shown = (each) => each.checkVisibility() && each.getBoundingClientRect().bottom > y;
+            return [...document.querySelectorAll(".view :is(p, h2, li)")].find(shown).textContent"""
+        return self.run(script)
+
+    def focused(self):
+        return self.browser.switch_to.active_element
+
     def is_in_view(self, selector):
         script = """const [selector, done] = arguments;
             setTimeout(() => {
@@ -52,11 +70,11 @@ def test_from_the_cast_to_a_characters_mentions_and_through_the_text(page):
     assert page.shown(".view h2") == ["Cast", "Who appears with whom"]
     assert len(page.shown("#row0 rect")) == 2
     page.find("#row0 a").click()
-    assert page.shown("#mentions :is(h2, h3, li)") == [
+    assert page.shown("#mentions h2, #listed :is(h3, li)") == [
         *("Orla", "Chapter 1", "Orla met Tam in Vell.", "Then Orla left."),
         *("Chapter 2", "At last Orla slept."),
     ]
-    page.find("#mentions li a").click()
+    page.find("#listed li a").click()
     assert page.shown("output") == ["1 of 3"]
     for button, place in ("#previous", "3 of 3"), ("#previous", "2 of 3"), ("#next", "3 of 3"):
         page.find(button).click()
@@ -97,6 +115,7 @@ def test_finding_showing_all_the_network_and_hiding_a_type(page):
     page.find("input[value=LOC]").click()
     assert "Vell" not in page.shown("#names a")
     page.find("#names a").click()
+    page.find("#listed a").click()
     assert page.shown("fieldset") == []
     place, person = (page.find(f"mark[data-type={kind}]") for kind in ("LOC", "PER"))
     clear = "rgba(0, 0, 0, 0)"
@@ -105,8 +124,8 @@ def test_finding_showing_all_the_network_and_hiding_a_type(page):
 
 
 def test_by_keyboard_and_in_dark_mode(page):
-    page.press(Keys.TAB * 7, Keys.ENTER)  # past the views, the types and the search box
-    page.press(Keys.TAB, Keys.ENTER, "n", "n", "p")
+    page.press(Keys.TAB * 8, Keys.ENTER)  # past the header and the search box
+    page.press(Keys.TAB, Keys.ENTER, Keys.TAB, Keys.ENTER, "n", "n", "p")
     assert (page.shown("#followed, output"), page.is_in_view(".current")) == (
         ["Orla", "2 of 3"],
         True,
@@ -126,10 +145,146 @@ def test_users_text_stays_text(browser, tmp_path):
     assert page.shown("h1, #cast td a") == ["<i>", *names]
     assert sorted(page.shown("#network text")) == sorted(names)
     page.find("#row0 a").click()
-    assert page.shown("#mentions :is(h3, li)") == [
+    assert page.shown("#listed :is(h3, li)") == [
         "Chapter 1: <i>Rain",
         " &amp; ".join(names) + " in Vell",
     ]
-    page.find("#mentions li a").click()
+    page.find("#listed li a").click()
     assert page.shown("#followed") == names[:1]
     assert len(browser.find_elements(By.CSS_SELECTOR, "i, img, script")) == 1
+
+
+CROWD = " and ".join(f"{{Guest{number}}}" for number in range(9))
+NOVEL = "".join(
+    f"Chapter {n}\n\n{CROWD} met {{Mr. Zoé Featherstonehaugh}} in {{Vell|LOC}}.\n\n"
+    + "".join(
+        f"{{Orla}} woke on day {day} of month {n}. {'It _rained hard_. ' * (day % 30)}\n\n"
+        for day in range(45)
+    )
+    for n in range(1, 13)
+)
+
+
+@pytest.fixture(scope="module")
+def novel():
+    book = tagged_book(NOVEL)
+    return replace(book, _source=replace(book._source, title="The Salt Road"))
+
+
+@pytest.fixture
+def long_page(browser, novel, tmp_path):
+    yield Page(browser, novel, tmp_path)
+    assert browser.get_log("browser") == []
+
+
+@pytest.mark.parametrize("view", ["text", "mentions"])
+def test_back_and_reloading_return_to_the_paragraph_that_was_left(long_page, view):
+    page = long_page
+    if view == "text":
+        Select(page.find("#jump")).select_by_visible_text("Chapter 9")
+    else:
+        page.find("#row0 a").click()
+    start = page.at_top()
+    page.run("scrollBy(0, 7000)")
+    left = page.at_top()
+    assert left != start
+    page.find("nav a[href='#cast']").click()
+    page.find("#row1 a").click()
+    page.browser.back()
+    page.browser.back()
+    assert page.at_top() == left
+    page.browser.refresh()
+    assert page.at_top() == left
+
+
+def test_the_keyboard_keeps_the_place_and_the_focus_and_soon_reaches_a_chapter(long_page):
+    page = long_page
+    page.find("nav a[href='#chapters']").click()
+    page.press(Keys.TAB * 17, Keys.ENTER)  # two for each chapter
+    assert page.at_top() == "Chapter 9"
+    for _ in range(4):
+        ActionChains(page.browser).key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(
+            Keys.SHIFT
+        ).perform()
+    assert (page.focused().text, page.at_top()) == ("Names", "Chapter 9")
+    page.press(Keys.TAB * 2, Keys.DOWN, Keys.DOWN)
+    assert (page.focused().get_attribute("id"), page.at_top()) == ("jump", "Chapter 2")
+    page.find("#text mark[data-chapter='2']").click()
+    page.find("#stop").send_keys(Keys.ENTER)
+    assert page.focused().get_attribute("id") == "text"
+
+
+def test_a_chapter_says_how_many_more_characters_it_has(long_page):
+    long_page.find("nav a[href='#chapters']").click()
+    assert len(long_page.shown("#chapters li:first-child div a")) == 8
+    assert (more := long_page.find("#chapters summary")).text == "And 3 more"
+    more.click()
+    assert "Mr. Zoé Featherstonehaugh" in long_page.shown("#chapters li:first-child div a")
+
+
+def test_a_character_opens_with_chapters_and_companions_and_the_note_on_correcting(long_page):
+    assert "character column in story.aliases.csv" in long_page.find("#cast .correcting").text
+    long_page.find("#row0 a").click()
+    chapters, companions = (long_page.shown(f"#overview ul:nth-of-type({n}) li") for n in (1, 2))
+    assert chapters == [f"Chapter {n}\xa0(45)" for n in range(1, 13)]
+    counts = [int(each.split()[-1].strip("()")) for each in companions]
+    assert (len(counts), counts) == (10, sorted(counts, reverse=True))
+    assert long_page.is_in_view("#overview")
+    assert long_page.is_in_view("#mentions .correcting")
+    long_page.find("#overview li:nth-child(7) a").click()
+    assert long_page.is_in_view("#character0-in7")
+
+
+def test_after_a_jump_the_stepper_goes_on_from_there(long_page):
+    long_page.find("#row1 a").click()
+    long_page.find("#listed a").click()
+    for button, place in ("#next", "9 of 12"), ("#previous", "3 of 12"):
+        Select(long_page.find("#jump")).select_by_index(9 if button == "#next" else 4)
+        long_page.at_top()
+        long_page.find(button).click()
+        assert (long_page.shown("output"), long_page.is_in_view(".current")) == ([place], True)
+
+
+def test_finding_ignores_full_stops_and_accents_and_says_if_nobody_matches(long_page):
+    long_page.find("#find").send_keys("Mr zoe")
+    assert long_page.shown("#cast td a, #nobody") == ["Mr. Zoé Featherstonehaugh", ""]
+    long_page.find("#find").send_keys("x")
+    assert long_page.shown("#cast td a, #nobody") == ["No character matches."]
+
+
+def test_a_place_has_all_its_mentions(long_page):
+    long_page.find("nav a[href='#names']").click()
+    long_page.find("#names tr[data-type=LOC] a").click()
+    assert len(long_page.browser.find_elements(By.CSS_SELECTOR, "#listed li")) == 12
+    long_page.find("#listed a").click()
+    long_page.find("#next").click()
+    assert long_page.shown("#followed, output") == ["Vell", "2 of 12"]
+
+
+@pytest.mark.parametrize("width", [390, 320])
+def test_on_a_phone_nothing_is_cut_off_broken_or_moved(long_page, width):
+    page = long_page
+    set_width(page.browser, width)
+    outside = """return [...document.querySelectorAll(".network text, td, header > *")]
+        .filter((each) => each.checkVisibility()).map((each) => each.getBoundingClientRect())
+        .filter((box) => box.left < 0 || box.right > document.documentElement.clientWidth).length"""
+    assert page.run(outside) == 0
+    assert page.find("#arcs text").rect["height"] >= 13
+    lines_of_a_word = """const range = new Range(), name = arguments[0].firstChild;
+        range.setStart(name, 8); range.setEnd(name, name.length);
+        return range.getClientRects().length"""
+    assert page.run(lines_of_a_word, page.find("#row10 a")) == 1
+    page.find("#row0 a").click()
+    page.find("#listed a").click()
+    places = set()
+    for button in ("#previous", "#next", "#next"):
+        page.find(button).click()
+        places.add(page.run("return JSON.stringify(next.getBoundingClientRect())"))
+    assert len(places) == 1
+
+
+def test_it_has_the_books_title_italics_and_one_number_for_a_chapter(long_page):
+    assert long_page.shown("h1") == [long_page.browser.title] == ["The Salt Road"]
+    assert long_page.find("#text i").get_attribute("textContent") == "rained hard"
+    assert "_" not in long_page.find("#text").get_attribute("textContent")
+    assert long_page.find("#chapters li").value_of_css_property("list-style-type") == "none"

@@ -15,7 +15,9 @@ MOST_CORES = 8  # for one book: each holds a batch in memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="plain text, EPUB, HTML or CoNLL")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="plain text, EPUB, HTML, TEI or CoNLL"
+    )
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write into")
     parser.add_argument(
         "--model",
@@ -34,6 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="STUDY[,METHOD]",
         help="in place of those two: the model of a study, with the method that it recommends or "
         "with another of its own, as in mine,bm25,k=2,pooled",
+    )
+    parser.add_argument(
+        "--headings",
+        metavar="FILE",
+        help="the headings that open chapters, one a line, where * stands for any text",
     )
     parser.add_argument(
         "--read-all",
@@ -65,4 +72,5 @@ def execute(arguments: argparse.Namespace) -> None:
         model_spans=arguments.model_spans,
         overwrite=arguments.overwrite,
         method=arguments.method,
+        headings=arguments.headings,
     )

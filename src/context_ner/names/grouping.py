@@ -4,6 +4,7 @@ Names are placed from the fullest to the barest. Each joins the character that f
 starts a new one, so one wrong name can never join two characters to each other.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ MALE_SHARE = 0.35  # of the pronouns after a name. Even after a man's name, many
 BESIDE_SHARE = 0.1  # two names that meet in one sentence more often are two people
 BESIDE_SHARE_IF_DOUBTFUL = 0.04
 NEARBY_SHARE = 0.25  # a nickname has its full name nearby at least this often
+WELL_KNOWN = 10  # mentions
 MOST_NAMESAKES = 50  # that a name is compared with, so that a long list takes no long time
 
 NEVER_TOGETHER = [{"married", "unmarried"}, {"married", "noble"}, {"mister", "noble"}]
@@ -60,9 +62,7 @@ class _Grouping:
             character = max(scores, key=scores.__getitem__, default=None)
             if not character or scores[character] <= 0:
                 self.characters.append(character := _Character())
-            # A rare `Sir Henry` may be a joke, or someone else.
-            is_rare = 10 * self.usage[name.spelling].mentions < self._mentions(character)
-            character.kinds |= name.kinds - ({"noble"} if is_rare else set())
+            character.kinds |= name.kinds
             character.names.append(name)
             character.sex = character.sex or self._sex(name)
             for word in name.words:
@@ -127,6 +127,9 @@ class _Grouping:
             given |= {other.words[0] for other in character.names}
             given -= {full.words[-1] for full in character.full_names}
         nearby, _ = self._meetings(name, character)
+        is_far = 2 * nearby < self.usage[name.spelling].mentions
+        if is_far and "noble" in character.names[0].kinds and not name.has_title:
+            return 0  # Kitty is not Lady Catherine, though Harry is the Lord Henry who is near him
         if word in given:
             if name.sex * character.sex < 0 or self._are_two(name, character):
                 return 0
@@ -138,11 +141,7 @@ class _Grouping:
         rarer = min(self.usage[name.spelling].mentions, self._mentions(character))
         usual = self._commonest(character).words[0]
         is_a_nickname = any(is_short_for(word, full) for full in given) or is_short_for(usual, word)
-        if (
-            not is_a_nickname
-            or nearby < NEARBY_SHARE * rarer
-            or self._sex(name) * character.sex < 0
-        ):
+        if not is_a_nickname or nearby < NEARBY_SHARE * rarer or name.sex * character.sex < 0:
             return 0
         is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL)
         is_a_surname = not character.full_names and character.names[0].words in self.formal
@@ -192,15 +191,21 @@ class _Grouping:
                 )
             return is_doubtful or character.sex != FEMALE
         if "mister" in name.kinds:
-            # Of several men, the head of the family is Mr. Hale, and a younger one Mr. John Hale.
-            titled = (n for n in character.full_names if "mister" in n.kinds)
-            is_younger = sum(self.usage[n.spelling].mentions for n in titled) > 2
-            there_are_two = (
-                f"{name.spelling}s" in self.usage or self.usage[name.spelling].with_an_age > 1
-            )
             is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL)
-            return is_doubtful or (is_younger and there_are_two) or self._is_a_son(name, character)
+            return (
+                is_doubtful or self._is_younger(name, character) or self._is_a_son(name, character)
+            )
         return bool(name.kinds & {"rank", "doctor"} and character.kinds - name.kinds)
+
+    def _is_younger(self, name: Parts, character: _Character) -> bool:
+        """A man's full name comes first. Once Mr. Hale is well known, Mr. John Hale is another."""
+        full = [(other, self.usage[other.spelling]) for other in character.full_names]
+        titled = sum(used.mentions for other, used in full if "mister" in other.kinds)
+        introduced = min((used.sentences[0] for _, used in full), default=0)
+        return (
+            titled > 1
+            and bisect_left(self.usage[name.spelling].sentences, introduced) >= WELL_KNOWN
+        )
 
     def _is_a_son(self, name: Parts, character: _Character) -> bool:
         """Beside a Mr. and a Mrs. Hale, a Hale who nearly always goes by his given name."""

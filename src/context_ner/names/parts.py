@@ -1,5 +1,6 @@
 """A person's name, taken apart into its titles and its other words."""
 
+import re
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -16,8 +17,8 @@ KINDS_OF_TITLE = {
     "doctor": frozenset({"doctor", "dr"}),
 }
 LINKS = {*titles.PARTICLES, "of", "the", "st", "saint"}
-JUNIOR = {"Jr", "Junior", "Jun"}
-ENDEARMENTS = {"Poor", "Dear", "Dearest"}  # a model may take one for a given name
+HONORIFIC = re.compile(rf"-({'|'.join(sorted(titles.HONORIFICS))})\b")
+ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}  # a model may take one for a given name
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Parts:
 
 
 def take_apart(spelling: str) -> Parts:
-    tokens = spelling.replace(".", " ").split()
+    tokens = HONORIFIC.sub("", spelling).replace(".", " ").replace(",", " ").split()
     if len(tokens) > 1 and tokens[0] in ENDEARMENTS:
         del tokens[0]
     own = [token.lower() for token in takewhile(titles.is_title, tokens)]
@@ -43,11 +44,11 @@ def take_apart(spelling: str) -> Parts:
     is_male = bool(telling & (titles.MALE_TITLES | titles.RANKS))
     return Parts(
         spelling,
-        tuple(word for word in rest if word not in JUNIOR),
+        tuple(word for word in rest if word not in titles.JUNIOR | titles.SENIOR),
         bool(own),
         frozenset(kind for kind, words in KINDS_OF_TITLE.items() if telling & words),
         FEMALE if telling & titles.FEMALE_TITLES else MALE * is_male,
-        not JUNIOR.isdisjoint(rest),
+        not titles.JUNIOR.isdisjoint(rest),
     )
 
 

@@ -1,24 +1,33 @@
 """Widens a model's persons to their whole names, with titles, as the paper's corpus has them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from context_ner.corpus.english import ABBREVIATED_TITLES
 from context_ner.corpus.tags import Entity
 from context_ner.names.titles import (
+    JUNIOR,
+    MARRIED,
+    MISTER,
     NOBLEMEN,
     NOBLEWOMEN,
     PARTICLES,
     PERSONAL_TITLES,
+    RANKS,
+    SENIOR,
     is_title,
 )
 
 PERSON_TYPES = {"PER", "PERS", "PERSON", "CHR", "CHAR", "CHARACTER"}
+OF_A_COUPLE = MISTER | MARRIED | RANKS | {"dr", "lord", "prof", "professor", "rev"}
 
 
 class WholeName(NamedTuple):
     span: Entity
     found: Entity  # the model's own span within it, without titles
+    shared: range = range(
+        0
+    )  # further words of the name: the surname of `Mr.` in `Mr. and Mrs. Hale`
 
 
 def is_person(kind: str) -> bool:
@@ -43,7 +52,34 @@ def whole_names(words: Sequence[str], entities: Sequence[Entity], person: str) -
         while names and names[-1].span.end > start:
             start = min(start, names.pop().span.start)
         names.append(WholeName(Entity(start, _end_of_name(words, entity.end), person), found))
-    return names
+    return list(_with_couples(words, names, person))
+
+
+def _with_couples(words: Sequence[str], names: list[WholeName], person: str) -> Iterator[WholeName]:
+    taken = {n for name in names if len(name.span.indices) > 1 for n in name.span.indices}
+    for name in names:
+        start, end = name.span.start, name.span.end
+        if _opens_a_couple(words, start) and end == start + 1:
+            continue  # it comes with the second of the two
+        if _opens_a_couple(words, start) and start + 3 < end:
+            taken.remove(start)
+            start += 2
+        surname = _without_titles(words, Entity(start, end, person))
+        if (
+            start > 1
+            and start - 2 not in taken
+            and _opens_a_couple(words, start - 2)
+            and surname.start > start
+        ):
+            yield WholeName(Entity(start - 2, start - 1, person), name.found, surname.indices)
+        yield name._replace(span=Entity(start, end, name.span.type))
+
+
+def _opens_a_couple(words: Sequence[str], index: int) -> bool:
+    first, link, second = [*words[index : index + 3], "-", "-"][:3]
+    needs_a_name = is_title(first) and first.lower().removesuffix(".") in OF_A_COUPLE
+    stands_alone = index > 0 and words[index - 1].lower() == "the"
+    return needs_a_name and not stands_alone and link in ("and", "&") and is_title(second)
 
 
 def _without_titles(words: Sequence[str], entity: Entity) -> Entity:
@@ -71,8 +107,11 @@ def _is_of_a_peerage(words: Sequence[str], start: int) -> bool:
 
 
 def _end_of_name(words: Sequence[str], end: int) -> int:
-    """Takes in the rest of `Henry VIII` and `Orla the Bold`."""
+    """Takes in the rest of `Henry VIII`, `Orla the Bold` and `Tam Reed, Sr.`."""
     first, second, third = [*words[end : end + 3], "", "", ""][:3]
+    for count, last, after in ((1, first, second), (2, second * (first == ","), third)):
+        if last.removesuffix(".") in JUNIOR | SENIOR and not after.istitle():
+            return end + count
     if len(first) > 1 and set(first) <= set("IVX"):
         return end + 1
     return end + 2 if first == "the" and second.istitle() and not third.istitle() else end

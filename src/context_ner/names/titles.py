@@ -46,6 +46,8 @@ ABBREVIATED_GIVEN_NAMES = {
     "Thos": "Thomas",
     "Wm": "William",
 }
+JUNIOR, SENIOR = _words("Jr Jun Junior"), _words("Sr Senior")
+HONORIFICS = _words("chan ji kun sama san senpai sensei")  # after a hyphen
 PARTICLES = _words("da de del der di du van von")
 
 

@@ -15,7 +15,6 @@ PRONOUN_REACH = 12  # words
 PRONOUNS = dict.fromkeys(["he", "his", "himself"], 1) | dict.fromkeys(["she", "her", "herself"], -1)
 SPEECH = {"said", "says", "cried", "asked", "replied", "answered", "exclaimed", "whispered"}
 BEFORE_A_PLACE = {"at", "in", "into", "near"}
-AGES = {"old", "elder", "young", "younger"}
 BEFORE_A_THING = {"the", "a", "an"}
 
 
@@ -34,7 +33,7 @@ class Usage:
     speaking: int = 0
     as_place: int = 0  # after `at` or `in`
     as_thing: int = 0  # after an article
-    with_an_age: int = 0  # after `old` or `young`
+    sentences: list[int] = field(default_factory=list)
     pronouns: Counter[int] = field(default_factory=Counter)  # that follow: 1 for he, -1 for she
     nearby: Counter[str] = field(default_factory=Counter)  # with each other name close by
     beside: Counter[str] = field(default_factory=Counter)  # with it in one sentence and voice
@@ -50,6 +49,7 @@ def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict
         for naming, following in pairwise([*group, None]):
             assert naming
             _count(usage[naming.name], words, naming.span, following)
+            usage[naming.name].sentences.append(sentence)
             voice += words[position : naming.span.start].count('"')
             position = naming.span.start
             met: set[str] = set()
@@ -76,7 +76,6 @@ def _count(usage: Usage, words: Sequence[str], span: Entity, following: Naming |
     usage.speaking += is_in_a_play or before[-2 if before[-1] == "the" else -1] in SPEECH
     usage.as_place += before[-1] in BEFORE_A_PLACE and after[:1] != ["'s"]
     usage.as_thing += before[-1] in BEFORE_A_THING
-    usage.with_an_age += before[-1] in AGES
     is_addressed = before[-1] in (",", '"', "dear") and after[:1] in ([","], ["!"], ["?"])
     for word in () if is_addressed else after:
         if word in PRONOUNS or word == '"':

@@ -5,7 +5,7 @@ from context_ner.tagging.book import Character, TaggedBook
 from context_ner.tagging.command import apply_aliases, tag
 from context_ner.tagging.mentions import Mention
 from context_ner.tagging.outputs import write_outputs
-from context_ner.tagging.reading.headings import Chapter
+from context_ner.tagging.reading.chapters import Chapter
 from context_ner.tagging.tagger import BookTagger
 
 __all__ = [

@@ -2,20 +2,40 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 
-from context_ner.corpus.sentences import normalise_typography
 from context_ner.errors import UserError
-from context_ner.files.spreadsheets import read_spreadsheet, unguard, write_spreadsheet
+from context_ner.files.spreadsheets import Row, read_spreadsheet, unguard, write_spreadsheet
 from context_ner.names.spans import is_person
 from context_ner.tagging.mentions import Mention
+from context_ner.tagging.reading.spelling import plain_characters
 
 log = logging.getLogger(__name__)
 
 NOT_IN_XML = regex.compile(r"[\p{Cc}\ufffe\uffff]")
+LIMITS = ("first_chapter", "last_chapter")
+
+
+class AliasRow(NamedTuple):
+    where: str
+    alias: str
+    character: str
+    chapters: range | None  # None stands for all that no other row of the alias has
+
+
+@dataclass(frozen=True)
+class Aliases:
+    characters: Mapping[str, str]
+    in_chapter: Mapping[tuple[str, int], str] = field(default_factory=dict)
+
+    def character_of(self, mention: Mention) -> str | None:
+        usual = self.characters.get(mention.name)
+        return self.in_chapter.get((mention.name, mention.chapter), usual) or None
 
 
 def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
@@ -24,36 +44,62 @@ def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
     counts = Counter(mention.name for mention in listed)
     character_of = {mention.name: mention.character for mention in listed if mention.character}
     sizes = Counter(mention.character for mention in listed if mention.character)
-    rows = [(alias, character_of.get(alias, ""), count) for alias, count in counts.most_common()]
+    rows = [(name, character_of.get(name, ""), n, "", "") for name, n in counts.most_common()]
     rows.sort(key=lambda row: (-sizes[row[1]], row[1]))
-    write_spreadsheet(path, "alias,character,mentions", rows)
+    write_spreadsheet(path, ",".join(["alias,character,mentions", *LIMITS]), rows)
 
 
-def read_aliases(path: Path, names: Container[str], drafted: Mapping[str, str]) -> dict[str, str]:
-    """The character of each name. A name that the file does not list keeps its drafted one."""
+def read_rows(path: Path, names: Collection[str], text: str, chapters: int) -> Iterator[AliasRow]:
+    """Spellings that differ only in how an accent or an apostrophe is written are one."""
 
     def is_a_row(cells: Collection[str]) -> bool:
-        return (
-            any(normalise_typography(unguard(cell)) in names for cell in cells)
-            and len(list(filter(None, cells))) > 1
-        )
+        filled = [unguard(cell) for cell in cells if cell]
+        return len(filled) > 1 and any(plain_characters(c) in names or c in text for c in filled)
 
-    chosen: dict[str, tuple[str, str]] = {}
+    spellings: dict[str, str] = {}
     for where, row in read_spreadsheet(path, ("alias", "character"), is_a_row):
         alias, character = (unguard(row.get(column, "")) for column in ("alias", "character"))
-        alias = normalise_typography(alias)
         if NOT_IN_XML.search(character):
             raise UserError(f"{where}: the character's name holds a control character.")
-        if alias in names:
-            first, earlier = chosen.setdefault(alias, (where, character))
-            if earlier != character:
-                raise UserError(f"{first} and {where} give {alias!r} two characters. Keep one.")
-        elif alias or character:
-            log.warning(f"Warning: {where}: no name {alias!r} was found in the book.")
-    if unlisted := [name for name in drafted if name not in chosen]:
+        character = spellings.setdefault(plain_characters(character), character)
+        if alias or character:
+            yield AliasRow(where, plain_characters(alias), character, _limits(where, row, chapters))
+
+
+def _limits(where: str, row: Row, chapters: int) -> range | None:
+    first, last = (row.get(column, "") for column in LIMITS)
+    for column, value in zip(LIMITS, (first, last), strict=True):
+        if value and not (value.isdecimal() and len(value) < 9 and int(value) <= chapters):
+            raise UserError(
+                f"{where}: {column} is {value!r}. Give one number, from 0 to {chapters}."
+            )
+    if not (limits := range(int(first or 0), int(last or chapters) + 1)):
+        raise UserError(f"{where}: first_chapter is after last_chapter.")
+    return limits if first or last else None
+
+
+def apply_rows(
+    path: Path, rows: Sequence[AliasRow], names: Collection[str], drafted: Mapping[str, str]
+) -> Aliases:
+    """A name that the file does not list keeps its drafted character."""
+    chosen: dict[tuple[str, int | None], AliasRow] = {}
+    for row in rows:
+        if row.alias not in names:
+            log.warning(f"Warning: {row.where}: no name {row.alias!r} was found in the book.")
+            continue
+        for chapter in row.chapters or [None]:
+            if (other := chosen.setdefault((row.alias, chapter), row)).character != row.character:
+                place = "" if chapter is None else f" in chapter {chapter}"
+                raise UserError(
+                    f"{other.where} and {row.where} give {row.alias!r} two characters{place}. "
+                    "Keep one, or give each its own first_chapter and last_chapter."
+                )
+    listed = {row.alias for row in rows}
+    if unlisted := [name for name in drafted if name not in listed]:
         log.warning(
             f"Warning: {path} lacks {len(unlisted)} of the names, such as {unlisted[0]!r}. They "
             "keep their drafted characters. To drop a name, empty its `character` cell."
         )
-    characters = {**drafted, **{alias: character for alias, (_, character) in chosen.items()}}
-    return {alias: character for alias, character in characters.items() if character}
+    usual = {alias: row.character for (alias, n), row in chosen.items() if n is None}
+    limited = {(alias, n): row.character for (alias, n), row in chosen.items() if n is not None}
+    return Aliases({**drafted, **usual}, limited)

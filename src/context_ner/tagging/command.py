@@ -8,6 +8,7 @@ from pathlib import Path
 
 from context_ner.errors import UserError, explain
 from context_ner.tagging.book import AnyPath
+from context_ner.tagging.index import write_index
 from context_ner.tagging.method import DEFAULT_CONTEXT, DEFAULT_MODEL
 from context_ner.tagging.outputs import ALIASES, PAGE, RECORD, RECORDS, Outputs, prepare_folder
 from context_ner.tagging.reading.books import read_book
@@ -26,8 +27,9 @@ def tag(
     model_spans: bool = False,
     overwrite: bool = False,
     method: str | None = None,
+    headings: AnyPath | None = None,
 ) -> None:
-    """Tags plain-text, EPUB, HTML or CoNLL files, and writes each one's outputs into `out`.
+    """Tags plain-text, EPUB, HTML, TEI or CoNLL files, and writes each one's outputs into `out`.
 
     If one file fails, the others are still tagged. A UserError then names each failure.
     """
@@ -37,9 +39,9 @@ def tag(
     protected = {path.resolve() for path in paths}
     errors = []
     for number, path in enumerate(paths, start=1):
-        outputs = Outputs(Path(out), path.stem)
         try:
-            text = read_book(path)
+            text = read_book(path, Path(headings) if headings else None)
+            outputs = Outputs(Path(out), path.stem, bool(text.tei))
             _refuse_protected(path, outputs, protected)
             if not overwrite:
                 outputs.refuse_existing(text.text)
@@ -63,6 +65,8 @@ def tag(
             f"{len(book.chapters)} chapters in {time.monotonic() - started:.0f} s: "
             f"{outputs.paths[PAGE]}"
         )
+    if len(errors) < len(paths) and (index := write_index(Path(out))):
+        log.info(f"all the books in {out}: {index}")
     if errors:
         summary = f"{len(errors)} of {len(paths)} files could not be tagged."
         raise UserError("\n".join([summary, *errors] if len(paths) > 1 else errors))
@@ -83,14 +87,15 @@ def apply_aliases(file: AnyPath, *, overwrite: bool = False) -> None:
     if not path.name.endswith(ALIASES) or not path.is_file():
         raise UserError(f"{path}: give the file STEM{ALIASES}, in the folder that `tag` wrote.")
     stem = path.name.removesuffix(ALIASES)
-    outputs = Outputs(path.parent, stem)
-    if not outputs.paths[RECORD].is_file():
-        raise UserError(f"{outputs.paths[RECORD]} is missing. Run `tag` again with --overwrite.")
-    record = RECORDS.read(outputs.paths[RECORD])
+    if not (stored := path.with_name(stem + RECORD)).is_file():
+        raise UserError(f"{stored} is missing. Run `tag` again with --overwrite.")
+    record = RECORDS.read(stored)
+    outputs = Outputs(path.parent, stem, bool(record.book._source.tei))
     edited = [other for other in outputs.edited(record) if other != outputs.paths[ALIASES]]
     if edited and not overwrite:
         raise UserError(
             f"{edited[0]} was changed since it was written. Move it away, or add --overwrite."
         )
     book = outputs.write(record.whole_book())
+    write_index(path.parent)
     log.info(f"{len(book.characters)} characters: {outputs.paths[PAGE]}")

@@ -39,6 +39,7 @@ class Found:
     sentence: int
     span: Entity
     confidence: float
+    name: str
 
 
 def find_entities_in(
@@ -56,31 +57,23 @@ def find_entities_in(
     for number, tags in enumerate(paths):
         entities = find_entities(tags)
         names = [WholeName(entity, entity) for entity in entities]
-        for span, own in (
+        for span, own, shared in (
             whole_names(text[number], entities, person) if titles and person else names
         ):
             of_type = [label[2:] in (span.type, own.type) for label in labels]
             weakest = chances[number][own.start : own.end, of_type].sum(-1).min()
-            yield Found(number, span, round(min(1.0, float(weakest)), 3))
+            name = name_of([text[number][n] for n in (*span.indices, *shared)])
+            yield Found(number, span, round(min(1.0, float(weakest)), 3), name)
 
 
-def to_mentions(book: BookText, text: Sequence[Words], found: Sequence[Found]) -> Iterator[Mention]:
-    sentences = [spans for document in book.documents for spans in document]
-    starts = [chapter.start for chapter in book.chapters]
-    for each in found:
-        spans, words = sentences[each.sentence], text[each.sentence]
-        start, end = spans[each.span.start][0], spans[each.span.end - 1][1]
-        yield Mention(
-            text=book.text[start:end],
-            type=each.span.type,
-            start=start,
-            end=end,
-            sentence=each.sentence,
-            confidence=each.confidence,
-            character=None,
-            chapter=bisect_right(starts, start),
-            name=name_of(words[each.span.start : each.span.end]),
-        )
+def mention_at(
+    book: BookText, start: int, end: int, kind: str, confidence: float, name: str
+) -> Mention:
+    sentence = bisect_right(book.sentences, start, key=lambda spans: spans[0][0]) - 1
+    chapter = bisect_right(book.chapters, start, key=lambda chapter: chapter.start)
+    return Mention(
+        book.text[start:end], kind, start, end, sentence, confidence, None, chapter, name
+    )
 
 
 def name_of(words: Sequence[str]) -> str:

@@ -17,16 +17,18 @@ from context_ner.tagging.aliases import write_aliases
 from context_ner.tagging.book import AnyPath, TaggedBook
 from context_ner.tagging.mentions import tagged_documents
 from context_ner.tagging.page import readable, write_page
+from context_ner.tagging.tei_output import write_tei
 
 log = logging.getLogger(__name__)
 
-ALIASES, PAGE, RECORD = ".aliases.csv", ".html", ".book.json"
+ALIASES, PAGE, RECORD, TEI = ".aliases.csv", ".html", ".book.json", ".tei.xml"
 WRITERS: dict[str, Callable[[Path, TaggedBook], None]] = {
     ".conll": lambda path, book: write_conll(path, *tagged_documents(book._source, book.mentions)),
     ".jsonl": tables.write_mentions,
     ".names.csv": tables.write_names,
     ".characters.csv": tables.write_characters,
     ".chapters.csv": tables.write_chapters,
+    ".ties.csv": tables.write_ties,
     ".gexf": tables.write_network,
     ALIASES: lambda path, book: write_aliases(path, book.mentions),
     PAGE: write_page,
@@ -54,8 +56,9 @@ RECORDS = Format("tagged book", 1, Record)
 class Outputs:
     """The files of one book in one folder."""
 
-    def __init__(self, folder: Path, stem: str) -> None:
-        self.paths = {suffix: folder / f"{stem}{suffix}" for suffix in (RECORD, *WRITERS)}
+    def __init__(self, folder: Path, stem: str, is_tei: bool = False) -> None:
+        self._writers = WRITERS | ({TEI: write_tei} if is_tei else {})
+        self.paths = {suffix: folder / f"{stem}{suffix}" for suffix in (RECORD, *self._writers)}
         self._scratch = folder / f".partial-{stem}"
 
     def record(self) -> Record | None:
@@ -78,14 +81,17 @@ class Outputs:
         """Files that an interrupted run left of this same text are no obstacle."""
         taken = [path for path in self.paths.values() if os.path.lexists(path)]
         record = self.record() if taken else None
-        if record and record.text == text and len(taken) < len(self.paths):
+        written = [
+            path for suffix, path in self.paths.items() if record and suffix in record.checksums
+        ]
+        if record and record.text == text and not all(map(os.path.lexists, written)):
             taken = [path for path in self.edited(record) if path != self.paths[ALIASES]]
         if taken:
             raise UserError(f"{taken[0]} exists already. Choose another --out, or add --overwrite.")
 
     def write(self, book: TaggedBook) -> TaggedBook:
         """An edited aliases file is kept and applied. Returns the book as it was written."""
-        earlier, writers = self.record(), dict(WRITERS)
+        earlier, writers = self.record(), dict(self._writers)
         edited = self.edited(earlier)
         if self.paths[ALIASES] in edited:
             log.info(f"applying {self.paths[ALIASES]}")
@@ -118,7 +124,7 @@ def write_outputs(book: TaggedBook, out: AnyPath, *, overwrite: bool = False) ->
     if Path(book.title).name != book.title:
         raise UserError(f"The title {book.title!r} cannot be the name of a file.")
     prepare_folder(Path(out))
-    outputs = Outputs(Path(out), book.title)
+    outputs = Outputs(Path(out), book.title, bool(book._source.tei))
     if not overwrite:
         outputs.refuse_existing(book.text)
     outputs.write(book)

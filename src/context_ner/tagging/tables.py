@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
 from context_ner.files.spreadsheets import write_spreadsheet
 from context_ner.files.storage import write_text
-from context_ner.tagging.book import TaggedBook
+from context_ner.tagging.book import Character, TaggedBook
 from context_ner.tagging.mentions import Mention
 
 MENTIONS_VERSION = 1
+CHARACTER_COLUMNS = "name,aliases,mentions,first_chapter,last_chapter"
 
 
 class Name(NamedTuple):
@@ -47,20 +48,44 @@ def write_mentions(path: Path, book: TaggedBook) -> None:
 
 
 def write_characters(path: Path, book: TaggedBook) -> None:
-    rows = (
-        (each.name, "; ".join(each.aliases), each.mentions, each.first_chapter, each.last_chapter)
-        for each in book.characters
-    )
-    write_spreadsheet(path, "name,aliases,mentions,first_chapter,last_chapter", rows)
+    write_spreadsheet(path, CHARACTER_COLUMNS, map(character_row, book.characters))
+
+
+def character_row(each: Character) -> tuple[object, ...]:
+    return each.name, "; ".join(each.aliases), each.mentions, each.first_chapter, each.last_chapter
 
 
 def write_chapters(path: Path, book: TaggedBook) -> None:
     titles = {chapter.number: chapter.title for chapter in book.chapters}
-    counts = Counter((m.chapter, m.character) for m in book.mentions if m.character)
-    in_order = sorted(counts.items(), key=lambda item: (item[0][0], -item[1]))
+    in_order = sorted(_by_chapter(book).items(), key=lambda item: (item[0][0], -item[1]))
     rows = ((number, titles.get(number, ""), name, count) for (number, name), count in in_order)
     write_spreadsheet(path, "chapter,title,character,mentions", rows)
 
 
+def write_ties(path: Path, book: TaggedBook) -> None:
+    titles = {chapter.number: chapter.title for chapter in book.chapters}
+    rows = (
+        (t.chapter, titles.get(t.chapter, ""), t.source, t.target, t.weight) for t in book._ties
+    )
+    write_spreadsheet(path, "chapter,title,source,target,weight", rows)
+
+
 def write_network(path: Path, book: TaggedBook) -> None:
-    nx.write_gexf(book.network(), path)
+    """Chapters are its time, so Gephi's timeline follows it through the book."""
+    graph = book.network()
+
+    def add(attributes: dict[str, Any], name: str, count: int, chapter: int) -> None:
+        attributes.setdefault("spells", []).append(time := (float(chapter), float(chapter)))
+        attributes.setdefault(name, []).append((count, *time))
+
+    if book.chapters:
+        graph.graph["mode"] = "dynamic"
+        for (chapter, name), count in _by_chapter(book).items():
+            add(graph.nodes[name], "mentions_in_chapter", count, chapter)
+        for tie in book._ties:
+            add(graph.edges[tie.source, tie.target], "weight_in_chapter", tie.weight, tie.chapter)
+    nx.write_gexf(graph, path)
+
+
+def _by_chapter(book: TaggedBook) -> Counter[tuple[int, str]]:
+    return Counter((m.chapter, m.character) for m in book.mentions if m.character)

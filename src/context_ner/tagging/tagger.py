@@ -12,8 +12,9 @@ from context_ner.corpus.english import is_foreign
 from context_ner.errors import UserError
 from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
+from context_ner.tagging.aliases import Aliases
 from context_ner.tagging.book import AnyPath, TaggedBook, with_characters
-from context_ner.tagging.mentions import Found, find_entities_in, to_mentions
+from context_ner.tagging.mentions import Found, find_entities_in, mention_at
 from context_ner.tagging.method import (
     DEFAULT_CONTEXT,
     DEFAULT_MODEL,
@@ -23,6 +24,7 @@ from context_ner.tagging.method import (
 )
 from context_ner.tagging.page import readable
 from context_ner.tagging.reading.books import BookText, read_book, read_prose
+from context_ner.tagging.reading.short_sentences import in_short_sentences
 from context_ner.tagging.reading.spelling import Words, plain_spelling
 
 log = logging.getLogger(__name__)
@@ -52,9 +54,11 @@ class BookTagger:
         )
         self._model_spans = model_spans
 
-    def tag_file(self, file: AnyPath) -> TaggedBook:
-        """From plain text, EPUB, HTML or CoNLL."""
-        return self._tag(read_book(Path(file)), Path(file).stem)
+    def tag_file(self, file: AnyPath, *, headings: AnyPath | None = None) -> TaggedBook:
+        """From plain text, EPUB, HTML, TEI or CoNLL. `headings` is a file that lists them."""
+        return self._tag(
+            read_book(Path(file), Path(headings) if headings else None), Path(file).stem
+        )
 
     def tag_text(self, text: str, title: str = "book") -> TaggedBook:
         """From plain text. Offsets index `text`."""
@@ -63,11 +67,10 @@ class BookTagger:
     def _tag(self, book: BookText, title: str) -> TaggedBook:
         text: list[Words] = []
         found: list[Found] = []
+        documents = book.documents if self._method.is_a_studys else in_short_sentences(book)
         reader = self._reader
-        _warn_unless_cased_english(
-            [book.tokens(s) for spans in book.documents for s in spans], title
-        )
-        for number, document in enumerate(book.documents, start=1):
+        _warn_unless_cased_english([book.tokens(s) for spans in documents for s in spans], title)
+        for number, document in enumerate(documents, start=1):
             words = plain_spelling(written := list(map(book.tokens, document)))
             read = None
             if self._method.is_a_studys:
@@ -85,16 +88,20 @@ class BookTagger:
             )
             found += [replace(each, sentence=each.sentence + len(text)) for each in entities]
             text += words
-        mentions = list(to_mentions(book, text, found))
-        # In a heading every word has a capital, so its names are often cut wrongly.
+        sentences = [spans for document in documents for spans in document]
         starts, headings = [start for start, _ in book.paragraphs], set(book.headings)
-        namings = (
-            Naming(mention.name, each.sentence, each.span)
-            for mention, each in zip(mentions, found, strict=True)
-            if starts[bisect_right(starts, mention.start) - 1] not in headings
-        )
+        mentions, namings = [], []
+        for each in found:
+            spans = sentences[each.sentence][each.span.start : each.span.end]
+            start, end = spans[0][0], spans[-1][1]
+            mentions.append(
+                mention_at(book, start, end, each.span.type, each.confidence, each.name)
+            )
+            # In a heading every word has a capital, so its names are often cut wrongly.
+            if book.is_story(start) and starts[bisect_right(starts, start) - 1] not in headings:
+                namings.append(Naming(each.name, each.sentence, each.span))
         characters = group_names(find_usage(text, namings))
-        named = with_characters(mentions, characters)
+        named = with_characters(mentions, Aliases(characters), book)
         return TaggedBook(title, self._description, named, book, characters)
 
     @cached_property

@@ -49,6 +49,19 @@ def cast(story):
             "[Tam Reed] / [Mr. Reed] / [Mrs. Reed]" + " / [Tam]" * 4,
             ["Mr. Reed", "Mrs. Reed", "Tam = Tam Reed"],
         ),
+        ("[Mr. Reed] / " * 10 + "[Mr. John Reed] / " * 2, ["Mr. John Reed", "Mr. Reed"]),
+        ("[Mr. John Reed] / " * 2 + "[Mr. Reed] / " * 10, ["Mr. John Reed = Mr. Reed"]),
+        (
+            "[Kitty] / [Catherine]" + " /" * 20 + "[Lady Catherine Vell]",
+            ["Catherine = Kitty", "Lady Catherine Vell"],
+        ),
+        ("[Elizabeth] she / [Lizzy] told him he / " * 2, ["Elizabeth = Lizzy"]),
+        ("[Old Billy] / [Billy]", ["Billy = Old Billy"]),
+        ("[Tanaka-san] / [Tanaka]", ["Tanaka = Tanaka-san"]),
+        (
+            "[Tam Reed, Sr.] / [Tam Reed] / [Tam Reed, Jr.]",
+            ["Tam Reed = Tam Reed, Sr.", "Tam Reed, Jr."],
+        ),
         ("[Tam Reed] / [Tam Reed Jr]", ["Tam Reed", "Tam Reed Jr"]),
         (
             "[Lady Anne de Vell] / [Lady Anne] / [Miss de Vell]",
@@ -111,6 +124,8 @@ def test_any_names_are_grouped_and_a_long_list_takes_no_long_time():
         ("Lady Ann de Vell", [(1, 2, "PER"), (3, 4, "PER")], [("Lady Ann de Vell", "PER", "Vell")]),
         ("the Earl of Vell", [(3, 4, "LOC")], [("Earl of Vell", "PER", "Vell")]),
         ("Orla the Bold", [(0, 1, "PER"), (2, 3, "MISC")], [("Orla the Bold", "PER", "Orla")]),
+        ("Tam Reed , Sr. , came", [(0, 2, "PER")], [("Tam Reed , Sr.", "PER", "Tam Reed")]),
+        ("the Colonel and Mrs. Hale", [(4, 5, "PER")], [("Mrs. Hale", "PER", "Hale")]),
     ],
 )
 def test_a_title_belongs_to_its_name(sentence, entities, expected):
@@ -118,5 +133,13 @@ def test_a_title_belongs_to_its_name(sentence, entities, expected):
     names = whole_names(words, [Entity(*entity) for entity in entities], "PER")
     assert [
         (" ".join(words[s.start : s.end]), s.type, " ".join(words[own.start : own.end]))
-        for s, own in names
+        for s, own, _ in names
     ] == expected
+
+
+@pytest.mark.parametrize("spans", [[(3, 4)], [(0, 4)], [(0, 1), (2, 4)]])
+def test_a_couple_is_two_names(spans):
+    words = ["Mr.", "and", "Mrs.", "Hale", "came"]
+    names = whole_names(words, [Entity(*span, "PER") for span in spans], "PER")
+    spelled = [" ".join(words[n] for n in (*name.span.indices, *name.shared)) for name in names]
+    assert spelled == ["Mr. Hale", "Mrs. Hale"]

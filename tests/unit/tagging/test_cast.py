@@ -3,13 +3,16 @@
 import errno
 import json
 import os
+import shutil
 from pathlib import Path
 
 import networkx as nx
 import pytest
 from builders import read_csv, tagged_book
 
+from context_ner.bundle import ROOT
 from context_ner.tagging import UserError, apply_aliases, write_outputs
+from context_ner.tagging.index import write_index
 from context_ner.tagging.outputs import WRITERS
 
 BOOK = tagged_book(
@@ -117,3 +120,85 @@ def test_hostile_names_stay_text_in_the_tables_and_the_network(tmp_path):
     assert list(nx.read_gexf(tmp_path / "story.gexf")) == names
     lines = (tmp_path / "story.jsonl").read_text().splitlines()
     assert [json.loads(line)["character"] for line in lines] == names
+
+
+def test_ties_by_chapter_are_in_a_table_and_in_the_network(aliases, tmp_path):
+    assert [tuple(row.values()) for row in read_csv(tmp_path / "story.ties.csv")] == [
+        *(("1", "Chapter 1", *pair.split(), "1") for pair in ("Orla Tam", "Ann Orla", "Ann Tam")),
+        ("2", "Chapter 2", "Tam", "Tommy", "1"),
+    ]
+    graph = nx.read_gexf(tmp_path / "story.gexf")
+    assert (graph.graph["mode"], graph.nodes["Tam"]["spells"]) == ("dynamic", [(1, 1), (2, 2)])
+    tie = graph.edges["Tam", "Tommy"]
+    assert (tie["weight"], tie["weight_in_chapter"], tie["spells"]) == (1, [(1, 2, 2)], [(2, 2)])
+    assert BOOK.ties_frame().shape == (4, 4)
+
+
+def test_aliases_add_a_name_that_the_model_missed_and_take_it_out_again(tmp_path):
+    text = "{Orla} met the\nDuchess. The {Duchess|ORG} left with the duchess and the {Duchess Ann}."
+    write_outputs(tagged_book(text), tmp_path)
+    drafted, before = (aliases := tmp_path / "story.aliases.csv").read_bytes(), cast_in(tmp_path)
+    aliases.write_bytes(drafted + b"the Duchess,The Duchess\r\n")
+    for _ in range(2):
+        apply_aliases(aliases)
+        assert cast_in(tmp_path) == [("The Duchess", "the Duchess", "2", "0", "0"), *before]
+    assert "The\tB-PER\nDuchess\tI-PER" in (tmp_path / "story.conll").read_text()
+    aliases.write_bytes(drafted)
+    apply_aliases(aliases)
+    assert cast_in(tmp_path) == before
+    assert "The\tO\nDuchess\tB-ORG" in (tmp_path / "story.conll").read_text()
+
+
+def test_a_name_stands_for_different_characters_in_different_chapters(aliases, tmp_path):
+    header = "alias,character,first_chapter,last_chapter\n"
+    aliases.write_text(f"{header}Tam,Tommy,2,\nTam,Old Tam,,\n")
+    apply_aliases(aliases)
+    assert {("Tommy", "Tam; Tommy", "2", "2", "2"), ("Old Tam", "Tam", "1", "1", "1")} < {
+        *cast_in(tmp_path)
+    }
+    for rows, message in (
+        ("Tam,A,1,2\nTam,B,2,", r"csv:2 and .*csv:3 give 'Tam' two characters in chapter 2"),
+        ("Tam,A,1-2,", r"csv:2: first_chapter is '1-2'. Give one number, from 0 to 2"),
+        ("Tam,A,2,1", "csv:2: first_chapter is after last_chapter"),
+    ):
+        aliases.write_text(header + rows)
+        with pytest.raises(UserError, match=message):
+            apply_aliases(aliases)
+
+
+def test_two_ways_to_write_an_accent_or_an_apostrophe_give_one_character(aliases, tmp_path):
+    aliases.write_text("alias,character\nTam,José O’Shea\nTommy,Jose\u0301 O'Shea\n")
+    apply_aliases(aliases)
+    assert cast_in(tmp_path)[0][:3] == ("José O’Shea", "Tam; Tommy", "3")
+
+
+def test_names_on_a_title_page_or_after_the_end_are_no_characters():
+    story = "".join(f"Chapter {n}\n\n{{Orla}} left. {'It rained. ' * 99}\n\n" for n in (1, 2))
+    book = tagged_book(f"{{Orla}}\n\nBy {{Ann Finch}}\n\n{story}THE END\n\nSold by {{Tam Reed}}.")
+    assert [(each.name, each.mentions) for each in book.characters] == [("Orla", 2)]
+    assert len(tagged_book(f"{{Tam}} woke. {'It froze. ' * 30}\n\n{story}").characters) == 2
+
+
+def test_several_books_get_one_table_and_one_page_that_replace_no_users_file(aliases, tmp_path):
+    assert write_index(tmp_path) is None
+    write_outputs(tagged_book("{=Ann} left.", title="b#1 <i>"), tmp_path)
+    (tmp_path / "index.html").write_text("mine")
+    write_index(tmp_path)
+    aliases.write_text("alias,character\nOrla,Miss Finch\n")
+    apply_aliases(aliases)
+    rows = [(row["book"], row["name"]) for row in read_csv(tmp_path / "books.csv")]
+    assert rows[:2] == [("b#1 <i>", "'=Ann"), ("story", "Miss Finch")]
+    assert (tmp_path / "index.html").read_text() == "mine"
+    assert '<a href="b%231%20%3Ci%3E.html">b#1 &lt;i&gt;' in (tmp_path / "index-2.html").read_text()
+    assert not (tmp_path / "index-3.html").exists()
+
+
+def test_a_book_that_an_earlier_release_tagged_opens_whole(tmp_path):
+    shutil.copytree(ROOT / "tests/released/book", tmp_path, dirs_exist_ok=True)
+    tables = [
+        tmp_path / f"story.{name}" for name in ("jsonl", "conll", "characters.csv", "chapters.csv")
+    ]
+    before = [table.read_bytes() for table in tables]
+    apply_aliases(tmp_path / "story.aliases.csv")
+    assert [table.read_bytes() for table in tables] == before
+    assert len(read_csv(tmp_path / "story.ties.csv")) == 4

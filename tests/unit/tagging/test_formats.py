@@ -1,7 +1,10 @@
 """Books as they come: their chapters, Project Gutenberg's files, HTML and EPUB."""
 
+import shutil
 import time
 import zipfile
+from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -36,8 +39,8 @@ def with_prose(*headings):
             ["CHAPTER I: Rain", "CHAPTER II: Salt"],
         ),
         (
-            with_prose("PROLOGUE", "II", "Chapter Twenty-One", "## Chapter 22"),
-            ["PROLOGUE", "II", "Chapter Twenty-One", "Chapter 22"],
+            with_prose("Chapter Nineteen", "XX", "Chapter Twenty-One", "## Chapter 22", "EPILOGUE"),
+            ["Chapter Nineteen", "XX", "Chapter Twenty-One", "Chapter 22", "EPILOGUE"],
         ),
         (
             with_prose("VOLUME I\n\nCHAPTER I", "VOLUME II\n\nCHAPTER I"),
@@ -49,6 +52,36 @@ def with_prose(*headings):
         ("She had just finished\nBook Two.\nThen she slept.", []),
         ("Chapter 2 was the one that she liked best, and\nOrla did too.", []),
         ("She woke, and\n\n12\n\nwent out.\n\n13\n\nIt rained.", []),
+        *(
+            (with_prose(*titles), [" ".join(title.split()) for title in titles])
+            for titles in (
+                ["2. Where the road went", "3. What the tide brought", "4. Home"],
+                ["1  The Salt Road", "2  Rain"],
+                ["Chapitre premier", "Chapitre II"],
+                ["Erstes Kapitel", "Zweites Kapitel"],
+                ["One", "Two", "Three"],
+                ["Letter 1", "Letter 2", "Chapter 1", "Chapter 2"],
+            )
+        ),
+        (
+            with_prose("PREFACE", *(f"Chapter {n}" for n in range(1, 7))),
+            [f"Chapter {n}" for n in range(1, 7)],
+        ),
+        (
+            with_prose("TALE I. RAIN\n\nI.", "II.", "III.", "II. SALT", "III. WIND"),
+            ["TALE I. RAIN", "II. SALT", "III. WIND"],
+        ),
+        (
+            "Contents\n\nRain\n\nThe Slat Roads Home\n\nWind\n\n"
+            + with_prose("RAIN", "THE SALT ROADS HOME", "A Sign", "WIND"),
+            ["RAIN", "THE SALT ROADS HOME", "WIND"],
+        ),
+        (
+            "She wrote a list.\n\n1. Eggs\n\n2. Salt\n\n3. Tea\n\n"
+            + with_prose("Chapter 1", "Chapter 2"),
+            ["Chapter 1", "Chapter 2"],
+        ),
+        (with_prose("1984 was a bad year", "3 Men came"), []),
     ],
 )
 def test_chapters(text, titles):
@@ -98,6 +131,11 @@ def test_a_binary_file_is_refused_as_such(tmp_path, data):
             "<head><title>Tam</title><body><ul><li>Orla<li>Vell</ul>left<br>early",
             "Orla Vell left early",
         ),
+        ('<p style="display: none">Tam<noscript>Ann</noscript><p>Orla', "Orla"),
+        ('<p>Orla<aside epub:type="footnote">Tam</aside><noscript><p>Ann</noscript>', "Orla"),
+        ("<p hidden>x<p>Anna left.", "Anna left ."),
+        ("<h2>I</h3>Orla<![foo]> met M<sup>rs.</sup> Hale", "I Orla met Mrs. Hale"),
+        ('<title/><script src="a"/><p><span class="pagenum"/>Orla', "Orla"),
         pytest.param("<div>" * 3000 + "Orla", "Orla", id="deep"),
     ],
 )
@@ -107,7 +145,7 @@ def test_html_gives_the_text_that_a_browser_shows(tmp_path, page, words):
 
 
 def test_html_is_read_in_the_encoding_that_it_declares(tmp_path):
-    (page := tmp_path / "a").write_bytes(b'<html><meta charset="ISO-8859-1"><p>\x93\xc9mile\x94')
+    (page := tmp_path / "a").write_bytes(b'<html><meta charset="iso8859-1"><p>\x93\xc9mile\x94')
     assert words_of(read_book(page)) == "“ Émile ”"
     page.write_bytes(b"<html>\n<p>\xc9mile")
     with pytest.raises(UserError, match="a:2: the text is not UTF-8"):
@@ -134,6 +172,16 @@ ENTRIES = {"text/part%20one.xhtml": "Rain", "text/a.xhtml": "Salt", "text/a.xhtm
 NAV = "<nav>" + "".join(f'<a href="{to}">{title}</a>' for to, title in ENTRIES.items()) + "</nav>"
 POINT = '<navPoint><navLabel><text>{1}</text></navLabel><content src="{0}"/></navPoint>'
 NCX = "<ncx>" + "".join(POINT.format(*entry) for entry in ENTRIES.items()) + "</ncx>"
+
+
+WITH_A_PICTURE = PACKAGE.replace("<spine>", '<spine><itemref idref="map"/>').replace(
+    "<manifest>", '<manifest><item id="map" href="map.png" media-type="image/png"/>'
+)
+SEA = XHTML.format("<h1>Sea</h1><p>Tam ran.</p><p>{}Ann sat.</p>{}")
+AT_A_PAGE_BREAK = SEA.format('<span epub:type="pagebreak" id="end">9</span>', "")
+WITH_A_COLOPHON = SEA.format(
+    "", '<section epub:type="colophon"><h1>End</h1>Set by Finch.</section>'
+)
 
 
 def encryption(file):
@@ -167,6 +215,11 @@ def epub(tmp_path):
         (encryption("book/serif.otf"), ["Wind", "Sea"]),
         ({"book/nav.xhtml": NAV}, ["Rain", "Salt", "Home"]),
         ({"book/toc.ncx": NCX}, ["Rain", "Salt", "Home"]),
+        ({"book/toc.ncx": NCX.replace("Rain", "Rain&nbsp;& Co")}, ["Rain & Co", "Salt", "Home"]),
+        (encryption("book/Fonts/x.dat"), ["Wind", "Sea"]),
+        ({"book/package.opf": WITH_A_PICTURE, "book/map.png": b"\x89PNG\xff"}, ["Wind", "Sea"]),
+        ({"book/nav.xhtml": NAV, "book/text/a.xhtml": AT_A_PAGE_BREAK}, ["Rain", "Salt", "Home"]),
+        ({"book/text/a.xhtml": WITH_A_COLOPHON}, ["Wind", "Sea"]),
     ],
 )
 def test_an_epub_is_read_in_order_with_its_chapters(epub, files, titles):
@@ -188,3 +241,104 @@ def test_an_epub_that_cannot_be_read_is_refused_quickly(epub, files, message):
     with pytest.raises(UserError, match=message):
         epub(files)
     assert time.process_time() - started < 5
+
+
+def test_an_epub_may_be_a_folder_or_that_folder_zipped(epub, tmp_path):
+    book = epub({"book/nav.xhtml": NAV})
+    shutil.unpack_archive(tmp_path / "a.epub", tmp_path / "kept/b.epub", "zip")
+    zipped = Path(shutil.make_archive(tmp_path / "b.epub", "zip", tmp_path / "kept"))
+    assert read_book(tmp_path / "kept/b.epub") == read_book(zipped) == book
+
+
+def test_nested_contents_have_parts_above_chapters_and_sections_below(epub):
+    def entry(key, title, inner=""):
+        return f'<li><a href="text/a.xhtml#{key}">{title}</a><ol>{inner}</ol></li>'
+
+    sections = entry("c", "Chapter I") + entry("d", "Chapter II")
+    tales = entry("b", "Rain", sections) + entry("e", "Salt") + entry("f", "Wind")
+    page = '<h1 id="a">Tales</h1>' + "".join(f'<p id="{key}">{PROSE}</p>' for key in "bcdef")
+    nav = f"<nav><ol>{entry('a', 'Tales', tales)}</ol></nav>"
+    book = epub({"book/nav.xhtml": nav, "book/text/a.xhtml": XHTML.format(page)})
+    assert titles_of(book) == ["Rain", "Salt", "Wind"]
+
+
+def test_headings_inside_each_chapter_are_no_chapters(tmp_path):
+    chapter = (
+        f"<h2>Chapter {{}}</h2><h3>Chapter Text</h3><p>{PROSE}<h3>Chapter Notes</h3><p>{PROSE}"
+    )
+    (tmp_path / "a.html").write_text("".join(map(chapter.format, (1, 2, 3))))
+    assert titles_of(read_book(tmp_path / "a.html")) == ["Chapter 1", "Chapter 2", "Chapter 3"]
+
+
+def test_blank_lines_beside_a_tag_in_preformatted_text_end_a_paragraph(tmp_path):
+    (tmp_path / "a.html").write_text("<pre>Dear <i>Orla</i>\n\n<b>Tam</b> left\nearly</pre>")
+    book = read_book(tmp_path / "a.html")
+    assert [book.text[slice(*span)] for span in book.paragraphs] == ["Dear Orla", "Tam left\nearly"]
+
+
+def test_text_from_a_pdf_reads_like_the_same_text_without_its_pages():
+    pages = [f"It rained on day {n}. Then Margaret" + f"\n\n{n}\n\n" for n in range(11, 15)]
+    book = read_prose("\fTHE SALT ROAD\n\nHale came. ".join(pages), "book")
+    clean = " Hale came. ".join(page.split("\n")[0] for page in pages)
+    sentences = [list(map(b.tokens, b.sentences)) for b in (book, read_prose(clean, "book"))]
+    assert (book.chapters, sentences[0][:-2]) == ([], sentences[1][:-1])
+    chapters = read_prose(with_prose("Chapter 1") + "7\n\f" + with_prose("Chapter 2"), "book")
+    assert titles_of(chapters) == ["Chapter 1", "Chapter 2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        (with_prose("Chapter 1", "Chapter 2", "Chapter 4"), "'Chapter 4' follows 'Chapter 2'"),
+        (with_prose("I", "II", "II", "III"), "'II' follows 'II'"),
+        (
+            f"{PROSE}\n\n" * 9 + with_prose("Chapter 1", "Chapter 2"),
+            "most of the text comes before",
+        ),
+        (f"{PROSE}\n\n" * 3000, "none were found"),
+    ],
+    ids=["skipped", "repeated", "late", "none"],
+)
+def test_doubtful_chapters_are_told(text, doubt, caplog):
+    assert doubt in read_prose(text, "book").doubts[0]
+    assert doubt in caplog.text
+    assert "--headings" in caplog.text
+
+
+def test_the_user_gives_the_headings(tmp_path, caplog):
+    text = "Orla’s day\nthe night [1]\n\n" + with_prose("ORLA’S  DAY", "Chapter 9", "the night [1]")
+    (given := tmp_path / "headings.txt").write_bytes(
+        "\ufeffOrla's day\r\n\r\nThe night [*]\r\nDawn".encode()
+    )
+    assert titles_of(read_prose(text, "book", given)) == ["ORLA’S DAY", "the night [1]"]
+    assert "headings.txt:4: no line of the book is 'Dawn'" in caplog.text
+    with pytest.raises(UserError, match=r"headings\.txt:1: no line of the book"):
+        read_prose(PROSE, "book", given)
+
+
+def test_any_outline_gives_chapters_in_order_that_start_paragraphs(tmp_path):
+    rng = Random(0)
+    titles = [
+        "Chapter 1",
+        "Chapter 2",
+        "I",
+        "II",
+        "3. Rain",
+        "PART ONE",
+        "Contents",
+        "Preface",
+        "Salt",
+        "THE END",
+        "12",
+        "***",
+    ]
+    for _ in range(300):
+        blocks = rng.choices([*titles, *[PROSE] * 6], k=rng.randint(0, 14))
+        tags = rng.choices(["h1", "h2", "h3", "p", "p"], k=len(blocks))
+        html = "".join(f"<{tag}>{block}</{tag}>" for tag, block in zip(tags, blocks, strict=True))
+        (tmp_path / "a.html").write_text(f"{html}<p>{PROSE}")
+        plain = "".join(block + rng.choice(["\n", "\n\n", "\f", "\n\f"]) for block in blocks)
+        for book in read_book(tmp_path / "a.html"), read_prose(plain + PROSE, "book"):
+            starts = [chapter.start for chapter in book.chapters]
+            assert starts == sorted({*starts} & {start for start, _ in book.paragraphs})
+            assert words_of(book).endswith("and went out .")

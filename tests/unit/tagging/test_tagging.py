@@ -9,6 +9,7 @@ import torch
 from builders import prediction, read_csv
 
 from context_ner.corpus.conll import read_conll, write_conll
+from context_ner.corpus.sentences import split_further
 from context_ner.corpus.tags import find_entities
 from context_ner.model.fast import linear
 from context_ner.model.inference import load_tagger
@@ -18,6 +19,8 @@ from context_ner.tagging import BookTagger, UserError, tag
 from context_ner.tagging.mentions import find_entities_in
 from context_ner.tagging.method import CONTEXTS, Method, Reader
 from context_ner.tagging.outputs import Outputs
+from context_ner.tagging.reading.books import read_prose
+from context_ner.tagging.reading.short_sentences import in_short_sentences
 from context_ner.tagging.sampling import without_opening_capitals
 
 
@@ -224,3 +227,27 @@ def test_a_huge_token_is_refused_with_its_line(model, part):
 def test_a_text_that_the_rules_are_not_for_is_warned_of(model, caplog, text, cause):
     BookTagger(model).tag_text(text)
     assert cause in caplog.text
+
+
+def test_conll_in_paragraphs_is_tagged_as_it_is_in_sentences(stories, model, tmp_path):
+    def lines(sentences):
+        return "".join(f"{token}\n" for each in sentences for token in each.tokens) + "\n"
+
+    story = split_further(stories[0]).sentences
+    for name, size in ("sentences", 1), ("paragraphs", 5):
+        blocks = (lines(story[n : n + size]) for n in range(0, len(story), size))
+        (tmp_path / f"{name}.conll").write_text("".join(blocks))
+    tagger = BookTagger(model)
+    short, long = (
+        tagger.tag_file(tmp_path / f"{name}.conll") for name in ("sentences", "paragraphs")
+    )
+    assert short.characters == long.characters != ()
+    assert [m.sentence // 5 for m in short.mentions] == [m.sentence for m in long.mentions]
+
+
+def test_a_text_with_no_end_marks_is_read_in_short_stretches():
+    book = read_prose("then Orla Vell went out and " * 2000, "book")
+    [stretches] = in_short_sentences(book)
+    assert [span for spans in stretches for span in spans] == book.sentences[0]
+    assert max(map(len, stretches)) < 210
+    assert all(book.tokens(spans)[0].islower() for spans in stretches)

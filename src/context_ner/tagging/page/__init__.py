@@ -1,18 +1,18 @@
 """The page of a tagged book: one file with its cast, network, chapters and text."""
 
 import os
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
+
+import networkx as nx
 
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.names.spans import is_person
 from context_ner.tagging.book import TaggedBook
-from context_ner.tagging.mentions import Mention
 from context_ner.tagging.network import WINDOW
 from context_ner.tagging.page.drawing import draw_network
+from context_ner.tagging.page.paragraphs import paragraphs_of
 from context_ner.tagging.tables import names_by_frequency
 
 TEMPLATE = Path(__file__).with_name("book.html.j2")
@@ -24,15 +24,13 @@ MEANINGS = {
 }
 
 
-class Paragraph(NamedTuple):
-    start: int
-    runs: list[str | Mention]
-    is_heading: bool
-
-
 def readable(file_name: str) -> str:
     """A file's name may hold bytes that are not UTF-8."""
     return os.fsencode(file_name).decode(errors="replace")
+
+
+def title_of(book: TaggedBook) -> str:
+    return book._source.title or readable(book.title)
 
 
 def write_page(path: Path, book: TaggedBook) -> None:
@@ -47,9 +45,12 @@ def write_page(path: Path, book: TaggedBook) -> None:
             ] += 1
             in_chapter[mention.chapter][mention.character] += 1
     types = Counter(mention.type for mention in book.mentions)
+    network, names = book.network(), names_by_frequency(book.mentions)
     page = render(
         TEMPLATE,
-        title=readable(book.title),
+        title=title_of(book),
+        stem=readable(book.title),
+        doubts=book._source.doubts,
         book=book,
         types=types.most_common(),
         type_number={kind: number for number, (kind, _) in enumerate(types.most_common())},
@@ -59,22 +60,16 @@ def write_page(path: Path, book: TaggedBook) -> None:
         has_chapters=has_chapters,
         presence=presence,
         in_chapter=in_chapter,
-        network=draw_network(book.network()),
+        network=draw_network(network),
+        companions={name: _companions(network, name) for name in network},
         window=WINDOW,
-        names=names_by_frequency(book.mentions),
-        paragraphs=list(_paragraphs(book)),
+        names=names,
+        name_number={(each.name, each.type): number for number, each in enumerate(names)},
+        paragraphs=list(paragraphs_of(book)),
         chapter_at={chapter.start: chapter for chapter in book.chapters},
     )
     write_text(path, page)
 
 
-def _paragraphs(book: TaggedBook) -> Iterator[Paragraph]:
-    pending, headings = deque(book.mentions), set(book._source.headings)
-    for start, end in book._source.paragraphs:
-        runs: list[str | Mention] = []
-        position = start
-        while pending and pending[0].start < end:
-            mention = pending.popleft()
-            runs += [book.text[position : mention.start], mention]
-            position = mention.end
-        yield Paragraph(start, [*runs, book.text[position:end]], start in headings)
+def _companions(network: "nx.Graph[str]", name: str) -> list[tuple[str, int]]:
+    return Counter({other: tie["weight"] for other, tie in network[name].items()}).most_common()

@@ -1,157 +1,141 @@
-"use strict";
-// The address says what is shown, so the browser's Back button and bookmarks work.
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
-const CONTEXT = 70; // characters on each side of a mention
-const scrolledTo = new Map();
+// The address says what is shown and the history holds the place, so Back and reloading work.
+const leftAt = new Map(); // the place in each view, by its address
 let view = null;
-let followed = []; // the marks of the character that is being stepped through
+let followed = []; // the marks that are being stepped through
 let current = null;
+let saving = null;
 
-function make(tag, ...children) {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
+const addressOf = (shown) => shown.dataset.subject ?? shown.id;
+
+function savePlace() {
+  clearTimeout(saving);
+  leftAt.set(addressOf(view), placeIn(view));
+  const stepping = current && [current.id, one("#followed").hash.slice(1)];
+  history.replaceState({ place: leftAt.get(addressOf(view)), stepping }, "");
 }
 
-function show(next) {
-  if (view) scrolledTo.set(view, scrollY);
-  all(".view").forEach((each) => { each.hidden = each !== next; });
-  all("nav a").forEach((link) => link.toggleAttribute("aria-current", link.hash === `#${next.id}`));
-  one("nav a[aria-current]")?.setAttribute("aria-current", "page");
-  one("#stepper").hidden = next.id !== "text" || !followed.length;
-  if (view) next.focus({ preventScroll: true });
-  view = next;
-  scrollTo(0, scrolledTo.get(next) ?? 0);
-}
-
-const marksOf = (character) => all(`#text mark[data-character="${character}"]`);
-const nameOf = (character) => one(`#row${character} a`).textContent;
-
-function textBeside(mark, direction) {
-  let text = "";
-  for (let node = mark[direction]; node && text.length <= CONTEXT; node = node[direction]) {
-    text = direction === "nextSibling" ? text + node.textContent : node.textContent + text;
-  }
-  return text;
-}
-
-function inContext(mark) {
-  let before = textBeside(mark, "previousSibling");
-  let after = textBeside(mark, "nextSibling");
-  if (before.length > CONTEXT) before = "… " + before.slice(-CONTEXT).replace(/^\S{0,20}\s/, "");
-  if (after.length > CONTEXT) after = after.slice(0, CONTEXT).replace(/\s\S{0,20}$/, "") + " …";
-  const link = make("a", before, make("b", mark.textContent), after);
-  link.href = `#${mark.id}`;
-  return make("li", link);
-}
-
-function listMentions(character) {
-  const section = one("#mentions");
-  if (section.dataset.character === character) return show(section);
-  const marks = marksOf(character);
-  const titles = all("#chapters li > a").map((link) => link.textContent);
-  const aliases = one(`#row${character} .aliases`).textContent;
-  const parts = document.createDocumentFragment();
-  let chapter = null;
-  marks.forEach((mark, index) => {
-    if (mark.dataset.chapter !== chapter) {
-      chapter = mark.dataset.chapter;
-      if (titles[chapter - 1]) parts.append(make("h3", titles[chapter - 1]));
-      parts.append(Object.assign(make("ol"), { start: index + 1 }));
-    }
-    parts.lastChild.append(inContext(mark));
-  });
-  section.dataset.character = character;
-  one("#mentions h2").textContent = nameOf(character);
-  one("#mentions p").textContent =
-    `${marks.length.toLocaleString("en")} ${marks.length === 1 ? "mention" : "mentions"}` +
-    `${aliases ? `, also as ${aliases}` : ""}. Choose one to read on from there.`;
-  one("#mentions div").replaceChildren(parts);
-  show(section);
-  scrollTo(0, 0);
-}
-
-function follow(mark) {
-  current?.classList.remove("current");
-  current = mark;
-  mark?.classList.add("current");
-  const character = mark?.dataset.character;
-  followed = character ? marksOf(character) : [];
-  one("#stepper").hidden = !character;
-  if (!character) return;
-  one("#followed").textContent = nameOf(character);
-  one("#followed").href = `#character${character}`;
-  one("output").textContent = `${followed.indexOf(mark) + 1} of ${followed.length}`;
-}
-
-function step(by) {
-  follow(followed.at((followed.indexOf(current) + by) % followed.length));
-  history.replaceState(null, "", `#${current.id}`);
-  reveal(current, "center");
-}
-
-function reveal(element, block) {
-  // The stretches of text around it get their true height only once they are near.
-  element.scrollIntoView({ block });
-  requestAnimationFrame(() => requestAnimationFrame(() => element.scrollIntoView({ block })));
+function go(address) {
+  savePlace();
+  history.pushState(null, "", address);
+  route();
 }
 
 function route() {
   const id = location.hash.slice(1);
-  const character = /^character(\d+)$/.exec(id)?.[1];
-  if (character && one(`#row${character}`)) return listMentions(character);
+  const subject = /^(character|name)\d+/.exec(id)?.[0];
+  const from = view?.dataset.subject;
+  const isListed = subject && nameOf(subject) !== undefined;
+  if (isListed) listMentions(subject);
   const target = document.getElementById(id);
-  const next = target?.closest(".view:not(#mentions)") ?? one("#cast");
-  show(next);
-  if (next.id !== "text" || target === next) return;
-  if (target.matches("mark")) follow(target);
-  reveal(target, target.matches("mark") ? "center" : "start");
+  show(isListed ? one("#mentions") : target?.closest(".view:not(#mentions)") ?? one("#cast"));
+  const { place, stepping } = history.state ?? {};
+  if (stepping) follow(document.getElementById(stepping[0]), stepping[1]);
+  else if (!place && target?.matches("mark")) follow(target, from);
+  if (place || !target || target === view) return returnTo(view, place ?? leftAt.get(addressOf(view)));
+  if (target.tabIndex < 0 && target.matches("h3")) target.focus({ preventScroll: true });
+  settle(() => target.scrollIntoView({ block: target.matches("mark") ? "center" : "start" }));
+}
+
+function show(next) {
+  clearTimeout(saving);
+  all(".view").forEach((each) => { each.hidden = each !== next; });
+  all("nav a").forEach((link) => link.toggleAttribute("aria-current", link.hash === `#${next.id}`));
+  one("nav a[aria-current]")?.setAttribute("aria-current", "page");
+  one("#stepper").hidden = next.id !== "text" || !followed.length;
+  // Each arrow key changes the list of chapters, so the focus stays in it.
+  if (view && document.activeElement.id !== "jump") next.focus({ preventScroll: true });
+  view = next;
+}
+
+function follow(mark, subject) {
+  current?.classList.remove("current");
+  current = mark;
+  mark?.classList.add("current");
+  const { character, name } = mark?.dataset ?? {};
+  subject ??= character ? `character${character}` : `name${name}`;
+  followed = mark ? marksOf(subject) : [];
+  if (!mark && one("#stepper").contains(document.activeElement)) view.focus({ preventScroll: true });
+  one("#stepper").hidden = !mark || view.id !== "text";
+  if (!mark) return;
+  Object.assign(one("#followed"), { textContent: nameOf(subject), href: `#${subject}` });
+  one("output").textContent = `${followed.indexOf(mark) + 1} of ${followed.length}`;
+}
+
+// From the current mention if it is in sight, and else from the reader's place.
+function step(by) {
+  const { top, bottom } = current.getBoundingClientRect();
+  let index = followed.indexOf(current) + by;
+  if (bottom <= belowHeader() || top >= innerHeight) {
+    const here = blockAtTop(view);
+    const isLater = (mark) => here.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
+    index = followed.filter((mark) => !isLater(mark)).length - (by < 0);
+  }
+  follow(followed.at(index % followed.length), one("#followed").hash.slice(1));
+  history.replaceState(null, "", `#${current.id}`);
+  settle(() => current?.scrollIntoView({ block: "center" }));
 }
 
 function light(event) {
   const isEntering = event.type === "mouseover" || event.type === "focusin";
   const character = isEntering && event.target.closest("a")?.dataset.character;
-  one("#network").classList.toggle("choosing", Boolean(character));
-  for (const path of all("#network path")) {
+  event.currentTarget.classList.toggle("choosing", Boolean(character));
+  for (const path of all("path", event.currentTarget)) {
     path.classList.toggle("lit", path.dataset.ends.split(" ").includes(character));
   }
 }
 
+const wordsOf = (text) => (
+  text.normalize("NFD").toLowerCase().replace(/[\p{M}'’]/gu, "").match(/[\p{L}\p{N}]+/gu) ?? []);
+
+function find({ target }) {
+  const wanted = wordsOf(target.value);
+  const rows = all("#cast tbody tr");
+  one("#cast").classList.toggle("finding", wanted.length > 0);
+  for (const row of rows) {
+    const names = wordsOf(row.cells[0].textContent).join(" ");
+    row.hidden = !wanted.every((word) => names.includes(word));
+  }
+  one("#nobody").textContent = rows.every((row) => row.hidden) ? "No character matches." : "";
+}
+
 history.scrollRestoration = "manual";
-addEventListener("hashchange", route);
+addEventListener("popstate", route);
+addEventListener("beforeunload", savePlace);
+addEventListener("scroll", () => {
+  clearTimeout(saving);
+  saving = setTimeout(savePlace, 100);
+});
 addEventListener("click", (event) => {
   if (!event.target.closest("#types")) one("#types")?.removeAttribute("open");
-  if (event.target.matches("#text mark[data-character]")) follow(event.target);
+  const mark = event.target.closest("#text mark");
+  if (mark) follow(mark);
   // The browser's own jump would lose the reader's place in the view that is left.
   const link = event.target.closest("a[href^='#']");
   if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
-    history.pushState(null, "", link.getAttribute("href"));
-    route();
+    go(link.getAttribute("href"));
   }
 });
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Escape" && one("#types[open]")) return one("#types").removeAttribute("open");
-  if (one("#stepper").hidden) return;
+  if (event.key === "Escape" && one("#types[open]")) {
+    one("#types summary").focus();
+    return one("#types").removeAttribute("open");
+  }
+  if (one("#stepper").hidden || event.target.id === "jump") return;
   if (event.key === "n" || event.key === "p") step(event.key === "n" ? 1 : -1);
   if (event.key === "Escape") follow(null);
 });
 one("#next").onclick = () => step(1);
 one("#previous").onclick = () => step(-1);
 one("#stop").onclick = () => follow(null);
+one("#jump")?.addEventListener("change", ({ target }) => go(`#${target.value}`));
+one("#jump")?.addEventListener("blur", ({ target }) => { target.value = ""; });
+one("#find")?.addEventListener("input", find);
 one("#all")?.addEventListener("click", (event) => {
   one("#cast").classList.add("all");
   one(".minor a").focus();
   event.target.hidden = true;
-});
-one("#find")?.addEventListener("input", (event) => {
-  const wanted = event.target.value.trim().toLowerCase();
-  one("#cast").classList.toggle("finding", Boolean(wanted));
-  for (const row of all("#cast tbody tr")) {
-    row.hidden = !row.cells[0].textContent.toLowerCase().includes(wanted);
-  }
 });
 one("#types")?.addEventListener("change", ({ target }) => {
   for (const each of all("[data-type]").filter((each) => each.dataset.type === target.value)) {
@@ -160,6 +144,6 @@ one("#types")?.addEventListener("change", ({ target }) => {
   }
 });
 for (const type of ["mouseover", "mouseout", "focusin", "focusout"]) {
-  one("#network")?.addEventListener(type, light);
+  all(".network").forEach((drawing) => drawing.addEventListener(type, light));
 }
 route();

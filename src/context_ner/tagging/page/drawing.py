@@ -17,6 +17,7 @@ class Node:
     x: float
     y: float
     size: float
+    place: int  # around the circle, or down the list that stands for it on a narrow screen
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def draw_network(network: "nx.Graph[str]") -> Drawing:
     for place, name in enumerate(order):
         angle = 2 * math.pi * (place + 0.5) / len(order)
         size = 4 + 12 * math.sqrt(mentions[name] / max(mentions.values()))
-        nodes[name] = Node(name, RADIUS * math.sin(angle), -RADIUS * math.cos(angle), size)
+        nodes[name] = Node(name, RADIUS * math.sin(angle), -RADIUS * math.cos(angle), size, place)
     strongest = sorted(weights, key=lambda edge: -edge[2])[:MOST_EDGES]
     edges = [Edge((nodes[a], nodes[b]), w, w / strongest[0][2]) for a, b, w in strongest]
     return Drawing(list(nodes.values()), edges)

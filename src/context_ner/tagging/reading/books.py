@@ -3,7 +3,8 @@
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import ftfy
@@ -20,10 +21,15 @@ from context_ner.files.text import (
     line_after,
     read_text,
 )
-from context_ner.tagging.reading.epub import read_epub
-from context_ner.tagging.reading.headings import Chapter, Mark, find_chapters
+from context_ner.tagging.reading.chapters import Chapter
+from context_ner.tagging.reading.epub import is_epub, read_epub
+from context_ner.tagging.reading.gutenberg import title_in, without_licence
+from context_ner.tagging.reading.html import HTML_SUFFIXES, read_html
 from context_ner.tagging.reading.lines import Span, find_lines, find_paragraphs
-from context_ner.tagging.reading.markup import HTML_SUFFIXES, MAX_MARKUP_MB, OPENS_HTML, read_html
+from context_ner.tagging.reading.markup import MAX_MARKUP_MB, Page
+from context_ner.tagging.reading.page_breaks import without_page_breaks
+from context_ner.tagging.reading.structure import find_structure
+from context_ner.tagging.reading.tei import TeiFile, read_tei
 from context_ner.tagging.reading.tokenising import (
     find_saints,
     find_tokens,
@@ -35,19 +41,10 @@ log = logging.getLogger(__name__)
 
 Sentences = list[list[Span]]
 
-_GUTENBERG = r"\*{3} ?%s OF (THE|THIS) PROJECT GUTENBERG E-?(BOOK|TEXT)"
-_CREDITS = (
-    r"(\s*(Produced|E-?text prepared|Transcribed) (by|from) "
-    r"[^\r\n]*(\r?\n[^\r\n]+){0,3}(?=\r?\n\r?\n))?"
-)
-GUTENBERG_START = re.compile(
-    _GUTENBERG % "START" + r"([^*]{0,400}\*{3}|[^\r\n]*)" + _CREDITS, re.IGNORECASE
-)
-GUTENBERG_END = re.compile(
-    _GUTENBERG % "END" + r"|(?<=[\r\n])End of (the )?Project Gutenberg('s|’s| E-?(book|text))",
-    re.IGNORECASE,
-)
+FORMATS = "plain text, HTML, EPUB, TEI or CoNLL"
 OPENS_BINARY = re.compile(rb"%PDF-|\{\\rtf|(?!\xff\xfe|\xfe\xff).*?[\x01-\x08]", re.DOTALL)
+OPENS_HTML = re.compile(r"(?is)(\s|<\?[^>]*>|<!--.*?-->)*+<(!doctype\s+html|html[\s>])")
+OPENS_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|(\w+:)?TEI|[\w:]+\s[^<>]*xmlns)")
 
 
 @dataclass(frozen=True)
@@ -57,53 +54,87 @@ class BookText:
     headings: list[int]  # the start of each paragraph that is one
     chapters: list[Chapter]
     documents: list[Sentences]  # context never passes from one to the next
+    title: str = ""  # as the file itself gives it
+    italics: list[Span] = field(default_factory=list)
+    matter: list[Span] = field(default_factory=list)  # not story, so its names are no characters
+    doubts: list[str] = field(default_factory=list)  # about the chapters
+    tei: TeiFile | None = None
+
+    @cached_property
+    def sentences(self) -> Sentences:
+        return [spans for document in self.documents for spans in document]
 
     def tokens(self, sentence: Sequence[Span]) -> tuple[str, ...]:
         return tuple(self.text[start:end] for start, end in sentence)
 
+    def is_story(self, place: int) -> bool:
+        return not any(start <= place < end for start, end in self.matter)
 
-def read_book(path: Path) -> BookText:
+
+def read_book(path: Path, headings: Path | None = None) -> BookText:
+    """`headings` is the user's list of those that open chapters."""
+    tei = None
     try:
-        with path.open("rb") as file:
-            opening = file.read(1000)
-        if path.suffix.lower() == ".epub" or b"mimetypeapplication/epub+zip" in opening[:100]:
+        if is_epub(path):
             page = read_epub(path)
-        elif OPENS_BINARY.match(opening):
-            raise UserError(f"{path}: the file is binary. Give plain text, HTML, EPUB or CoNLL.")
-        elif path.suffix.lower() in HTML_SUFFIXES or OPENS_HTML.match(opening):
-            if path.stat().st_size > MAX_MARKUP_MB * 10**6:
-                raise UserError(f"{path}: the file is over the limit of {MAX_MARKUP_MB} MB.")
-            page = read_html(path.read_bytes(), str(path))
-        else:
+        elif not (kind := _kind_of_markup(path)):
             text = read_text(path)
             is_conll = CONLL_SUFFIX.fullmatch(path.suffix) or looks_like_conll(text)
-            return _from_conll(path) if is_conll else read_prose(text, str(path))
+            return (
+                _from_conll(path, headings) if is_conll else read_prose(text, str(path), headings)
+            )
+        elif path.stat().st_size > MAX_MARKUP_MB * 10**6:
+            raise UserError(f"{path}: the file is over the limit of {MAX_MARKUP_MB} MB.")
+        elif kind == "html":
+            page = read_html(path.read_bytes(), str(path))
+        else:
+            page, tei = read_tei(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
-    return read_prose(page.text, f"{path}, its text", page.marks)
+    return replace(read_prose("".join(page.parts), f"{path}, its text", headings, page), tei=tei)
 
 
-def read_prose(text: str, source: str, marks: Sequence[Mark] = ()) -> BookText:
+def _kind_of_markup(path: Path) -> str | None:
+    with path.open("rb") as file:
+        data = file.read(1000)
+    if OPENS_BINARY.match(data):
+        raise UserError(f"{path}: the file is binary. Give {FORMATS}.")
+    opening = data.replace(b"\0", b"").decode("ascii", errors="ignore")
+    if path.suffix.lower() in HTML_SUFFIXES or OPENS_HTML.match(opening):
+        return "html"
+    return "xml" if path.suffix.lower() in (".xml", ".tei") or OPENS_XML.match(opening) else None
+
+
+def read_prose(
+    text: str, source: str, headings: Path | None = None, page: Page | None = None
+) -> BookText:
     """`source` names the text in messages."""
     # Counting words is instant, where tokenising up to the limit takes many seconds.
     if beyond := "".join(text.split(maxsplit=MAX_DOCUMENT_TOKENS)[MAX_DOCUMENT_TOKENS:]):
         raise UserError(f"{source}:{line_after(text.removesuffix(beyond))}: {LONG_DOCUMENT}")
     _warn_if_garbled(text, source)
-    start, end = _without_gutenbergs_licence(text, source)
-    lines = list(find_lines(text, (start, end)))
-    chapters, headings = find_chapters(lines, [m for m in marks if start <= m.start < end])
-    paragraphs = list(find_paragraphs(lines, headings))
-    tokens = _tokens_by_paragraph(text, paragraphs, source)
+    body, running, page = without_licence(text, source), without_page_breaks(text), page or Page()
+    lines = list(find_lines(running, body))
+    found = find_structure(lines, page, headings)
+    paragraphs = list(find_paragraphs(lines, found.headings))
+    tokens = _tokens_by_paragraph(running, paragraphs, source)
     words = {text[start:end] for spans in tokens for start, end in spans}
     saints = find_saints(text)
     sentences = [
         sentence
         for spans in tokens
-        for sentence in into_sentences(text, list(split_at_dashes(text, spans, words)), saints)
+        for sentence in into_sentences(running, list(split_at_dashes(text, spans, words)), saints)
     ]
     if not sentences:
         raise UserError(f"{source}:1: there is no text to tag.")
-    return BookText(text, paragraphs, sorted(headings), chapters, [sentences])
+    if found.doubts:
+        log.warning(
+            f"Warning: {source}: the chapters are doubtful: {'; '.join(found.doubts)}. To give "
+            "their headings yourself, list them in a file, one a line, and add --headings FILE."
+        )
+    title = " ".join((title_in(text[: body[0]]) or page.title or found.title).split())
+    layout = paragraphs, sorted(found.headings), found.chapters, [sentences]
+    return BookText(text, *layout, title, sorted(page.italics), found.matter, found.doubts)
 
 
 def _tokens_by_paragraph(text: str, paragraphs: Sequence[Span], source: str) -> list[list[Span]]:
@@ -120,20 +151,6 @@ def _tokens_by_paragraph(text: str, paragraphs: Sequence[Span], source: str) -> 
     return found
 
 
-def _without_gutenbergs_licence(text: str, source: str) -> Span:
-    opening = GUTENBERG_START.search(text)
-    start = opening.end() if opening else 0
-    closing = GUTENBERG_END.search(text, start)
-    if opening and (second := GUTENBERG_START.search(text, start)):
-        raise UserError(
-            f"{source}:{line_after(text[: second.start()])}: a second Project Gutenberg book "
-            "starts here. Give each its own file."
-        )
-    if opening or closing:
-        log.warning(f"{source}: Project Gutenberg's header and licence are left out.")
-    return start, closing.start() if closing else len(text)
-
-
 def _warn_if_garbled(text: str, source: str) -> None:
     for word in dict.fromkeys(word for word in text.split() if not word.isascii()):
         if (repaired := ftfy.fix_encoding(word)) != word:
@@ -145,7 +162,7 @@ def _warn_if_garbled(text: str, source: str) -> None:
             return
 
 
-def _from_conll(path: Path) -> BookText:
+def _from_conll(path: Path, headings: Path | None) -> BookText:
     """Its text is its tokens, with a space between them and a line for each sentence."""
     lines, paragraphs, documents = [], [], []
     position = 0
@@ -162,4 +179,7 @@ def _from_conll(path: Path) -> BookText:
         documents.append(sentences)
     _warn_if_garbled(text := "\n".join(lines), f"{path}, its text")
     chapters = [Chapter(n, f"Document {n}", d[0][0][0]) for n, d in enumerate(documents, start=1)]
+    if headings:
+        found = find_structure(list(find_lines(text, (0, len(text)))), Page(), headings)
+        return BookText(text, paragraphs, [], found.chapters, documents)
     return BookText(text, paragraphs, [], chapters if len(chapters) > 1 else [], documents)

@@ -1,126 +1,165 @@
 """The text of an EPUB, in reading order, with the entries of its table of contents."""
 
 import posixpath
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
+from typing import IO
 from urllib.parse import unquote, urldefrag
-from xml.etree.ElementTree import Element, ParseError
-from zipfile import BadZipFile, ZipFile
 
-from defusedxml import DefusedXmlException, ElementTree
+from selectolax.lexbor import LexborNode
 
 from context_ner.errors import UserError
-from context_ner.tagging.reading.headings import Mark
-from context_ner.tagging.reading.markup import MAX_MARKUP_MB, Page, parse, read_html
+from context_ner.tagging.reading.html import add_html, parse
+from context_ner.tagging.reading.markup import MAX_MARKUP_MB, Mark, Page
 
 CONTAINER = "META-INF/container.xml"
 ENCRYPTION = "META-INF/encryption.xml"
-FONT_SUFFIXES = (".otf", ".ttf", ".woff", ".woff2")
-Entry = tuple[str, str]  # a link and its title
+Files = Mapping[str, Callable[[], IO[bytes]]]  # opens each, by its path in the book
+Entry = tuple[str, int, str]  # a link, its depth and its title
+
+
+def is_epub(path: Path) -> bool:
+    """It may be kept as a folder, or that folder may be zipped."""
+    if path.is_dir():
+        return (path / CONTAINER).is_file()
+    return path.suffix.lower() == ".epub" or any(n.endswith(CONTAINER) for n in _zipped_names(path))
+
+
+def _zipped_names(path: Path) -> list[str]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    except zipfile.BadZipFile:
+        return []
 
 
 def read_epub(path: Path) -> Page:
+    if path.is_dir():
+        inside = (file for file in path.rglob("*") if file.is_file() and not file.is_symlink())
+        return _Epub(
+            path, {f.relative_to(path).as_posix(): partial(_open, f) for f in inside}
+        ).read()
     try:
-        with ZipFile(path) as archive:
-            return _Epub(path, archive).read()
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+            top = min(
+                (n.removesuffix(CONTAINER) for n in names if n.endswith(CONTAINER)),
+                key=len,
+                default="",
+            )
+            return _Epub(
+                path, {n.removeprefix(top): partial(archive.open, n) for n in names}
+            ).read()
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise UserError(f"{path}: the EPUB is damaged: {error}.") from error
 
 
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
+
+
 class _Epub:
-    def __init__(self, path: Path, archive: ZipFile) -> None:
+    def __init__(self, path: Path, files: Files) -> None:
         self.path = path
-        self.archive = archive
+        self.files = files
         self.room = MAX_MARKUP_MB * 10**6
 
     def read(self) -> Page:
-        roots = self._xml(CONTAINER).iterfind(".//{*}rootfile")
-        package_name = next((root.get("full-path", "") for root in roots), "package file")
-        package = self._xml(package_name)
-        items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
-        files = {key: _resolve(package_name, item.get("href", "")) for key, item in items.items()}
-        spine = [
-            files.get(reference.get("idref"), f"item {reference.get('idref')}")
-            for reference in package.iterfind("{*}spine/{*}itemref")
-            if reference.get("linear") != "no"
-        ]
+        roots = _named(self._parse(CONTAINER), "rootfile")
+        package_name = next((_get(root, "full-path") for root in roots), "its package file")
+        package = self._parse(package_name)
+        items = {_get(item, "id"): item for item in _named(package, "item")}
+        names = {key: _link(package_name, _get(item, "href")) for key, item in items.items()}
+        keys = [_get(r, "idref") for r in _named(package, "itemref") if _get(r, "linear") != "no"]
+        pictures = {key for key in items if _get(items[key], "media-type").startswith("image/")}
+        if not (spine := [names.get(key, f"item {key}") for key in keys if key not in pictures]):
+            raise UserError(f"{self.path}: the EPUB is damaged: {package_name} lists no pages.")
         self._refuse_drm(spine)
+        page = Page(next((title.text() for title in _named(package, "title")), ""))
+        anchors: dict[str, int] = {}
         # All are unpacked before any is parsed, so that one past the limit is refused at once.
-        chapters = [(name, self._unpack(name)) for name in spine]
-        book = Page()
-        for name, data in chapters:
-            page, start = read_html(data, f"{self.path}: {name}"), len(book.text)
-            book.marks += [mark._replace(start=mark.start + start) for mark in page.marks]
-            book.anchors |= {f"{name}#{key}": at + start for key, at in page.anchors.items()}
-            book.anchors[name] = start
-            book.text += f"{page.text}\n\n" if page.text else ""
-        contents = [
-            Mark(book.anchors[link], 0, title)
-            for link, title in self._contents(items, files)
-            if link in book.anchors and title
+        for name, data in [(name, self._unpack(name)) for name in spine]:
+            page.separate("\n\n")
+            start, ids = page.length, add_html(page, parse(data, f"{self.path}: {name}"))
+            if page.length > start:
+                anchors |= {name: start} | {f"{name}#{key}": at for key, at in ids.items()}
+        page.contents = [
+            Mark(anchors[link], depth, title)
+            for link, depth, title in self._contents(items, names)
+            if link in anchors and title
         ]
-        if len(contents) > 1:
-            book.marks += contents
-        return book
+        return page
 
     def _unpack(self, name: str) -> bytes:
-        try:
-            member = self.archive.getinfo(name)
-        except KeyError as error:
-            raise UserError(f"{self.path}: the EPUB is damaged: it lacks {name}.") from error
-        self.room -= member.file_size
+        if name not in self.files:
+            raise UserError(f"{self.path}: the EPUB is damaged: it lacks {name}.")
+        with self.files[name]() as file:
+            data = file.read(self.room + 1)
+        self.room -= len(data)
         if self.room < 0:
             raise UserError(
                 f"{self.path}: its text is over the limit of {MAX_MARKUP_MB} MB when unpacked."
             )
-        with self.archive.open(member) as file:
-            return file.read(member.file_size + 1)
+        return data
 
-    def _xml(self, name: str) -> Element:
-        try:
-            return ElementTree.fromstring(self._unpack(name))
-        except (ParseError, DefusedXmlException) as error:
-            raise UserError(f"{self.path}: the EPUB is damaged: {name}: {error}.") from error
+    def _parse(self, name: str) -> list[LexborNode]:
+        """Its XML is read as HTML, because many books have `&` or `&nbsp;` in it."""
+        return parse(self._unpack(name), f"{self.path}: {name}").css("*")
 
     def _refuse_drm(self, spine: list[str]) -> None:
         """Fonts alone are often scrambled in books that are free to read."""
-        if ENCRYPTION in self.archive.namelist():
-            for reference in self._xml(ENCRYPTION).iterfind(".//{*}CipherReference"):
-                name = _resolve("", reference.get("URI", ""))
-                if name in spine or not (name.lower().endswith(FONT_SUFFIXES) or "font" in name):
-                    raise UserError(f"{self.path}: the EPUB is protected by DRM, and is not read.")
+        listed = self._parse(ENCRYPTION) if ENCRYPTION in self.files else []
+        if any(_link("", _get(each, "uri")) in spine for each in _named(listed, "cipherreference")):
+            raise UserError(f"{self.path}: the EPUB is protected by DRM, and is not read.")
 
-    def _contents(
-        self, items: dict[str | None, Element], files: dict[str | None, str]
-    ) -> list[Entry]:
+    def _contents(self, items: dict[str, LexborNode], names: dict[str, str]) -> list[Entry]:
         """From EPUB 3's navigation document, or else from EPUB 2's NCX file."""
-        present = [key for key in items if files[key] in self.archive.NameToInfo]
-        for key in present:
-            if "nav" in items[key].get("properties", "").split():
-                return list(self._navigation(files[key]))
-        for key in present:
-            if items[key].get("media-type") == "application/x-dtbncx+xml":
-                return list(self._ncx(files[key]))
+        present = {names[key]: item for key, item in items.items() if names[key] in self.files}
+        for name, item in present.items():
+            if "nav" in _get(item, "properties").split():
+                return list(self._navigation(name))
+        for name, item in present.items():
+            if _get(item, "media-type") == "application/x-dtbncx+xml":
+                return list(self._ncx(name))
         return []
 
     def _navigation(self, name: str) -> Iterator[Entry]:
-        page = parse(self._unpack(name), f"{self.path}: {name}")
-        contents = page.select_one(r"nav[epub\:type~=toc]") or page.select_one("nav")
-        for link in contents.select("a[href]") if contents else ():
-            yield _link(name, str(link["href"])), " ".join(link.get_text().split())
+        menus = _named(self._parse(name), "nav")
+        menus.sort(key=lambda menu: "toc" not in _get(menu, "epub:type").split())
+        for link in menus[0].css("a[href]") if menus else ():
+            # An item with no link of its own only groups others.
+            depth = sum(any(c.tag == "a" for c in up.iter()) for up in _ancestors(link, "li"))
+            yield _link(name, _get(link, "href")), depth, link.text()
 
     def _ncx(self, name: str) -> Iterator[Entry]:
-        for point in self._xml(name).iterfind(".//{*}navPoint"):
-            for content in point.iterfind("{*}content"):
-                title = point.findtext("{*}navLabel/{*}text", "")
-                yield _link(name, content.get("src", "")), " ".join(title.split())
+        for point in _named(self._parse(name), "navpoint"):
+            own = list(point.iter())
+            title = "".join(label.text() for label in _named(own, "navlabel")[:1])
+            depth = len(_ancestors(point, point.tag))
+            for content in _named(own, "content"):
+                yield _link(name, _get(content, "src")), depth, title
 
 
-def _resolve(source: str, link: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(link)))
+def _named(nodes: list[LexborNode], name: str) -> list[LexborNode]:
+    return [node for node in nodes if (node.tag or "").rpartition(":")[2] == name]
+
+
+def _get(node: LexborNode, attribute: str) -> str:
+    return node.attributes.get(attribute) or ""
+
+
+def _ancestors(node: LexborNode, tag: str | None) -> list[LexborNode]:
+    found, above = [], node.parent
+    while above:
+        found += [above] * (above.tag == tag)
+        above = above.parent
+    return found
 
 
 def _link(source: str, link: str) -> str:
     file, fragment = urldefrag(link)
-    return _resolve(source, file) + (f"#{unquote(fragment)}" if fragment else "")
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(file)))
+    return path + (f"#{unquote(fragment)}" if fragment else "")

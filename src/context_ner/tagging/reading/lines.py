@@ -15,6 +15,7 @@ WIDEST_WRAP = 200  # a longer line is a whole paragraph
 NARROWEST_WRAP = 40
 LONGEST_TITLE = 120
 LINES_TO_SHOW_A_WRAP = 20
+FILLER = "\u200b"  # stands for what is blanked out, and takes no room in a line
 SHORT_LINE = 0.6  # of the wrapping width
 
 _BREAK = regex.compile(r"\r*\n|[\r\v\f\x85\u2028\u2029]")
@@ -43,7 +44,7 @@ def find_lines(text: str, body: Span) -> Iterator[Line]:
 def _line(text: str, start: int, end: int) -> Line:
     start = end - len(text[start:end].lstrip())
     stripped = text[start:end].rstrip()
-    return Line(start, start + len(stripped), stripped)
+    return Line(start, start + len(stripped), stripped.replace(FILLER, "").strip())
 
 
 def ends_a_sentence(line: str) -> bool:
@@ -55,6 +56,12 @@ def is_in_title_case(line: str) -> bool:
     if not words or not words[0][0].isupper():
         return False
     return all(w[0].isupper() or w in FUNCTION_WORDS or w in PARTICLES for w in words)
+
+
+def is_prose(line: str) -> bool:
+    return len(line) > LONGEST_TITLE or (
+        ends_a_sentence(line) and not is_in_title_case(line.lstrip("_*")) and line != line.upper()
+    )
 
 
 def find_paragraphs(lines: Sequence[Line], headings: Container[int]) -> Iterator[Span]:

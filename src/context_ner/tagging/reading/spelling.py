@@ -23,8 +23,8 @@ _WRAPPED = regex.compile(r"-\s*[\r\n]\s*")
 
 
 def plain_spelling(sentences: Sequence[Sequence[str]]) -> list[Words]:
-    counts = Counter(_plain_characters(token) for tokens in sentences for token in tokens)
-    plain = [tuple(_unwrapped(_plain_characters(t), counts) for t in s) for s in sentences]
+    counts = Counter(plain_characters(token) for tokens in sentences for token in tokens)
+    plain = [tuple(_unwrapped(plain_characters(t), counts) for t in s) for s in sentences]
     usual = {word.upper(): word for word, _ in reversed(counts.most_common()) if _is_mixed(word)}
     return [
         _in_ordinary_case(words, usual, counts) if any(map(_is_in_capitals, words)) else words
@@ -33,7 +33,7 @@ def plain_spelling(sentences: Sequence[Sequence[str]]) -> list[Words]:
 
 
 @lru_cache(maxsize=2**16)
-def _plain_characters(token: str) -> str:
+def plain_characters(token: str) -> str:
     word = fix_latin_ligatures(_INVISIBLE.sub("", normalise_typography(token)))
     return word.translate(_PLAIN_MARKS) or token
 

@@ -10,7 +10,7 @@ import regex
 from context_ner.corpus.english import ABBREVIATED_TITLES, FUNCTION_WORDS
 from context_ner.files.text import MAX_TOKEN_CHARACTERS
 from context_ner.names.given_names import is_given_name
-from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, is_title
+from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, HONORIFICS, is_title
 from context_ner.tagging.reading.lines import Span
 
 # M. is read as an initial.
@@ -75,7 +75,7 @@ def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
     if len(head) <= 3 and len(head) < len(last) and last.lower().startswith(head.lower()):
         return last != last.lower()  # a stammer
     is_a_name = head.istitle() and head.lower() not in words and head.lower() not in FUNCTION_WORDS
-    if is_a_name and rest.islower():
+    if is_a_name and rest.islower() and rest not in HONORIFICS:
         return rest in FUNCTION_WORDS or head in words or (is_given_name(head) and rest in words)
     is_known = rest in words or is_given_name(rest)
     return head.islower() and head not in PARTS_OF_NAMES and rest.istitle() and is_known

@@ -1,0 +1,88 @@
+"""One table and one page for all the books that were tagged into a folder."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote
+
+from context_ner.errors import UserError
+from context_ner.files.html import render
+from context_ner.files.spreadsheets import write_spreadsheet
+from context_ner.files.storage import Format, checksum, write_text
+from context_ner.tagging.book import Character
+from context_ner.tagging.outputs import PAGE, RECORD, RECORDS
+from context_ner.tagging.page import TEMPLATE, readable, title_of
+from context_ner.tagging.tables import CHARACTER_COLUMNS, character_row
+
+STATE = ".index.json"
+
+
+@dataclass(frozen=True)
+class Summary:
+    stem: str
+    link: str
+    title: str
+    chapters: int
+    doubts: list[str]
+    characters: tuple[Character, ...]
+
+
+@dataclass(frozen=True)
+class Index:
+    books: dict[str, Summary] = field(default_factory=dict)  # by a book's link and checksum
+    written: list[str] = field(default_factory=list)  # the checksums of the two files
+
+
+INDEXES = Format("book index", 1, Index)
+
+
+def write_index(folder: Path) -> Path | None:
+    """Returns the page, if the folder has several books."""
+    if len(records := sorted(folder.glob(f"*{RECORD}"))) < 2:
+        return None
+    earlier = Index()
+    with suppress(OSError, UserError):
+        earlier = INDEXES.read(folder / STATE)
+    index = Index(dict(_summaries(records, earlier)))
+
+    def write(stem: str, suffix: str, writer: Callable[[Path], None]) -> Path:
+        names = (folder / f"{stem}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
+        path = next(
+            p
+            for p in names
+            if not os.path.lexists(p) or (p.is_file() and checksum(p) in earlier.written)
+        )
+        writer(path)
+        index.written.append(checksum(path))
+        return path
+
+    rows = [
+        (b.stem, b.title, *character_row(c)) for b in index.books.values() for c in b.characters
+    ]
+    table = write(
+        "books",
+        ".csv",
+        lambda path: write_spreadsheet(path, f"book,title,{CHARACTER_COLUMNS}", rows),
+    )
+    html = render(
+        TEMPLATE.with_name("index.html.j2"), books=list(index.books.values()), table=table.name
+    )
+    page = write("index", PAGE, lambda path: write_text(path, html))
+    INDEXES.write(folder / STATE, index)
+    return page
+
+
+def _summaries(records: list[Path], earlier: Index) -> Iterator[tuple[str, Summary]]:
+    for path in records:
+        stem = path.name.removesuffix(RECORD)
+        link = quote(os.fsencode(stem + PAGE))
+        if (key := f"{link} {checksum(path)}") in earlier.books:
+            yield key, earlier.books[key]
+            continue
+        with suppress(UserError):  # another program's file
+            book = RECORDS.read(path).book
+            facts = len(book.chapters), book._source.doubts, book.characters
+            yield key, Summary(readable(stem), link, title_of(book), *facts)

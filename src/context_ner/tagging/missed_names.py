@@ -1,0 +1,47 @@
+"""Finds the names that the user has added to the aliases file, wherever the model missed them."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from context_ner.corpus.english import FUNCTION_WORDS
+from context_ner.names.spans import is_person
+from context_ner.tagging.mentions import Mention, mention_at
+from context_ner.tagging.reading.books import BookText
+from context_ner.tagging.reading.spelling import plain_spelling
+from context_ner.tagging.reading.tokenising import find_tokens
+
+
+def with_names(
+    book: BookText, mentions: Sequence[Mention], names: Collection[str]
+) -> list[Mention]:
+    """An added mention replaces those inside it, and gives way to any other that it meets."""
+    person = next((m.type for m in mentions if is_person(m.type)), "PER")
+    kept = list(mentions)
+    for start, end, name in sorted(_places(book, names), key=lambda place: place[0] - place[1]):
+        first = bisect_right(kept, start, key=lambda m: m.end)
+        met = kept[first : bisect_left(kept, end, key=lambda m: m.start)]
+        if all(start <= m.start and m.end <= end and m.name not in names for m in met):
+            kept[first : first + len(met)] = [mention_at(book, start, end, person, 1.0, name)]
+    return kept
+
+
+def _places(book: BookText, names: Collection[str]) -> Iterator[tuple[int, int, str]]:
+    """Case counts, but for the capital of a first word such as `the`."""
+    by_opening = defaultdict(list)
+    for name in names:
+        if words := [name[start:end] for start, end in find_tokens(name, (0, len(name)))]:
+            first, *rest = words
+            forms = (
+                {first.lower(), first.title()}
+                if rest and first.lower() in FUNCTION_WORDS
+                else set()
+            )
+            for form in {first, first[0].upper() + first[1:], *forms}:
+                by_opening[form].append((name, tuple(rest)))
+    text = plain_spelling([book.tokens(spans) for spans in book.sentences]) if by_opening else []
+    for spans, tokens in zip(book.sentences, text, strict=False):
+        for place, token in enumerate(tokens):
+            for name, others in by_opening.get(token, ()):
+                if tokens[place + 1 : place + 1 + len(others)] == others:
+                    yield spans[place][0], spans[place + len(others)][1], name

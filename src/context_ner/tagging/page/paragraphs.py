@@ -1,0 +1,65 @@
+"""A book's paragraphs as the page shows them: in runs of text, with mentions and italics."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from context_ner.tagging.book import TaggedBook
+from context_ner.tagging.mentions import Mention
+from context_ner.tagging.reading.lines import Span
+
+UNDERSCORED = re.compile(r"(?<!\w)_(?![\s_])[^_]+_(?!_)")
+
+
+class Run(NamedTuple):
+    pieces: list[tuple[str, bool]]  # each with whether it is in italics
+    mention: Mention | None = None
+
+
+class Paragraph(NamedTuple):
+    start: int
+    runs: list[Run]
+    is_heading: bool
+
+
+def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
+    source, text = book._source, book.text
+    underscored = [
+        m.span() for span in source.paragraphs for m in UNDERSCORED.finditer(text, *span)
+    ]
+    marks = {place for start, end in underscored for place in (start, end - 1)}
+    edges = _edges([*source.italics, *underscored])
+
+    def pieces(start: int, end: int) -> list[tuple[str, bool]]:
+        cuts = pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
+        return [
+            (text[a + (a in marks) : b - (b - 1 in marks)], bisect_right(edges, a) % 2 == 1)
+            for a, b in cuts
+            if a < b
+        ]
+
+    pending, headings = deque(book.mentions), set(source.headings)
+    for start, end in source.paragraphs:
+        runs, position = [], start
+        while pending and pending[0].start < end:
+            mention = pending.popleft()
+            runs += [
+                Run(pieces(position, mention.start)),
+                Run(pieces(mention.start, mention.end), mention),
+            ]
+            position = mention.end
+        yield Paragraph(start, [*runs, Run(pieces(position, end))], start in headings)
+
+
+def _edges(spans: Sequence[Span]) -> list[int]:
+    """Where italics start and end, in turn."""
+    edges: list[int] = []
+    for start, end in sorted(spans):
+        if edges and start < edges[-1]:
+            edges[-1] = max(edges[-1], end)
+        else:
+            edges += [start, end]
+    return edges

@@ -1,0 +1,232 @@
+"""Chooses the headings that open a book's chapters.
+
+A book may have several outlines: the divisions that it marks as chapters, its contents, its heading
+levels, and the wording of its lines. The first of these that divides the whole text is taken.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from statistics import median
+
+from context_ner.tagging.reading.headings import CHAPTER, MATTER, PART, PREFACE, TITLED, Heading
+from context_ner.tagging.reading.lines import Line, is_prose
+
+LONGEST_CHAPTER = 80_000  # characters; longer divisions are parts, if they are divided further
+LONGEST_WITHOUT_PROSE = 3000  # a longer stretch is text even if no sentence ends in it
+SLIGHT = 0.1  # of the usual chapter's length: a title page, or an entry of a list of contents
+MOST_BEFORE = 0.5  # of the text, before the first chapter
+
+Outline = Sequence[Heading]  # in the order of the text
+
+
+@dataclass(frozen=True)
+class Chapter:
+    number: int  # from 1
+    title: str
+    start: int
+
+
+class Text:
+    """Measures the text between two lines."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines, self.end = lines, len(lines)
+        self._prose = [0, *accumulate(is_prose(line.text) for line in lines)]
+        self._size = [0, *accumulate(len(line.text) for line in lines)]
+        self._words = [0, *accumulate(len(t) * (not t[-1:].isdigit()) for _, _, t in lines)]
+
+    def size(self, start: int, end: int) -> int:
+        return self._size[end] - self._size[start]
+
+    def sizes(self, headings: Outline) -> list[int]:
+        return [self.size(*ends) for ends in pairwise([*(h.line for h in headings), self.end])]
+
+    def has_body(self, heading: Heading, end: int) -> bool:
+        # An entry of the contents may point at a chapter's first sentence.
+        start = min(
+            end, heading.line + (heading.title in " ".join(self.lines[heading.line].text.split()))
+        )
+        is_long = self._words[end] - self._words[start] > LONGEST_WITHOUT_PROSE * (end < self.end)
+        return is_long or self._prose[end] > self._prose[start]
+
+    def is_divided_by(self, headings: Outline) -> bool:
+        whole = self.size(0, self.end)
+        starts_early = headings[1:] and self.size(0, headings[0].line) <= MOST_BEFORE * whole
+        return bool(starts_early) and max(self.sizes(headings)) <= (1 - SLIGHT) * whole
+
+
+def choose_chapters(text: Text, stated: Sequence[Outline], worded: Outline) -> list[Heading]:
+    """The file itself states the `stated` outlines. The last of them is that of its headings."""
+    levels = [
+        _chapters_at(level, outline, text, is_listed=place < len(stated) - 1)
+        for place, outline in enumerate([*stated, worded])
+        for level in sorted({heading.level for heading in outline})
+    ]
+    dividing = [chapters for chapters in levels if text.is_divided_by(chapters)]
+    chosen = (
+        dividing[0]
+        if dividing
+        else max(levels, key=lambda each: _count(each, CHAPTER) + len(each), default=[])
+    )
+    for finer in dividing[1:]:
+        if len(finer) >= len(chosen) and _are_parts(chosen, finer, text):
+            chosen = finer
+    return _with_gaps_filled(chosen, sorted([*stated[-1], *worded], key=lambda h: h.line))
+
+
+def _count(headings: Outline, kind: int) -> int:
+    return sum(heading.kind == kind for heading in headings)
+
+
+def _mostly(headings: Outline, kind: int) -> bool:
+    return 2 * _count(headings, kind) > len(headings)
+
+
+def _are_parts(headings: Outline, finer: Outline, text: Text) -> bool:
+    if _mostly(headings, CHAPTER):
+        return False
+    is_long = median(text.sizes(headings)) > LONGEST_CHAPTER
+    has_chapters = _mostly(finer, CHAPTER) and _count(finer, CHAPTER) >= 2 * len(headings)
+    return _mostly(headings, PART) or is_long or has_chapters
+
+
+def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> list[Heading]:
+    """If the file lists them as its contents, those between two numbered ones are chapters too."""
+    found = with_text([heading for heading in outline if heading.level <= level], text)
+    if not (found := [heading for heading in found if heading.kind != MATTER]):
+        return []
+    own = [heading for heading in found if heading.level == level]
+    has_parts = _mostly(own, PART)
+    usual, sizes = median(text.sizes(found)), dict(zip(found, text.sizes(found), strict=True))
+    numbered = [h for h in found if h.number is not None and (has_parts or h.kind != PART)]
+    is_numbered = 2 * len(numbered) > len(found)
+    following = iter([*numbered, None])
+    before, after, kept = None, next(following), list[Heading]()
+    for heading in found:
+        if heading is after:
+            before, after = after, next(following)
+            is_chapter = is_numbered or bool(kept) or sizes[heading] >= SLIGHT * usual
+        elif not kept:
+            # A preface would shift the number of chapter 1, so it stays in chapter 0.
+            opens = (
+                is_numbered
+                and after
+                and after.number == 1
+                and text.size(0, after.line) < text.size(0, text.end) / 5
+            )
+            least = usual if heading.level < level else SLIGHT * usual
+            is_chapter = not opens and heading.kind != PREFACE and sizes[heading] >= least
+        elif heading.kind == PART and not has_parts:
+            is_chapter = sizes[heading] > usual / 2 and not (after and after.number == 1)
+        elif is_numbered and not is_listed and heading.kind != PREFACE:
+            is_inside = before and after and after.number == (before.number or 0) + 1
+            is_chapter = not is_inside and sizes[heading] > usual / 2
+        else:
+            is_chapter = True
+        kept += [heading] * is_chapter
+    return kept
+
+
+def with_text(headings: Outline, text: Text) -> list[Heading]:
+    """Those that have text below them. Title pages and lists of contents have none."""
+    last = {_label(heading): heading for heading in headings}
+    found, row = [], list[Heading]()
+    for heading, end in zip(headings, [*(h.line for h in headings[1:]), text.end], strict=False):
+        row.append(heading)
+        if not text.has_body(heading, end):
+            continue
+        # A number may have its title below it, as a heading of its own.
+        above = row[-2] if row[1:] else None
+        if (
+            above
+            and above.number
+            and not above.rest
+            and above.kind != PART
+            and _is_a_title(heading, above)
+        ):
+            row.pop()
+        *others, heading = row
+        is_in_a_list = others and (others[-1].number or 0) + 1 == (heading.number or 1)
+        if not (
+            is_in_a_list and all(last[_label(h)] is not h for h in row[-2:]) and heading.number != 1
+        ):
+            found.append(heading)
+        row = []
+    return _without_summaries(found, text)
+
+
+def _is_a_title(heading: Heading, above: Heading) -> bool:
+    return heading.kind in (None, PREFACE, MATTER) or heading.kind == TITLED != above.kind
+
+
+def _label(heading: Heading) -> object:
+    return heading.number or heading.title.casefold()
+
+
+def _without_summaries(headings: Outline, text: Text) -> list[Heading]:
+    """Contents that summarise each chapter are a first count through them, with little text."""
+    runs: list[dict[Heading, int]] = []
+    last = None
+    for heading, size in zip(headings, text.sizes(headings), strict=True):
+        if heading.number is not None and heading.kind != PART:
+            if last is None or heading.number < last:
+                runs.append({})
+            runs[-1][heading], last = size, heading.number
+    usual = [median(run.values()) for run in runs]
+    least = SLIGHT * max(
+        (size for run, size in zip(runs, usual, strict=True) if len(run) > 1), default=0
+    )
+    slight = {h for run, size in zip(runs, usual, strict=True) if size < least for h in run}
+    return [heading for heading in headings if heading not in slight]
+
+
+def _with_gaps_filled(chapters: Outline, others: Outline) -> list[Heading]:
+    """A chapter's heading may be set differently from the rest."""
+    filled, lines = list(chapters), [heading.line for heading in others]
+    numbered = [Heading(-1, 0, "", number=0), *(h for h in chapters if h.number is not None)]
+    for before, after in pairwise(numbered):
+        missing = (after.number or 0) - 1
+        for other in reversed(
+            others[bisect_right(lines, before.line) : bisect_left(lines, after.line)]
+        ):
+            if (
+                other.number == missing > (before.number or 0)
+                and other.kind != PART
+                and other not in filled
+            ):
+                filled.append(other)
+                missing -= 1
+    return sorted(filled, key=lambda heading: heading.line)
+
+
+def with_parts(chapters: Outline, others: Outline) -> list[tuple[str, Heading]]:
+    """Each chapter with the title of its part, in a book that has several."""
+    lines, opening = [heading.line for heading in others], {h.line for h in chapters}
+    parts, part = [], ""
+    for before, chapter in pairwise([Heading(-1, 0, ""), *chapters]):
+        for other in others[bisect_right(lines, before.line) : bisect_right(lines, chapter.line)]:
+            is_above = other.level < chapter.level and other.kind not in (MATTER, PREFACE)
+            restarts = chapter.number == 1 and (is_above or (other.kind == TITLED and other.word))
+            if (other.kind == PART or restarts) and other.line not in opening:
+                part = other.title.rstrip(".")
+        parts.append(part)
+    return list(zip(parts if len(Counter(parts)) > 1 else [""] * len(parts), chapters, strict=True))
+
+
+def doubts_about(chapters: Sequence[tuple[str, Heading]], text: Text) -> Iterator[str]:
+    if not chapters:
+        if text.size(0, text.end) > LONGEST_CHAPTER:
+            yield "none were found"
+        return
+    if text.size(0, chapters[0][1].line) > MOST_BEFORE * text.size(0, text.end):
+        yield f"most of the text comes before the first, {chapters[0][1].title!r}"
+    numbered = [(part, heading) for part, heading in chapters if heading.number is not None]
+    for (part, before), (next_part, after) in pairwise(
+        numbered if 2 * len(numbered) > len(chapters) else ()
+    ):
+        starts_anew = after.number == 1 and (part, before.word) != (next_part, after.word)
+        if after.number != (before.number or 0) + 1 and not starts_anew:
+            yield f"{after.title!r} follows {before.title!r}"

@@ -1,0 +1,43 @@
+"""Finds the book between Project Gutenberg's header and its licence."""
+
+import logging
+import re
+
+from context_ner.errors import UserError
+from context_ner.files.text import line_after
+from context_ner.tagging.reading.lines import Span
+
+log = logging.getLogger(__name__)
+
+_GUTENBERG = r"\*{3} ?%s OF (THE|THIS) PROJECT GUTENBERG E-?(BOOK|TEXT)"
+_CREDITS = (
+    r"(\s*(Produced|E-?text prepared|Transcribed) (by|from) "
+    r"[^\r\n]*(\r?\n[^\r\n]+){0,3}(?=\r?\n\r?\n))?"
+)
+START = re.compile(_GUTENBERG % "START" + r"([^*]{0,400}\*{3}|[^\r\n]*)" + _CREDITS, re.IGNORECASE)
+END = re.compile(
+    _GUTENBERG % "END" + r"|(?<=[\r\n])End of (the )?Project Gutenberg('s|’s| E-?(book|text))",
+    re.IGNORECASE,
+)
+OLD_START = re.compile(r"\*END\*? ?THE SMALL PRINT![^\r\n]*")
+TITLE = re.compile(r"(?:^|[\r\n])Title: ([^\r\n]+)")
+
+
+def without_licence(text: str, source: str) -> Span:
+    opening = START.search(text) or OLD_START.search(text)
+    if opening and opening.re is OLD_START and END.search(text, 0, opening.start()):
+        opening = None  # some files have the small print at their end
+    start = opening.end() if opening else 0
+    closing = END.search(text, start)
+    if opening and (second := START.search(text, start)):
+        raise UserError(
+            f"{source}:{line_after(text[: second.start()])}: a second Project Gutenberg book "
+            "starts here. Give each its own file."
+        )
+    if opening or closing:
+        log.warning(f"{source}: Project Gutenberg's header and licence are left out.")
+    return start, closing.start() if closing else len(text)
+
+
+def title_in(header: str) -> str:
+    return match[1] if (match := TITLE.search(header)) else ""

@@ -1,0 +1,115 @@
+"""The text of an HTML page as a browser shows it, with a blank line between its blocks."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from context_ner.tagging.reading.markup import DIVISIONS, NOT_STORY, Mark, Page, decode
+
+HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+LEVELS = {f"h{level}": level for level in range(1, 7)}
+BLOCKS = {
+    *LEVELS,
+    *"address article aside blockquote body caption center dd div dt figcaption figure".split(),  # noqa: SIM905
+    *"footer header hgroup hr li main ol p pre section table td th tr ul".split(),  # noqa: SIM905
+}
+ITALICS = {"i", "em", "cite"}
+UNREAD_ELEMENTS = {"title", "script", "noscript", "style", "template", "nav", "rt", "rp", "iframe"}
+UNREAD_MARKS = {"pagenum", "pageno", "pagebreak", "fnanchor", "noteref"}
+NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# In XHTML any element may close itself. An HTML parser would put the rest of the page inside it.
+CLOSES_ITSELF = re.compile(r"<(?!(?i:br)\b)([A-Za-z][\w:-]*+)([^<>]*)/>")
+
+
+def parse(data: bytes, source: str) -> LexborHTMLParser:
+    text = decode(data, source)[0].removeprefix("\ufeff")
+    return LexborHTMLParser(CLOSES_ITSELF.sub(r"<\1\2></\1>", text), scripting=True)
+
+
+def read_html(data: bytes, source: str) -> Page:
+    tree = parse(data, source)
+    page = Page(title.text() if (title := tree.css_first("head title")) else "")
+    add_html(page, tree)
+    return page
+
+
+def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
+    """Returns where each id stands in the text. Those in unread elements have a place too."""
+    anchors: dict[str, int] = {}
+    opened: list[int] = []  # the first part of each open element
+    in_headings = in_preformatted = 0
+    for node, opens in _walk(tree):
+        if node.is_text_node:
+            _write(page, node.text_content or "", keeps_lines=in_preformatted > 0)
+            continue
+        tag, attributes = node.tag or "", node.attributes
+        if opens is None:
+            named = node.css("[id], a[name]")
+            anchors |= {str(each.id or each.attributes.get("name")): page.length for each in named}
+            continue
+        in_headings += (tag in LEVELS) * (1 if opens else -1)
+        in_preformatted += (tag == "pre") * (1 if opens else -1)
+        if tag in LEVELS or (tag in BLOCKS and not in_headings):
+            page.separate("\n\n")
+        elif tag in BLOCKS or (tag == "br" and opens):
+            page.separate(" " if in_headings else "\n\n" if page.pending == "\n" else "\n")
+        if opens:
+            opened.append(len(page.parts))
+            anchors.setdefault(str(node.id or attributes.get("name")), page.length)
+            for role in _roles(node, "epub:type", "role") & DIVISIONS.keys():
+                page.divisions.append(Mark(page.length, DIVISIONS[role]))
+            if tag == "img" and len(alt := attributes.get("alt") or "") == 1:
+                page.write(alt)  # a drop capital
+            continue
+        first = opened.pop()
+        if tag in LEVELS or tag in ITALICS:
+            start, text = page.since(first)
+            if text and tag in LEVELS:
+                page.headings.append(Mark(start, LEVELS[tag], text))
+            elif text:
+                page.italics.append((start, page.length))
+    return anchors
+
+
+def _write(page: Page, text: str, keeps_lines: bool) -> None:
+    for number, line in enumerate(text.split("\n") if keeps_lines else [text]):
+        if number:
+            page.separate("\n\n" if "\n" in page.pending else "\n")
+        page.write(" " * line[:1].isspace() + " ".join(line.split()) + " " * line[-1:].isspace())
+
+
+def _walk(tree: LexborHTMLParser) -> Iterator[tuple[LexborNode, bool | None]]:
+    """Each string, and each element as it opens and closes; an unread one once, with None.
+
+    Recursion would overflow.
+    """
+    waiting = [(tree.body, True)] if tree.body else []
+    while waiting:
+        node, opens = waiting.pop()
+        if node.is_element_node and opens:
+            if _is_unread(node):
+                yield node, None
+                continue
+            children = reversed(list(node.iter(include_text=True)))
+            waiting += [(node, False), *((child, True) for child in children)]
+        if node.is_element_node or node.is_text_node:
+            yield node, opens
+
+
+def _roles(node: LexborNode, *attributes: str) -> set[str]:
+    values = " ".join(filter(None, map(node.attributes.get, attributes)))
+    return {role.removeprefix("doc-") for role in values.split()}
+
+
+def _is_unread(node: LexborNode) -> bool:
+    """What is hidden, menus, page numbers, notes, and what is marked as the publisher's."""
+    if node.tag in UNREAD_ELEMENTS or "hidden" in node.attributes:
+        return True
+    if NOT_DISPLAYED.search(node.attributes.get("style") or ""):
+        return True
+    if node.tag == "sup" and not node.text().strip(" .").isalpha():  # unlike that of Mrs.
+        return True
+    # Some books give the class `pagebreak` to a block of text that starts a page.
+    is_a_mark = node.tag not in BLOCKS and _roles(node, "class", "epub:type", "role") & UNREAD_MARKS
+    return bool(is_a_mark or _roles(node, "epub:type", "role") & NOT_STORY)

@@ -1,0 +1,37 @@
+"""Splits sentences further for the model and the cast. The outputs keep the book's own."""
+
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+
+from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.sentences import split_further
+from context_ner.tagging.reading.books import BookText, Sentences
+from context_ner.tagging.reading.lines import Span
+
+LONGEST = 200  # tokens; a sentence ends at the next word in lower case
+LEAST_IN_A_PARAGRAPH = 1.5  # sentences, on average
+
+
+def in_short_sentences(book: BookText) -> list[Sentences]:
+    documents = book.documents
+    if len(book.paragraphs) == len(book.sentences):  # as in CoNLL, whose blocks may be paragraphs
+        finer = [[part for spans in each for part in _split(book, spans)] for each in documents]
+        if sum(map(len, finer)) > LEAST_IN_A_PARAGRAPH * len(book.sentences):
+            documents = finer
+    return [[part for spans in each for part in _cut(book, spans)] for each in documents]
+
+
+def _split(book: BookText, spans: list[Span]) -> Iterator[list[Span]]:
+    whole = Document("", (Sentence(book.tokens(spans), ("O",) * len(spans)),))
+    sizes = (len(sentence.tokens) for sentence in split_further(whole).sentences)
+    return (spans[start:end] for start, end in pairwise(accumulate(sizes, initial=0)))
+
+
+def _cut(book: BookText, spans: list[Span]) -> Iterator[list[Span]]:
+    start = 0
+    for end in range(LONGEST, len(spans)):
+        is_outside_names = all(word.islower() for word in book.tokens(spans[end - 1 : end + 1]))
+        if end - start >= (LONGEST if is_outside_names else 5 * LONGEST):
+            yield spans[start:end]
+            start = end
+    yield spans[start:]

@@ -1,0 +1,155 @@
+"""The text of a TEI file, with the place in the file of each of its stretches."""
+
+import re
+from dataclasses import dataclass
+from html.entities import html5
+from typing import NamedTuple, NoReturn
+from xml.parsers import expat
+
+from context_ner.errors import UserError
+from context_ner.tagging.reading.markup import DIVISIONS, NOT_STORY, Mark, Page, decode
+
+DIVISION = re.compile(r"div[0-7]?|front|body|back")
+BLOCKS = {
+    *"p ab head lg sp speaker item cell list table opener closer salute signed dateline".split(),  # noqa: SIM905
+    *"byline trailer epigraph argument postscript castItem floatingText figure".split(),  # noqa: SIM905
+}
+UNREAD = {"note", "fw", "del", "rdg", "figDesc", "desc", "titlePage", "surplus", "interpGrp"}
+SECOND_CHOICES = {"sic", "orig", "abbr"}
+NAMES = {"persName", "placeName", "orgName", "name", "rs"}
+LINE_STARTS = {"lb", "pb", "cb"}
+
+
+class Stretch(NamedTuple):
+    """It is the same in the text and in the file, unless it is an entity such as `&amp;`."""
+
+    start: int
+    end: int
+    file_start: int
+    file_end: int
+
+
+@dataclass(frozen=True)
+class TeiFile:
+    xml: str
+    encoding: str
+    prefix: str  # of TEI's elements
+    text_element: int  # where the first one after the header starts
+    stretches: list[Stretch]  # without those inside a name that the file links already
+
+
+class _Open(NamedTuple):
+    tag: str
+    first_part: int
+    is_read: bool
+    is_linked: bool
+    is_italic: bool
+
+
+def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
+    xml, encoding = decode(data, source)
+    reader = _Reader(xml, source)
+    try:
+        reader.parser.Parse(reader.data, True)
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        raise UserError(f"{source}:{error.lineno}: the XML is not well-formed: {cause}.") from error
+    return reader.page, TeiFile(xml, encoding, reader.prefix, reader.text_element, reader.stretches)
+
+
+class _Reader:
+    """Expat fetches no external entity, and limits how far entities may expand."""
+
+    def __init__(self, xml: str, source: str) -> None:
+        self.xml, self.data, self.source = xml, xml.encode(), source
+        self.page, self.open, self.stretches = Page(), list[_Open](), list[Stretch]()
+        self.prefix, self.text_element, self.has_title = "", 0, False
+        self.joins = False  # the next text goes on with a word that a line break cut
+        self.counted = 0, 0  # a place in bytes, and the same in characters
+        self.parser = expat.ParserCreate("utf-8")
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CharacterDataHandler = self._text
+        self.parser.SkippedEntityHandler = self._entity
+        self.parser.ExternalEntityRefHandler = self._refuse_another_file
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        tag, page = name.rpartition(":")[2], self.page
+        if not self.open:
+            if tag not in ("TEI", "TEI.2"):
+                self._fail(f"its root is <{name}>. Of XML, only one TEI text, in <TEI>, is read")
+            self.prefix = name.removesuffix(tag)
+        above = self.open[-1] if self.open else _Open("", 0, False, False, False)
+        kind = attributes.get("type", "").lower() if DIVISION.fullmatch(tag) else ""
+        is_read = above.is_read and tag not in UNREAD and kind not in NOT_STORY
+        is_read &= not (above.tag == "choice" and tag in SECOND_CHOICES)
+        if tag == "text" and len(self.open) == 1:
+            is_read, self.text_element = True, self.text_element or self._place()
+        is_linked = above.is_linked or (tag in NAMES and bool({"ref", "key"} & attributes.keys()))
+        rendition = attributes.get("rend", attributes.get("rendition", "it" * (tag == "hi")))
+        is_italic = tag in ("emph", "foreign") or rendition.lstrip("#").startswith("it")
+        self.open.append(_Open(tag, len(page.parts), is_read, is_linked, is_italic))
+        if not is_read:
+            return
+        self._separate(tag)
+        if attributes.get("break") == "no":
+            page.pending, self.joins = "", True
+        elif tag in LINE_STARTS - {"pb"}:
+            page.separate(" ")
+        if tag.startswith("div") and not any(each.tag == "floatingText" for each in self.open):
+            depth = sum(each.tag.startswith("div") for each in self.open)
+            page.contents.append(Mark(page.length, depth))
+            page.divisions += [Mark(page.length, DIVISIONS[kind])] if kind in DIVISIONS else []
+
+    def _end(self, _name: str) -> None:
+        closed, page = self.open.pop(), self.page
+        self.has_title |= closed.tag == "title"
+        if closed.is_read:
+            self._separate(closed.tag)
+        if closed.tag == "head" or closed.is_italic:
+            start, text = page.since(closed.first_part)
+            if text and closed.is_italic:
+                page.italics.append((start, page.length))
+            if text and closed.tag == "head" and DIVISION.fullmatch(self.open[-1].tag):
+                page.headings.append(Mark(start, len(self.open), text))
+
+    def _separate(self, tag: str) -> None:
+        if tag in BLOCKS or DIVISION.fullmatch(tag):
+            self.page.separate("\n\n")
+        elif tag in ("l", "addrLine"):
+            self.page.separate("\n")
+
+    def _text(self, text: str) -> None:
+        page, inner = self.page, self.open[-1]
+        if not self.has_title and [each.tag for each in self.open[3:5]] == ["titleStmt", "title"]:
+            page.title += text
+        if not inner.is_read or ((self.joins or inner.tag == "choice") and text.isspace()):
+            return
+        page.write(text.lstrip() if self.joins else text)
+        self.joins = False
+        if (words := text.strip()) and not inner.is_linked:
+            start = self._place()
+            if self.xml[start] == "&" and not (self.xml.startswith(text, start) and text != "&"):
+                end = self.xml.index(";", start) + 1
+            else:
+                start += len(text) - len(text.lstrip())
+                end = start + len(words)
+            self.stretches.append(Stretch(page.length - len(words), page.length, start, end))
+
+    def _entity(self, name: str, is_parameter: bool) -> None:
+        """One from a DTD, which is not read. Most are those of HTML."""
+        if not is_parameter:
+            if f"{name};" not in html5:
+                self._fail(f"the entity &{name}; is defined in another file. Write it out")
+            self._text(html5[f"{name};"])
+
+    def _refuse_another_file(self, _context: str, _base: object, file: object, _id: object) -> int:
+        self._fail(f"it includes {file}. Give the whole text in one file")
+
+    def _place(self) -> int:
+        (last, place), index = self.counted, self.parser.CurrentByteIndex
+        self.counted = index, place + len(self.data[last:index].decode())
+        return self.counted[1]
+
+    def _fail(self, cause: str) -> NoReturn:
+        raise UserError(f"{self.source}:{self.parser.CurrentLineNumber}: {cause}.")
