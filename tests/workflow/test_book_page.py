@@ -44,7 +44,7 @@ class Page:
     def at_top(self):
         """The text that stands under the header."""
         script = """const y = document.querySelector("header").offsetHeight + 12;
-            const shown = (each) => each.checkVisibility() && each.getBoundingClientRect().bottom > y;
+            const shown = (e) => e.checkVisibility() && e.getBoundingClientRect().bottom > y;
             return [...document.querySelectorAll(".view :is(p, h2, li)")].find(shown).textContent"""
         return self.run(script)
 
@@ -217,7 +217,8 @@ def test_the_keyboard_keeps_the_place_and_the_focus_and_soon_reaches_a_chapter(l
 def test_a_chapter_says_how_many_more_characters_it_has(long_page):
     long_page.find("nav a[href='#chapters']").click()
     assert len(long_page.shown("#chapters li:first-child div a")) == 8
-    assert (more := long_page.find("#chapters summary")).text == "And 3 more"
+    more = long_page.find("#chapters summary")
+    assert more.text == "And 3 more"
     more.click()
     assert "Mr. Zoé Featherstonehaugh" in long_page.shown("#chapters li:first-child div a")
 

@@ -23,7 +23,7 @@ def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_pa
 
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
     widths = browser.execute_script("return [...document.images].map(i => i.naturalWidth)")
-    assert len(widths) == 10
+    assert len(widths) == 11
     assert min(widths) > 1000
     # The study has no local heuristic, so two of the claims cannot be tested.
     tested = [verdict != "not tested" for verdict in texts("#claims .verdict")]
@@ -54,7 +54,7 @@ def test_a_report_with_published_curves_and_each_kind_of_verdict(browser, tmp_pa
     assert set(looks) == {"supported", "contradicted", "undecided", "not tested"}
     assert len(set(looks.values())) == 4
     assert found("#claims thead th")[-1].text == "Published"
-    assert found("#answers li")[0].text.startswith("Context helps.")
+    assert found("#answers li")[1].text.startswith("Context helps.")
     tops = [found(selector)[0].location["y"] for selector in ("#answers", "img", "table")]
     assert tops == sorted(tops)
     assert not found("#examples, #improvements")
@@ -105,10 +105,11 @@ def test_examples_show_what_was_retrieved_and_from_how_far():
     found = find_examples(predictions, 1, [book], {"book": 99})
     [fixed], [broken] = found["fixed"].shown, found["broke"].shown
     assert (fixed.with_context, fixed.retrieved) == (
-        [("to", ""), ("Vell", "LOC")],
+        [("to", "", True), ("Vell", "LOC", True)],
         [(2, "Orla sang")],
     )
-    assert (broken.alone, broken.retrieved) == ([("Orla", "PER"), ("sang", "")], [(-2, "to Vell")])
+    assert (broken.with_context[0], broken.retrieved) == (("Orla", "", False), [(-2, "to Vell")])
+    assert fixed.alone[1] == ("Vell", "PER", False)
 
 
 @pytest.mark.parametrize("sentences", [40, 4000])
@@ -126,7 +127,7 @@ def test_examples_quote_little_however_much_was_retrieved(sentences):
     found = [find_examples(predictions, 32, [book], allowance) for _ in ("heuristic", "oracle")]
     assert 0 < len(set(re.findall(r"w\d+x\d+", repr(found)))) <= min(MOST_WORDS, 7.5 * sentences)
     example = found[0]["fixed"].shown[0]
-    assert ((f"w{example.sentence}x30", "PER") in example.with_context, example.unquoted) == (
+    assert ((f"w{example.sentence}x30", "PER", True) in example.with_context, example.unquoted) == (
         True,
         30,
     )

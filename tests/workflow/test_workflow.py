@@ -154,7 +154,7 @@ def test_the_demo_runs_every_rule_of_a_study(empty):
         "refuse_undeclared_file",
         *("download_ready_model", "match_types", "count_wordpieces"),
         *("download_sentence_encoder", "embed"),
-        *("predict_greedily", "pass_on_picks", "measure_positions", "plot_control"),
+        *("predict_greedily", "pass_on_picks", "measure_positions"),
     }
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
     rules = {rule for rule in rules if not rule.startswith("results/")}

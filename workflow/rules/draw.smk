@@ -94,23 +94,23 @@ rule plot_lengths:
         "../scripts/plot_lengths.py"
 
 
-rule plot_control:
+rule plot_further:
     input:
-        table=lambda w: f"{RESULTS}/{grid.table_of_figure('figure_' + w.control)}.csv",
+        table=lambda w: f"{RESULTS}/{grid.table_of_figure('figure_' + w.name)}.csv",
     output:
         png=report(
-            f"{RESULTS}/figures/figure_{{control}}.png",
+            f"{RESULTS}/figures/figure_{{name}}.png",
             category="Figures",
             subcategory=study.study,
         ),
-        pdf=f"{RESULTS}/figures/figure_{{control}}.pdf",
-        svg=f"{RESULTS}/figures/figure_{{control}}.svg",
+        pdf=f"{RESULTS}/figures/figure_{{name}}.pdf",
+        svg=f"{RESULTS}/figures/figure_{{name}}.svg",
     log:
-        f"{LOGS}/plot/figure_{{control}}.log",
+        f"{LOGS}/plot/figure_{{name}}.log",
     benchmark:
-        f"{BENCHMARKS}/plot/figure_{{control}}.tsv"
+        f"{BENCHMARKS}/plot/figure_{{name}}.tsv"
     wildcard_constraints:
-        control="reach|positions",
+        name="parts|reach|positions",
     localrule: True
     conda:
         ENVIRONMENT
@@ -119,7 +119,7 @@ rule plot_control:
     params:
         settings=CAPTION,
     script:
-        "../scripts/plot_control.py"
+        "../scripts/plot_further.py"
 
 
 rule plot_review:

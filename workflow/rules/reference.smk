@@ -16,7 +16,7 @@ rule redraw_reference:
         "results/reference/{name}/logs/{figure}.log",
     wildcard_constraints:
         name=SHIPPED,
-        figure="figure_[1-9]|figure_3_helpful|figure_reach|figure_positions|review",
+        figure="figure_[1-9]|figure_3_helpful|figure_(?:parts|reach|positions)|review",
     localrule: True
     conda:
         ENVIRONMENT

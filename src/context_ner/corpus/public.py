@@ -19,6 +19,7 @@ class PublicCorpus:
     words: int
     lists: str = ""  # the same for its character lists
     book: str | None = None  # the name of the one document whose chapters its files are
+    unit: str = "book"  # what its scores are counted by
     has_paragraphs: bool = False  # in place of sentences
     is_english: bool = True
     may_skim: bool = True
@@ -54,16 +55,19 @@ PUBLIC_CORPORA = {
         "The novel was labelled by Amalvy and Labatut (2024), for their Novelties corpus.",
         *(1, 10_003, 250_018),
         book="Moby Dick",
+        unit="part",
         may_skim=False,
     ),
     "public:wikigold": PublicCorpus(
         "*/wikigold.conll.txt",
         "WikiGold was labelled by Balasuriya, Ringland, Nothman, Murphy and Curran (2009).",
         *(145, 1_696, 39_007),
+        unit="article",
     ),
     "public:filings": PublicCorpus(
         "*/SEC-filings/*",
         "The loan agreements were labelled by Salinas Alvarado, Verspoor and Baldwin (2015).",
         *(8, 1_467, 54_256),
+        unit="agreement",
     ),
 }

@@ -8,20 +8,16 @@ from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
 from context_ner.evaluation.counting import ERRORS, TOTALS
 from context_ner.report.claims import cell_to_decode
+from context_ner.report.picks import best_cell, best_method
 from context_ner.report.wording import label
-
-
-def best_cell(bootstrap: Bootstrap, mode: str) -> Cell | None:
-    """With context and plain decoding. It is picked on test scores, so it only illustrates."""
-    cells = [c for c in bootstrap.cells if c.mode == mode and c.k and c.decoding == "plain"]
-    return max(cells, key=lambda cell: bootstrap.score(cell)[0], default=None)
 
 
 def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
     best = filter(None, [best_cell(bootstrap, "plain")])
     plain = [BASELINE_CELL, cell_to_decode(bootstrap.cells), *best]
     decoded = [cell._replace(decoding=last_decoding) for cell in plain]
-    return list(dict.fromkeys([*plain, *decoded, *filter(None, [best_cell(bootstrap, "oracle")])]))
+    highest = best_method(bootstrap), best_cell(bootstrap, "oracle")
+    return list(dict.fromkeys([*plain, *decoded, *filter(None, highest)]))
 
 
 def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFrame:
@@ -34,6 +30,11 @@ def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFra
     }
     mentions = sums[label(cells[0])]["gold"] // max(1, counts["run"].nunique())
     return pd.DataFrame({"mentions": mentions, **scores}).fillna({"mentions": 0})
+
+
+def hardest_first(table: pd.DataFrame) -> pd.DataFrame:
+    """By the first column of scores. A row with no gold mention has no score to speak of."""
+    return table.loc[table.iloc[:, 1].where(table["mentions"] > 0).sort_values(kind="stable").index]
 
 
 def errors(counts: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFrame:

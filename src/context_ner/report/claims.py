@@ -18,6 +18,7 @@ from context_ner.study.config import BASELINE, DECODINGS
 from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
+DECODING_HELPS = "Decoding helps"
 BM25, RESTRICTED = RESTRICTED_PAIR
 
 
@@ -174,6 +175,11 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
         )
         for simpler, name in pairwise(decodings)
     ]
+    if last := decodings[1:] and decoded._replace(decoding=decodings[-1]):
+        context = f"With {decoded.heuristic}" if decoded.k else "Without retrieval"
+        measure = f"{context}, {last.decoding} decoding − plain"
+        overall = claim_of(DECODING_HELPS, measure, against([last], cells, decoding="plain"))
+        claims = [overall, *claims * (len(claims) > 1)]
     new = [c for c in cells if _kind(c) in ("guided", "own") and c.mode == "plain" and c.k in ks]
     for name in dict.fromkeys(cell.heuristic for cell in new):
         for decoding in dict.fromkeys([decodings[0], decodings[-1]]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from random import Random
 
 from context_ner.corpus.documents import Document, tokens_of
@@ -20,7 +20,7 @@ QUOTING = (
     f"sentences, {MOST_OF_A_DOCUMENT:.0%} of a document and {MOST_WORDS} words in all."
 )
 
-Marked = list[tuple[str, str]]  # runs of text, each with its type or ""
+Marked = list[tuple[str, str, bool]]  # runs of text: its type or "", and whether that is right
 Allowance = dict[str, float]  # the words that may still be quoted, by document
 
 
@@ -88,27 +88,26 @@ def _example(document: Document, before: Prediction, after: Prediction) -> Examp
     for other in after.context[:RETRIEVED_QUOTED]:
         words = document.sentences[other].tokens
         shared = words.index(tokens[changed]) if tokens[changed] in words else 0
-        [(text, _)] = _excerpt(words, ("O",) * len(words), shared)
+        [(text, *_)] = _excerpt(words, (), (), shared)
         retrieved.append((other - after.sentence, text))
-    alone, with_context = (_excerpt(tokens, p.tags, changed) for p in (before, after))
+    gold = document.sentences[after.sentence].tags
+    alone, with_context = (_excerpt(tokens, p.tags, gold, changed) for p in (before, after))
     unquoted = len(after.context) - len(retrieved)
     return Example(document.name, after.sentence, alone, with_context, retrieved, unquoted)
 
 
-def _excerpt(tokens: Sequence[str], tags: Sequence[str], around: int) -> Marked:
+def _excerpt(
+    tokens: Sequence[str], tags: Sequence[str], gold: Sequence[str], around: int
+) -> Marked:
+    """A name that was missed is a wrong run with no type."""
     start = max(0, min(around - WORDS_QUOTED // 2, len(tokens) - WORDS_QUOTED))
-    end = start + WORDS_QUOTED
-    left, right = int(start > 0), int(end < len(tokens))
-    words = ["…"] * left + [*tokens[start:end]] + ["…"] * right
-    return _mark(words, ["O"] * left + [*tags[start:end]] + ["O"] * right)
-
-
-def _mark(tokens: Sequence[str], tags: Sequence[str]) -> Marked:
-    runs, done = [], 0
-    for entity in find_entities(tags):
-        runs += [
-            (tokens[done : entity.start], ""),
-            (tokens[entity.start : entity.end], entity.type),
-        ]
-        done = entity.end
-    return [(" ".join(words), kind) for words, kind in [*runs, (tokens[done:], "")] if words]
+    end = min(start + WORDS_QUOTED, len(tokens))
+    true = find_entities(gold)
+    missed = (e for e in true if all(tags[n] == "O" for n in e.indices))
+    marks = {n: (e.start, "", False) for e in missed for n in e.indices}
+    marks |= {n: (e.start, e.type, e in true) for e in find_entities(tags) for n in e.indices}
+    places = [*[-1] * (start > 0), *range(start, end), *[-1] * (end < len(tokens))]
+    return [
+        (" ".join(tokens[n] if n >= 0 else "…" for n in run), kind, is_right)
+        for (_, kind, is_right), run in groupby(places, lambda n: marks.get(n, (-1, "", True)))
+    ]

@@ -1,7 +1,7 @@
 """Writes the report, as one HTML page that needs no other file, and its main table."""
 
-import base64
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -19,10 +19,13 @@ from context_ner.evaluation.learning import failure_of
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.files.tables import read_table, write_table
-from context_ner.report import breakdowns, claims, questions, wording
+from context_ner.report import breakdowns, claims, questions, terms, wording
 from context_ner.report.examples import QUOTING, Examples
+from context_ner.report.figures.captions import unit_of
+from context_ner.report.figures.embedding import embed
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
+from context_ner.report.picks import best_cell, best_method
 from context_ner.report.recommendation import recommend
 from context_ner.report.results import Results
 from context_ner.report.summary import summarise
@@ -56,9 +59,18 @@ def write_report(
     )
     featured = list(dict.fromkeys([*featured, advice.cell])) if advice else featured
     answers = advice.answers if advice else list(summarise(bootstrap, findings))
+    heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
+    linkable = [*heuristics, *study.all_decodings, *["oracle"] * bool(study.oracles)]
+    by_group = {g: breakdowns.f1_by(counts, featured, g) for g in ("type", "seen", "document")}
     page = render(
         TEMPLATE,
-        filters={"signed": wording.signed, "bounds": wording.bounds, "label": wording.label},
+        filters={
+            "signed": wording.signed,
+            "bounds": wording.bounds,
+            "label": wording.label,
+            "linked": partial(terms.with_links, names=linkable),
+            "in_words": terms.setting_in_words,
+        },
         study=study,
         answers=[] if failure else answers,
         command=advice and advice.command,
@@ -74,16 +86,20 @@ def write_report(
         published_baseline=theirs[BASELINE_CELL]["f1"] if theirs else None,
         design=list(published.design_of(study)),
         findings=findings,
-        heuristics=in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE}),
+        contexts={name: terms.CONTEXTS.get(name, terms.OWN_CONTEXT) for name in heuristics},
+        decodings={name: terms.DECODINGS[name] for name in study.all_decodings},
+        setting_names=terms.SETTINGS,
+        unit=unit_of(study),
+        highest=[best_method(bootstrap), *(best_cell(bootstrap, m) for m in ("plain", "oracle"))],
         blocks=in_blocks(bootstrap),
         scores=rows_by_cell(table),
         ks=sorted(set(table["k"])),
         control_scores=_control_scores(results.tables.get("controls")),
         truncation=_truncation(results.tables.get("truncation")),
-        breakdowns={g: breakdowns.f1_by(counts, featured, g) for g in ("type", "seen", "document")},
+        breakdowns=by_group | {"document": breakdowns.hardest_first(by_group["document"])},
         errors=breakdowns.errors(counts, featured),
         examples={cell: kinds for cell, kinds in examples.items() if kinds},
-        figures={path.stem: base64.b64encode(path.read_bytes()).decode() for path in figures},
+        figures={path.stem: embed(path) for path in figures},
     )
     write_text(html, page)
     write_table(csv, table)

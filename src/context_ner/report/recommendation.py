@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.picks import highest_of, methods_of
+from context_ner.report.terms import method_in_words
 from context_ner.report.verdicts import verdict_of
-from context_ner.report.wording import Answer, bounds, points
+from context_ner.report.wording import Answer, bounds, full_name, points
 from context_ner.retrieval.heuristics import in_usual_order
-from context_ner.study.config import DECODINGS
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,10 @@ class Recommendation:
 
 def recommended_cell(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Cell:
     """The highest, if it is worth its reading and its gain is sure."""
-    best = _highest(bootstrap, _methods(bootstrap))
-    free = _highest(bootstrap, [c for c in _methods(bootstrap) if _more_read(c, wordpieces) <= 0])
+    best = highest_of(bootstrap, methods_of(bootstrap))
+    free = highest_of(
+        bootstrap, [c for c in methods_of(bootstrap) if _more_read(c, wordpieces) <= 0]
+    )
     cell = best if _surely_beats(bootstrap, best, free) else free
     return next(
         (c for c in (cell, best) if _surely_beats(bootstrap, c, BASELINE_CELL)), BASELINE_CELL
@@ -30,8 +33,8 @@ def recommended_cell(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Cell:
 
 
 def recommend(bootstrap: Bootstrap, wordpieces: pd.DataFrame, study: str) -> Recommendation:
-    methods = _methods(bootstrap)
-    best, cell = _highest(bootstrap, methods), recommended_cell(bootstrap, wordpieces)
+    methods = methods_of(bootstrap)
+    best, cell = highest_of(bootstrap, methods), recommended_cell(bootstrap, wordpieces)
     before = bootstrap.score(BASELINE_CELL)
     if cell == BASELINE_CELL:
         answers = [
@@ -40,15 +43,16 @@ def recommend(bootstrap: Bootstrap, wordpieces: pd.DataFrame, study: str) -> Rec
     else:
         sure = bootstrap.interval((after := bootstrap.score(cell)) - before, len(methods))
         evidence = (
-            f"It takes F1 from {before[0]:.2f} to {after[0]:.2f}, a gain of "
+            f"{method_in_words(cell)} That takes F1 from {before[0]:.2f} to {after[0]:.2f}, "
+            "a gain of "
             f"{_lead(bootstrap, cell, BASELINE_CELL)}, and {_cost(cell, wordpieces)}. That gain is "
             f"sure: allowing for all {len(methods)} methods tried, the interval is {bounds(sure)}."
         )
-        answers = [(f"Use {_in_words(cell)}.", evidence)]
+        answers = [(f"Use {full_name(cell)}.", evidence)]
     if best != cell:
         lead = f"leads that by {_lead(bootstrap, best, cell)}, and {_cost(best, wordpieces)}."
-        answers.append(("The highest may lead by chance:", f"{_in_words(best)}, {lead}"))
-    alone = _highest(bootstrap, [each for each in methods if not each.k])
+        answers.append(("The highest may lead by chance:", f"{full_name(best)}, {lead}"))
+    alone = highest_of(bootstrap, [each for each in methods if not each.k])
     if cell.k and alone != BASELINE_CELL:
         lead = f"The recommended method leads that by {_lead(bootstrap, cell, alone)}."
         score = f"{alone.decoding} decoding reaches {bootstrap.score(alone)[0]:.2f}."
@@ -63,7 +67,7 @@ def _parts(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Iterator[Answer]:
 
     valid, pooled = (BASELINE_CELL._replace(decoding=name) for name in ("valid_path", "pooled"))
     alone = valid if valid in bootstrap.cells else BASELINE_CELL
-    retrieving = [c for c in _methods(bootstrap) if c.k and c.decoding == alone.decoding]
+    retrieving = [c for c in methods_of(bootstrap) if c.k and c.decoding == alone.decoding]
     if alone == valid:
         change = _lead(bootstrap, valid, BASELINE_CELL)
         text = f"allowing only valid sequences of tags changes F1 by {change}."
@@ -78,29 +82,14 @@ def _parts(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Iterator[Answer]:
         yield "Pooling alone:", f"averaging over each name's mentions {change}."
 
 
-def _methods(bootstrap: Bootstrap) -> list[Cell]:
-    return [c for c in bootstrap.cells if c.is_in_grid and c.mode == "plain" and c != BASELINE_CELL]
-
-
-def _highest(bootstrap: Bootstrap, cells: list[Cell]) -> Cell:
-    """Of equals, the simplest."""
-    cells = sorted(cells, key=lambda cell: (cell.k, DECODINGS.index(cell.decoding)))
-    return max([BASELINE_CELL, *cells], key=lambda cell: round(bootstrap.score(cell)[0], 9))
-
-
 def _surely_beats(bootstrap: Bootstrap, cell: Cell, other: Cell) -> bool:
     """It was picked on these very scores, so the interval allows for every method."""
     lead = (bootstrap.score(cell) - bootstrap.score(other)).round(9)
-    return verdict_of(bootstrap.interval(lead, max(1, len(_methods(bootstrap))))) == "supported"
+    return verdict_of(bootstrap.interval(lead, max(1, len(methods_of(bootstrap))))) == "supported"
 
 
 def _lead(bootstrap: Bootstrap, cell: Cell, other: Cell) -> str:
     return points(bootstrap.interval(bootstrap.score(cell) - bootstrap.score(other)))
-
-
-def _in_words(cell: Cell) -> str:
-    context = f"{cell.heuristic} at k = {cell.k}" if cell.k else "no retrieval"
-    return f"{context}, with {cell.decoding} decoding"
 
 
 def _more_read(cell: Cell, wordpieces: pd.DataFrame) -> float:

@@ -25,6 +25,11 @@ def method_name(cell: Cell) -> str:
     return f"oracle {cell.heuristic}" if cell.mode == "oracle" else cell.heuristic
 
 
+def full_name(cell: Cell) -> str:
+    context = f"{cell.heuristic} at k = {cell.k}" if cell.k else "no retrieval"
+    return f"{context}, with {cell.decoding} decoding"
+
+
 def label(cell: Cell) -> str:
     parts = [f"{method_name(cell)}, k = {cell.k}" if cell.k else "no context"]
     return ", ".join(parts + [cell.decoding] * (cell.decoding != "plain"))

@@ -219,6 +219,7 @@ def figure_names(study: Study, has: Container[str] | None = None) -> list[str]:
     """Their files' stems. `has` leaves out those that need any other table."""
     names = [f"figure_{number}" for number in figure_numbers(study)]
     names = sorted([*names, "figure_3_helpful"]) if "figure_3" in names else names
+    names += ["figure_parts"] * (study.is_scored and len(study.all_decodings) > 1)
     names += ["figure_reach"] * bool(study.reach and study.is_scored)
     names += ["figure_positions"] * bool(study.controls.target_first)
     return [name for name in names if has is None or table_of_figure(name) in has]

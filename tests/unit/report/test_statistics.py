@@ -102,7 +102,7 @@ def test_context_and_decoding_get_their_own_credit():
     gains = {BASELINE_CELL._replace(decoding="pooled"): 3, Cell("names", "oracle", 1): 4}
     gains |= {Cell("names", "plain", 1): 1, Cell("names", "plain", 1, "pooled"): 2}
     assert verdicts(claims.improvements, made_up(gains, noise=0.3)) == {
-        "Decoding: pooled beats plain": "supported",
+        "Decoding helps": "supported",
         "Context: names helps, with plain decoding": "supported",
         "Context: names helps, with pooled decoding": "contradicted",
         "An oracle beats names": "supported",
@@ -133,15 +133,15 @@ def test_a_shared_model_is_also_measured_against_the_papers_baseline(tmp_path):
 @pytest.mark.parametrize(
     ("before", "bm25", "points"),
     [
-        (1, 3, ["Context helps.", "The best heuristic is bm25."]),
-        (-3, -1, ["Context does harm.", "The best heuristic is bm25."]),
-        (0, 0, ["Whether context helps is undecided.", "but its lead may be chance."]),
+        (1, 3, ["Context helps.", "gain is supported."]),
+        (-3, -1, ["Context does harm.", "sentence alone."]),
+        (0, 0, ["Whether context helps is undecided.", "gain may be chance."]),
     ],
 )
 def test_the_opening_sentences_say_no_more_than_the_intervals_do(before, bm25, points):
     bootstrap = Bootstrap(made_up(grid_of({"before": [before] * 3, "bm25": [bm25] * 3}, {})))
     findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {})}
-    (helps, _), (best, _), _ = summarise(bootstrap, findings)
+    (_, best), (helps, _), *_ = summarise(bootstrap, findings)
     assert helps == points[0]
     assert best.endswith(points[1])
 
@@ -152,7 +152,7 @@ def test_an_undecided_answer_shows_the_interval_that_holds_zero():
     findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {})}
     [measured] = findings["claims"][0].measurements
     assert measured.adjusted.low < 0 < measured.alone.low
-    point, evidence = next(summarise(bootstrap, findings))
+    _, (point, evidence), *_ = summarise(bootstrap, findings)
     assert "undecided" in point
     assert evidence.endswith(f"widens that interval to {bounds(measured.adjusted)}.")
 
@@ -164,9 +164,9 @@ def test_decoding_is_judged_on_passages_where_the_study_reads_them():
     [decoding, *_] = judge(claims.improvements(bootstrap.cells, [32]), bootstrap, {})
     assert decoding.measurements[0].alone.effect == pytest.approx(3)
     findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [32]), bootstrap, {})}
-    *_, (_, evidence) = summarise(bootstrap, findings)
-    assert evidence.startswith("With passage, merged decoding changes F1 by +3.00")
-    assert evidence.endswith(f"to {bootstrap.score(BASELINE_CELL)[0] + 5:.2f}.")
+    (best, _), (_, evidence), _ = summarise(bootstrap, findings | {"improvements": [decoding]})
+    assert "With passage, merged decoding − plain is +3.00" in evidence
+    assert f"F1 of {bootstrap.score(BASELINE_CELL)[0] + 5:.2f}" in best
 
 
 def test_the_same_measure_is_taken_on_the_published_curves():

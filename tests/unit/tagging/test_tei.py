@@ -13,8 +13,10 @@ from context_ner.tagging.mentions import mention_at
 from context_ner.tagging.reading.books import read_book
 
 TEI = """<?xml version="1.0" encoding="{}"?>\r
-<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>The Salt Road</title>
-<title>Two</title><author xml:id="person-orla-vell">Ann Finch</author></titleStmt></fileDesc></teiHeader>
+<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader>
+<fileDesc><titleStmt><title>The Salt Road</title>
+<title>Two</title><author xml:id="person-orla-vell">Ann Finch</author>
+</titleStmt></fileDesc></teiHeader>
 <text><body>{}</body></text></TEI>"""
 ADDED = re.compile(r"<standOff>.*</standOff>|</?(persName|placeName)[^>]*>", re.DOTALL)
 
@@ -98,7 +100,9 @@ def test_any_markup_around_names_stays_well_formed_and_each_link_leads_to_a_pers
         book, xml = tagged(body)
         tree, given = (ElementTree.fromstring(each) for each in (xml, TEI.format("UTF-8", body)))
         assert "".join(tree[2].itertext()) == "".join(given[1].itertext())
-        persons = {f"#{[*p.attrib.values()][0]}": p[0].text for p in tree.iterfind(".//{*}person")}
+        persons = {
+            f"#{next(iter(p.attrib.values()))}": p[0].text for p in tree.iterfind(".//{*}person")
+        }
         assert "#person-orla-vell" not in persons
         linked = {persons[name.get("ref")] for name in tree[2].iterfind(".//{*}persName")}
         assert linked == {character.name for character in book.characters}

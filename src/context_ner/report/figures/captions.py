@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.corpus.sources import DEMO
 from context_ner.model.sources import name_and_revision
 from context_ner.study.config import Study
@@ -14,6 +15,13 @@ class Caption:
     source: str = ""
     style: str | None = None  # a Matplotlib style file
     titles: bool = True
+    unit: str = "book"  # what the intervals are over
+
+
+def unit_of(study: Study) -> str:
+    if study.corpus in PUBLIC_CORPORA:
+        return PUBLIC_CORPORA[study.corpus].unit
+    return "document" if study.model else "book"
 
 
 def caption_for(study: Study, model: str | None) -> Caption:
@@ -22,4 +30,6 @@ def caption_for(study: Study, model: str | None) -> Caption:
     if study.corpus == DEMO:
         source = f"Demo on a few short stories{using}. It is no evidence about novels."
         return Caption("Demo: ", source, style, study.figures.titles)
-    return Caption("", f"Study “{study.study}”{using}.", style, study.figures.titles)
+    return Caption(
+        "", f"Study “{study.study}”{using}.", style, study.figures.titles, unit_of(study)
+    )

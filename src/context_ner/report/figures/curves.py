@@ -57,7 +57,7 @@ def draw_curves(
     lines = _draw_panel(panels[0], points)
     panels[0].set_ylabel(f"{curves.metric.capitalize()} (%)")
     notes = [
-        explain_bars(counts, bootstrap.books, bool(points["reach"].notna().any())),
+        explain_bars(counts, caption.unit, bootstrap.books, bool(points["reach"].notna().any())),
         caption.source,
     ]
     if grouped := [name for name in lines if heuristic_named(name).is_grouped]:
@@ -78,7 +78,10 @@ def draw_curves(
             1, "The axes are shifted to set the published baseline level with our dotted line."
         )
     _add_legend(panels[-1], baselines, lines)
-    add_titles(figure, caption, curves.title, *notes)
+    shows = f"A line for each method, against k. Without context the score is {baseline:.2f}."
+    for top in points.nlargest(1, "mean").itertuples() if len(points) else ():
+        shows += f" The highest point is {top.heuristic} at k = {top.k}, with {top.mean:.2f}."
+    add_titles(figure, caption, curves.title, shows, *notes)
     return figure
 
 
@@ -130,13 +133,13 @@ def _add_legend(axes: Axes, baselines: dict[str, Line2D], lines: dict[str, Line2
             text.set_fontweight("bold")
 
 
-def explain_bars(counts: pd.DataFrame, books: int, has_bars: bool) -> str:
+def explain_bars(counts: pd.DataFrame, unit: str, books: int, has_bars: bool) -> str:
     own = counts[counts["mode"] != PAPERS_BASELINE_CELL.mode]
-    sizes = {"book": books, "fold": own["fold"].nunique(), "run": own["run"].nunique()}
+    sizes = {unit: books, "fold": own["fold"].nunique(), "run": own["run"].nunique()}
     size = ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sizes.items())
     if not has_bars:
-        return f"{size}: too few books for intervals." if own["k"].any() else f"{size}."
+        return f"{size}: too few for intervals." if own["k"].any() else f"{size}."
     return (
-        f"{size}. Bars: 95% interval of the gain over the dotted line, paired over books,\n"
+        f"{size}. Bars: 95% interval of the gain over the dotted line, paired over {unit}s,\n"
         "with no allowance for multiple comparisons: one bar alone gives no verdict."
     )

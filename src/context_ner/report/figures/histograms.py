@@ -59,7 +59,10 @@ def draw_distances(
     which = "where it fixes a tag" if only_helpful else "ties included"
     note = f"The oracle's pick at k = 1, {which}, in all folds and runs. Grey band: local context."
     pick = "helpful pick" if only_helpful else "pick"
-    add_titles(figure, caption, f"How far away the oracle's {pick} lies", note, caption.source)
+    shows = f"Histograms of the distance in sentences, for {' and '.join(heuristics)}."
+    add_titles(
+        figure, caption, f"How far away the oracle's {pick} lies", shows, note, caption.source
+    )
     return figure
 
 
@@ -74,5 +77,7 @@ def draw_lengths(table: pd.DataFrame, caption: Caption) -> Figure:
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
     note = f"{len(lengths)} documents of {span} sentences."
-    add_titles(figure, caption, "Sentences per document", note, caption.source)
+    add_titles(
+        figure, caption, "Sentences per document", f"A histogram of {note}", note, caption.source
+    )
     return figure

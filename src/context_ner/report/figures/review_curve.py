@@ -33,5 +33,12 @@ def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
     all_axes[0].set_ylabel("F1 against the reference (%)")
     axes.legend(loc="lower right", fontsize="x-small")
     note = "The reference stands in for the reviewer, with one decision for each row."
-    add_titles(figure, caption, "What reviewing gains", note, caption.source)
+    add_titles(
+        figure,
+        caption,
+        "What reviewing gains",
+        "F1 against the rows reviewed.",
+        note,
+        caption.source,
+    )
     return figure

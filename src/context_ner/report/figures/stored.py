@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from context_ner.evaluation.baselines import with_papers_baseline
 from context_ner.files.tables import read_table
 from context_ner.report.figures.captions import caption_for
-from context_ner.report.figures.controls import CONTROL_FIGURES
 from context_ner.report.figures.curves import draw_curves
+from context_ner.report.figures.further import FURTHER_FIGURES
 from context_ner.report.figures.histograms import draw_distances, draw_lengths
 from context_ner.report.figures.review_curve import draw_review_curve
 from context_ner.report.results import read_settings
@@ -24,8 +24,8 @@ def draw_stored(name: str, folder: Path) -> Figure:
             table = pd.concat([table, read_table(peer)])
         return draw_review_curve(table, caption_for(study, study.correction.model))
     caption = caption_for(study, study.network)
-    if name in CONTROL_FIGURES:
-        return CONTROL_FIGURES[name](table, caption)
+    if name in FURTHER_FIGURES:
+        return FURTHER_FIGURES[name](table, caption)
     if name == "figure_5":
         return draw_lengths(table, caption)
     if name.startswith("figure_3"):

@@ -1,5 +1,6 @@
 """The look that all figures share."""
 
+import json
 import logging
 import zlib
 from logging.handlers import BufferingHandler
@@ -10,6 +11,7 @@ import matplotlib
 import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.transforms import Bbox
 
 from context_ner.errors import UserError
 from context_ner.files.storage import atomic
@@ -112,16 +114,26 @@ def _read_style(file: str) -> dict[Any, Any]:
     return style
 
 
-def add_titles(figure: Figure, caption: Caption, title: str, *notes: str) -> None:
+def add_titles(figure: Figure, caption: Caption, title: str, shows: str, *notes: str) -> None:
+    """`shows` says what is drawn, for a reader who cannot see it."""
+    words = {"title": caption.prefix + title, "shows": shows, "notes": " ".join(notes)}
+    figure.set_label(json.dumps(words))
     if caption.titles:
         figure.suptitle(f"{caption.prefix}{title}", x=0.01, ha="left", fontweight="bold", wrap=True)
         figure.supxlabel("\n".join(notes), x=0.01, ha="left", color=MUTED, wrap=True)
 
 
 def save(figure: Figure, png: Path) -> None:
-    """As PDF and SVG too, beside it, with no date in them."""
+    """As PDF and SVG too, beside it, with no date in them.
+
+    The PNG holds its words, and where its plot lies, so that a page can show the words as text.
+    """
+    figure.draw_without_rendering()
+    boxes = [box for axes in figure.axes if (box := axes.get_tightbbox())]
+    low, high = (edge / figure.bbox.height for edge in Bbox.union(boxes).intervaly)
+    words = {**json.loads(str(figure.get_label())), "top": 1 - high, "bottom": 1 - low}
     for suffix, metadata in (
-        (".png", {}),
+        (".png", {"Description": json.dumps(words)}),
         (".pdf", {"CreationDate": None}),
         (".svg", {"Date": None}),
     ):

@@ -1,19 +1,63 @@
-"""F1 against the reach of context, and errors against a mention's position in the input."""
+"""The figures that the paper lacks: of the best method's parts, of reach, and of position."""
+
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap
 from context_ner.evaluation.positions import BAND, WRONG
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.curves import explain_bars
-from context_ner.report.figures.style import POOLING, add_titles, line_of, new_figure
-from context_ner.report.kinds_of_context import reaches, ways_to_give_context, without_context
-from context_ner.study.config import BASELINE
+from context_ner.report.figures.style import (
+    MUTED,
+    POOLING,
+    add_titles,
+    colour_of,
+    line_of,
+    new_figure,
+)
+from context_ner.report.picks import best_method, reaches, ways_to_give_context, without_context
+from context_ner.report.wording import signed
+from context_ner.study.config import BASELINE, DECODINGS
 
 SPREAD = 0.07  # between the bars at one reach
 LEAST_MENTIONS = 20  # in a band that is drawn
+
+
+def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
+    """From the baseline to the best method, a step at a time."""
+    bootstrap, figure = Bootstrap(counts), new_figure(caption)
+    best, axes = best_method(bootstrap), figure.subplots()
+    axes.use_sticky_edges = False
+    steps = {"no context": BASELINE_CELL}
+    if best.k:
+        steps[f"+ {best.heuristic}, k = {best.k}"] = best._replace(decoding="plain")
+    for name in DECODINGS[1 : DECODINGS.index(best.decoding) + 1]:
+        if (cell := best._replace(decoding=name)) in bootstrap.cells:
+            steps[f"+ {name} decoding"] = cell
+    scores = [bootstrap.score(cell) for cell in steps.values()]
+    labels = [f"{scores[0][0]:.2f}"]
+    for place, (before, after) in enumerate(pairwise(scores), start=1):
+        gain = bootstrap.interval(after - before)
+        axes.barh(place, gain.effect, 0.5, before[0], color=colour_of("passage"), alpha=0.35)
+        if gain.rules_anything_out:
+            axes.hlines(place, before[0] + gain.low, before[0] + gain.high, MUTED, linewidth=0.8)
+        labels.append(f"{after[0]:.2f} ({signed(gain.effect)})")
+    axes.plot([each[0] for each in scores], range(len(steps)), **POOLING, linestyle="")
+    axes.set_yticks(range(len(steps)), list(steps))
+    axes.secondary_yaxis("right").set_yticks(range(len(steps)), labels)
+    axes.set(xlabel="F1 (%)", ylim=(len(steps) - 0.4, -0.6))
+    shows = "; ".join(map(": ".join, zip(steps, labels, strict=True))) + "."
+    note = (
+        f"Lines: 95% interval of each step's gain, paired over {caption.unit}s. "
+        "The best method is the one with the highest of these test scores."
+    )
+    add_titles(
+        figure, caption, "What each part of the best method adds", shows, note, caption.source
+    )
+    return figure
 
 
 def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
@@ -37,8 +81,9 @@ def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
     axes.set_xticks(range(len(modes)), [*(f"{words:,}" for words in limits.values()), "no limit"])
     axes.set(xlabel="Reach of retrieval and pooling, in words", ylabel="F1 (%)")
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
-    notes = explain_bars(counts, bootstrap.books, has_bars), caption.source
-    add_titles(figure, caption, "F1 by how far context may reach", *notes)
+    shows = f"A line for each of {', '.join(ways)}, from the shortest reach to none."
+    notes = explain_bars(counts, caption.unit, bootstrap.books, has_bars), caption.source
+    add_titles(figure, caption, "F1 by how far context may reach", shows, *notes)
     return figure
 
 
@@ -64,8 +109,13 @@ def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
         "The three lines score the same mentions, at every k and in every run. "
         f"Bands with fewer than {LEAST_MENTIONS} are left out."
     )
-    add_titles(figure, caption, "Errors by a mention's position", note, caption.source)
+    shows = "The share of wrong mentions by position, without context and in two layouts of it."
+    add_titles(figure, caption, "Errors by a mention's position", shows, note, caption.source)
     return figure
 
 
-CONTROL_FIGURES = {"figure_reach": draw_reach, "figure_positions": draw_positions}
+FURTHER_FIGURES = {
+    "figure_parts": draw_parts,
+    "figure_reach": draw_reach,
+    "figure_positions": draw_positions,
+}

@@ -1,9 +1,10 @@
-"""The cells that show retrieval and pooling each by itself."""
+"""Picks the cells that the report and its figures single out."""
 
 from collections.abc import Sequence
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Cell
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
 from context_ner.retrieval.heuristics import in_usual_order
+from context_ner.study.config import DECODINGS
 from context_ner.study.grid import reach_of
 
 POOLING = "pooling"
@@ -30,3 +31,24 @@ def reaches(cells: Sequence[Cell]) -> dict[str, int]:
     """The modes that limit the reach, from the shortest, with their words."""
     limits = {cell.mode: words for cell in cells if (words := reach_of(cell.mode))}
     return dict(sorted(limits.items(), key=lambda limit: limit[1]))
+
+
+def best_cell(bootstrap: Bootstrap, mode: str) -> Cell | None:
+    """With context and plain decoding. It is picked on test scores, so it only illustrates."""
+    cells = [c for c in bootstrap.cells if c.mode == mode and c.k and c.decoding == "plain"]
+    return max(cells, key=lambda cell: bootstrap.score(cell)[0], default=None)
+
+
+def methods_of(bootstrap: Bootstrap) -> list[Cell]:
+    return [c for c in bootstrap.cells if c.is_in_grid and c.mode == "plain" and c != BASELINE_CELL]
+
+
+def highest_of(bootstrap: Bootstrap, cells: list[Cell]) -> Cell:
+    """Of equals, the simplest."""
+    cells = sorted(cells, key=lambda cell: (cell.k, DECODINGS.index(cell.decoding)))
+    return max([BASELINE_CELL, *cells], key=lambda cell: round(bootstrap.score(cell)[0], 9))
+
+
+def best_method(bootstrap: Bootstrap) -> Cell:
+    """With any decoding, and without an oracle."""
+    return highest_of(bootstrap, methods_of(bootstrap))

@@ -1,0 +1,29 @@
+"""A saved figure as a page shows it: its plot as a picture, and its words as text."""
+
+import base64
+import io
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+MARGIN = 0.006  # of the height
+
+
+@dataclass(frozen=True)
+class Embedded:
+    title: str
+    shows: str
+    notes: str
+    png: str  # in base 64
+
+
+def embed(png: Path) -> Embedded:
+    with Image.open(png) as image:
+        words, plot = json.loads(image.info["Description"]), io.BytesIO()
+        top, bottom = max(0, words["top"] - MARGIN), min(1, words["bottom"] + MARGIN)
+        box = 0, round(top * image.height), image.width, round(bottom * image.height)
+        image.crop(box).convert("RGB").save(plot, "PNG")
+    data = base64.b64encode(plot.getvalue()).decode()
+    return Embedded(words["title"], words["shows"], words["notes"], data)

@@ -1,0 +1,90 @@
+"""What the report's terms mean, and links from a text to those meanings."""
+
+import re
+from collections.abc import Collection
+
+from markupsafe import Markup, escape
+
+from context_ner.evaluation.bootstrap import Cell
+
+# Each completes "the model reads each sentence with".
+CONTEXTS = {
+    "before": "the sentences before it",
+    "after": "the sentences after it",
+    "surrounding": "the sentences on both sides of it",
+    "random": "random sentences of its document",
+    "samenoun": "random sentences that share a noun with it",
+    "bm25": "the sentences whose words are most like its own",
+    "bm25_restricted": "the sentences whose words are most like its own, from more than 6 away",
+    "names": "other mentions of the capitalised words that it is unsure of",
+    "reranker": "the sentences that bring its tags nearer to its own consensus, where it is unsure",
+    "passage": "the rest of its passage, of up to 210 words",
+    "concordance": "sentences that share a name with it, up to 210 words",
+    "embeddings": "the sentences that are nearest to it in meaning, by a sentence encoder",
+}
+OWN_CONTEXT = "the sentences that this study's own retriever picks"
+DECODINGS = {
+    "plain": "Each word gets its likeliest tag, as in the paper.",
+    "valid_path": "The likeliest sequence of tags in which every I- continues a name.",
+    "pooled": "As valid_path, once each capitalised word's probabilities are mixed with their mean "
+    "over the document.",
+    "joined": "As pooled, and a name seldom starts right after another of its type.",
+    "merged": "As joined, and a word that would start a name there continues the name before it.",
+}
+GENERAL = ["F1", "heuristic", "decoding", "k", "fold", "interval"]
+SETTINGS = {
+    "model": "Ready model",
+    "correction.apply": "Rules that corrected the corpus",
+    "encoder": "Encoder",
+    "k": "Sentences of context in tests",
+    "oracle_k": "Sentences of context for oracles",
+    "candidates": "Sentences that an oracle chooses from",
+    "folds": "Folds",
+    "only_folds": "Folds that were run",
+    "validation": "Scored on validation books",
+    "runs": "Runs, each with its own seed",
+    "only_runs": "Runs that were made",
+    "training.k": "Sentences of context in training",
+    "training.shared_on": "Heuristics that share one model",
+    "training.epochs": "Epochs",
+    "training.batch_size": "Batch size",
+    "training.learning_rate": "Learning rate",
+    "training.schedule": "Schedule of the learning rate",
+    "training.shuffle": "Batches shuffled",
+    "training.nameless_share": "Share of the sentences without names that train",
+    "training.packed": "A sentence and its context read as one text",
+    "training.first_words": "Words of each document that train",
+    "controls.long_context": "Heuristics also run at k = 4 and 6",
+    "prediction.skim": "Sentences without names skipped in tests",
+    "prediction.bfloat16": "Tests in bfloat16",
+}
+ALL_IF_EMPTY = {"oracle_k", "only_folds", "only_runs", "training.first_words"}
+
+
+def setting_in_words(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value in (None, []):
+        return "all" if key in ALL_IF_EMPTY else "none"
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def method_in_words(cell: Cell) -> str:
+    reading = f"with {CONTEXTS.get(cell.heuristic, OWN_CONTEXT)}" if cell.k else "alone"
+    pools = cell.decoding not in ("plain", "valid_path")
+    pooling = ", and each name's tags are averaged over its document" * pools
+    return f"The model reads each sentence {reading}{pooling}."
+
+
+def with_links(text: str, names: Collection[str]) -> Markup:
+    """Names that are also everyday words, such as `after`, are linked only before `, k =`."""
+    everyday = {"before", "after", "names", "random"}
+    forms = [re.escape(n) + ("(?=,? (?:at )?k =)" if n in everyday else "") for n in names]
+    pattern = "|".join([*sorted(forms, key=len, reverse=True), *GENERAL])
+    linked, pieces = set[str](), re.split(rf"(?<![\w:.])((?:{pattern})s?)\b(?!:\w)", text)
+    for place in range(1, len(pieces), 2):
+        term = word if (word := pieces[place]) in names else word.removesuffix("s")
+        if term not in linked:
+            pieces[place] = Markup('<a href="#term-{}">{}</a>').format(term, word)
+            linked.add(term)
+    return Markup().join(map(escape, pieces))

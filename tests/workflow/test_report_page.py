@@ -1,0 +1,103 @@
+"""A study's report as a reader meets it, in a real browser."""
+
+import re
+
+import pytest
+from builders import set_width
+from made_up import grid_of, made_up, store
+from selenium.webdriver.common.by import By
+
+from context_ner.bundle import REFERENCE
+from context_ner.evaluation.bootstrap import BASELINE_CELL
+from context_ner.report.merging import merge
+
+
+class Report:
+    def __init__(self, browser, folder):
+        self.browser, self.run = browser, browser.execute_script
+        set_width(browser, 1100)
+        browser.get((folder / "report.html").as_uri())
+
+    def find(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return [element.text for element in self.find(selector)]
+
+    def top(self, selector):
+        return self.run("return arguments[0].getBoundingClientRect().top", self.find(selector)[0])
+
+
+@pytest.fixture
+def base(browser):
+    return Report(browser, REFERENCE / "base")
+
+
+def test_the_opening_and_the_tables_have_one_verdict_and_one_winner(browser, tmp_path):
+    # `after` has the highest mean, but not the highest point. The decoding's gain is nearly sure.
+    gains = grid_of({"bm25": [1] * 3}, {"after": [3, 4.5, 4.5], "bm25": [6, 2, 2]})
+    gains |= {BASELINE_CELL._replace(decoding=name): 0.1 for name in ("valid_path", "pooled")}
+    gains[BASELINE_CELL._replace(decoding="joined")] = 0.55
+    merge([store(tmp_path / "a", made_up(gains))], tmp_path / "b")
+    report = Report(browser, tmp_path / "b")
+    [decoding] = [text for text in report.texts("#answers li") if "joined decoding − plain" in text]
+    assert re.match(r"Whether decoding helps is undecided.*interval \+.*widens", decoding)
+    assert report.texts("#improvements tbody")[0].startswith("Decoding helps undecided")
+    [oracle] = [text for text in report.texts("#answers li") if "highest oracle" in text]
+    score = re.search(r"is bm25 at k = 1\. .* scores ([\d.]+),", oracle)[1]
+    assert report.texts("#scores b")[-1] == score
+    assert f"bm25 at k = 1, with {score}" in report.find("#figure_2 img")[0].get_attribute("alt")
+
+
+def test_the_best_method_comes_first_with_its_parts_and_only_what_was_tested(browser):
+    report = Report(browser, REFERENCE / "best")
+    assert report.texts("#answers b")[0] == (
+        "The best method has an F1 of 95.30 (95% interval 93.94 to 96.66): "
+        "passage at k = 32, with merged decoding."
+    )
+    assert "+ merged decoding: 95.30" in report.find("img")[0].get_attribute("alt")
+    assert not re.search("tests the claims|[Oo]racle", " ".join(report.texts("p, dt, h2, h3, li")))
+
+
+def test_the_question_comes_first_terms_link_to_their_meanings_and_settings_are_words(base):
+    assert base.texts("p")[0].startswith("Does a model find the names in a sentence better")
+    links = {link.get_dom_attribute("href") for link in base.find("#answers a")}
+    assert {"#term-samenoun", "#term-oracle", "#term-k", "#term-F1"} <= links
+    assert all(base.find(link) for link in links)
+    base.find("#answers a[href='#term-oracle']")[0].click()
+    assert 0 <= base.top("#term-oracle") < 700
+    assert "Sentences of context for oracles 1, 2, 4 all" in base.texts("#design tr")
+    assert not re.search(r"[\[\]]|oracle_k|true|false", base.texts("#design table")[0])
+
+
+def test_the_hardest_book_is_first_under_a_header_that_stays(base):
+    scores = [float(text) for text in base.texts("#by-book td:nth-of-type(2)")]
+    assert (len(scores), scores) == (40, sorted(scores))
+    base.run(
+        "const box = arguments[0]; box.scrollIntoView(); box.scrollTop = 9999",
+        *base.find("#by-book .scroll"),
+    )
+    assert base.top("#by-book tbody th") < 0 <= base.top("#by-book thead th") + 1
+
+
+def test_right_and_wrong_tags_differ_and_not_by_colour_alone(browser, finished_study):
+    report = Report(browser, finished_study.results)
+    right, wrong = (report.find(f".example mark.{kind}")[0] for kind in ("right", "wrong"))
+    assert (right.text[-1], wrong.text[-1]) == ("✓", "✗")
+    assert len({each.value_of_css_property("background-color") for each in (right, wrong)}) == 2
+
+
+def test_it_reads_well_in_dark_mode_and_on_a_phone(base):
+    dark = {"features": [{"name": "prefers-color-scheme", "value": "dark"}]}
+    base.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", dark)
+    set_width(base.browser, 390)
+    [body], [image] = base.find("body"), base.find("#figure_1 img")
+    assert body.value_of_css_property("background-color") == "rgba(23, 23, 23, 1)"
+    assert "invert" in image.value_of_css_property("filter")
+    assert "Bars: 95% interval" in base.texts("#figure_1 figcaption")[0]
+    assert image.rect["width"] < 390
+    base.find("#figure_1 input")[0].click()
+    assert image.rect["width"] > 800
+    assert base.run("return document.documentElement.scrollWidth") <= 390
+    hint = "return getComputedStyle(arguments[0], '::before').content"
+    assert "Scroll sideways" in base.run(hint, base.find("#claims .scroll")[0])
