@@ -149,6 +149,7 @@ def test_the_demo_runs_every_rule_of_a_study(empty):
     others = {
         "redraw_reference",
         "rewrite_reference",
+        "compare_corpora",
         "review",
         "character_lists",
         "refuse_undeclared_file",

@@ -1,5 +1,6 @@
 # The results that ship with the project. These rules need no config, corpus or network.
 from context_ner.bundle import REFERENCE
+from context_ner.report.corpora import shipped_counts
 from context_ner.report.results import figures_of, sources_of
 
 SHIPPED = "|".join(file.parents[1].name for file in REFERENCE.glob("*/provenance/config.yaml"))
@@ -49,3 +50,22 @@ rule rewrite_reference:
         settings={"templates": TEMPLATES},
     script:
         "../scripts/rewrite_reference.py"
+
+
+rule compare_corpora:
+    input:
+        counts=shipped_counts(),
+    output:
+        table="results/reference/corpora/gains.csv",
+        png="results/reference/corpora/figures/gains.png",
+        pdf="results/reference/corpora/figures/gains.pdf",
+        svg="results/reference/corpora/figures/gains.svg",
+    log:
+        "results/reference/corpora/logs/gains.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(230, 140),
+    script:
+        "../scripts/compare_corpora.py"

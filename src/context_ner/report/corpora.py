@@ -1,0 +1,36 @@
+"""What local context, retrieved context and pooling gain on each corpus that ships."""
+
+from dataclasses import astuple
+from pathlib import Path
+
+import pandas as pd
+
+from context_ner.bundle import REFERENCE
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.files.tables import read_table
+from context_ner.report.picks import POOLING, ways_to_give_context, without_context
+
+CORPORA = {
+    "best": "40 first chapters",
+    "french": "7 French novels",
+    "moby_dick": "Moby Dick",
+    "wikigold": "145 Wikipedia articles",
+    "filings": "8 loan agreements",
+}
+KINDS = {"passage": "Local context", "concordance": "Retrieved context", POOLING: "Pooling"}
+
+
+def shipped_counts() -> list[Path]:
+    return [file for study in CORPORA if (file := REFERENCE / study / "counts.csv").is_file()]
+
+
+def gains_by_corpus(counts: list[Path]) -> pd.DataFrame:
+    rows = []
+    for file in counts:
+        study, bootstrap = file.parent.name, Bootstrap(read_table(file))
+        alone = bootstrap.score(without_context(bootstrap.cells))
+        for name, cell in ways_to_give_context(bootstrap.cells).items():
+            gain = bootstrap.interval(bootstrap.score(cell) - alone)
+            rows.append((study, CORPORA[study], alone[0], KINDS[name], *astuple(gain)))
+    columns = ["study", "corpus", "f1_alone", "context", "gain", "gain_low", "gain_high"]
+    return pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,32 @@
+"""The gain of each kind of context, on each corpus."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from context_ner.report.corpora import KINDS
+from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.style import POOLING, add_titles, line_of, new_figure
+from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.study.config import BASELINE
+
+NOTE = (
+    "Lines: 95% interval, paired over documents, or over the parts of Moby Dick. Each gain is over "
+    "the same model on single sentences, whose F1 is in brackets. The models differ."
+)
+
+
+def draw_corpora(gains: pd.DataFrame) -> Figure:
+    figure = new_figure(Caption())
+    panels = figure.subplots(1, len(KINDS), sharex=True, sharey=True)
+    for axes, (name, kind) in zip(panels, KINDS.items(), strict=True):
+        rows = gains[gains["context"] == kind]
+        look, places = line_of(name) if name in HEURISTICS else POOLING, range(len(rows))
+        axes.axvline(0, **line_of(BASELINE))
+        axes.hlines(places, rows["gain_low"], rows["gain_high"], look["color"], linewidth=1)
+        axes.plot(rows["gain"], places, **{**look, "linestyle": ""})
+        labels = map("{}\n({:.1f})".format, rows["corpus"], rows["f1_alone"])
+        axes.set_yticks(places, list(labels))
+        axes.set(title=kind, xlabel="Gain in F1", ylim=(len(rows) - 0.5, -0.5))
+    shows = "A point and an interval for each corpus and kind of context."
+    add_titles(figure, Caption(), "What each kind of context gains", shows, NOTE)
+    return figure
