@@ -18,7 +18,7 @@ from context_ner.study.config import BASELINE, DECODINGS
 from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
-DECODING_HELPS = "Decoding helps"
+CONTEXT_HELPS, DECODING_HELPS = "Context helps", "Decoding helps"
 BM25, RESTRICTED = RESTRICTED_PAIR
 
 
@@ -94,7 +94,7 @@ def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple
         Condition("That gain − the gain in precision", recall + negated(precision)),
     ]
     return (
-        claim_of("Context helps", f"The paper's heuristics − {name}", f1, needs),
+        claim_of(CONTEXT_HELPS, f"The paper's heuristics − {name}", f1, needs),
         Claim("The gain is in recall", in_recall, needs),
     )
 
@@ -181,6 +181,9 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
         overall = claim_of(DECODING_HELPS, measure, against([last], cells, decoding="plain"))
         claims = [overall, *claims * (len(claims) > 1)]
     new = [c for c in cells if _kind(c) in ("guided", "own") and c.mode == "plain" and c.k in ks]
+    if len({cell.heuristic for cell in new}) > 1 and not _papers_cells(cells, ks, "plain"):
+        terms = difference([([cell for cell in new if cell.decoding == "plain"], [BASELINE_CELL])])
+        claims.append(claim_of(CONTEXT_HELPS, "The heuristics − no context, both plain", terms))
     for name in dict.fromkeys(cell.heuristic for cell in new):
         for decoding in dict.fromkeys([decodings[0], decodings[-1]]):
             own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, decoding)]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
-from context_ner.report.claims import DECODING_HELPS
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.report.claims import CONTEXT_HELPS, DECODING_HELPS
 from context_ner.report.picks import best_cell, best_method, methods_of
 from context_ner.report.terms import method_in_words
 from context_ner.report.verdicts import Finding, Measurement, verdict_of
@@ -14,13 +14,17 @@ from context_ner.report.wording import Answer, bounds, full_name, points
 
 def summarise(bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]]) -> Iterator[Answer]:
     yield _best_method(bootstrap)
-    if (helps := findings["claims"][0]).measurements:
-        evidence = f"On average, the paper's heuristics for picking context change F1 by {_effect(*helps.measurements)}"
-        if PAPERS_BASELINE_CELL in bootstrap.cells:
+    tested = (*findings["claims"], *findings.get("improvements", ()))
+    by_title = {finding.claim.title: finding for finding in tested if finding.measurements}
+    if helps := by_title.get(CONTEXT_HELPS):
+        whose = "the paper's" if helps is findings["claims"][0] else "this study's"
+        effect = _effect(*helps.measurements)
+        evidence = f"On average, {whose} heuristics for picking it change F1 by {effect}"
+        if findings.get("papers_baseline"):
             other = points(findings["papers_baseline"][0].measurements[0].alone)
             evidence += f" Against a model trained without context, they change it by {other}."
         yield _in_words("context", helps), evidence
-    for finding in (f for f in findings.get("improvements", ()) if f.claim.title == DECODING_HELPS):
+    if finding := by_title.get(DECODING_HELPS):
         [measured] = finding.measurements
         meaning = "It is how the model's probabilities become tags."
         evidence = f"{meaning} {measured.condition.measure} is {_effect(measured)}"

@@ -1,7 +1,7 @@
 """The aliases file, in which the user has the last word on who is who."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,14 +79,17 @@ def _limits(where: str, row: Row, chapters: int) -> range | None:
 
 
 def apply_rows(
-    path: Path, rows: Sequence[AliasRow], names: Collection[str], drafted: Mapping[str, str]
+    path: Path, rows: Sequence[AliasRow], mentions: Sequence[Mention], drafted: Mapping[str, str]
 ) -> Aliases:
     """A name that the file does not list keeps its drafted character."""
+    chapters_of = defaultdict(set)
+    for mention in mentions:
+        chapters_of[mention.name].add(mention.chapter)
     chosen: dict[tuple[str, int | None], AliasRow] = {}
     for row in rows:
-        if row.alias not in names:
-            log.warning(f"Warning: {row.where}: no name {row.alias!r} was found in the book.")
-            continue
+        if not any(row.chapters is None or n in row.chapters for n in chapters_of[row.alias]):
+            place = "those chapters" if chapters_of[row.alias] else "the book"
+            log.warning(f"Warning: {row.where}: no name {row.alias!r} was found in {place}.")
         for chapter in row.chapters or [None]:
             if (other := chosen.setdefault((row.alias, chapter), row)).character != row.character:
                 place = "" if chapter is None else f" in chapter {chapter}"

@@ -87,7 +87,7 @@ class TaggedBook:
         listed = {*self._drafted, *(m.name for m in tagged if is_person(m.type))}
         added = {row.alias for row in rows if row.character and row.alias not in listed}
         mentions = with_names(self._source, tagged, added)
-        aliases = apply_rows(Path(file), rows, names | {m.name for m in mentions}, self._drafted)
+        aliases = apply_rows(Path(file), rows, [*tagged, *mentions], self._drafted)
         named = with_characters(mentions, aliases, self._source)
         return replace(self, mentions=named, _tagged=tagged if added else None)
 

@@ -95,6 +95,10 @@ class Outputs:
         edited = self.edited(earlier)
         if self.paths[ALIASES] in edited:
             log.info(f"applying {self.paths[ALIASES]}")
+            if earlier and [c.title for c in earlier.book.chapters] != [
+                c.title for c in book.chapters
+            ]:
+                log.warning("Warning: the chapters have changed, so check any numbers there.")
             book = book.with_aliases(self.paths[ALIASES])
             del writers[ALIASES]
         checksums = {

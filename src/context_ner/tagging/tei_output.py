@@ -72,7 +72,9 @@ def _places(mention: Mention, tei: TeiFile) -> list[Span]:
     first = bisect_right(tei.stretches, mention.start, key=lambda stretch: stretch.end)
     last = bisect_left(tei.stretches, mention.end, key=lambda stretch: stretch.start)
     parts = []
-    for start, end, file_start, file_end in tei.stretches[first:last]:
+    for start, end, file_start, file_end, is_a_name in tei.stretches[first:last]:
+        if is_a_name and not mention.character:
+            continue  # there is no link to add
         if tei.xml[file_start] != "&" or end - start == file_end - file_start == 1:
             file_start += max(0, mention.start - start)
             file_end -= max(0, end - mention.end)

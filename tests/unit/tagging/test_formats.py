@@ -48,6 +48,8 @@ def with_prose(*headings):
         ),
         ("# The Salt Road\n\n" + with_prose("## Rain", "### A note", "## Salt"), ["Rain", "Salt"]),
         (with_prose("1", "2."), ["1", "2."]),
+        (with_prose("— 1 —", "— 2 —"), ["1", "2"]),
+        (with_prose("Rain\n----", "Salt\n----"), ["Rain", "Salt"]),
         (with_prose("Chapter 1", "I", "II", "Chapter 2", "I"), ["Chapter 1", "Chapter 2"]),
         ("She had just finished\nBook Two.\nThen she slept.", []),
         ("Chapter 2 was the one that she liked best, and\nOrla did too.", []),
@@ -60,6 +62,9 @@ def with_prose(*headings):
                 ["Chapitre premier", "Chapitre II"],
                 ["Erstes Kapitel", "Zweites Kapitel"],
                 ["One", "Two", "Three"],
+                ["ERSTES KAPITEL", "ZWEITES KAPITEL. Salz"],
+                ["Chapitre premier", "Chapitre deux", "Chapitre trois"],
+                ["CHAPTER I.", "CHAPTER II. in which all ends well"],
                 ["Letter 1", "Letter 2", "Chapter 1", "Chapter 2"],
             )
         ),
@@ -296,8 +301,9 @@ def test_text_from_a_pdf_reads_like_the_same_text_without_its_pages():
             "most of the text comes before",
         ),
         (f"{PROSE}\n\n" * 3000, "none were found"),
+        (with_prose("I", "II") + f"{PROSE}\n\n" * 999, "most of the text is in one, 'II'"),
     ],
-    ids=["skipped", "repeated", "late", "none"],
+    ids=["skipped", "repeated", "late", "none", "uneven"],
 )
 def test_doubtful_chapters_are_told(text, doubt, caplog):
     assert doubt in read_prose(text, "book").doubts[0]
@@ -342,3 +348,34 @@ def test_any_outline_gives_chapters_in_order_that_start_paragraphs(tmp_path):
             starts = [chapter.start for chapter in book.chapters]
             assert starts == sorted({*starts} & {start for start, _ in book.paragraphs})
             assert words_of(book).endswith("and went out .")
+
+
+def story_of(book):
+    return " ".join(book.text[start:end] for start, end in book.paragraphs if book.is_story(start))
+
+
+def test_a_prologue_is_story_but_a_preface_and_all_that_follows_back_matter_is_not(tmp_path):
+    def section(title, text):
+        return f"<h2>{title}</h2><p>{text}"
+
+    chapters = "".join(
+        section(title, f"{PROSE} " * 99) for title in ("Rain", "Cover", "Salt", "Wind")
+    )
+    front = section("Preface", "I thank Finch.") + section("Prologue", "Tam woke.")
+    back = section("Acknowledgments", "I thank Finch.") + section("Sign Up", "Write to Finch.")
+    marked = f'<div epub:type="backmatter">{section("Last Words", "Ask Finch.")}</div>'
+    for end in back, marked:
+        (tmp_path / "a.html").write_text(front + chapters + end)
+        book = read_book(tmp_path / "a.html")
+        assert titles_of(book) == ["Rain", "Cover", "Salt", "Wind"]
+        assert ("Tam" in story_of(book), "Finch" in story_of(book)) == (True, False)
+
+
+def test_running_feet_and_heads_that_name_the_chapter_are_passed_over():
+    heads = ["Chapter 1", "CHAPTER 1. RAIN", "Chapter 2", "CHAPTER 2. SALT"]
+    pages = (
+        f"{head}\n\n{PROSE}\n\nSold by Finch\nPage {n} of 4\n\f" for n, head in enumerate(heads)
+    )
+    book = read_prose("".join(pages), "book")
+    assert titles_of(book) == ["Chapter 1", "Chapter 2"]
+    assert not {"Finch", "RAIN", "Page"} & set(words_of(book).split())

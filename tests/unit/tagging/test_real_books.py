@@ -24,7 +24,7 @@ BOOKS = {
     "84-h.htm": (28, "Letter 1"),
     "ENG18652_Carroll.xml": (12, "CHAPTER I"),
     "a-tale-of-two-cities.epub": (45, "I"),
-    "childrens-literature.epub": (17, "BIBLIOGRAPHY"),  # then an introduction, and 15 tales
+    "childrens-literature.epub": (15, "190"),  # its numbered tales
     "love-among-the-chickens.epub": (23, "I"),
     "persuasion.epub": (24, "I"),
     "treas11.txt": (34, "1"),

@@ -11,6 +11,7 @@ from context_ner.tagging.aliases import Aliases
 from context_ner.tagging.book import with_characters
 from context_ner.tagging.mentions import mention_at
 from context_ner.tagging.reading.books import read_book
+from context_ner.tagging.reading.spelling import plain_spelling
 
 TEI = """<?xml version="1.0" encoding="{}"?>\r
 <TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader>
@@ -136,3 +137,10 @@ def test_other_xml_is_refused(tmp_path, xml, message):
     (tmp_path / "a.txt").write_text(xml)
     with pytest.raises(UserError, match=message):
         read_book(tmp_path / "a.txt")
+
+
+def test_words_are_neither_glued_nor_split(tagged):
+    body = "<stage>Exit Zoé</stage><stage>Tam</stage><p><w>Ann</w><w>met</w> Mar¬<lb/>\ngaret</p>"
+    source = tagged(body)[0]._source
+    words = plain_spelling(list(map(source.tokens, source.sentences)))
+    assert words == [("Exit", "Zoé"), ("Tam",), ("Ann", "met", "Margaret")]

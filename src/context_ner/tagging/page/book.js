@@ -122,8 +122,11 @@ addEventListener("keydown", (event) => {
     one("#types summary").focus();
     return one("#types").removeAttribute("open");
   }
-  if (one("#stepper").hidden || event.target.id === "jump") return;
-  if (event.key === "n" || event.key === "p") step(event.key === "n" ? 1 : -1);
+  if (one("#stepper").hidden) return;
+  if (event.key === "n" || event.key === "p") {
+    event.preventDefault();
+    step(event.key === "n" ? 1 : -1);
+  }
   if (event.key === "Escape") follow(null);
 });
 one("#next").onclick = () => step(1);

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
 
-from context_ner.tagging.reading.headings import CHAPTER, MATTER, PART, PREFACE, TITLED, Heading
+from context_ner.tagging.reading.headings import CHAPTER, MATTER, PART, PROLOGUE, TITLED, Heading
 from context_ner.tagging.reading.lines import Line, is_prose
 
 LONGEST_CHAPTER = 80_000  # characters; longer divisions are parts, if they are divided further
@@ -41,6 +41,9 @@ class Text:
     def size(self, start: int, end: int) -> int:
         return self._size[end] - self._size[start]
 
+    def share_before(self, heading: Heading) -> float:
+        return self.size(0, heading.line) / self.size(0, self.end)
+
     def sizes(self, headings: Outline) -> list[int]:
         return [self.size(*ends) for ends in pairwise([*(h.line for h in headings), self.end])]
 
@@ -54,7 +57,7 @@ class Text:
 
     def is_divided_by(self, headings: Outline) -> bool:
         whole = self.size(0, self.end)
-        starts_early = headings[1:] and self.size(0, headings[0].line) <= MOST_BEFORE * whole
+        starts_early = headings[1:] and self.share_before(headings[0]) <= MOST_BEFORE
         return bool(starts_early) and max(self.sizes(headings)) <= (1 - SLIGHT) * whole
 
 
@@ -96,11 +99,12 @@ def _are_parts(headings: Outline, finer: Outline, text: Text) -> bool:
 def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> list[Heading]:
     """If the file lists them as its contents, those between two numbered ones are chapters too."""
     found = with_text([heading for heading in outline if heading.level <= level], text)
-    if not (found := [heading for heading in found if heading.kind != MATTER]):
+    sizes = dict(zip(found, text.sizes(found), strict=True))
+    if not (story := [heading for heading in found if heading.kind != MATTER]):
         return []
-    own = [heading for heading in found if heading.level == level]
-    has_parts = _mostly(own, PART)
-    usual, sizes = median(text.sizes(found)), dict(zip(found, text.sizes(found), strict=True))
+    usual = median(sizes[heading] for heading in story)
+    found = _without_matter(found, sizes, usual, text)
+    has_parts = _mostly([heading for heading in found if heading.level == level], PART)
     numbered = [h for h in found if h.number is not None and (has_parts or h.kind != PART)]
     is_numbered = 2 * len(numbered) > len(found)
     following = iter([*numbered, None])
@@ -110,23 +114,43 @@ def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> l
             before, after = after, next(following)
             is_chapter = is_numbered or bool(kept) or sizes[heading] >= SLIGHT * usual
         elif not kept:
-            # A preface would shift the number of chapter 1, so it stays in chapter 0.
-            opens = (
-                is_numbered
-                and after
-                and after.number == 1
-                and text.size(0, after.line) < text.size(0, text.end) / 5
-            )
+            # What comes shortly before chapter 1 would shift its number, so it stays in chapter 0.
+            is_close = after and after.number == 1 and text.share_before(after) < 1 / 5
             least = usual if heading.level < level else SLIGHT * usual
-            is_chapter = not opens and heading.kind != PREFACE and sizes[heading] >= least
+            is_chapter = not (is_numbered and is_close) and sizes[heading] >= least
+            is_chapter &= heading.kind != PROLOGUE
         elif heading.kind == PART and not has_parts:
-            is_chapter = sizes[heading] > usual / 2 and not (after and after.number == 1)
-        elif is_numbered and not is_listed and heading.kind != PREFACE:
+            is_chapter = sizes[heading] > usual / 2
+        elif is_numbered and not is_listed and heading.kind != PROLOGUE:
             is_inside = before and after and after.number == (before.number or 0) + 1
             is_chapter = not is_inside and sizes[heading] > usual / 2
         else:
             is_chapter = True
         kept += [heading] * is_chapter
+    return kept
+
+
+def _without_matter(
+    headings: Outline, sizes: dict[Heading, int], usual: float, text: Text
+) -> list[Heading]:
+    """A chapter may be called `Cover` or `The End`. Back matter goes on to the end of the book."""
+    kept: list[Heading] = []
+    times = Counter(heading.title for heading in headings)
+    for place, heading in enumerate(headings):
+        later = (
+            [each for each in headings[place + 1 :] if each.kind != MATTER]
+            if heading.kind == MATTER
+            else []
+        )
+        is_long = bool(kept) and sizes[heading] > usual / 2 and times[heading.title] == 1
+        is_late = text.share_before(heading) > 3 / 4 and times[heading.title] == 1
+        goes_on = any(each.kind == PROLOGUE or (each.number or 0) > 1 for each in later[:1])
+        if heading.kind != MATTER or (
+            is_long and (heading.title.lower() == "the end" or (later and not is_late))
+        ):
+            kept.append(heading)
+        elif is_late and not goes_on:
+            break
     return kept
 
 
@@ -159,7 +183,7 @@ def with_text(headings: Outline, text: Text) -> list[Heading]:
 
 
 def _is_a_title(heading: Heading, above: Heading) -> bool:
-    return heading.kind in (None, PREFACE, MATTER) or heading.kind == TITLED != above.kind
+    return heading.kind in (None, PROLOGUE, MATTER) or heading.kind == TITLED != above.kind
 
 
 def _label(heading: Heading) -> object:
@@ -208,7 +232,7 @@ def with_parts(chapters: Outline, others: Outline) -> list[tuple[str, Heading]]:
     parts, part = [], ""
     for before, chapter in pairwise([Heading(-1, 0, ""), *chapters]):
         for other in others[bisect_right(lines, before.line) : bisect_right(lines, chapter.line)]:
-            is_above = other.level < chapter.level and other.kind not in (MATTER, PREFACE)
+            is_above = other.level < chapter.level and other.kind not in (MATTER, PROLOGUE)
             restarts = chapter.number == 1 and (is_above or (other.kind == TITLED and other.word))
             if (other.kind == PART or restarts) and other.line not in opening:
                 part = other.title.rstrip(".")
@@ -221,12 +245,20 @@ def doubts_about(chapters: Sequence[tuple[str, Heading]], text: Text) -> Iterato
         if text.size(0, text.end) > LONGEST_CHAPTER:
             yield "none were found"
         return
-    if text.size(0, chapters[0][1].line) > MOST_BEFORE * text.size(0, text.end):
+    sizes = text.sizes([heading for _, heading in chapters])
+    if max(sizes) > max(LONGEST_CHAPTER / 4, 0.7 * text.size(0, text.end)):
+        yield f"most of the text is in one, {chapters[sizes.index(max(sizes))][1].title!r}"
+    if text.share_before(chapters[0][1]) > MOST_BEFORE:
         yield f"most of the text comes before the first, {chapters[0][1].title!r}"
     numbered = [(part, heading) for part, heading in chapters if heading.number is not None]
     for (part, before), (next_part, after) in pairwise(
         numbered if 2 * len(numbered) > len(chapters) else ()
     ):
-        starts_anew = after.number == 1 and (part, before.word) != (next_part, after.word)
+        starts_anew = (part, before.word) != (next_part, after.word) and (
+            after.number == 1 or after.kind == PART
+        )
+        starts_anew |= before.kind == PART and (
+            before.number == after.number or before.word != after.word
+        )
         if after.number != (before.number or 0) + 1 and not starts_anew:
             yield f"{after.title!r} follows {before.title!r}"

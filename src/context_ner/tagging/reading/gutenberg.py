@@ -20,7 +20,7 @@ END = re.compile(
     re.IGNORECASE,
 )
 OLD_START = re.compile(r"\*END\*? ?THE SMALL PRINT![^\r\n]*")
-TITLE = re.compile(r"(?:^|[\r\n])Title: ([^\r\n]+)")
+TITLE = re.compile(r"(?:^|[\r\n])(?:Title:|\**The Project Gutenberg Etext of) ([^\r\n*]+)")
 
 
 def without_licence(text: str, source: str) -> Span:
@@ -40,4 +40,4 @@ def without_licence(text: str, source: str) -> Span:
 
 
 def title_in(header: str) -> str:
-    return match[1] if (match := TITLE.search(header)) else ""
+    return next(reversed(TITLE.findall(header)), "")

@@ -19,7 +19,7 @@ from context_ner.tagging.reading.lines import (
 from context_ner.tagging.reading.numerals import NUMERAL, value_of
 
 # The kinds of heading that wording shows. The first four are also their levels in a plain text.
-PART, CHAPTER, TITLED, BARE, PREFACE, MATTER = range(1, 7)
+PART, CHAPTER, TITLED, BARE, PROLOGUE, MATTER = range(1, 7)
 KIND_OF_WORD = {
     **dict.fromkeys("volume vol book part act livre partie tome teil buch".split(), PART),  # noqa: SIM905
     **dict.fromkeys("chapter chap chapitre kapitel capítulo capitolo".split(), CHAPTER),  # noqa: SIM905
@@ -29,24 +29,31 @@ _WORD = rf"(?<word>(?i:{'|'.join(KIND_OF_WORD)}))"
 _REST = r"(?:(?:\s*[-.:)—–]+\s*|\s+)(?<rest>.*))?"
 NUMBERED = [
     regex.compile(rf"(?=\p{{Lu}}){_WORD}\.?\s+(?<number>(?i:{NUMERAL}))\b{_REST}"),
-    regex.compile(rf"(?=\p{{Lu}})(?<number>{NUMERAL}|\p{{L}}+(?:tes|ème))\s+{_WORD}\.?"),
-    regex.compile(rf"(?=\p{{Lu}}){_WORD}\s+(?<number>\p{{Lu}}\p{{L}}+|\p{{L}}+ème)\.?"),
+    regex.compile(
+        rf"(?=\p{{Lu}})(?<number>{NUMERAL}|\p{{L}}+(?i:tes|ter|ème))\s+{_WORD}(?:[.:]\s*(?<rest>.*))?"
+    ),
+    regex.compile(
+        rf"(?=\p{{Lu}}){_WORD}\s+(?<number>\p{{Lu}}\p{{L}}+|(?<=(?i:chapitre) )[-\p{{L}}]+)\.?"
+    ),
     regex.compile(rf"(?!\p{{Ll}})(?<number>{NUMERAL})\b{_REST}"),
     regex.compile(rf"(?<word>\p{{Lu}}\p{{L}}+)\s+(?<number>{NUMERAL})\b{_REST}"),
 ]
+_MATTER = r"""(table\ of\ )?contents | (list\ of\ )?(illustrations|maps?) | cover | epigraph
+    | (half|title).?(title|page) | copyright(\ page)? | imprint | colophon | dedication
+    | acknowledge?ments | newsletter | about\ the\ (author|publisher|translator)s?
+    | (also|books)\ by\ .* | (praise\ for|excerpt\ from)\ .*
+    | (\w+['’]?s['’]?\ )?(preface|foreword|afterword|introduct(ion|ory))(\ ?[-.:—–].*)?
+    | (foot|end|explanatory\ )?notes | \w+['’]?s['’]?\ notes? | (a\ )?note\ on\ the\ \w+
+    | index | glossary | bibliography | chronology | further\ reading | reading\ group\ guide
+    | the\ end | finis"""
 UNNUMBERED = {
-    PREFACE: regex.compile(
-        r"(?i)((the|author['’]s) )?(prologue|epilogue|preface|foreword|afterword|introduction"
-        r"|interlude|conclusion|postscript)(\s*[-.:—–]+\s*.*)?"
+    PROLOGUE: regex.compile(
+        r"(?i)(the )?(prologue|epilogue|interlude|conclusion|postscript)( ?[-.:—–].*)?"
     ),
-    MATTER: regex.compile(
-        r"(?i)((table of )?contents|(list of )?illustrations|cover|title ?page|copyright( page)?"
-        r"|imprint|colophon|dedication|acknowledge?ments|about the (author|publisher|translator)"
-        r"|index|(also|books) by .*|praise for .*|(foot|end)notes|transcriber['’]?s? notes?"
-        r"|the end|finis)[.:]?"
-    ),
+    MATTER: regex.compile(rf"(?ix)({_MATTER})[.:]?"),
 }
-MARKDOWN = regex.compile(r"(#{1,6})\s+(.+?)[\s#]*")
+UNDERLINE = regex.compile(r"={3,}|-{3,}")
+MARKDOWN = regex.compile(r"(#{1,6})\s+(.+?)[\s#]*(?:\{[#.-][^{}]*\})?")
 PAGE_NUMBER = regex.compile(r"(?<=\p{L}.*)(?:\s{2,}|(?:\s*\.){2,}\s*)(?:\d+|[ivx]+)$")
 MOST_SKIPPED = 2  # numbers between two headings that still count on
 MOST_LISTED = 300  # entries in a list of contents
@@ -64,7 +71,7 @@ class Heading:
 
 
 def bare(line: str) -> str:
-    return " ".join(line.strip("#*_= \t").split())
+    return " ".join(line.strip("#*_=—– \t").split())
 
 
 def read_heading(line: int, level: int, text: str) -> Heading:
@@ -84,6 +91,10 @@ def markdown_headings(lines: Sequence[Line]) -> Iterator[Heading]:
     for number, line in enumerate(lines):
         if len(line.text) <= LONGEST_TITLE and (match := MARKDOWN.fullmatch(line.text)):
             yield read_heading(number, len(match[1]), match[2])
+        above = [each.text for each in lines[max(0, number - 2) : number] if each.text]
+        is_underlined = UNDERLINE.fullmatch(line.text) and above == [lines[number - 1].text]
+        if is_underlined and not is_prose(above[0]):
+            yield read_heading(number - 1, 1 + (line.text[0] == "-"), above[0])
 
 
 def worded_headings(lines: Sequence[Line]) -> list[Heading]:
@@ -129,7 +140,10 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
     is_set_off = not title.removesuffix(rest).rstrip()[-1].isalpha()  # by a mark, or by digits
     if heading.kind == TITLED:
         return is_wrapped or not is_set_off or not rest[0].isupper() or ends_a_sentence(rest)
-    return is_wrapped or not is_set_off or rest[0].islower()
+    is_after_a_mark = not title.removesuffix(rest).rstrip()[-1].isalnum()
+    return (
+        is_wrapped or not is_set_off or (rest[0].islower() and (bool(after) or not is_after_a_mark))
+    )
 
 
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:

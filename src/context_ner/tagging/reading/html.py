@@ -14,6 +14,7 @@ BLOCKS = {
     *"address article aside blockquote body caption center dd div dt figcaption figure".split(),  # noqa: SIM905
     *"footer header hgroup hr li main ol p pre section table td th tr ul".split(),  # noqa: SIM905
 }
+MATTER = {"frontmatter", "backmatter", "acknowledgments", "preface", "foreword", "afterword"}
 ITALICS = {"i", "em", "cite"}
 UNREAD_ELEMENTS = {"title", "script", "noscript", "style", "template", "nav", "rt", "rp", "iframe"}
 UNREAD_MARKS = {"pagenum", "pageno", "pagebreak", "fnanchor", "noteref"}
@@ -59,10 +60,13 @@ def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
             anchors.setdefault(str(node.id or attributes.get("name")), page.length)
             for role in _roles(node, "epub:type", "role") & DIVISIONS.keys():
                 page.divisions.append(Mark(page.length, DIVISIONS[role]))
-            if tag == "img" and len(alt := attributes.get("alt") or "") == 1:
-                page.write(alt)  # a drop capital
+            alt = (attributes.get("alt") or "") if tag == "img" else ""
+            if len(alt) == 1 or (alt and in_headings and not _heading_around(node).text().strip()):
+                page.write(alt)  # a drop capital, or a heading that is a picture
             continue
         first = opened.pop()
+        if _roles(node, "epub:type", "role") & MATTER:
+            page.mark_as_matter(first)
         if tag in LEVELS or tag in ITALICS:
             start, text = page.since(first)
             if text and tag in LEVELS:
@@ -70,6 +74,12 @@ def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
             elif text:
                 page.italics.append((start, page.length))
     return anchors
+
+
+def _heading_around(node: LexborNode) -> LexborNode:
+    while node.tag not in LEVELS and node.parent:
+        node = node.parent
+    return node
 
 
 def _write(page: Page, text: str, keeps_lines: bool) -> None:
@@ -107,6 +117,8 @@ def _is_unread(node: LexborNode) -> bool:
     if node.tag in UNREAD_ELEMENTS or "hidden" in node.attributes:
         return True
     if NOT_DISPLAYED.search(node.attributes.get("style") or ""):
+        return True
+    if "caption" in _roles(node, "class") and _heading_around(node).tag in LEVELS:
         return True
     if node.tag == "sup" and not node.text().strip(" .").isalpha():  # unlike that of Mrs.
         return True

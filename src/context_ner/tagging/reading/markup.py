@@ -11,9 +11,9 @@ from context_ner.tagging.reading.lines import Span
 
 MAX_MARKUP_MB = 30  # the longest novels take 10
 # Values of epub:type, of ARIA's roles and of a TEI division's type.
-PART, CHAPTER = 1, 2
+PART, CHAPTER, PROLOGUE = 1, 2, 3
 DIVISIONS = dict.fromkeys(["volume", "division", "book", "part"], PART)
-DIVISIONS |= dict.fromkeys(["chapter", "prologue", "epilogue"], CHAPTER)
+DIVISIONS |= {"chapter": CHAPTER, "prologue": PROLOGUE, "epilogue": PROLOGUE}
 NOT_STORY = {
     *"cover titlepage halftitlepage seriespage imprint imprimatur copyright-page colophon".split(),  # noqa: SIM905
     *"toc contents landmarks loi lot index errata other-credits advertisement".split(),  # noqa: SIM905
@@ -37,6 +37,7 @@ class Page:
     divisions: list[Mark] = field(default_factory=list)  # those marked as parts and chapters
     contents: list[Mark] = field(default_factory=list)
     headings: list[Mark] = field(default_factory=list)
+    matter: list[Span] = field(default_factory=list)  # marked as front or back matter
     italics: list[Span] = field(default_factory=list)
     length: int = 0
     pending: str = ""
@@ -52,6 +53,12 @@ class Page:
             self.parts.append(self.pending * bool(self.parts) + words)
             self.length += len(self.parts[-1])
             self.pending = " " * text[-1].isspace()
+
+    def mark_as_matter(self, part: int) -> None:
+        """What was written from that part on, unless it holds a chapter or a prologue."""
+        start = self.length - sum(map(len, self.parts[part:]))
+        if all(mark.start < start for mark in self.divisions):
+            self.matter.append((start, self.length))
 
     def since(self, part: int) -> tuple[int, str]:
         """The start and the text of what was written from that part on."""

@@ -3,41 +3,71 @@
 import re
 from collections import Counter
 
-from context_ner.tagging.reading.headings import CHAPTER, PART, PREFACE, read_heading
-from context_ner.tagging.reading.lines import FILLER, ends_a_sentence, is_in_title_case
+from context_ner.tagging.reading.headings import CHAPTER, PART, PROLOGUE, read_heading
+from context_ner.tagging.reading.lines import (
+    FILLER,
+    NARROWEST_WRAP,
+    ends_a_sentence,
+    is_in_title_case,
+)
 
-NUMBER = r"[-–—\[ \t]*(?:Page )?\d{1,4}[-–—\] \t]*"
-FOOT = re.compile(rf"(?:[\r\n]{NUMBER})?\s*\Z")
-HEAD = re.compile(rf"\s*(?:(?P<number>{NUMBER})[\r\n]\s*)?(?P<line>[^\r\n]*)(?P<gap>\s*)")
-MOST_IN_A_FOOT = 200  # characters
+LINE = re.compile(r"\S[^\r\n]*")
+NUMBER = re.compile(r"[-–—\[ ]*(Page )?\d{1,4}( of \d+)?[-–—\] ]*")
+IN_PROSE = re.compile(r"^[^A-Z\d]|[.,?!] ")
+AT_AN_EDGE = 2  # lines
 
 
 def without_page_breaks(text: str) -> str:
     """Its length stays. A sentence that a page break cut is on one line again."""
+    if "\f" not in text:
+        return text
     pages = text.split("\f")
-    heads = [match for page in pages if (match := HEAD.match(page))]
-    recurring = Counter(_without_digits(head["line"]) for head in heads[1:])
-    numbers_at_top = 2 * sum(bool(head["number"]) for head in heads) > len(heads)
-    pieces = [pages[0]]
-    for page, head in zip(pages[1:], heads[1:], strict=True):
-        foot = FOOT.search(before := pieces.pop(), max(0, len(before) - MOST_IN_A_FOOT))
-        assert foot
-        before, line = before[: foot.start()], head["line"].strip()
-        is_cut = bool(before) and not ends_a_sentence(before) and not before[-2:].isupper()
-        opens = read_heading(0, 0, line).kind in (PART, CHAPTER, PREFACE)
-        is_apart = is_cut and head["gap"].count("\n") > 1
-        is_a_head = is_in_title_case(line.lstrip("0123456789 ")) and not opens
-        if head["number"] and not (numbers_at_top or is_cut):
-            skipped, opens = head.start("number"), True
-        elif is_a_head and (is_apart or recurring[_without_digits(line)] > 1):
-            skipped = head.end()
-        else:
-            skipped = head.start("line")
-        gap = " " if is_cut and not opens else "\n\n"
-        width = len(foot[0]) + 1 + skipped
-        pieces += [before + gap[:width].ljust(width, FILLER if gap == " " else " "), page[skipped:]]
-    return "".join(pieces)
+    lines = [list(LINE.finditer(page)) for page in pages]
+    edges = ({*each[:AT_AN_EDGE], *each[-AT_AN_EDGE:]} for each in lines)
+    times = Counter(_pattern(line[0]) for edge in edges for line in edge)
+    numbered = sum(any(NUMBER.fullmatch(line[0]) for line in each[:AT_AN_EDGE]) for each in lines)
+
+    def recurs(line: str) -> bool:
+        is_short = len(line) < 2 * NARROWEST_WRAP and not NUMBER.fullmatch(line)
+        is_a_label = is_in_title_case(line.strip("0123456789 ")) or not IN_PROSE.search(line)
+        return is_short and is_a_label and not ends_a_sentence(line) and times[_pattern(line)] > 2
+
+    joined, end, opened = list[str](), "", set[tuple[int | None, object]]()
+    blank = 0  # characters since the last that was kept
+    for number, (page, own) in enumerate(zip(pages, lines, strict=True)):
+        is_cut, opens = bool(end) and not ends_a_sentence(end) and not end[-2:].isupper(), False
+        for place, line in enumerate(own[:AT_AN_EDGE]):
+            heading = read_heading(0, 0, line[0])
+            if opens := heading.kind in (PART, CHAPTER, PROLOGUE):
+                is_head = (key := (heading.kind, heading.number or heading.title)) in opened
+                opened = {each for each in opened if each[0] != heading.kind} | {key}
+            elif opens := bool(NUMBER.fullmatch(line[0])):
+                is_head = 2 * numbered > len(pages) or is_cut
+            else:
+                is_apart = is_cut and not place and page[line.end() :][:4].count("\n") > 1
+                is_head = recurs(line[0]) or (is_apart and is_in_title_case(line[0]))
+            if not (is_head and number):
+                break
+            own, opens = own[1:], False
+        for _ in range(AT_AN_EDGE):
+            if (
+                own
+                and number + 1 < len(pages)
+                and (NUMBER.fullmatch(own[-1][0]) or recurs(own[-1][0]))
+            ):
+                own = own[:-1]
+        start, stop = (own[0].start(), own[-1].end()) if own else (0, 0)
+        if own:
+            gap = " " if is_cut and not opens else "\n\n"
+            joined += [_fill(gap, blank + start), end := page[start:stop]]
+            blank = 0
+        blank += len(page) - stop + 1
+    return "".join(joined).ljust(len(text))
 
 
-def _without_digits(line: str) -> str:
-    return line.strip("0123456789 \t")
+def _pattern(line: str) -> str:
+    return re.sub(r"\d+", "0", line).strip()
+
+
+def _fill(gap: str, width: int) -> str:
+    return gap[:width].ljust(width, FILLER if gap == " " else " ")

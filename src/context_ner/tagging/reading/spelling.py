@@ -18,7 +18,7 @@ Words = tuple[str, ...]
 LONGEST_ACRONYM = 4
 # The joiners U+200C and U+200D are part of the spelling in several scripts.
 _INVISIBLE = regex.compile(r"\xad\s*|(?![\u200c\u200d])\p{Cf}")
-_PLAIN_MARKS = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-"))
+_PLAIN_MARKS = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS + "¬", "-"))
 _WRAPPED = regex.compile(r"-\s*[\r\n]\s*")
 
 

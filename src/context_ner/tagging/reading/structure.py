@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import islice, pairwise
@@ -25,9 +25,8 @@ from context_ner.tagging.reading.chapters import (
 from context_ner.tagging.reading.headings import (
     BARE,
     CHAPTER,
-    MATTER,
     PART,
-    PREFACE,
+    PROLOGUE,
     Heading,
     bare,
     markdown_headings,
@@ -36,12 +35,12 @@ from context_ner.tagging.reading.headings import (
 )
 from context_ner.tagging.reading.lines import LONGEST_TITLE, Line, Span, is_in_title_case, is_prose
 from context_ner.tagging.reading.markup import Mark, Page
+from context_ner.tagging.reading.matter import find_matter
 
 log = logging.getLogger(__name__)
 
-SHORTEST_STORY = 1500  # characters of prose; less may be a dedication or a transcriber's note
-MOST_MATTER_SHARE = 0.05  # of the book
 MOST_DOUBTS = 3
+KIND_OF_DIVISION = {markup.PART: PART, markup.CHAPTER: CHAPTER, markup.PROLOGUE: PROLOGUE}
 
 
 @dataclass(frozen=True)
@@ -62,17 +61,26 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
     contents = _placed(page.contents, lines, marked)
     divisions = [
         replace(
-            h, kind=h.kind if h.kind == PREFACE else PART if h.level == markup.PART else CHAPTER
+            h,
+            level=min(h.level, CHAPTER),
+            kind=KIND_OF_DIVISION[h.level] if h.kind != PROLOGUE else PROLOGUE,
         )
         for h in _placed(page.divisions, lines, [*marked, *contents])
     ]
+    # A file that calls most of its text front or back matter is not believed.
+    stated = page.matter if 2 * sum(end - start for start, end in page.matter) < page.length else []
+
+    def in_story(outline: Outline) -> list[Heading]:
+        return [h for h in outline if not any(a <= lines[h.line].start < b for a, b in stated)]
+
     if given:
-        chosen = with_text(_given_headings(given, lines), text)
+        chosen = with_text(_given_headings(given, lines, contents), text)
     else:
-        chosen = choose_chapters(text, [divisions, contents, marked], worded)
+        outlines = list(map(in_story, (divisions, contents, marked)))
+        chosen = choose_chapters(text, outlines, in_story(worded))
     # Levels of different outlines cannot be compared, so only the chapters' own has any.
-    own = next((o for o in (divisions, contents, marked) if set(chosen[-1:]) <= set(o)), worded)
-    others = {h.line: replace(h, level=99) for h in (*worded, *marked, *contents)}
+    own = next((o for o in (divisions, contents, marked) if set(chosen[:1]) <= set(o)), worded)
+    others = {h.line: replace(h, level=99) for h in (*worded, *marked, *contents, *divisions)}
     outline = sorted((others | {h.line: h for h in own}).values(), key=lambda h: h.line)
     in_parts, subtitles = with_parts(chosen, outline), _subtitles(chosen, lines, marked)
     outline = [heading for heading in outline if heading.line not in subtitles.values()]
@@ -84,11 +92,16 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
         chapters.append(
             Chapter(number, f"{part}, {title}" if part else title, lines[heading.line].start)
         )
+    matter = [
+        (lines[a].start, lines[b - 1].end) for a, b in find_matter(chosen, outline, text) if a < b
+    ]
+    opened = [chapter.start for chapter in chapters]
+    matter += [(a, b) for a, b in stated if not any(a <= start < b for start in opened)]
     shown = [h for h in (*chosen, *worded) if h.title == bare(lines[h.line].text)]
     return Structure(
         chapters,
         {lines[n].start for n in (*(h.line for h in (*marked, *shown)), *subtitles.values())},
-        [(lines[a].start, lines[b - 1].end) for a, b in _matter(chosen, outline, text) if a < b],
+        matter,
         [] if given else list(islice(doubts_about(in_parts, text), MOST_DOUBTS)),
         _title(lines[: chosen[0].line] if chosen else []),
     )
@@ -105,39 +118,58 @@ def _placed(marks: Sequence[Mark], lines: Sequence[Line], titled: Outline = ()) 
     ends, titles = [lines[n].end for n in filled], {h.line: h.title for h in titled if h.title}
     placed = {}
     for mark in marks:
-        if (place := bisect_right(ends, mark.start)) < len(ends) and mark.start >= lines[
-            0
-        ].start - 2:
+        place = bisect_right(ends, mark.start)
+        if place < len(ends) and mark.start + len("\n\n") >= lines[0].start:
             line = filled[place]
             placed[line] = read_heading(line, mark.level, mark.title or titles.get(line, ""))
     return [placed[line] for line in sorted(placed)]
 
 
-def _given_headings(file: Path, lines: Sequence[Line]) -> list[Heading]:
-    def key(text: str) -> str:
-        return normalise_typography(bare(text.replace("*", "\0"))).casefold()
+def _given_headings(file: Path, lines: Sequence[Line], contents: Outline) -> list[Heading]:
+    """Each is a line of the book or an entry of its contents."""
 
-    texts = {
-        n: key(bare(line.text))
-        for n, line in enumerate(lines)
-        if 0 < len(line.text) <= 3 * LONGEST_TITLE
-    }
-    found, lacking = set[int](), []
+    def key(text: str) -> str:
+        return normalise_typography(bare(text)).casefold()
+
+    titles = [(h.line, h.title) for h in contents]
+    titles += [
+        (n, line.text) for n, line in enumerate(lines) if 0 < len(line.text) <= 3 * LONGEST_TITLE
+    ]
+    keys = [(number, title, key(title)) for number, title in titles]
+    found, lacking = dict[int, str](), []
     for place, wanted in enumerate(read_lines(file), start=1):
-        pattern = key(wanted).replace("[", "[[]").replace("?", "[?]").replace("\0", "*")
-        found.update(matches := [n for n, text in texts.items() if fnmatchcase(text, pattern)])
+        pattern = (
+            key(wanted.replace("*", "\0"))
+            .replace("[", "[[]")
+            .replace("?", "[?]")
+            .replace("\0", "*")
+        )
+        matches = {n: title for n, title, text in keys if fnmatchcase(text, pattern)}
+        if "*" in pattern:  # which must not catch a line of prose
+            matches = {
+                n: t for n, t in matches.items() if t != lines[n].text or _stands_alone(n, lines)
+            }
+        found |= matches
         if pattern and not matches:
             lacking.append(f"{file}:{place}: no line of the book is {wanted.strip()!r}.")
-    if lacking and not found:
-        raise UserError(f"{lacking[0]} Give whole lines, with * for any text.")
+    if not found:
+        cause = lacking[0] if lacking else f"{file}:1: it lists no heading."
+        raise UserError(f"{cause} Give whole lines, with * for any text.")
     for message in lacking:
         log.warning(f"Warning: {message}")
-    return [read_heading(number, CHAPTER, lines[number].text) for number in sorted(found)]
+    return [read_heading(number, CHAPTER, found[number]) for number in sorted(found)]
+
+
+def _stands_alone(number: int, lines: Sequence[Line]) -> bool:
+    line, after = lines[number].text, "".join(each.text for each in lines[number + 1 : number + 2])
+    return not is_prose(line) and (not after or is_in_title_case(line))
 
 
 def _subtitles(chapters: Outline, lines: Sequence[Line], marked: Outline) -> dict[Heading, int]:
     """The line with the title of each chapter whose heading is only a number."""
     found, is_marked = {}, {heading.line for heading in marked}
+    # A line that keeps coming is a speaker's name, or a label.
+    times, most = Counter(line.text for line in lines), max(2, len(chapters) / 2)
     for heading, following in pairwise([*chapters, Heading(len(lines), 0, "")]):
         below = (n for n in range(heading.line + 1, following.line) if lines[n].text)
         first, second = next(below, 0), next(below, 0)
@@ -147,38 +179,12 @@ def _subtitles(chapters: Outline, lines: Sequence[Line], marked: Outline) -> dic
             first in is_marked or is_in_title_case(title) or (is_a_phrase and not is_prose(title))
         )
         is_only_a_number = heading.number is not None and not heading.rest
-        if is_only_a_number and second and is_a_title and read_heading(0, 0, title).kind != BARE:
+        if (
+            is_only_a_number
+            and second
+            and is_a_title
+            and read_heading(0, 0, title).kind != BARE
+            and times[lines[first].text] <= most
+        ):
             found[heading] = first
-    counts = Counter(lines[line].text for line in found.values())
-    return {
-        h: line
-        for h, line in found.items()
-        if counts[lines[line].text] <= max(1, len(chapters) / 2)
-    }
-
-
-def _matter(chapters: Outline, outline: Outline, text: Text) -> Iterator[tuple[int, int]]:
-    """In lines: what precedes the story, and what stands under headings such as `Copyright`."""
-    if not chapters:
-        return
-    share, first, last = MOST_MATTER_SHARE * text.size(0, text.end), chapters[0], chapters[-1]
-    yield 0, _start_of_prose(text, first.line, min(SHORTEST_STORY, share))
-    starts = [h.line for h in (*chapters, *outline) if h.kind == PREFACE or h in (first, last)]
-    for heading in outline:
-        if heading.kind == MATTER and not first.line <= heading.line <= last.line:
-            end = min((line for line in starts if line > heading.line), default=text.end)
-            if heading.line < first.line:
-                end = _start_of_prose(text, end, SHORTEST_STORY, heading.line)
-            if text.size(heading.line, end) <= max(2 * SHORTEST_STORY, share):
-                yield heading.line, end
-
-
-def _start_of_prose(text: Text, end: int, length: float, start: int = 0) -> int:
-    """The first line of a stretch of that length with no title or page number in it."""
-    for number in range(start, end):
-        line = bare(text.lines[number].text)
-        if is_in_title_case(line) or line[-1:].isdigit():
-            start = number + 1
-        elif text.size(start, number + 1) > length and is_prose(line):
-            return start
-    return end
+    return found

@@ -3,21 +3,22 @@
 import re
 from dataclasses import dataclass
 from html.entities import html5
+from statistics import mode
 from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from context_ner.errors import UserError
-from context_ner.tagging.reading.markup import DIVISIONS, NOT_STORY, Mark, Page, decode
+from context_ner.tagging.reading.markup import CHAPTER, DIVISIONS, NOT_STORY, Mark, Page, decode
 
 DIVISION = re.compile(r"div[0-7]?|front|body|back")
 BLOCKS = {
     *"p ab head lg sp speaker item cell list table opener closer salute signed dateline".split(),  # noqa: SIM905
-    *"byline trailer epigraph argument postscript castItem floatingText figure".split(),  # noqa: SIM905
+    *"byline trailer epigraph argument postscript castItem stage floatingText figure".split(),  # noqa: SIM905
 }
 UNREAD = {"note", "fw", "del", "rdg", "figDesc", "desc", "titlePage", "surplus", "interpGrp"}
 SECOND_CHOICES = {"sic", "orig", "abbr"}
 NAMES = {"persName", "placeName", "orgName", "name", "rs"}
-LINE_STARTS = {"lb", "pb", "cb"}
+LINE_STARTS = {"lb", "cb", "w", "s"}
 
 
 class Stretch(NamedTuple):
@@ -27,6 +28,7 @@ class Stretch(NamedTuple):
     end: int
     file_start: int
     file_end: int
+    is_a_name: bool  # the file marks it as one
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,13 @@ def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         raise UserError(f"{source}:{error.lineno}: the XML is not well-formed: {cause}.") from error
-    return reader.page, TeiFile(xml, encoding, reader.prefix, reader.text_element, reader.stretches)
+    page = reader.page
+    # A letter or a diary among the chapters is one of them.
+    marked = {mark.start for mark in page.divisions}
+    if depths := reader.depths_of_chapters:
+        beside = (m for m in page.contents if m.level == mode(depths) and m.start not in marked)
+        page.divisions += [Mark(mark.start, CHAPTER) for mark in beside]
+    return page, TeiFile(xml, encoding, reader.prefix, reader.text_element, reader.stretches)
 
 
 class _Reader:
@@ -64,6 +72,7 @@ class _Reader:
         self.xml, self.data, self.source = xml, xml.encode(), source
         self.page, self.open, self.stretches = Page(), list[_Open](), list[Stretch]()
         self.prefix, self.text_element, self.has_title = "", 0, False
+        self.depths_of_chapters: list[int] = []
         self.joins = False  # the next text goes on with a word that a line break cut
         self.counted = 0, 0  # a place in bytes, and the same in characters
         self.parser = expat.ParserCreate("utf-8")
@@ -94,11 +103,18 @@ class _Reader:
         self._separate(tag)
         if attributes.get("break") == "no":
             page.pending, self.joins = "", True
-        elif tag in LINE_STARTS - {"pb"}:
-            page.separate(" ")
+        elif tag in LINE_STARTS:  # the tokeniser then joins a word that a hyphen cuts
+            page.separate(
+                "\n" if page.parts and page.parts[-1].endswith(("-", "\xad", "¬")) else " "
+            )
+        elif tag == "gap":
+            page.write("…")
+        elif tag == "milestone" and attributes.get("unit") == "chapter":
+            page.divisions.append(Mark(page.length, CHAPTER))
         if tag.startswith("div") and not any(each.tag == "floatingText" for each in self.open):
             depth = sum(each.tag.startswith("div") for each in self.open)
             page.contents.append(Mark(page.length, depth))
+            self.depths_of_chapters += [depth] * (kind == "chapter")
             page.divisions += [Mark(page.length, DIVISIONS[kind])] if kind in DIVISIONS else []
 
     def _end(self, _name: str) -> None:
@@ -106,6 +122,8 @@ class _Reader:
         self.has_title |= closed.tag == "title"
         if closed.is_read:
             self._separate(closed.tag)
+        if closed.tag in ("front", "back"):
+            page.mark_as_matter(closed.first_part)
         if closed.tag == "head" or closed.is_italic:
             start, text = page.since(closed.first_part)
             if text and closed.is_italic:
@@ -134,7 +152,15 @@ class _Reader:
             else:
                 start += len(text) - len(text.lstrip())
                 end = start + len(words)
-            self.stretches.append(Stretch(page.length - len(words), page.length, start, end))
+            self.stretches.append(
+                Stretch(
+                    page.length - len(words),
+                    page.length,
+                    start,
+                    end,
+                    any(each.tag in NAMES for each in self.open),
+                )
+            )
 
     def _entity(self, name: str, is_parameter: bool) -> None:
         """One from a DTD, which is not read. Most are those of HTML."""

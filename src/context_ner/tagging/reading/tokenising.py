@@ -23,7 +23,7 @@ _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # written without spaces, so 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_IDEOGRAPH}--[{_RAISED}ʼ]]"
 _CLITIC = rf"(?i:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|ll|re|ve|d|m))(?!{_LETTER})"
-_WRAPPED = rf"[\xad{HYPHENS}][ \t]*+(?:\r*\n|\r)[ \t]*+"
+_WRAPPED = rf"[\xad¬{HYPHENS}][ \t]*+(?:\r*\n|\r)[ \t]*+"
 # Footnote marks, page marks and italic marks are no tokens.
 _MARK = rf"""
       [\[{{] (?:(?i:pg?|page)\.?\s*)? (?:\d{{1,4}}|[ivxlc]{{1,8}}|[A-Z*†‡]) [\]}}]

@@ -1,0 +1,50 @@
+"""Finds what is not a book's story: title pages, prefaces, notes and advertisements."""
+
+from collections.abc import Iterator
+
+from context_ner.tagging.reading.chapters import Outline, Text
+from context_ner.tagging.reading.headings import MATTER, PROLOGUE, bare
+from context_ner.tagging.reading.lines import is_in_title_case, is_prose
+
+SHORTEST_STORY = 1500  # characters of prose; less may be a dedication or a transcriber's note
+MOST_MATTER = 0.25  # of the book, under one heading
+MOST_UNHEADED = 0.05
+
+
+def find_matter(chapters: Outline, outline: Outline, text: Text) -> Iterator[tuple[int, int]]:
+    """As ranges of lines. `outline` has all the book's headings."""
+    if not chapters:
+        return
+    whole, first, last = text.size(0, text.end), chapters[0].line, chapters[-1].line
+    outline = [h for h in outline if h.kind in (PROLOGUE, MATTER) or h.line == first]
+    ends = [*(heading.line for heading in outline[1:]), text.end]
+    prologues = (
+        h
+        for h, end in zip(outline, ends, strict=False)
+        if h.kind == PROLOGUE and text.has_body(h, end)
+    )
+    starts = sorted({heading.line for heading in (*chapters, *prologues)})
+    yield 0, _start_of_prose(text, 0, starts[0], min(SHORTEST_STORY, MOST_UNHEADED * whole))
+    for heading in (h for h in outline if h.kind == MATTER and h.line not in starts):
+        end = next((line for line in starts if line > heading.line), text.end)
+        title = heading.title.lower()
+        if heading.line < first and not any(
+            word in title for word in ("preface", "word", "intro", "note")
+        ):
+            end = _start_of_prose(text, heading.line, end, SHORTEST_STORY)
+        is_outside = not first < heading.line < last or "notes" in title
+        if is_outside and text.size(heading.line, end) <= max(
+            2 * SHORTEST_STORY, MOST_MATTER * whole
+        ):
+            yield heading.line, end
+
+
+def _start_of_prose(text: Text, start: int, end: int, length: float) -> int:
+    """The first line of a stretch of that length with no title or page number in it."""
+    for number in range(start, end):
+        line = bare(text.lines[number].text)
+        if (is_in_title_case(line) and line[-1] not in "\"'”’»!?") or line[-1:].isdigit():
+            start = number + 1
+        elif text.size(start, number + 1) > length and is_prose(line):
+            return start
+    return end
