@@ -1,6 +1,7 @@
 """The results that ship with the project."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from workspace import Workspace
@@ -8,8 +9,12 @@ from workspace import Workspace
 from context_ner.bundle import REFERENCE, ROOT
 from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.counting import TOTALS
+from context_ner.files.tables import read_table
+from context_ner.report.corpora import gains_by_corpus, shipped_counts
 from context_ner.report.results import read_results, read_settings
+from context_ner.report.wording import signed
 
+WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
 FIGURE = "results/reference/base/figures/figure_2.png"
 
 
@@ -43,7 +48,7 @@ def test_a_study_named_reference_leaves_the_shipped_files_alone(empty):
     assert not outputs & shipped
 
 
-@pytest.mark.parametrize("name", ["base", "best", "laptop", "light", "paper"])
+@pytest.mark.parametrize("name", WITH_SCORES)
 def test_the_shipped_counts_give_the_shipped_scores(name):
     tables = read_results(REFERENCE / name).tables
     counts = tables["counts"].query("mode in ('plain', 'oracle')")
@@ -55,7 +60,7 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
         np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["base", "best"])
+@pytest.mark.parametrize("name", ["base", "best", "filings", "moby_dick", "wikigold"])
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
@@ -63,7 +68,15 @@ def test_a_shipped_study_has_the_settings_of_its_config(name):
         assert shipped[key] == settings[key], key
 
 
-@pytest.mark.parametrize("name", ["base", "best", "light", "paper"])
+@pytest.mark.parametrize("name", [name for name in WITH_SCORES if name != "laptop"])
 def test_the_shipped_reports_quote_no_book(name):
     assert 'class="example' not in (REFERENCE / name / "report.html").read_text()
     assert not list((REFERENCE / name).rglob("errors.csv"))
+
+
+def test_the_gains_across_corpora_are_those_of_the_shipped_counts_and_of_the_docs():
+    gains, text = gains_by_corpus(shipped_counts()), (ROOT / "docs/results.md").read_text()
+    shipped = read_table(REFERENCE / "corpora/gains.csv")
+    pd.testing.assert_frame_equal(gains, shipped, atol=1e-4)
+    for gain, low, high in gains[["gain", "gain_low", "gain_high"]].to_numpy():
+        assert f"{signed(gain)} ({signed(low)} to {signed(high)})" in text

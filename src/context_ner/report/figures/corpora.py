@@ -21,6 +21,7 @@ def draw_corpora(gains: pd.DataFrame) -> Figure:
     for axes, (name, kind) in zip(panels, KINDS.items(), strict=True):
         rows = gains[gains["context"] == kind]
         look, places = line_of(name) if name in HEURISTICS else POOLING, range(len(rows))
+        axes.locator_params(axis="x", nbins=6)
         axes.axvline(0, **line_of(BASELINE))
         axes.hlines(places, rows["gain_low"], rows["gain_high"], look["color"], linewidth=1)
         axes.plot(rows["gain"], places, **{**look, "linestyle": ""})
