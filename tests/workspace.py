@@ -67,7 +67,8 @@ class Workspace:
                 shutil.copy(ROOT / part, self.project)
         (self.project / "results").mkdir()
         if with_own_results:
-            shutil.copytree(REFERENCE, self.project / "results/reference")
+            untracked = shutil.ignore_patterns(".*")
+            shutil.copytree(REFERENCE, self.project / "results/reference", ignore=untracked)
         else:
             (self.project / "results/reference").symlink_to(REFERENCE)
 

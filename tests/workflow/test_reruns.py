@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 SUMMARY = {"collect_metrics", "list_errors", "plot_curves", "record_provenance", "write_report"}
-SUMMARY |= {"tabulate_jobs"}
+SUMMARY |= {"plot_further", "tabulate_jobs"}
 DISTANCES = {"measure_distances", "plot_distances"}
 EVALUATION = {"predict", "predict_with_oracle", "score"} | SUMMARY | DISTANCES
 SOURCE = "project/src/context_ner"
@@ -92,7 +92,10 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     [
         ("model/training_loop.py", set()),
         ("evaluation/scoring.py", {"score"} | SUMMARY),
-        ("report/figures/curves.py", {"plot_curves", "write_report", "tabulate_jobs"}),
+        (
+            "report/figures/curves.py",
+            {"plot_curves", "plot_further", "write_report", "tabulate_jobs"},
+        ),
         ("report/report.html.j2", {"write_report", "tabulate_jobs"}),
     ],
 )
