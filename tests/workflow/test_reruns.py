@@ -80,6 +80,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     assert set(study.plan()) == {
         "record_provenance",
         "collect_metrics",
+        "plot_further",
         "write_report",
         "tabulate_jobs",
     }

@@ -55,7 +55,8 @@ def find_entities_in(
     is_plain = decoding == "plain"
     paths = [p.tags for p in predictions] if is_plain else best_paths(chances, labels, decoding)
     for number, tags in enumerate(paths):
-        entities = find_entities(tags)
+        if not (entities := find_entities(tags)):
+            continue
         names = [WholeName(entity, entity) for entity in entities]
         for span, own, shared in (
             whole_names(text[number], entities, person) if titles and person else names

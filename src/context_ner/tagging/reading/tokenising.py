@@ -61,7 +61,7 @@ def find_tokens(text: str, paragraph: Span) -> Iterator[Span]:
 def split_at_dashes(text: str, tokens: Iterable[Span], words: Container[str]) -> Iterator[Span]:
     """Splits `M-Margaret` and `Edward-who`, given the book's `words`, but not `Lloyd-Thorne`."""
     for start, end in tokens:
-        if not text[start:end].isalpha():
+        if end - start > 2 and not text[start:end].isalpha():
             for hyphen in HYPHEN.finditer(text, start, end):
                 head, rest = text[start : hyphen.start()], text[hyphen.end() : end]
                 if head and rest[:1].isalpha() and _is_a_dash(head, rest, words):
