@@ -302,8 +302,9 @@ def test_text_from_a_pdf_reads_like_the_same_text_without_its_pages():
         ),
         (f"{PROSE}\n\n" * 3000, "none were found"),
         (with_prose("I", "II") + f"{PROSE}\n\n" * 999, "most of the text is in one, 'II'"),
+        (with_prose("Chapter 2", "Chapter 3"), "the first is 'Chapter 2'"),
     ],
-    ids=["skipped", "repeated", "late", "none", "uneven"],
+    ids=["skipped", "repeated", "late", "none", "uneven", "second"],
 )
 def test_doubtful_chapters_are_told(text, doubt, caplog):
     assert doubt in read_prose(text, "book").doubts[0]

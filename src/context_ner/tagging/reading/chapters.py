@@ -17,6 +17,7 @@ from context_ner.tagging.reading.lines import Line, is_prose
 LONGEST_CHAPTER = 80_000  # characters; longer divisions are parts, if they are divided further
 LONGEST_WITHOUT_PROSE = 3000  # a longer stretch is text even if no sentence ends in it
 SLIGHT = 0.1  # of the usual chapter's length: a title page, or an entry of a list of contents
+MOST_LEVELS = 8
 MOST_BEFORE = 0.5  # of the text, before the first chapter
 
 Outline = Sequence[Heading]  # in the order of the text
@@ -66,7 +67,7 @@ def choose_chapters(text: Text, stated: Sequence[Outline], worded: Outline) -> l
     levels = [
         _chapters_at(level, outline, text, is_listed=place < len(stated) - 1)
         for place, outline in enumerate([*stated, worded])
-        for level in sorted({heading.level for heading in outline})
+        for level in sorted({heading.level for heading in outline})[:MOST_LEVELS]
     ]
     dividing = [chapters for chapters in levels if text.is_divided_by(chapters)]
     chosen = (
@@ -251,6 +252,8 @@ def doubts_about(chapters: Sequence[tuple[str, Heading]], text: Text) -> Iterato
     if text.share_before(chapters[0][1]) > MOST_BEFORE:
         yield f"most of the text comes before the first, {chapters[0][1].title!r}"
     numbered = [(part, heading) for part, heading in chapters if heading.number is not None]
+    if chapters[0][1].number == 2:
+        yield f"the first is {chapters[0][1].title!r}"
     for (part, before), (next_part, after) in pairwise(
         numbered if 2 * len(numbered) > len(chapters) else ()
     ):
