@@ -372,6 +372,27 @@ def test_a_prologue_is_story_but_a_preface_and_all_that_follows_back_matter_is_n
         assert ("Tam" in story_of(book), "Finch" in story_of(book)) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("role", "opening", "is_a_chapter"),
+    [
+        ("", "<p>Tam woke in the night.<p>“Orla?”", True),
+        ("chapter", "<p>Kent, 1914<p>Tam woke in the night.", True),
+        ("", "<p>By Tam Finch<p>It was printed in the year of the flood.", False),
+    ],
+)
+def test_a_very_short_first_chapter_is_one_and_a_title_page_is_not(
+    epub, role, opening, is_a_chapter
+):
+    bodies = {"Rain": opening} | dict.fromkeys(["Salt", "Wind", "Home"], f"{PROSE} " * 99)
+    section = '<section id="{0}" epub:type="{1}"><h2>{0}</h2>{2}</section>'
+    page = "".join(section.format(title, role, body) for title, body in bodies.items())
+    links = "".join(f'<a href="text/a.xhtml#{title}">{title}</a>' for title in bodies)
+    pages = {"book/text/part one.xhtml": XHTML.format(""), "book/text/a.xhtml": XHTML.format(page)}
+    book = epub(pages | {"book/nav.xhtml": f"<nav>{links}</nav>"})
+    assert titles_of(book) == ["Rain"] * is_a_chapter + ["Salt", "Wind", "Home"]
+    assert ("Tam" in story_of(book)) == is_a_chapter
+
+
 def test_running_feet_and_heads_that_name_the_chapter_are_passed_over():
     heads = ["Chapter 1", "CHAPTER 1. RAIN", "Chapter 2", "CHAPTER 2. SALT"]
     pages = (

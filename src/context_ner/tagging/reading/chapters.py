@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from context_ner.tagging.reading.headings import CHAPTER, MATTER, PART, PROLOGUE, TITLED, Heading
-from context_ner.tagging.reading.lines import Line, is_prose
+from context_ner.tagging.reading.lines import Line, ends_a_sentence, is_prose
 
 LONGEST_CHAPTER = 80_000  # characters; longer divisions are parts, if they are divided further
 LONGEST_WITHOUT_PROSE = 3000  # a longer stretch is text even if no sentence ends in it
@@ -55,6 +55,10 @@ class Text:
         )
         is_long = self._words[end] - self._words[start] > LONGEST_WITHOUT_PROSE * (end < self.end)
         return is_long or self._prose[end] > self._prose[start]
+
+    def has_only_sentences(self, heading: Heading, end: int) -> bool:
+        """A title page has other lines too, such as its author's name."""
+        return all(ends_a_sentence(t) for _, _, t in self.lines[heading.line + 1 : end] if t)
 
     def is_divided_by(self, headings: Outline) -> bool:
         whole = self.size(0, self.end)
@@ -101,6 +105,7 @@ def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> l
     """If the file lists them as its contents, those between two numbered ones are chapters too."""
     found = with_text([heading for heading in outline if heading.level <= level], text)
     sizes = dict(zip(found, text.sizes(found), strict=True))
+    ends = dict(zip(found, (heading.line for heading in found[1:]), strict=False))
     if not (story := [heading for heading in found if heading.kind != MATTER]):
         return []
     usual = median(sizes[heading] for heading in story)
@@ -118,8 +123,10 @@ def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> l
             # What comes shortly before chapter 1 would shift its number, so it stays in chapter 0.
             is_close = after and after.number == 1 and text.share_before(after) < 1 / 5
             least = usual if heading.level < level else SLIGHT * usual
-            is_chapter = not (is_numbered and is_close) and sizes[heading] >= least
-            is_chapter &= heading.kind != PROLOGUE
+            is_story = sizes[heading] >= least or heading.kind == CHAPTER
+            if is_listed and heading.level == level:
+                is_story |= text.has_only_sentences(heading, ends.get(heading, text.end))
+            is_chapter = is_story and not (is_numbered and is_close) and heading.kind != PROLOGUE
         elif heading.kind == PART and not has_parts:
             is_chapter = sizes[heading] > usual / 2
         elif is_numbered and not is_listed and heading.kind != PROLOGUE:
