@@ -19,6 +19,7 @@ from context_ner.report.verdicts import verdict_of
 from context_ner.report.wording import bounds, method_name, signed
 from context_ner.retrieval.heuristics import in_usual_order
 from context_ner.study.config import BASELINE, DECODINGS
+from context_ner.study.grid import ORACLE_MODES, REACH, reach_of
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
 
@@ -29,7 +30,7 @@ class Side:
 
     folder: Path
     heuristic: str | None = None
-    oracle: bool = False
+    mode: str = "plain"
     k: int | None = None
     decoding: str | None = None
 
@@ -86,16 +87,19 @@ def parse_side(argument: str) -> Side:
         name = f"{name},{words.pop(0)}"
     named: dict[str, object] = {}
     for word in map(str.strip, words):
+        value: object
         if match := re.fullmatch(r"k *= *(\d+)", word):
             key, value = "k", int(match[1])
-        elif word == "oracle":
-            key, value = "oracle", True
+        elif match := re.fullmatch(r"reach *= *(\d+)", word):
+            key, value = "mode", f"{REACH}{match[1]}"
+        elif word in (*ORACLE_MODES, "target_loss", "target_first"):
+            key, value = "mode", word
         else:
-            key, value = "decoding" if word in DECODINGS else "heuristic", word  # type: ignore[assignment]
+            key, value = "decoding" if word in DECODINGS else "heuristic", word
         if key in named:
             raise UserError(
-                f"{argument}: after the study, name at most one heuristic, `oracle`, one k=N and "
-                f"one decoding ({', '.join(DECODINGS)})."
+                f"{argument}: after the study, name at most one heuristic, one k=N, one decoding "
+                f"({', '.join(DECODINGS)}), and one of `oracle`, a control and reach=N."
             )
         named[key] = value
     return Side(find_results(name), **named)  # type: ignore[arg-type]
@@ -152,10 +156,11 @@ def _pairs(
     """The cells of each row. Without a named heuristic, each method that both have is a row."""
     is_named = a.heuristic or b.heuristic
     names = [""] if is_named else in_usual_order(cell.heuristic for cell in ours)
-    for all_oracles in (False,) if is_named or a.oracle or b.oracle else (False, True):
+    has_oracles = not is_named and a.mode == b.mode == "plain"
+    for our_mode, their_mode in [(a.mode, b.mode), *[("oracle", "oracle")] * has_oracles]:
         for name in names:
-            left = _select(ours, a, b, name, all_oracles)
-            right = _select(theirs, b, a, name, all_oracles)
+            left = _select(ours, a, b, name, our_mode)
+            right = _select(theirs, b, a, name, their_mode)
             if not (a.k and b.k) and all(cell.k for cell in left + right):
                 shared = {cell.k for cell in left} & {cell.k for cell in right}
                 left, right = ([c for c in cells if c.k in shared] for cells in (left, right))
@@ -163,9 +168,8 @@ def _pairs(
                 yield left, right
 
 
-def _select(cells: list[Cell], side: Side, other: Side, name: str, oracle: bool) -> list[Cell]:
+def _select(cells: list[Cell], side: Side, other: Side, name: str, mode: str) -> list[Cell]:
     heuristic = side.heuristic or other.heuristic or name
-    mode = "oracle" if side.oracle or oracle else "plain"
     decoding = side.decoding or other.decoding or "plain"
     found = [c for c in cells if (c.heuristic, c.mode, c.decoding) == (heuristic, mode, decoding)]
     if heuristic == BASELINE:
@@ -176,6 +180,8 @@ def _select(cells: list[Cell], side: Side, other: Side, name: str, oracle: bool)
 
 def _what_is_lacking(a: Side, b: Side, ours: list[Cell], theirs: list[Cell]) -> str:
     for letter, side, other, cells in (("A", a, b, ours), ("B", b, a, theirs)):
+        if all(cell.mode != side.mode for cell in cells):
+            return f"{letter} has no {_as_named(side.mode)}"
         for field, prefix in (("heuristic", ""), ("decoding", ""), ("k", "k=")):
             value = getattr(side, field) or getattr(other, field)
             if value and all(getattr(cell, field) != value for cell in cells):
@@ -187,7 +193,12 @@ def _what_is_lacking(a: Side, b: Side, ours: list[Cell], theirs: list[Cell]) -> 
 def _label(cells: list[Cell]) -> str:
     first = cells[0]
     ks = [f"k={'/'.join(str(cell.k) for cell in cells)}"] * (first.heuristic != BASELINE)
-    return " ".join([method_name(first), *ks, first.decoding])
+    control = [_as_named(first.mode)] * (first.mode not in ("plain", "oracle"))
+    return " ".join([method_name(first), *control, *ks, first.decoding])
+
+
+def _as_named(mode: str) -> str:
+    return f"reach={words}" if (words := reach_of(mode)) else mode
 
 
 def _describe_cells(side: Side, bootstrap: Bootstrap) -> str:

@@ -86,17 +86,17 @@ def method_of_study(argument: str) -> Method:
     if "wordpieces" not in results.tables:
         raise UserError(f"--method: {side.folder} has no report yet. Run that study to its end.")
     cell = recommended_cell(bootstrap, results.tables["wordpieces"])
-    if side.heuristic or side.decoding or side.k is not None or side.oracle:
+    if side.heuristic or side.decoding or side.k is not None or side.mode != "plain":
         heuristic, decoding = side.heuristic or "none", side.decoding or "plain"
         cells = [
             c
             for c in bootstrap.cells
             if c.is_in_grid and c == Cell(heuristic, "plain", c.k, decoding)
         ]
-        if side.oracle or len(cells := [c for c in cells if side.k in (None, c.k)]) != 1:
+        if side.mode != "plain" or len(cells := [c for c in cells if side.k in (None, c.k)]) != 1:
             raise UserError(
                 f"--method: name one heuristic, k and decoding of {side.folder / 'table.csv'}, and "
-                "no oracle, as in mine,bm25,k=2,pooled."
+                "no oracle, control or reach, as in mine,bm25,k=2,pooled."
             )
         [cell] = cells
     parameters = study.parameters.get(cell.heuristic, {})

@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from builders import document
 from made_up import grid_of, made_up, store
@@ -60,6 +61,7 @@ def test_different_test_books_are_refused_unless_the_folds_are_named(tmp_path):
         ("a", "are the same"),
         ("a,bm25,k=3", "A has no k=3"),
         ("a,bm52", "A has no bm52.\nresults/a has bm25, mine:own, none, oracle bm25"),
+        ("a,bm25,reach=9", "A has no reach=9"),
         ("a,bm25,before", "at most one heuristic"),
         ("c", "Name a study that has run, or one of .*reference/best"),
     ],
@@ -72,6 +74,16 @@ def test_a_mistake_is_explained(first, message):
 @pytest.mark.usefixtures("studies")
 def test_the_shipped_results_are_found_from_any_folder():
     assert "−0.56 to +1.86 undecided" in compare("reference/light", "results/reference/paper")
+
+
+@pytest.mark.parametrize(("word", "mode"), [("reach=3000", "reach3000"), ("greedy", "greedy")])
+def test_a_reach_or_a_control_holds_for_the_side_that_names_it(tmp_path, word, mode):
+    counts = made_up(GRID, noise=0.2)
+    changed = counts.query("mode == 'oracle'").assign(mode=mode)
+    study = store(tmp_path / "a", pd.concat([counts, changed]))
+    text = compare(f"{study},bm25,{word},k=1", str(study))
+    assert rows_of(text) == [(4, "A is better")]
+    assert f"bm25 {word} k=1 plain" in text
 
 
 def test_the_same_totals_of_other_types_or_mentions_are_refused(tmp_path):
