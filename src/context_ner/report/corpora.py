@@ -11,11 +11,11 @@ from context_ner.files.tables import read_table
 from context_ner.report.picks import POOLING, ways_to_give_context, without_context
 
 CORPORA = {
-    "best": "40 first chapters",
-    "french": "7 French novels",
+    "best": "{} first chapters",
+    "french": "{} French novels",
     "moby_dick": "Moby Dick",
-    "wikigold": "145 Wikipedia articles",
-    "filings": "8 loan agreements",
+    "wikigold": "{} Wikipedia articles",
+    "filings": "{} loan agreements",
 }
 KINDS = {"passage": "Local context", "concordance": "Retrieved context", POOLING: "Pooling"}
 
@@ -29,8 +29,9 @@ def gains_by_corpus(counts: list[Path]) -> pd.DataFrame:
     for file in counts:
         study, bootstrap = file.parent.name, Bootstrap(read_table(file))
         alone = bootstrap.score(without_context(bootstrap.cells))
+        corpus = CORPORA[study].format(bootstrap.books)
         for name, cell in ways_to_give_context(bootstrap.cells).items():
             gain = bootstrap.interval(bootstrap.score(cell) - alone)
-            rows.append((study, CORPORA[study], alone[0], KINDS[name], *astuple(gain)))
+            rows.append((study, corpus, alone[0], KINDS[name], *astuple(gain)))
     columns = ["study", "corpus", "f1_alone", "context", "gain", "gain_low", "gain_high"]
     return pd.DataFrame(rows, columns=columns)
