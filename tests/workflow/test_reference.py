@@ -60,10 +60,12 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
         np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["base", "best", "filings", "moby_dick", "wikigold"])
+@pytest.mark.parametrize("name", ["base", "best", "filings", "french", "moby_dick", "wikigold"])
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
+    if name == "french":  # the docs say which of its folds have been run
+        settings["only_folds"] = [2]
     for key in settings.keys() - {"correction"}:
         assert shipped[key] == settings[key], key
 
