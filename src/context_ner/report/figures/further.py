@@ -43,7 +43,8 @@ def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
         gain = bootstrap.interval(after - before)
         axes.barh(place, gain.effect, 0.5, before[0], color=colour_of("passage"), alpha=0.35)
         if gain.rules_anything_out:
-            axes.hlines(place, before[0] + gain.low, before[0] + gain.high, MUTED, linewidth=0.8)
+            low, high = np.clip([before[0] + gain.low, before[0] + gain.high], 0, 100)
+            axes.hlines(place, low, high, MUTED, linewidth=0.8)
         labels.append(f"{after[0]:.2f} ({signed(gain.effect)})")
     axes.plot([each[0] for each in scores], range(len(steps)), **POOLING, linestyle="")
     axes.set_yticks(range(len(steps)), list(steps))
