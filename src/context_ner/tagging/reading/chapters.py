@@ -45,8 +45,12 @@ class Text:
     def share_before(self, heading: Heading) -> float:
         return self.size(0, heading.line) / self.size(0, self.end)
 
+    def with_ends(self, headings: Outline) -> list[tuple[Heading, int]]:
+        """Each with the line at which its text ends."""
+        return list(zip(headings, [*(h.line for h in headings[1:]), self.end], strict=False))
+
     def sizes(self, headings: Outline) -> list[int]:
-        return [self.size(*ends) for ends in pairwise([*(h.line for h in headings), self.end])]
+        return [self.size(heading.line, end) for heading, end in self.with_ends(headings)]
 
     def has_body(self, heading: Heading, end: int) -> bool:
         # An entry of the contents may point at a chapter's first sentence.
@@ -105,7 +109,7 @@ def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> l
     """If the file lists them as its contents, those between two numbered ones are chapters too."""
     found = with_text([heading for heading in outline if heading.level <= level], text)
     sizes = dict(zip(found, text.sizes(found), strict=True))
-    ends = dict(zip(found, (heading.line for heading in found[1:]), strict=False))
+    ends = dict(text.with_ends(found))
     if not (story := [heading for heading in found if heading.kind != MATTER]):
         return []
     usual = median(sizes[heading] for heading in story)
@@ -125,7 +129,7 @@ def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> l
             least = usual if heading.level < level else SLIGHT * usual
             is_story = sizes[heading] >= least or heading.kind == CHAPTER
             if is_listed and heading.level == level:
-                is_story |= text.has_only_sentences(heading, ends.get(heading, text.end))
+                is_story |= text.has_only_sentences(heading, ends[heading])
             is_chapter = is_story and not (is_numbered and is_close) and heading.kind != PROLOGUE
         elif heading.kind == PART and not has_parts:
             is_chapter = sizes[heading] > usual / 2
@@ -166,7 +170,7 @@ def with_text(headings: Outline, text: Text) -> list[Heading]:
     """Those that have text below them. Title pages and lists of contents have none."""
     last = {_label(heading): heading for heading in headings}
     found, row = [], list[Heading]()
-    for heading, end in zip(headings, [*(h.line for h in headings[1:]), text.end], strict=False):
+    for heading, end in text.with_ends(headings):
         row.append(heading)
         if not text.has_body(heading, end):
             continue

@@ -17,11 +17,8 @@ def find_matter(chapters: Outline, outline: Outline, text: Text) -> Iterator[tup
         return
     whole, first, last = text.size(0, text.end), chapters[0].line, chapters[-1].line
     outline = [h for h in outline if h.kind in (PROLOGUE, MATTER) or h.line == first]
-    ends = [*(heading.line for heading in outline[1:]), text.end]
     prologues = (
-        h
-        for h, end in zip(outline, ends, strict=False)
-        if h.kind == PROLOGUE and text.has_body(h, end)
+        h for h, end in text.with_ends(outline) if h.kind == PROLOGUE and text.has_body(h, end)
     )
     starts = sorted({heading.line for heading in (*chapters, *prologues)})
     yield 0, _start_of_prose(text, 0, starts[0], min(SHORTEST_STORY, MOST_UNHEADED * whole))
