@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from prose import story_of
 
 from context_ner.tagging.reading.books import read_book
 
@@ -43,6 +44,6 @@ def test_a_real_book_has_its_true_chapters_and_no_publishers_matter_in_its_story
     assert (len(book.chapters), book.doubts) == (count, [])
     assert re.search(rf"(^|, ){first}\b", book.chapters[0].title)
     # Only names in the story can be characters.
-    story = " ".join(book.text[start:end] for start, end in book.paragraphs if book.is_story(start))
+    story = story_of(book)
     assert PUBLISHERS_MATTER.findall(story) == []
     assert len(story) > 0.85 * len(" ".join(book.text.split()))
