@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -112,8 +113,12 @@ class Format(Generic[Data]):
     version: int
     shape: type[Data]
 
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Data]:
+        return TypeAdapter(self.shape)
+
     def write(self, path: Path, data: Data) -> None:
-        plain = TypeAdapter(self.shape).dump_python(data, mode="json")
+        plain = self._adapter.dump_python(data, mode="json")
         stored = {"format": self.name, "version": self.version, "data": plain}
         write_text(path, json.dumps(stored, ensure_ascii=False, separators=(",", ":")) + "\n")
 
@@ -125,7 +130,7 @@ class Format(Generic[Data]):
                     f"{path}: holds {stored['format']} in format {stored['version']}, but this "
                     f"release of context-ner expects {self.name} in format {self.version}."
                 )
-            return TypeAdapter(self.shape).validate_python(stored["data"])
+            return self._adapter.validate_python(stored["data"])
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(path) from error
 

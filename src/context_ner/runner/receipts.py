@@ -52,13 +52,17 @@ def version_of(path: str) -> str:
 
 def imported_code() -> dict[str, str]:
     """The checksums of the script, and of what it imported from us or from the working folder."""
+    # As text, because a Path for each of torch's thousands of modules would slow every job.
+    ours, working, installed = (
+        str(folder).rstrip("/") + "/" for folder in (PACKAGE, Path.cwd(), sys.prefix)
+    )
     names = []
     for module in list(sys.modules.values()):
-        file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
-        if module is sys.modules["__main__"] or file.is_relative_to(PACKAGE):
+        file = str(getattr(module, "__dict__", {}).get("__file__") or "")
+        if module is sys.modules["__main__"] or file.startswith(ours):
             names.append(os.path.relpath(file, PACKAGE))
-        elif file.is_relative_to(Path.cwd()) and not file.is_relative_to(sys.prefix):
-            names.append(f"./{file.relative_to(Path.cwd())}")
+        elif file.startswith(working) and not file.startswith(installed):
+            names.append(f"./{os.path.relpath(file)}")
     return {name: code_checksum(name) for name in names}
 
 
