@@ -7,7 +7,9 @@ run: .venv/installed
 	$(BIN)/context-ner run
 
 # Each worker has a core. With more threads, they spend their time waiting for each other.
+# The tests copy src/ many times, and each copy would be compiled anew.
 test: lint
+	$(BIN)/python -m compileall -q src
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 # The tests that start no Snakemake and no browser.

@@ -4,6 +4,7 @@ Those imports would take half of the suite's time. None of the project's own cod
 """
 
 import atexit
+import gc
 import json
 import os
 import runpy
@@ -16,6 +17,7 @@ from importlib import import_module
 
 LIBRARIES = """torch transformers.modeling_layers transformers.models.bert.modeling_bert
     transformers.models.auto.tokenization_auto seaborn nltk ftfy pooch
+    matplotlib.backends.backend_pdf matplotlib.backends.backend_svg fontTools.subset
     snakemake.logging snakemake.iocontainers pydantic.type_adapter pydantic.main
     snakemake.cli snakemake.workflow snakemake.report snakemake_executor_plugin_slurm"""
 
@@ -69,4 +71,5 @@ if __name__ == "__main__":
     print("listening", flush=True)
     for name in LIBRARIES.split():
         import_module(name)
+    gc.freeze()  # or each fork would go through all their objects, and so copy them
     server.serve_forever()
