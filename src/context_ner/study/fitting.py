@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from context_ner.corpus.assumptions import count_exceptions
 from context_ner.corpus.capitals import lacks_capitals
@@ -31,6 +31,8 @@ LIMITS = [
     ("touching", 0.02, {"joined", "merged"}, "would be joined to the name before them"),
 ]
 
+Shares = dict[int | None, dict[str, float]]  # of the training mentions, by fold and exception
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -52,12 +54,7 @@ def fit_to_corpus(
     books, test_names = [*documents, *tested], [book.name for book in tested]
     fold_of = deal_folds((book.name for book in books), test_names, study.folds, study.seed)
     counted = {book.name: count_exceptions(book, study.correction.types) for book in documents}
-    caseless = {
-        fold_of[book.name]: book.name
-        for book in books
-        if lacks_capitals([sentence.tokens for sentence in book.sentences])
-    }
-    shares: dict[int | None, dict[str, float]] = {None: _shares(counted.values())}
+    shares: Shares = {None: _shares(counted.values())}
     notices: list[str] = []
     for fold in [0] if tested else range(study.folds):
         held_out = grid.held_out_folds(study, fold)
@@ -67,13 +64,29 @@ def fit_to_corpus(
             notices += _of_repeats(
                 fold, training, books, {n for n in fold_of if fold_of[n] in held_out}
             )
+    caseless = {
+        fold_of[book.name]: book.name
+        for book in books
+        if lacks_capitals([sentence.tokens for sentence in book.sentences])
+    }
+    methods = _fit_methods(study, shares)
+    fitted = _fit_skimming(methods.study, shares, caseless)
+    return replace(fitted, notices=[*notices, *methods.notices, *fitted.notices])
+
+
+def _fit_methods(study: Study, shares: Shares) -> Fitted:
+    notices = []
     for exception, most, methods, why in LIMITS if study.trains else ():
         share = max(shares[fold].get(exception, 0) for fold in study.folds_to_run)
-        used = sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
-        if share > most and used:
+        if share > most and (used := _in_use(study, methods)):
             notices.append(f"Left out: {', '.join(used)}. {share:.0%} of the training names {why}.")
             study = _without(study, used)
-    by_fold = {}
+    return Fitted(study, notices)
+
+
+def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> Fitted:
+    """`caseless` has, by fold, a book that is mostly without capitals."""
+    by_fold, notices = {}, []
     for each in shares:
         share, book = shares[each].get("skimmed", 0), None
         if share > MOST_SKIMMED:
@@ -109,7 +122,7 @@ def _of_repeats(
 def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
     """A ready model has no training tags to check against."""
     notices, (_, _, methods, _) = [], LIMITS[0]
-    used = sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
+    used = _in_use(study, methods)
     if used and lacks_capitals([s.tokens for book in documents for s in book.sentences]):
         notices.append(f"Left out: {', '.join(used)}. Most sentences have no capital.")
         study = _without(study, used)
@@ -129,6 +142,10 @@ def without_skimming(study: Study) -> Fitted:
 def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:
     total = sum(counts, Counter[str]())
     return {name: count / total["mentions"] for name, count in total.items()}
+
+
+def _in_use(study: Study, methods: set[str]) -> list[str]:
+    return sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
 
 
 def _without(study: Study, methods: Collection[str]) -> Study:
