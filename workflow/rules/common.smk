@@ -43,7 +43,7 @@ ANY_HEURISTIC = "|".join([*HEURISTICS, *map(re.escape, study.own_retrievers)])
 wildcard_constraints:
     heuristic=ANY_HEURISTIC,
     model=f"(?:{ANY_HEURISTIC}|{grid.SHARED_MODEL})(?:{grid.TARGET_LOSS})?",
-    mode=r"plain|oracle|helpful|greedy|other_seed|target_loss|target_first|reach\d+",
+    mode="|".join([*grid.MODES, grid.REACH + r"\d+"]),
     within=r"|_reach\d+",
     fold=r"\d+",
     run=r"\d+",

@@ -19,7 +19,7 @@ from context_ner.report.verdicts import verdict_of
 from context_ner.report.wording import bounds, method_name, signed
 from context_ner.retrieval.heuristics import in_usual_order
 from context_ner.study.config import BASELINE, DECODINGS
-from context_ner.study.grid import ORACLE_MODES, REACH, reach_of
+from context_ner.study.grid import MODES, REACH, reach_of
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
 
@@ -92,7 +92,7 @@ def parse_side(argument: str) -> Side:
             key, value = "k", int(match[1])
         elif match := re.fullmatch(r"reach *= *(\d+)", word):
             key, value = "mode", f"{REACH}{match[1]}"
-        elif word in (*ORACLE_MODES, "target_loss", "target_first"):
+        elif word in MODES and word not in DECODINGS:  # `plain` is both
             key, value = "mode", word
         else:
             key, value = "decoding" if word in DECODINGS else "heuristic", word

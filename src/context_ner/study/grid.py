@@ -10,6 +10,7 @@ from context_ner.study.config import BASELINE, Study, usable_ks
 TestedKs = dict[str, dict[str, list[int]]]  # by mode and heuristic
 
 ORACLE_MODES = ("oracle", "helpful", "greedy", "other_seed")
+MODES = ("plain", *ORACLE_MODES, "target_loss", "target_first")
 REACH = "reach"  # with a number of words, a mode
 UNAFFECTED_BY_REACH = (BASELINE, "passage")  # their context, but not their pooling
 SHARED_MODEL = "shared"
