@@ -16,6 +16,7 @@ from context_ner.report.wording import signed
 
 WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
 FIGURE = "results/reference/base/figures/figure_2.png"
+FOLDS_RUN = {"french": [2], "oracle": [1]}  # of the studies that the docs call unfinished
 
 
 def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):
@@ -60,12 +61,13 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
         np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["base", "best", "filings", "french", "moby_dick", "wikigold"])
+@pytest.mark.parametrize(
+    "name", ["base", "best", "filings", "french", "moby_dick", "oracle", "wikigold"]
+)
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
-    if name == "french":  # the docs say which of its folds have been run
-        settings["only_folds"] = [2]
+    settings["only_folds"] = FOLDS_RUN.get(name, settings["only_folds"])
     for key in settings.keys() - {"correction"}:
         assert shipped[key] == settings[key], key
 
