@@ -147,7 +147,7 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
         ),
         claim_of(
             "Good candidates beat chance",
-            f"Oracles samenoun and {BM25} − oracle random",
+            f"{_oracles_named(informed)} − oracle random",
             against(informed, cells, heuristic="random"),
             f"the oracles random, and samenoun or {BM25}",
         ),
@@ -206,3 +206,8 @@ def _kind(cell: Cell) -> str:
     """Only the paper's heuristics count as local or global, because the claims are about them."""
     heuristic = heuristic_named(cell.heuristic)
     return "own" if heuristic.is_grouped or cell.heuristic == EMBEDDINGS else heuristic.kind
+
+
+def _oracles_named(cells: Sequence[Cell]) -> str:
+    names = sorted({cell.heuristic for cell in cells}, reverse=True)
+    return f"Oracle{'s' * (len(names) > 1)} {' and '.join(names)}"

@@ -98,6 +98,17 @@ def test_the_controls_tell_training_from_retrieval():
     }
 
 
+@pytest.mark.parametrize(
+    ("run", "named"),
+    [(["bm25"], "Oracle bm25"), (["bm25", "samenoun"], "Oracles samenoun and bm25")],
+)
+def test_a_measure_names_only_the_oracles_that_were_run(run, named):
+    cells = [Cell(name, "oracle", 1) for name in (*run, "random")]
+    controls = {claim.title: claim for claim in claims.controls(cells, [1], shares_model=True)}
+    measure = controls["Good candidates beat chance"].conditions[0].measure
+    assert measure == f"{named} − oracle random"
+
+
 def test_context_and_decoding_get_their_own_credit():
     gains = {BASELINE_CELL._replace(decoding="pooled"): 3, Cell("names", "oracle", 1): 4}
     gains |= {Cell("names", "plain", 1): 1, Cell("names", "plain", 1, "pooled"): 2}
