@@ -50,7 +50,10 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
             + "\n".join(known)
         )
     if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
-        raise UserError("A and B are the same. Name a method of each, as in STUDY,bm25 STUDY,none.")
+        raise UserError(
+            "A and B are the same: a heuristic, k or decoding that only one side names holds for "
+            "both. Name a method of each, as in STUDY,bm25 STUDY,none."
+        )
     failures = dict.fromkeys(
         f"{side.folder}: {' '.join(why)}\n\n"
         for side, table in zip((a, b), counts, strict=True)
