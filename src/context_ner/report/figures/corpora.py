@@ -1,6 +1,5 @@
 """The gain of each kind of context, on each corpus."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -12,25 +11,19 @@ from context_ner.study.config import BASELINE
 
 NOTE = (
     "Lines: 95% interval, paired over documents, or over the parts of Moby Dick. Each gain is over "
-    "the same model on single sentences, whose F1 is in brackets. The models differ. A line with "
-    "an arrow goes further."
+    "the same model on single sentences, whose F1 is in brackets. The models differ."
 )
 
 
 def draw_corpora(gains: pd.DataFrame) -> Figure:
     figure = new_figure(Caption())
     panels = figure.subplots(1, len(KINDS), sharex=True, sharey=True)
-    widest = 2 * gains["gain"].abs().max()  # so that one wide interval hides no other
     for axes, (name, kind) in zip(panels, KINDS.items(), strict=True):
         rows = gains[gains["context"] == kind]
         look, places = line_of(name) if name in HEURISTICS else POOLING, range(len(rows))
         axes.locator_params(axis="x", nbins=6)
         axes.axvline(0, **line_of(BASELINE))
-        ends = rows[["gain_low", "gain_high"]].to_numpy().T
-        axes.hlines(places, *ends.clip(-widest, widest), look["color"], linewidth=1)
-        for end, edge, arrow in zip(ends, (-widest, widest), "<>", strict=True):
-            cut = np.flatnonzero(abs(end) > widest)
-            axes.plot([edge] * len(cut), cut, arrow, color=look["color"], markersize=4)
+        axes.hlines(places, rows["gain_low"], rows["gain_high"], look["color"], linewidth=1)
         axes.plot(rows["gain"], places, **{**look, "linestyle": ""})
         labels = map("{}\n({:.1f})".format, rows["corpus"], rows["f1_alone"])
         axes.set_yticks(places, list(labels))
