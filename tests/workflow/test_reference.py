@@ -67,7 +67,8 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
-    settings["only_folds"] = FOLDS_RUN.get(name, settings["only_folds"])
+    if name in FOLDS_RUN:
+        settings["only_folds"] = FOLDS_RUN[name]
     for key in settings.keys() - {"correction"}:
         assert shipped[key] == settings[key], key
 
