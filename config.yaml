@@ -105,11 +105,13 @@ controls:
 # The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.
 k: [1, 2, 4]
 
-# The values of `k` at which the oracles run, which cost the most. [] takes them all.
+# The values of `k` at which the oracles run, which cost the most. [] takes them all, and those
+# of `training.k`.
 oracle_k: []
 
-# Limits, in words, on how far retrieval and pooling may reach. `heuristics` are tested at each, and
-# always without a limit. [210, 3000, 30000] is about a passage, a chapter and ten chapters.
+# Limits, of 210 words or more, on how far retrieval and pooling may reach. `heuristics` are tested
+# at each, and always without a limit. [210, 3000, 30000] is about a passage, a chapter and ten
+# chapters.
 reach: []
 
 # How many sentences an oracle, `names` or `reranker` chooses from, 32 at most.

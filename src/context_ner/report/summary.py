@@ -35,6 +35,15 @@ def summarise(bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]]) -
     if set(verdicts) != {"not tested"}:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         yield "The paper's six claims:", f"{counts}."
+    if questions := findings.get("questions"):
+        yield "Questions that the paper leaves open.", _by_verdict(questions)
+
+
+def _by_verdict(findings: Sequence[Finding]) -> str:
+    """Names the claims that are decided, and counts the rest."""
+    decided = [f"“{f.claim.title}” is {f.verdict}" for f in findings if f.verdict != "undecided"]
+    rest = f"Claims left undecided: {len(findings) - len(decided)} of {len(findings)}"
+    return f"{'. '.join([rest, *decided])}."
 
 
 def _in_words(subject: str, finding: Finding) -> str:

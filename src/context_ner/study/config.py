@@ -290,7 +290,8 @@ class Study(Section):
         largest = max(self.oracle_k or self.k + self.training.k * self.trains)
         if self.oracles and largest > self.candidates:
             raise ValueError(
-                f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates"
+                f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates. "
+                "Oracles run at `oracle_k`, or else at every value of `k` and `training.k`"
             )
         tested = self.heuristics + self.oracles
         for key, ks, names in (

@@ -11,6 +11,7 @@ from context_ner.files.tables import read_table
 from context_ner.report import claims
 from context_ner.report.breakdowns import featured_cells
 from context_ner.report.main_table import main_table, rows_by_cell
+from context_ner.report.questions import open_questions
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Claim, Condition, difference, judge
 from context_ner.report.wording import bounds
@@ -166,6 +167,21 @@ def test_an_undecided_answer_shows_the_interval_that_holds_zero():
     _, (point, evidence), *_ = summarise(bootstrap, findings)
     assert "undecided" in point
     assert evidence.endswith(f"widens that interval to {bounds(measured.adjusted)}.")
+
+
+def test_the_opening_names_the_open_questions_that_are_decided():
+    gains = {Cell("before", mode, 1): 3 for mode in ("oracle", "greedy")}
+    gains |= {BEFORE: 0, BEFORE._replace(mode="other_seed"): 0, Cell("before", "greedy", 2): 0}
+    bootstrap = Bootstrap(made_up(gains))
+    findings = {
+        "claims": judge(claims.papers_claims(bootstrap.cells, [1]), bootstrap, {}),
+        "questions": judge(open_questions(bootstrap.cells), bootstrap, {}),
+    }
+    *_, (_, evidence) = summarise(bootstrap, findings)
+    assert evidence == (
+        "Claims left undecided: 1 of 3. “A greedy oracle gains from more than one sentence” is "
+        "contradicted. “Part of an oracle's gain is luck” is supported."
+    )
 
 
 def test_decoding_is_judged_on_passages_where_the_study_reads_them():

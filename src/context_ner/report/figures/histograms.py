@@ -76,7 +76,7 @@ def draw_lengths(table: pd.DataFrame, caption: Caption) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
-    note = f"{len(lengths)} documents of {span} sentences."
+    note = f"{len(lengths)} document{'s' * (len(lengths) > 1)} of {span} sentences."
     add_titles(
         figure, caption, "Sentences per document", f"A histogram of {note}", note, caption.source
     )
