@@ -16,7 +16,7 @@ from context_ner.report.wording import signed
 
 WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
 FIGURE = "results/reference/base/figures/figure_2.png"
-FOLDS_RUN = {"french": [1, 2], "oracle": [1]}  # of the studies that the docs call unfinished
+FOLDS_RUN = {"french": [1, 2]}  # of the studies that the docs call unfinished
 
 
 def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):

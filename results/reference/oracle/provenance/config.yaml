@@ -31,7 +31,7 @@ oracle_k: [1, 2, 4]
 reach: []
 candidates: 16
 folds: 5
-only_folds: [1]
+only_folds: [1, 4]
 validation: false
 runs: 2
 only_runs: []
