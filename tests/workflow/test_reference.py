@@ -16,7 +16,6 @@ from context_ner.report.wording import signed
 
 WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
 FIGURE = "results/reference/base/figures/figure_2.png"
-FOLDS_RUN = {"french": [1, 2]}  # of the studies that the docs call unfinished
 
 
 def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):
@@ -67,8 +66,6 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
-    if name in FOLDS_RUN:
-        settings["only_folds"] = FOLDS_RUN[name]
     for key in settings.keys() - {"correction"}:
         assert shipped[key] == settings[key], key
 

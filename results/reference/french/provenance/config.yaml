@@ -31,7 +31,7 @@ oracle_k: []
 reach: [210, 3000, 30000]
 candidates: 8
 folds: 3
-only_folds: [1, 2]
+only_folds: []
 validation: false
 runs: 1
 only_runs: []
