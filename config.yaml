@@ -154,6 +154,11 @@ training:
   # With false, batches run from short inputs to long ones.
   shuffle: true
 
+  # The length by which examples are sorted into batches. `input` counts the wordpieces of the
+  # sentence and its context, which wastes the least on padding. `sentence` counts the words of the
+  # sentence alone, as the paper's authors did.
+  sort_by: input
+
   # The share of the sentences with nothing like a name that each epoch draws. They are half of a
   # novel and teach little, so 0.2 makes an epoch much shorter.
   nameless_share: 1.0

@@ -17,6 +17,7 @@ class Recipe:
     nameless_share: float = 1.0
     loss_on_context: bool = True
     packed: bool = False
+    sort_by: Literal["input", "sentence"] = "input"
 
 
 @dataclass(frozen=True)

@@ -100,9 +100,12 @@ def has_no_name(sentence: Sentence, words: Container[str]) -> bool:
 
 
 def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[list[Input]]:
-    """One epoch. Inputs of like length share a batch, so little of it is padding."""
+    """Return one epoch's batches, each of which holds inputs or sentences of similar length."""
     order = rng.sample(inputs, len(inputs)) if recipe.shuffle else list(inputs)
-    order.sort(key=lambda item: len(item.rows))
+    if recipe.sort_by == "sentence":
+        order.sort(key=lambda item: len(item.read_at))
+    else:
+        order.sort(key=lambda item: len(item.rows))
     size = recipe.batch_size
     batches = [order[start : start + size] for start in range(0, len(order), size)]
     if recipe.shuffle:

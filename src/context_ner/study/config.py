@@ -119,6 +119,7 @@ class Training(Section):
     ]
     schedule: Literal["constant", "linear"]
     shuffle: bool
+    sort_by: Literal["input", "sentence"] = "input"
     nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
     packed: bool = False
     first_words: Reach | None = None
