@@ -71,6 +71,10 @@ encoder: sentence-transformers/all-MiniLM-L6-v2
 # For the heuristic `embeddings`. A sentence is the mean of its last layer.
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 
+# The most wordpieces in one input of `encoder` or `model`, up to 512. With null, the limit is the
+# number of positions that the model's weights show to be trained: 384 for English cased BERT.
+max_wordpieces: null
+
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
 # of them. With both lists empty, the study corrects its corpus and trains nothing.
 # docs/method.md describes these and four more. Your own is named as `module:function`.

@@ -14,6 +14,7 @@ correction:
 model: null
 encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: 512  # the shipped results were made so, though cased BERT has 384 trained positions
 heuristics: [none, passage, concordance]
 oracles: []
 parameters: {}
@@ -38,6 +39,7 @@ training:
   learning_rate: 2.0e-5
   schedule: linear
   shuffle: true
+  sort_by: input
   nameless_share: 0.2
   packed: true
   first_words: null

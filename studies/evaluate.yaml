@@ -13,6 +13,7 @@ correction:
   model: null
 model: dslim/bert-base-NER  # a Hugging Face name, name@revision or a folder
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: null
 # Local context, and two kinds of global context. The study reads the text under four times in all.
 heuristics: [none, passage, concordance, names]
 oracles: []

@@ -15,6 +15,7 @@ correction:
 model: null
 encoder: google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: 512
 heuristics: [none, passage, concordance]
 oracles: []
 parameters: {}
@@ -39,6 +40,7 @@ training:
   learning_rate: 5.0e-5
   schedule: linear
   shuffle: true
+  sort_by: input
   nameless_share: 1.0
   packed: true
   first_words: 30000

@@ -13,6 +13,7 @@ correction:
 model: null
 encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: null
 heuristics: [none, before, after, surrounding, random, samenoun, bm25, names, reranker]
 oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted, reranker]
 parameters: {}
@@ -42,6 +43,7 @@ training:
   learning_rate: 2.0e-4
   schedule: linear
   shuffle: true
+  sort_by: input
   nameless_share: 0.2
   packed: false
   first_words: null

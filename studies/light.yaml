@@ -14,6 +14,7 @@ correction:
 model: null
 encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: 512  # the shipped results were made so, though cased BERT has 384 trained positions
 heuristics: [none, names]
 oracles: []
 parameters: {}
@@ -38,6 +39,7 @@ training:
   learning_rate: 5.0e-5
   schedule: linear
   shuffle: true
+  sort_by: input
   nameless_share: 0.2
   packed: false
   first_words: null

@@ -14,6 +14,7 @@ correction:
 model: null
 encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: 512  # the shipped results were made so, though cased BERT has 384 trained positions
 heuristics: [none, before, random, bm25, embeddings]
 oracles: [random, bm25, embeddings]
 parameters: {}
@@ -43,6 +44,7 @@ training:
   learning_rate: 5.0e-5
   schedule: linear
   shuffle: true
+  sort_by: input
   nameless_share: 0.2
   packed: false
   first_words: null

@@ -9,6 +9,7 @@ reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: 
 correction: {apply: [], review: [], types: {}, focus: [], model: null}
 model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: null
 heuristics: [none, passage, concordance]
 oracles: []
 parameters: {}

@@ -211,6 +211,7 @@ rule measure_positions:
         settings={
             "evaluations": [asdict(e) for e in TARGET_FIRST],
             "ks": grid.tested_ks(study)["target_first"],
+            "max_wordpieces": study.max_wordpieces,
         },
     script:
         "../scripts/measure_positions.py"

@@ -65,6 +65,7 @@ use rule train as train_on_corpus with:
             "recipe": asdict(fitted.for_fold(None).training.recipe),
             "seed": derive_seed(study.seed, "train", FINAL_MODEL),
             "first_words": FIRST_WORDS,
+            "max_wordpieces": study.max_wordpieces,
         },
         checkpoint=f"{RESULTS}/checkpoints/model.pt",
         workload=workload.training(FINAL_MODEL, whole=True),

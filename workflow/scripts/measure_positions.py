@@ -17,13 +17,15 @@ def main(
     target_first: list[Path],
     evaluations: list[Evaluation],
     ks: dict[str, list[int]],
+    max_wordpieces: int | None,
     positions: Path,
 ) -> None:
     from context_ner.model.encoder import Encoder
     from context_ner.model.inference import tagger_for
 
     books = {book.name: book for book in DOCUMENTS.read(documents)}
-    tagger, tables = tagger_for(Encoder(encoder, ["O"]), list(books.values())), []
+    tagger = tagger_for(Encoder(encoder, ["O"], max_wordpieces), list(books.values()))
+    tables = []
     for e, usual, moved in zip(evaluations, plain, target_first, strict=True):
         table = count_by_position(tagger, books, PREDICTIONS.read(usual), PREDICTIONS.read(moved))
         table = table[table["k"].isin(ks[e.heuristic])]

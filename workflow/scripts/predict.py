@@ -23,6 +23,7 @@ def main(
     ks: list[int],
     skim: bool,
     bfloat16: bool,
+    max_wordpieces: int | None,
     version: str,
     checkpoint: Path,
     predictions: Path,
@@ -37,7 +38,7 @@ def main(
 
     books = read_test_set(documents, folds, fold)
     mapped = TYPES.read(types) if types else None
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped)
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped, max_wordpieces)
     for file in earlier or ():
         tagger.remember(PREDICTIONS.read(file))
     ranked, asked = RANKINGS.read(rankings), set[Query]()

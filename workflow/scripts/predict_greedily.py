@@ -18,6 +18,7 @@ def main(
     ks: list[int],
     skim: bool,
     bfloat16: bool,
+    max_wordpieces: int | None,
     version: str,
     checkpoint: Path,
     predictions: Path,
@@ -27,7 +28,7 @@ def main(
 
     books = read_test_set(documents, folds, fold)
     mapped = TYPES.read(types) if types else None
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped)
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped, max_wordpieces)
     tagger.remember(PREDICTIONS.read(oracle))
     rows = predict_greedily(tagger, books, SEARCHES.read(searches), ks)
     PREDICTIONS.write(predictions, [*tagger.predict_alone(), *rows])

@@ -20,6 +20,7 @@ def main(
     ks: list[int],
     skim: bool,
     bfloat16: bool,
+    max_wordpieces: int | None,
     candidates: int,
     is_scored: bool,
     version: str,
@@ -37,7 +38,7 @@ def main(
 
     books = read_test_set(documents, folds, fold)
     mapped = TYPES.read(types) if types else None
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped)
+    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped, max_wordpieces)
     tagger.remember(PREDICTIONS.read(plain))
     if earlier_searches:
         state = SEARCHES.read(earlier_searches)

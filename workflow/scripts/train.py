@@ -28,13 +28,16 @@ def main(
     checkpoint: Path,
     model: Path,
     summary: Path,
+    max_wordpieces: int | None,
     first_words: int | None = None,
 ) -> None:
     from context_ner.model.training import precision_of, train
 
     books = openings(read_training_set(documents, folds, *held_out), first_words)
     contexts = contexts_from_files(books, rankings, ks, seed)
-    trained, losses = train(encoder, books, contexts, recipe, seed, checkpoint, version)
+    trained, losses = train(
+        encoder, books, contexts, recipe, seed, checkpoint, version, max_wordpieces
+    )
     device, precision = trained.model.device.type, precision_of(trained)
     record = TrainingRecord(recipe, list(contexts), losses, device, package_versions(), precision)
     with atomic(model) as scratch:

@@ -17,24 +17,32 @@ from context_ner.corpus.capitals import is_capitalised
 from context_ner.errors import UserError
 from context_ner.model.fast.forward import BERT_FAMILY
 from context_ner.model.network import Network
-from context_ner.model.recipe import OUR_MARK, RECORD_NAME
+from context_ner.model.positions import MAX_WORDPIECES, POSITION_WEIGHTS, first_untrained_row
+from context_ner.model.recipe import INPUT_LIMIT, OUR_MARK, RECORD_NAME
 from context_ner.prediction.inputs import NO_LABEL, Frame, Pieces
-
-MAX_PIECES = 512
 
 
 class Encoder(Network):
     def __init__(
-        self, source: str | Path, labels: Sequence[str] | None = None, **hub_options: Any
+        self,
+        source: str | Path,
+        labels: Sequence[str] | None = None,
+        max_wordpieces: int | None = None,
+        **hub_options: Any,
     ) -> None:
-        """Loads by name or from a folder. With `labels`, the head is made anew for them."""
+        """Load a model by name or from a folder. With `labels`, the head is made anew for them.
+
+        Inputs are limited to `max_wordpieces`, or by default to the positions that were trained.
+        """
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source, **hub_options)
         super().__init__(_load_model(source, labels, hub_options), self.tokenizer.pad_token_id or 0)
         config = self.model.config
         self.labels = [config.id2label[index] for index in range(config.num_labels)]
-        self.frame = self._find_frame(source)
+        saved_limit = None if labels else getattr(config, INPUT_LIMIT, None)
+        self._usable_positions: int = saved_limit or _trained_positions(self.model)
+        self.frame = self._find_frame(source, max_wordpieces or self._usable_positions)
         if not (labels or hasattr(config, OUR_MARK)):
             if _has_training_record(source, hub_options):  # all that version 0.1 left
                 self.set_packing(False)
@@ -50,6 +58,10 @@ class Encoder(Network):
         """It is saved in the model's config, so that the model is always read as it was trained."""
         setattr(self.model.config, OUR_MARK, is_packed)
         self.frame = replace(self.frame, is_packed=is_packed, is_foreign=False)
+
+    def record_input_limit(self) -> None:
+        """Note the limit in the model's config, so that later uses give it no longer inputs."""
+        setattr(self.model.config, INPUT_LIMIT, min(self.frame.max_length, self._usable_positions))
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -81,7 +93,7 @@ class Encoder(Network):
         stand_in = [self.frame.sep_id if unknown is None else unknown]
         return [pieces or stand_in for pieces in encoded["input_ids"]]
 
-    def _find_frame(self, source: str | Path) -> Frame:
+    def _find_frame(self, source: str | Path, max_wordpieces: int) -> Frame:
         around_nothing = self.tokenizer("")["input_ids"]
         if len(around_nothing) != 2:
             raise UserError(
@@ -91,16 +103,34 @@ class Encoder(Network):
         # Without its files a tokenizer still loads, and turns every word into [UNK].
         if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
             raise UserError(f"{source} has no tokenizer files. Save the tokenizer with the model.")
-        positions = getattr(self.model.config, "max_position_embeddings", MAX_PIECES)
-        embeddings = getattr(self.model.base_model, "embeddings", None)
-        padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
-        if padding is not None:
-            positions -= padding + 1  # RoBERTa's family counts on from there
-        elif positions < MAX_PIECES:
-            positions -= 2  # needless, but using them would change every such model's results
         cls_id, sep_id = around_nothing
-        length = min(MAX_PIECES, positions, self.tokenizer.model_max_length)
+        length = min(max_wordpieces, _positions(self.model), self.tokenizer.model_max_length)
         return Frame(cls_id, sep_id, length, getattr(self.model.config, OUR_MARK, False))
+
+
+def _positions(model: Any) -> int:
+    """Return how many wordpieces the model's architecture can take."""
+    positions: int = getattr(model.config, "max_position_embeddings", MAX_WORDPIECES)
+    if first_row := _first_position_row(model):
+        return positions - first_row
+    # A smaller model could take two more, but that would change every such model's results.
+    return positions - 2 if positions < MAX_WORDPIECES else positions
+
+
+def _trained_positions(model: Any) -> int:
+    for name, weights in model.named_parameters():
+        if name.endswith(POSITION_WEIGHTS) and (
+            row := first_untrained_row(weights.detach().numpy())
+        ):
+            return min(MAX_WORDPIECES, row - _first_position_row(model))
+    return MAX_WORDPIECES
+
+
+def _first_position_row(model: Any) -> int:
+    """RoBERTa's family numbers its positions from the row after that of padding."""
+    embeddings = getattr(model.base_model, "embeddings", None)
+    padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
+    return 0 if padding is None else int(padding) + 1
 
 
 def _has_training_record(source: str | Path, hub_options: dict[str, Any]) -> bool:

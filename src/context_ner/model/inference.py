@@ -41,9 +41,10 @@ def load_tagger(
     checkpoint: Path | None = None,
     version: str = "",
     types: Types | None = None,
+    max_wordpieces: int | None = None,
 ) -> Tagger:
     """A checkpoint is used only if it came from the same model, precision and `version` of code."""
-    encoder = Encoder(model)
+    encoder = Encoder(model, max_wordpieces=max_wordpieces)
     encoder.move_to_best_device()
     if bfloat16:
         encoder.round_for_prediction()

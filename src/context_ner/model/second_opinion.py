@@ -14,6 +14,7 @@ from context_ner.errors import UserError
 from context_ner.files.storage import folder_checksums
 from context_ner.model.encoder import Encoder
 from context_ner.model.inference import classify
+from context_ner.model.positions import first_untrained_row_in
 from context_ner.prediction.inputs import Input, build_inputs
 from context_ner.prediction.schemes import types_of_labels
 from context_ner.progress import Progress
@@ -28,7 +29,7 @@ def ask_model(
     model: Path, documents: Sequence[Document], kept: Path, version: str = ""
 ) -> dict[str, Opinions]:
     """The folder `kept` has each book's opinions, so that only a book with new text is read."""
-    identity = repr((folder_checksums(model), version))
+    identity = repr((folder_checksums(model), version, first_untrained_row_in(model)))
     files = {document.name: kept / _file_name(document, identity) for document in documents}
     if unread := [document for document in documents if not files[document.name].is_file()]:
         encoder = Encoder(model)

@@ -35,14 +35,16 @@ def train(
     seed: int,
     checkpoint: Path | None = None,
     version: str = "",
+    max_wordpieces: int | None = None,
 ) -> tuple[Encoder, list[float]]:
     """The fine-tuned encoder, and the loss of each step.
 
     A checkpoint is used only if it came from the same data, settings and `version` of the code.
     """
     torch.manual_seed(seed)
-    encoder = Encoder(pretrained, _labels_of(documents))
+    encoder = Encoder(pretrained, _labels_of(documents), max_wordpieces)
     encoder.set_packing(recipe.packed)
+    encoder.record_input_limit()
     words = {token for d in documents for s in d.sentences for token in s.tokens}
     inputs: list[Input] = []
     is_nameless: list[bool] = []

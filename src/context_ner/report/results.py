@@ -11,6 +11,7 @@ from context_ner.bundle import REFERENCE, ROOT
 from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.files.tables import read_table
+from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.study import grid, published
 from context_ner.study.config import Study, parse_config
 
@@ -61,8 +62,9 @@ def read_results(folder: Path) -> Results:
 
 
 def read_settings(folder: Path) -> Study:
-    """Settings that its release did not have take their defaults."""
+    """Read a study's stored settings. Those that its release did not have take their defaults."""
     defaults = yaml.safe_load((ROOT / "config.yaml").read_bytes())
+    defaults["max_wordpieces"] = MAX_WORDPIECES  # releases without this setting used all positions
     try:
         return parse_config({**defaults, **yaml.safe_load((folder / SETTINGS).read_bytes())})
     except (UserError, yaml.YAMLError, TypeError) as error:

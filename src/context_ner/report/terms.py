@@ -36,6 +36,7 @@ SETTINGS = {
     "model": "Ready model",
     "correction.apply": "Rules that corrected the corpus",
     "encoder": "Encoder",
+    "max_wordpieces": "Most wordpieces in an input",
     "k": "Sentences of context in tests",
     "oracle_k": "Sentences of context for oracles",
     "candidates": "Sentences that an oracle chooses from",
@@ -51,6 +52,7 @@ SETTINGS = {
     "training.learning_rate": "Learning rate",
     "training.schedule": "Schedule of the learning rate",
     "training.shuffle": "Batches shuffled",
+    "training.sort_by": "Length by which batches are sorted",
     "training.nameless_share": "Share of the sentences without names that train",
     "training.packed": "A sentence and its context read as one text",
     "training.first_words": "Words of each document that train",
@@ -64,6 +66,8 @@ ALL_IF_EMPTY = {"oracle_k", "only_folds", "only_runs", "training.first_words"}
 def setting_in_words(key: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if key == "max_wordpieces" and value is None:
+        return "as many as the encoder has trained positions, up to 512"
     if value in (None, []):
         return "all" if key in ALL_IF_EMPTY else "none"
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

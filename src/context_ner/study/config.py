@@ -25,6 +25,7 @@ from context_ner.correction.book import PERSON
 from context_ner.correction.normalisation import FORM_RULES, GARBLED_TEXT, Form
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
+from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.model.recipe import Recipe
 from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
@@ -158,6 +159,7 @@ class Study(Section):
     model: Text | None
     encoder: Text
     sentence_encoder: Text
+    max_wordpieces: Annotated[Integer, Field(ge=16, le=MAX_WORDPIECES)] | None
     heuristics: Heuristics
     oracles: Heuristics
     parameters: dict[str, dict[str, JsonValue]]

@@ -12,6 +12,7 @@ LOCAL_PICKS = {"samenoun": 0.08, "bm25": 0.16}  # their Figure 3
 DESIGN = {
     "correction.apply": [],
     "encoder": "google-bert/bert-base-cased",
+    "max_wordpieces": 512,
     "k": [1, 2, 3, 4, 5, 6],
     "oracle_k": [],
     "candidates": 16,
@@ -27,6 +28,7 @@ DESIGN = {
     "training.learning_rate": 2e-5,
     "training.schedule": "constant",
     "training.shuffle": False,
+    "training.sort_by": "sentence",
     "training.nameless_share": 1.0,
     "training.packed": False,
     "training.first_words": None,
@@ -59,6 +61,7 @@ def design_of(study: Study) -> Iterator[tuple[str, object, object]]:
     for key, theirs in DESIGN.items():
         if study.model and key not in (
             "correction.apply",
+            "max_wordpieces",
             "k",
             "candidates",
             "prediction.bfloat16",

@@ -23,11 +23,13 @@ def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]
         "seed": derive_seed(study.seed, "train", model, fold, run),
         "keep_models": study.keep_models,
         "first_words": study.training.first_words,
+        "max_wordpieces": study.max_wordpieces,
     }
 
 
 def of_prediction(study: Study, heuristic: str, mode: str, fold: int, ks: str) -> dict[str, Any]:
     settings = dict(study.prediction, fold=grid.scored_fold(study, fold), ks=grid.split_ks(ks))
+    settings["max_wordpieces"] = study.max_wordpieces
     if mode == "other_seed":  # the picks are given, so no retriever consults the model
         return settings
     if mode in grid.ORACLE_MODES:

@@ -156,6 +156,15 @@ def test_unshuffled_batches_run_from_short_to_long():
     assert [[len(item.rows) - 2 for item in batch] for batch in batches] == [[1, 2], [3, 4], [5]]
 
 
+def test_the_published_order_goes_by_the_words_of_the_sentence_alone():
+    book = [pieces([1] * 9), pieces([1], [1], [1]), pieces([1], [1]), pieces([1] * 4)]
+    contexts = [(), (), (0,), ()]
+    inputs = [build_inputs(book, n, contexts[n], Frame(CLS, SEP, 512))[0] for n in range(4)]
+    recipe = replace(RECIPE, batch_size=4, shuffle=False, sort_by="sentence")
+    [batch] = make_batches(inputs, recipe, Random(0))
+    assert [len(item.rows) - 2 for item in batch] == [9, 4, 12, 3]
+
+
 def test_a_diverging_loss_stops_training(tiny_bert, stories):
     with pytest.raises(UserError, match=r"Lower training\.learning_rate"):
         fit(tiny_bert, stories, learning_rate=1e30)

@@ -11,6 +11,7 @@ from builders import scored
 
 from context_ner.corpus.sources import local_path
 from context_ner.evaluation.scoring import decode_all, score
+from context_ner.model import positions
 from context_ner.model.embeddings import SentenceEncoder
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast import linear
@@ -38,6 +39,12 @@ GROUPED = {"concordance": [32], "passage": [32]}
 def in_float32(monkeypatch):
     """So that all processors agree to four digits."""
     monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
+
+
+@pytest.fixture(autouse=True)
+def with_all_positions(monkeypatch):
+    """The tiny model has 57 trained positions. test_positions.py covers such a limit."""
+    monkeypatch.setattr(positions, "FEWEST_ROWS", 512)
 
 
 def assert_as_pinned(name, outputs, *steps):

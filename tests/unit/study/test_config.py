@@ -151,12 +151,12 @@ def test_without_oracles_their_figures_are_left_out():
 def test_the_paper_study_has_the_published_cells():
     study = study_with((ROOT / "studies/paper.yaml").read_text())
     cells = [(e.heuristic, e.mode, k) for e in grid.evaluations(study) for k in e.ks]
-    cells = [cell for cell in cells if cell[1] != "helpful"]
+    cells = [cell for cell in cells if cell[1] in ("plain", "oracle")]
     assert len(set(cells)) == 73
     assert len(cells) == 73 * 5 * 3
     assert ("bm25_restricted", "plain", 1) not in cells
     assert grid.training_ks(study, "surrounding") == {"surrounding": [2, 4, 6]}
-    assert all(ours == theirs for _, ours, theirs in design_of(study))
+    assert [key for key, ours, theirs in design_of(study) if ours != theirs] == ["training.sort_by"]
 
 
 def test_the_conda_environment_pins_what_make_pins():
