@@ -12,13 +12,18 @@ from context_ner.evaluation.counting import ERRORS, TOTALS
 from context_ner.files.tables import CELL, write_table
 
 
-def made_up(gains, seed=0, books=40, folds=5, runs=1, noise=1.0):
-    """Books differ widely in size and difficulty. Each cell gains its points, give or take."""
+def made_up(gains, seed=0, books=40, folds=5, runs=1, noise=1.0, seed_noise=0.0):
+    """Books differ widely in size and difficulty. Each cell gains its points, give or take.
+
+    `seed_noise` moves all the books of a fold together, as the seed of its model does.
+    """
     rng = np.random.default_rng(seed)
     sizes, levels = rng.integers(400, 4000, books), rng.uniform(70, 88, books)
     rows = []
     for (cell, gain), run in product({BASELINE_CELL: 0, **gains}.items(), range(runs)):
         correct = sizes * (levels + gain + rng.normal(0, noise, books)) / 100
+        if seed_noise:
+            correct += sizes * rng.normal(0, seed_noise, folds)[np.arange(books) % folds] / 100
         rows += [
             (*cell, run, n % folds, f"b{n}", sizes[n], sizes[n], correct[n]) for n in range(books)
         ]

@@ -8,7 +8,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "A",
         help="a study's name or folder, or reference/NAME; then, after commas, any of a "
-        "heuristic, k=N, a decoding, and `oracle`, a control or reach=N",
+        "heuristic, k=N, a decoding, run=N, and `oracle`, a control or reach=N",
     )
     parser.add_argument("B", help="the same. A heuristic, k or decoding that it leaves out is A's")
     parser.add_argument("--folds", type=int, nargs="+", default=[], help="only these folds")

@@ -1,8 +1,12 @@
-"""A paired bootstrap over books: every cell of the grid is scored on the same resamples."""
+"""Intervals that allow for the choice of test books and, with several runs, for the training seed.
+
+Every cell of the grid is scored on the same resamples, so a difference of cells is paired.
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +18,13 @@ from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.counting import TOTALS
 from context_ner.study.config import BASELINE
 
-Values = NDArray[np.float64]  # on the books as they are, and then on each resample
+# A score, followed by three blocks of resamples. Sums and differences of Values are Values.
+Values = NDArray[np.float64]
 
 RESAMPLES = 2000
+BOOKS = slice(1, 1 + RESAMPLES)  # the score on books that were drawn with replacement
+SEEDS = slice(BOOKS.stop, BOOKS.stop + RESAMPLES)  # how far other seeds would move the score
+BOTH = slice(SEEDS.stop, None)  # the part of that movement which BOOKS holds already
 ERROR_RATE = 0.05
 
 
@@ -60,26 +68,43 @@ class Bootstrap:
         books = counts[["fold", "document"]].drop_duplicates().sort_values(["fold", "document"])
         self.books = len(books)
         folds = books["fold"]
-        self._in_fold = np.array([folds == fold for fold in folds.unique()])
+        self._in_fold = {int(fold): (folds == fold).to_numpy() for fold in folds.unique()}
         self._counts = {
             Cell(*key): table.to_numpy(dtype=float).reshape(-1, self.books, len(TOTALS))  # type: ignore[arg-type]
             for key, table in by_book.groupby(level=list(Cell._fields))
         }
         self.cells = list(self._counts)
+        self._scores: dict[tuple[Cell, str], Values] = {}
+        runs = {len(table) for table in self._counts.values()}
+        self.runs = min(runs)
+        # The degrees of freedom of the spread between runs. With one run there are none.
+        self.seed_freedom = len(self._in_fold) * (min(runs - {1}, default=1) - 1)
         chances = np.full(self.books, 1 / self.books)
         drawn = np.random.default_rng(0).multinomial(self.books, chances, RESAMPLES)
         self._weights = np.vstack([np.ones(self.books), drawn])
 
     def score(self, cell: Cell, metric: str = "f1") -> Values:
-        """As in metrics.csv: micro-averaged within a fold, then the mean over folds and runs."""
+        """Score a cell as metrics.csv does: within each fold, then the mean of folds and runs."""
+        if (cell, metric) not in self._scores:
+            self._scores[cell, metric] = self._resample(self._counts[cell], metric)
+        return self._scores[cell, metric]
+
+    def _resample(self, counts: NDArray[np.float64], metric: str) -> Values:
+        runs = len(counts)
         total, shares = np.zeros(len(self._weights)), np.zeros(len(self._weights))
-        for in_fold in self._in_fold:
+        seeds, both = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
+        for fold, in_fold in self._in_fold.items():
             weights = self._weights[:, in_fold]
-            totals = (weights @ self._counts[cell][:, in_fold]).transpose(2, 0, 1)
+            by_run = metric_of(metric, *(weights @ counts[:, in_fold]).transpose(2, 0, 1))
             share = weights.mean(1)  # a fold counts as often as its books were drawn
-            total += share * metric_of(metric, *totals).mean(0)
+            total += share * by_run.mean(0)
             shares += share
-        return total / shares
+            for run in range(runs if runs > 1 else 0):
+                # The squares of these add up to the variance of the mean over runs.
+                deviation = share * (by_run[run] - by_run.mean(0)) / math.sqrt(runs * (runs - 1))
+                seeds += _random_signs(fold, run) * deviation[0]
+                both += _random_signs(fold, run) * (deviation[1:] - deviation[0])
+        return np.concatenate([total / shares, seeds / shares[0], both / shares[0]])
 
     def mean(self, cells: Sequence[Cell], metric: str = "f1") -> Values:
         values: Values = np.mean([self.score(cell, metric) for cell in cells], axis=0)
@@ -93,14 +118,26 @@ class Bootstrap:
         return self.interval(self.mean(cells, metric) - baseline)
 
     def interval(self, values: Values, comparisons: int = 1) -> Interval:
-        """At 95%, for all the `comparisons` together (Bonferroni).
+        """Return a 95% interval that holds for all the `comparisons` together (Bonferroni).
 
-        It is Student's t times the bootstrap's standard error, because the resamples' own
-        percentiles lie too close together when there are few books.
+        The books and the seeds each give a standard error, which is multiplied by Student's t for
+        its own degrees of freedom. Percentiles would lie too close together with few books.
         """
         effect, freedom = float(values[0]), self.books - 1
         if not freedom:
             return Interval(effect, -math.inf, math.inf)
-        error = values[1:].std() * math.sqrt(self.books / freedom)
-        reach = float(error * stdtrit(freedom, 1 - ERROR_RATE / 2 / comparisons))
+        quantile, unbiased = 1 - ERROR_RATE / 2 / comparisons, self.books / freedom
+        squared = values[BOOKS].var() * unbiased * stdtrit(freedom, quantile) ** 2
+        if self.seed_freedom:
+            between_runs = values[SEEDS].var()
+            if self.seed_freedom > 1:  # a single difference of two runs cannot be split into parts
+                between_runs = max(0, between_runs - values[BOTH].var() * unbiased)
+            squared += between_runs * stdtrit(self.seed_freedom, quantile) ** 2
+        reach = math.sqrt(squared)
         return Interval(effect, effect - reach, effect + reach)
+
+
+@cache
+def _random_signs(fold: int, run: int) -> NDArray[np.int64]:
+    """Return a sign for each resample. All cells and studies get the same, so runs are paired."""
+    return np.random.default_rng([fold, run]).choice([-1, 1], RESAMPLES)

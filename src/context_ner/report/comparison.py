@@ -1,6 +1,8 @@
 """The `compare` command: paired differences between two studies, or two methods of one."""
 
+import math
 import re
+import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +13,7 @@ from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import UserError
-from context_ner.evaluation.bootstrap import Bootstrap, Cell, books_tested
+from context_ner.evaluation.bootstrap import Bootstrap, Cell, Values, books_tested
 from context_ner.evaluation.learning import failure_of
 from context_ner.files.tables import read_table
 from context_ner.report.results import find_results
@@ -22,6 +24,7 @@ from context_ner.study.config import BASELINE, DECODINGS
 from context_ner.study.grid import MODES, REACH, reach_of
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
+IF_PLANNED = "if planned"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Side:
     mode: str = "plain"
     k: int | None = None
     decoding: str | None = None
+    run: int | None = None
+
+    @property
+    def is_trained(self) -> bool:
+        return not (self.folder / "wordpieces.csv").exists()
 
 
 def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
@@ -49,7 +57,7 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
             f"There is nothing to compare: {_what_is_lacking(a, b, ours.cells, theirs.cells)}.\n"
             + "\n".join(known)
         )
-    if a.folder.samefile(b.folder) and all(left == right for left, right in pairs):
+    if a.folder.samefile(b.folder) and a.run == b.run and all(left == right for left, right in pairs):
         raise UserError(
             "A and B are the same: a heuristic, k or decoding that only one side names holds for "
             "both. Name a method of each, as in STUDY,bm25 STUDY,none."
@@ -57,31 +65,69 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     failures = dict.fromkeys(
         f"{side.folder}: {' '.join(why)}\n\n"
         for side, table in zip((a, b), counts, strict=True)
-        if (why := failure_of(table, not (side.folder / "wordpieces.csv").exists()))
+        if (why := failure_of(table, side.is_trained))
     )
+    # A side with one run shows no spread between seeds, so the other side's is all that is known.
+    judge = min(ours, theirs, key=lambda each: each.seed_freedom or math.inf)
+    trained_once = (a.is_trained and ours.runs == 1) or (b.is_trained and theirs.runs == 1)
+    methods = max(len(ours.cells), len(theirs.cells))
     rows = []
     for left, right in pairs:
         f1, other_f1 = ours.mean(left), theirs.mean(right)
-        alone, adjusted = (ours.interval((f1 - other_f1).round(9), n) for n in (1, len(pairs)))
+        difference = (f1 - other_f1).round(9)
+        verdict = _verdict(judge, difference, len(pairs), methods, trained_once)
         rows.append(
             {
                 "A": _label(left),
                 "B": _label(right),
                 "F1 of A": f"{f1[0]:.2f}",
                 "F1 of B": f"{other_f1[0]:.2f}",
-                "A − B": signed(alone.effect),
-                "95% interval": bounds(alone),
-                "Verdict": "no verdict" if failures else VERDICTS[verdict_of(adjusted)],
+                "A − B": signed(difference[0]),
+                "95% interval": bounds(judge.interval(difference)),
+                "Verdict": "no verdict" if failures else verdict,
             }
         )
-    books = f"{ours.books} test book{'s' * (ours.books > 1)}"
-    notes = [f"Paired bootstrap over {books}. Rows are means over their k."]
-    if len(pairs) > 1:
-        notes.append(f"The verdicts allow for {len(pairs)} comparisons (Bonferroni).")
-    else:
-        notes.append("The verdict holds only if you chose this pair before seeing the scores.")
-    table = pd.DataFrame(rows).to_string(index=False)
-    return f"{''.join(failures)}A: {a.folder}\nB: {b.folder}\n\n{table}\n\n{' '.join(notes)}"
+    table = pd.DataFrame(rows)
+    notes = "\n".join(textwrap.fill(note, 100) for note in _notes(judge, table, trained_once))
+    sides = f"A: {_title(a)}\nB: {_title(b)}"
+    return f"{''.join(failures)}{sides}\n\n{table.to_string(index=False)}\n\n{notes}"
+
+
+def _verdict(
+    bootstrap: Bootstrap, difference: Values, rows: int, methods: int, trained_once: bool
+) -> str:
+    """Word a row's verdict together with what it assumes."""
+    verdict = verdict_of(bootstrap.interval(difference, rows))
+    text = VERDICTS[verdict]
+    if verdict != "undecided" and trained_once:
+        text += " with these models"
+    if verdict != verdict_of(bootstrap.interval(difference, max(rows, methods))):
+        text += f", {IF_PLANNED}"
+    return text
+
+
+def _notes(bootstrap: Bootstrap, table: pd.DataFrame, trained_once: bool) -> Iterator[str]:
+    books = f"{bootstrap.books} test book{'s' if bootstrap.books > 1 else ''}"
+    seeds = ", and includes the spread between runs" if bootstrap.seed_freedom else ""
+    yield f"The interval is a paired bootstrap over {books}{seeds}. Rows are means over their k."
+    if len(table) > 1:
+        yield f"The verdicts allow for {len(table)} comparisons (Bonferroni)."
+    if trained_once:
+        yield (
+            "At least one side has a single run, so a verdict is about these trained models, and "
+            "not about the methods. Another training seed could reverse it. To compare the "
+            "methods, set `runs: 3` or more."
+        )
+    if table["Verdict"].str.endswith(IF_PLANNED).any():
+        yield (
+            f"“{IF_PLANNED.capitalize()}” means that the verdict holds only if you chose this "
+            "comparison before you saw any score. A report allows for testing many claims at "
+            "once, so it may call the same difference undecided."
+        )
+
+
+def _title(side: Side) -> str:
+    return str(side.folder) if side.run is None else f"{side.folder}, run {side.run}"
 
 
 def parse_side(argument: str) -> Side:
@@ -93,6 +139,8 @@ def parse_side(argument: str) -> Side:
         value: object
         if match := re.fullmatch(r"k *= *(\d+)", word):
             key, value = "k", int(match[1])
+        elif match := re.fullmatch(r"run *= *(\d+)", word):
+            key, value = "run", int(match[1])
         elif match := re.fullmatch(r"reach *= *(\d+)", word):
             key, value = "mode", f"{REACH}{match[1]}"
         elif word in MODES and word not in DECODINGS:  # `plain` is both
@@ -102,7 +150,7 @@ def parse_side(argument: str) -> Side:
         if key in named:
             raise UserError(
                 f"{argument}: after the study, name at most one heuristic, one k=N, one decoding "
-                f"({', '.join(DECODINGS)}), and one of `oracle`, a control and reach=N."
+                f"({', '.join(DECODINGS)}), one run=N, and one of `oracle`, a control and reach=N."
             )
         named[key] = value
     return Side(find_results(name), **named)  # type: ignore[arg-type]
@@ -114,6 +162,10 @@ def _read_counts(side: Side, folds: Collection[int]) -> pd.DataFrame:
         raise UserError(f"{side.folder / 'counts.csv'} does not hold a study's counts.")
     if lacking := sorted(set(folds) - set(counts["fold"])):
         raise UserError(f"--folds: {side.folder} has no fold {lacking[0]}.")
+    if side.run is not None:
+        counts = counts[counts["run"] == side.run]
+        if counts.empty:
+            raise UserError(f"{side.folder} has no run {side.run}. Runs are numbered from 0.")
     return counts[counts["fold"].isin(folds)] if folds else counts
 
 

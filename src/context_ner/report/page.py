@@ -80,6 +80,7 @@ def write_report(
         credit=PUBLIC_CORPORA[study.corpus].credit if study.corpus in PUBLIC_CORPORA else "",
         books=bootstrap.books,
         folds=counts["fold"].nunique(),
+        trained_once=not study.model and counts["run"].nunique() == 1,
         resamples=RESAMPLES,
         baseline=rows_by_cell(table)[BASELINE_CELL]["f1"],
         papers_baseline=_papers_baseline(bootstrap),

@@ -16,7 +16,7 @@ GRID = grid_of({"mine:own": [3, 3, 6], "bm25": [1, 1, 1]}, {"bm25": [5, 4, 3]})
 @pytest.fixture
 def studies(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    counts = made_up(GRID, noise=0.2)
+    counts = made_up(GRID, runs=2, noise=0.2)
     store(tmp_path / "results/a", counts)
     store(tmp_path / "results/b", counts.assign(correct=counts["correct"] + counts["gold"] / 50))
     store(tmp_path / "results/part", counts.query("fold < 2"))
@@ -62,6 +62,7 @@ def test_different_test_books_are_refused_unless_the_folds_are_named(tmp_path):
         ("a,bm25,k=3", "A has no k=3"),
         ("a,bm52", "A has no bm52.\nresults/a has bm25, mine:own, none, oracle bm25"),
         ("a,bm25,reach=9", "A has no reach=9"),
+        ("a,run=2", "results/a has no run 2"),
         ("a,bm25,before", "at most one heuristic"),
         ("c", "Name a study that has run, or one of .*reference/best"),
     ],
@@ -76,13 +77,37 @@ def test_the_shipped_results_are_found_from_any_folder():
     assert "−0.56 to +1.86 undecided" in compare("reference/light", "results/reference/paper")
 
 
+def test_one_seed_is_not_called_a_better_method_than_another():
+    text = compare("reference/paper,before,run=0", "reference/paper,run=1")
+    assert rows_of(text) == [(1, "A is better with these models, if planned")]
+    assert "not about the methods" in " ".join(text.split())
+
+
+def test_a_ready_model_has_no_seed_to_allow_for():
+    text = compare("reference/moby_dick,none,pooled", "reference/moby_dick,plain")
+    assert rows_of(text)[0][1] == "A is better"
+    assert "seed" not in text
+
+
+def test_a_verdict_that_a_report_would_not_give_says_what_it_assumes(tmp_path):
+    study = store(tmp_path, made_up(GRID | grid_of({"after": [0.2] * 3}, {}), runs=2))
+    verdicts = [
+        rows_of(compare(f"{study},after", f"{study},none"))[0][1],
+        rows_of(compare(f"{study},mine:own", f"{study},none"))[0][1],
+    ]
+    assert verdicts == ["A is better, if planned", "A is better"]
+    assert "may call the same difference undecided" in " ".join(
+        compare(f"{study},after", f"{study},none").split()
+    )
+
+
 @pytest.mark.parametrize(("word", "mode"), [("reach=3000", "reach3000"), ("greedy", "greedy")])
 def test_a_reach_or_a_control_holds_for_the_side_that_names_it(tmp_path, word, mode):
     counts = made_up(GRID, noise=0.2)
     changed = counts.query("mode == 'oracle'").assign(mode=mode)
     study = store(tmp_path / "a", pd.concat([counts, changed]))
     text = compare(f"{study},bm25,{word},k=1", str(study))
-    assert rows_of(text) == [(4, "A is better")]
+    assert rows_of(text) == [(4, "A is better with these models")]
     assert f"bm25 {word} k=1 plain" in text
 
 

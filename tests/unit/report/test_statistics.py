@@ -1,6 +1,9 @@
 """The bootstrap and the verdicts, on made-up counts whose true effects are known."""
 
+from dataclasses import astuple
+
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import grid_of, made_up, store
 
@@ -42,6 +45,20 @@ def test_the_score_is_the_mean_over_folds_and_runs_of_micro_f1():
 def test_about_95_in_100_intervals_hold_the_true_effect(effect, books, folds):
     intervals = [gain_of(made_up({BEFORE: effect}, seed, books, folds)) for seed in range(200)]
     assert 0.91 <= np.mean([i.low <= effect <= i.high for i in intervals]) <= 0.99
+
+
+@pytest.mark.parametrize(("folds", "runs", "seed_noise"), [(5, 2, 0.6), (5, 3, 0), (1, 3, 1)])
+def test_a_method_that_is_trained_again_differs_from_itself_about_5_times_in_100(
+    folds, runs, seed_noise
+):
+    studies = (made_up({BEFORE: 0}, seed, 20, folds, runs, 1.2, seed_noise) for seed in range(200))
+    assert 0.015 <= np.mean([i.low * i.high > 0 for i in map(gain_of, studies)]) <= 0.09
+
+
+def test_the_seed_does_not_widen_a_gain_that_every_model_has():
+    counts = made_up({}, runs=3, seed_noise=2)
+    better = counts.assign(**BEFORE._asdict(), correct=counts["correct"] + counts["gold"] / 500)
+    assert astuple(gain_of(pd.concat([counts, better]))) == pytest.approx([0.2] * 3)
 
 
 def test_pairing_finds_an_effect_far_smaller_than_the_spread_of_books():

@@ -139,7 +139,8 @@ def explain_bars(counts: pd.DataFrame, unit: str, books: int, has_bars: bool) ->
     size = ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sizes.items())
     if not has_bars:
         return f"{size}: too few for intervals." if own["k"].any() else f"{size}."
+    over = f"{unit}s and runs" if sizes["run"] > 1 else f"{unit}s"
     return (
-        f"{size}. Bars: 95% interval of the gain over the dotted line, paired over {unit}s,\n"
+        f"{size}. Bars: 95% interval of the gain over the dotted line, paired over {over},\n"
         "with no allowance for multiple comparisons: one bar alone gives no verdict."
     )
