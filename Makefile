@@ -18,7 +18,7 @@ test-fast: .venv/installed
 
 # Checks the GPU against the CPU, and prints its speed. It needs no download.
 test-gpu: .venv/installed
-	$(BIN)/pytest tests/gpu/test_gpu.py
+	REQUIRE_GPU=1 $(BIN)/pytest tests/gpu/test_gpu.py
 
 # Needs root on Debian or Ubuntu: it installs Slurm, and starts a cluster of one node.
 test-slurm: .venv/installed

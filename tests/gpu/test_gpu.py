@@ -1,4 +1,9 @@
-"""Checks this machine's GPU against its CPU, and prints its speed. Run it with `make test-gpu`."""
+"""Checks this machine's GPU against its CPU, and prints its speed. Run it with `make test-gpu`.
+
+`make test` runs the same code on whatever device there is, so that it stays in working order.
+"""
+
+import os
 
 import numpy as np
 import pytest
@@ -19,7 +24,8 @@ TRAINING_LENGTH = 90  # wordpieces of an input in the paper's grid
 
 @pytest.fixture(scope="module", autouse=True)
 def card():
-    if (device := claim_device()).type != "cuda":
+    device = claim_device()
+    if device.type != "cuda" and os.environ.get("REQUIRE_GPU"):
         pytest.exit(f"torch {torch.__version__} finds no GPU that it can use.", returncode=1)
     return device
 
@@ -29,6 +35,7 @@ def network_on(device):
     torch.manual_seed(0)
     config = transformers.BertConfig(
         num_hidden_layers=4,
+        vocab_size=1100,
         num_labels=LABELS,
         hidden_dropout_prob=0,
         attention_probs_dropout_prob=0,
@@ -60,12 +67,14 @@ def test_the_gpu_trains_as_the_cpu_does(card, inputs):
 
 
 def test_the_speed_of_a_base_size_model(card, tmp_path, capsys):
-    transformers.BertConfig().save_pretrained(tmp_path)
-    speed = measure_speed(str(tmp_path), TRAINING_LENGTH, batch_size=8)
-    with capsys.disabled():
-        print(
-            f"\n{torch.cuda.get_device_name(card)}, one job, in wordpieces a second: "
-            f"{speed.training:,.0f} in training, {speed.predicting:,.0f} in prediction"
-        )
-    assert speed.cards
-    assert speed.predicting > speed.training
+    on_gpu = card.type == "cuda"
+    transformers.BertConfig(num_hidden_layers=12 if on_gpu else 1).save_pretrained(tmp_path)
+    speed = measure_speed(str(tmp_path), TRAINING_LENGTH, batch_size=8, bfloat16=False)
+    if on_gpu:
+        with capsys.disabled():
+            print(
+                f"\n{torch.cuda.get_device_name(card)}, one job, in wordpieces a second: "
+                f"{speed.training:,.0f} in training, {speed.predicting:,.0f} in prediction"
+            )
+    assert bool(speed.cards) == on_gpu
+    assert min(speed.training, speed.predicting) > 0

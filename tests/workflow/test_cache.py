@@ -198,7 +198,7 @@ def test_a_dry_run_writes_nothing(study, empty):
     assert "train" in study.plan("--forceall")
     study.run("--list-rules")
     assert files(study) == before
-    assert empty.plan("all", "results/reference/base/report.html")
+    assert empty.plan("all", "results/reference/paper/report.html")
     assert not files(empty)
 
 

@@ -13,7 +13,7 @@ MODEL_RULES = {"ask_model", "train", "predict", "predict_with_oracle"}
 def test_the_cost_target_runs_no_job(empty, tiny_bert):
     paper = ["--configfile", str(ROOT / "studies/paper.yaml")]
     output = empty.run("cost", *paper, "--config", f"encoder={tiny_bert}")
-    assert "Trainings: 120. Prediction jobs: 225." in output
+    assert "Trainings: 120. Prediction jobs: 315." in output
     assert re.search(r"Time: about \d+ ", output)
     assert not (empty.folder / "results").exists()
 

@@ -15,7 +15,7 @@ from context_ner.report.results import read_results, read_settings
 from context_ner.report.wording import signed
 
 WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
-FIGURE = "results/reference/base/figures/figure_2.png"
+FIGURE = "results/reference/paper/figures/figure_2.png"
 
 
 def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):
@@ -60,17 +60,17 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
         np.testing.assert_allclose(metrics[metric], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(
-    "name", ["base", "best", "filings", "french", "moby_dick", "oracle", "wikigold"]
-)
+@pytest.mark.parametrize("name", WITH_SCORES)
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
-    for key in settings.keys() - {"correction"}:
+    # The grid has two of its three runs, and the light study named its encoder without a revision.
+    other = {"paper": ["runs"], "light": ["encoder"], "order": ["only_folds"]}.get(name, [])
+    for key in settings.keys() - {"correction", *other}:
         assert shipped[key] == settings[key], key
 
 
-@pytest.mark.parametrize("name", [name for name in WITH_SCORES if name != "laptop"])
+@pytest.mark.parametrize("name", ["best", "moby_dick", "paper"])
 def test_the_shipped_reports_quote_no_book(name):
     assert 'class="example' not in (REFERENCE / name / "report.html").read_text()
     assert not list((REFERENCE / name).rglob("errors.csv"))

@@ -29,8 +29,8 @@ class Report:
 
 
 @pytest.fixture
-def base(browser):
-    return Report(browser, REFERENCE / "base")
+def paper(browser):
+    return Report(browser, REFERENCE / "paper")
 
 
 def test_the_opening_and_the_tables_have_one_verdict_and_one_winner(browser, tmp_path):
@@ -59,25 +59,32 @@ def test_the_best_method_comes_first_with_its_parts_and_only_what_was_tested(bro
     assert not re.search("tests the claims|[Oo]racle", " ".join(report.texts("p, dt, h2, h3, li")))
 
 
-def test_the_question_comes_first_terms_link_to_their_meanings_and_settings_are_words(base):
-    assert base.texts("p")[0].startswith("Does a model find the names in a sentence better")
-    links = {link.get_dom_attribute("href") for link in base.find("#answers a")}
+def test_the_question_comes_first_terms_link_to_their_meanings_and_settings_are_words(paper):
+    assert paper.texts("p")[0].startswith("Does a model find the names in a sentence better")
+    links = {link.get_dom_attribute("href") for link in paper.find("#answers a")}
     assert {"#term-samenoun", "#term-oracle", "#term-k", "#term-F1"} <= links
-    assert all(base.find(link) for link in links)
-    base.find("#answers a[href='#term-oracle']")[0].click()
-    assert 0 <= base.top("#term-oracle") < 700
-    assert "Sentences of context for oracles 1, 2, 4 all" in base.texts("#design tr")
-    assert not re.search(r"[\[\]]|oracle_k|true|false", base.texts("#design table")[0])
+    assert all(paper.find(link) for link in links)
+    paper.find("#answers a[href='#term-oracle']")[0].click()
+    assert 0 <= paper.top("#term-oracle") < 700
+    assert "Length by which batches are sorted input sentence" in paper.texts("#design tr")
+    assert not re.search(r"[\[\]]|oracle_k|true|false", paper.texts("#design table")[0])
 
 
-def test_the_hardest_book_is_first_under_a_header_that_stays(base):
-    scores = [float(text) for text in base.texts("#by-book td:nth-of-type(2)")]
+def test_a_report_says_whether_its_intervals_allow_for_the_seed(paper, finished_study):
+    assert not paper.find("#one-run")
+    assert "include the spread between the runs" in paper.texts("body")[0]
+    one_run = Report(paper.browser, finished_study.results)
+    assert "about these trained models, and not about the methods" in one_run.texts("#one-run")[0]
+
+
+def test_the_hardest_book_is_first_under_a_header_that_stays(paper):
+    scores = [float(text) for text in paper.texts("#by-book td:nth-of-type(2)")]
     assert (len(scores), scores) == (40, sorted(scores))
-    base.run(
+    paper.run(
         "const box = arguments[0]; box.scrollIntoView(); box.scrollTop = 9999",
-        *base.find("#by-book .scroll"),
+        *paper.find("#by-book .scroll"),
     )
-    assert base.top("#by-book tbody th") < 0 <= base.top("#by-book thead th") + 1
+    assert paper.top("#by-book tbody th") < 0 <= paper.top("#by-book thead th") + 1
 
 
 def test_right_and_wrong_tags_differ_and_not_by_colour_alone(browser, finished_study):
@@ -87,17 +94,17 @@ def test_right_and_wrong_tags_differ_and_not_by_colour_alone(browser, finished_s
     assert len({each.value_of_css_property("background-color") for each in (right, wrong)}) == 2
 
 
-def test_it_reads_well_in_dark_mode_and_on_a_phone(base):
+def test_it_reads_well_in_dark_mode_and_on_a_phone(paper):
     dark = {"features": [{"name": "prefers-color-scheme", "value": "dark"}]}
-    base.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", dark)
-    set_width(base.browser, 390)
-    [body], [image] = base.find("body"), base.find("#figure_1 img")
+    paper.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", dark)
+    set_width(paper.browser, 390)
+    [body], [image] = paper.find("body"), paper.find("#figure_1 img")
     assert body.value_of_css_property("background-color") == "rgba(23, 23, 23, 1)"
     assert "invert" in image.value_of_css_property("filter")
-    assert "Bars: 95% interval" in base.texts("#figure_1 figcaption")[0]
+    assert "Bars: 95% interval" in paper.texts("#figure_1 figcaption")[0]
     assert image.rect["width"] < 390
-    base.find("#figure_1 input")[0].click()
+    paper.find("#figure_1 input")[0].click()
     assert image.rect["width"] > 800
-    assert base.run("return document.documentElement.scrollWidth") <= 390
+    assert paper.run("return document.documentElement.scrollWidth") <= 390
     hint = "return getComputedStyle(arguments[0], '::before').content"
-    assert "Scroll sideways" in base.run(hint, base.find("#claims .scroll")[0])
+    assert "Scroll sideways" in paper.run(hint, paper.find("#claims .scroll")[0])

@@ -166,11 +166,14 @@ def test_a_wheel_carries_the_workflow(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", "-d", str(tmp_path)]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     workspace = Workspace(tmp_path)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(workspace.project / "src")
+    [wheel] = tmp_path.glob("*.whl")
+    assert wheel.stat().st_size < 6e6
+    zipfile.ZipFile(wheel).extractall(workspace.project / "src")
     assert not any((workspace.project / part).exists() for part in PROJECT_PARTS[1:])
     workspace.configure(correction={"model": None})
     workspace.run("results/demo/figures/figure_5.png")
     assert (tmp_path / "results/demo/figures/figure_5.pdf").exists()
+    workspace.run("results/reference/paper/figures/figure_5.png")
 
 
 def test_the_scores_are_seqevals(finished_study):

@@ -14,7 +14,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.inference import classify
 from context_ner.model.network import Network
-from context_ner.model.sources import name_and_revision
+from context_ner.model.sources import Speed, name_and_revision
 from context_ner.model.training_loop import backpropagate, make_optimizer
 from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 from context_ner.prediction.tagger import Tagger
@@ -24,8 +24,8 @@ WORDS_TAGGED = 17  # of an input, as in the paper's corpus
 LABELS = ["O", "B-NAME"]
 
 
-def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) -> list[float]:
-    """Wordpieces a second in training and in prediction, the model's megabytes, and the GPUs.
+def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) -> Speed:
+    """Time the encoder's training and prediction on inputs of `length` wordpieces.
 
     It times whole steps, with the host's work for each input, which limits a fast GPU.
     """
@@ -59,12 +59,12 @@ def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) ->
     model.eval()
     if bfloat16:
         network.round_for_prediction()
-    return [
+    return Speed(
         length * training,
         length * _inputs_per_second(predict, count, model.device),
         4 * model.num_parameters() / 1e6,
         torch.cuda.device_count() if model.device.type == "cuda" else 0,
-    ]
+    )
 
 
 def _inputs_per_second(step: Callable[[int], None], inputs: int, device: torch.device) -> float:

@@ -33,7 +33,7 @@ class TrainingRecord:
 TRAINING_RECORD = Format("model", 1, TrainingRecord)
 RECORD_NAME = "training.json"
 OUR_MARK = "packed_inputs"  # in the config.json of every model that we train, true or false
-INPUT_LIMIT = "max_wordpieces"  # in that file too; models of version 0.3 and before lack it
+INPUT_LIMIT = "max_wordpieces"  # in that file too; models from before version 0.4 lack it
 SUMMARY = Format("model summary", 1, dict[str, str])
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from context_ner.files.storage import checksum, digest, sealed_checksums
 
@@ -18,6 +18,15 @@ ENGLISH_ONLY = re.compile(
     r"(sentence-transformers|google-bert|dslim|distilbert|FacebookAI)/"
     r"(all-MiniLM-.*|(distil)?(bert|roberta)-(base|large)(-(un)?cased|-NER)?)"
 )
+
+
+class Speed(NamedTuple):
+    """How fast one job runs a model on this machine."""
+
+    training: float  # wordpieces a second
+    predicting: float
+    megabytes: float  # of the model's weights
+    cards: int  # the GPUs that torch can use
 
 
 def is_for_english(source: str) -> bool:

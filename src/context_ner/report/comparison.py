@@ -57,7 +57,11 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
             f"There is nothing to compare: {_what_is_lacking(a, b, ours.cells, theirs.cells)}.\n"
             + "\n".join(known)
         )
-    if a.folder.samefile(b.folder) and a.run == b.run and all(left == right for left, right in pairs):
+    if (
+        a.folder.samefile(b.folder)
+        and a.run == b.run
+        and all(left == right for left, right in pairs)
+    ):
         raise UserError(
             "A and B are the same: a heuristic, k or decoding that only one side names holds for "
             "both. Name a method of each, as in STUDY,bm25 STUDY,none."

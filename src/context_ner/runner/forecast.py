@@ -11,10 +11,13 @@ from typing import Any
 from snakemake.logging import logger
 
 from context_ner.errors import UserError
+from context_ner.model.sources import Speed
 from context_ner.progress import duration
 from context_ner.runner.workload import Work
 
 LONG_STUDY_SECONDS = 1000
+START_SECONDS, GPU_START_SECONDS = 6, 10  # what a job takes with next to nothing to do
+SHARED_CARD_SPEEDUP = 4.7  # eight trainings on one H100, against one at a time
 
 
 def expects_gpu(workflow: Any) -> bool:
@@ -65,19 +68,20 @@ def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
     logger.warning("Timing the encoder on this machine, to tell what the study will cost...")
     works = sorted(jobs.values(), key=lambda work: work.trained)
     speeds = {model: _probe(work) for model, work in {w.model: w for w in works}.items()}
-    seconds = [6 + w.trained / speeds[w.model][0] + w.predicted / speeds[w.model][1] for w in works]
+    seconds = [_seconds(work, speeds[work.model]) for work in works]
     at_once = _at_once(workflow, works) if workflow.local_exec else workflow.nodes
     if not workflow.local_exec:
         hours = f"the jobs add up to about {duration(sum(seconds))} here. A GPU takes far less."
-    elif cards := min(speeds[works[0].model][3], at_once):
-        hours = f"about {duration(sum(seconds) / cards)} with one job on each GPU."
+    elif cards := speeds[works[0].model].cards:
+        longest = max(sum(seconds) / min(at_once, cards * SHARED_CARD_SPEEDUP), *seconds)
+        hours = f"about {duration(longest)} on the GPU, {at_once} at a time."
     else:
         longest = max(sum(seconds) / at_once, *seconds)
         hours = f"about {duration(longest)} on this CPU, {at_once} at a time."
         hours += " No GPU was found: use one, or a cluster." * (longest > 86400)
     # A job whose output exists will likely find it in the store, and must not stop the study.
     new = {job: work for job, work in jobs.items() if not Path(job.output[0]).exists()}
-    models = {job: speeds[work.model][2] for job, work in new.items() if work.trained}
+    models = {job: speeds[work.model].megabytes for job, work in new.items() if work.trained}
     needed = sum(size * job.params.settings.get("keep_models", 1) for job, size in models.items())
     needed += 4 * max(models.values(), default=0) * (1 + min(at_once, len(models)))  # checkpoints
     needed += sum(work.stored_megabytes for work in new.values())
@@ -92,9 +96,14 @@ def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
     return text
 
 
-def _probe(work: Work) -> Any:
+def _seconds(work: Work, speed: Speed) -> float:
+    start = GPU_START_SECONDS if speed.cards else START_SECONDS
+    return start + work.trained / speed.training + work.predicted / speed.predicting
+
+
+def _probe(work: Work) -> Speed:
     """In a process of its own, so that Snakemake does not hold torch, or a GPU, all run long."""
     arguments = json.dumps([work.model, *work.probe])
     command = [sys.executable, "-P", "-m", "context_ner.model.probe", arguments]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
-    return json.loads(done.stdout.splitlines()[-1])
+    return Speed(*json.loads(done.stdout.splitlines()[-1]))

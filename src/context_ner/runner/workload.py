@@ -11,6 +11,9 @@ from context_ner.study.config import Study
 
 NAMELESS = 0.53  # the share of words in sentences with nothing like a name
 SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for these
+CPU_OPERATIONS = 50e9  # a second, on one core in float32
+# These were measured on an H100 that nine jobs shared. A step waits mostly for Python.
+GPU_OPERATIONS, GPU_STEP_SECONDS = 5e12, 0.06
 
 
 @dataclass(frozen=True)
@@ -23,20 +26,25 @@ class Work:
     probe: tuple[int, int, bool] = (20, 0, False)  # an input's length, the batch size, bfloat16
 
     def seconds(self, on_gpu: bool = False) -> float:
-        """No GPU was measured: its rate is that of the published runs, on an RTX 2080 Ti."""
         layers, width, _ = model_size(self.model)
         operations = 24 * layers * width**2 * (3 * self.trained + self.predicted)
-        return operations / (2e12 if on_gpu else 50e9)
+        if not on_gpu:
+            return operations / CPU_OPERATIONS
+        length, batch_size, _ = self.probe
+        steps = self.trained / (length * batch_size) if self.trained else 0
+        return max(operations / GPU_OPERATIONS, steps * GPU_STEP_SECONDS)
 
     def minutes(self, on_gpu: bool) -> int:
         return 10 + math.ceil(3 * self.seconds(on_gpu) / 60)  # a cluster may be slower
 
     def megabytes(self, on_gpu: bool) -> int:
         layers, width, weights = model_size(self.model)
-        # Gradients and the optimiser's two moments, and the activations of two passes.
-        training = 3 * weights + 0.26 * layers * width if self.trained else 0
-        measured = 550 + weights + training + 400 * self.words / 1e6
-        return math.ceil(1.3 * measured + 2500 * on_gpu)  # with a margin, and CUDA's libraries
+        needed = (1200 if on_gpu else 550) + weights + 400 * self.words / 1e6
+        if self.trained:
+            needed += 3 * weights  # the gradients and the optimiser's two moments
+        if self.trained and not on_gpu:
+            needed += 0.26 * layers * width  # the activations of two passes
+        return math.ceil(1.3 * needed)
 
 
 @dataclass(frozen=True)

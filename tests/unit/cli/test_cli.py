@@ -68,5 +68,5 @@ def test_check_takes_the_options_for_reading(command, tmp_path):
 def test_init_writes_a_config_and_never_overwrites_one(command, tmp_path):
     command("init")
     with pytest.raises(SystemExit, match="exists already"):
-        command("init", "laptop")
+        command("init", "light")
     assert (tmp_path / "config.yaml").read_text() == (ROOT / "config.yaml").read_text()

@@ -74,7 +74,7 @@ def test_a_mistake_is_explained(first, message):
 
 @pytest.mark.usefixtures("studies")
 def test_the_shipped_results_are_found_from_any_folder():
-    assert "−0.56 to +1.86 undecided" in compare("reference/light", "results/reference/paper")
+    assert "90.54   90.67 −0.13" in compare("reference/light", "results/reference/paper")
 
 
 def test_one_seed_is_not_called_a_better_method_than_another():
@@ -90,7 +90,7 @@ def test_a_ready_model_has_no_seed_to_allow_for():
 
 
 def test_a_verdict_that_a_report_would_not_give_says_what_it_assumes(tmp_path):
-    study = store(tmp_path, made_up(GRID | grid_of({"after": [0.2] * 3}, {}), runs=2))
+    study = store(tmp_path, made_up(GRID | grid_of({"after": [0.65] * 3}, {}), runs=2))
     verdicts = [
         rows_of(compare(f"{study},after", f"{study},none"))[0][1],
         rows_of(compare(f"{study},mine:own", f"{study},none"))[0][1],

@@ -137,9 +137,7 @@ def test_numbers_that_arrive_as_text_are_numbers():
     assert (study.k, study.training.learning_rate) == ([1, 2], 2e-5)
 
 
-@pytest.mark.parametrize(
-    "file", ["config.yaml", "studies/base.yaml", "studies/laptop.yaml", "studies/paper.yaml"]
-)
+@pytest.mark.parametrize("file", ["config.yaml", "studies/base.yaml", "studies/paper.yaml"])
 def test_the_shipped_studies_draw_all_nine_figures(file):
     assert grid.figure_numbers(study_with((ROOT / file).read_text())) == list(range(1, 10))
 

@@ -24,6 +24,7 @@ def embed(png: Path) -> Embedded:
         words, plot = json.loads(image.info["Description"]), io.BytesIO()
         top, bottom = max(0, words["top"] - MARGIN), min(1, words["bottom"] + MARGIN)
         box = 0, round(top * image.height), image.width, round(bottom * image.height)
-        image.crop(box).convert("RGB").save(plot, "PNG")
+        # A palette of 256 colours looks the same, and makes the page less than half as large.
+        image.crop(box).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(plot, "PNG")
     data = base64.b64encode(plot.getvalue()).decode()
     return Embedded(words["title"], words["shows"], words["notes"], data)

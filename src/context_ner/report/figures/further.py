@@ -52,7 +52,7 @@ def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
     axes.set(xlabel="F1 (%)", ylim=(len(steps) - 0.4, -0.6))
     shows = "; ".join(map(": ".join, zip(steps, labels, strict=True))) + "."
     note = (
-        f"Lines: 95% interval of each step's gain, paired over {caption.unit}s. "
+        "Lines: 95% interval of each step's gain. "
         "The best method is the one with the highest of these test scores."
     )
     add_titles(
@@ -105,7 +105,7 @@ def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
             axes.plot(bands.index + BAND / 2, wrong, label=label, **look)
         edges = range(0, max(bands.index, default=0) + BAND + 1, BAND)
         axes.set(title=name, xlabel="Position in the usual input, in wordpieces", xticks=edges)
-        axes.legend(handlelength=3)
+        axes.legend(loc="upper left", fontsize="small")
     panels[0].set(ylabel="Gold mentions tagged wrongly (%)", ylim=(0, None))
     note = (
         "The three lines score the same mentions, at every k and in every run. "
