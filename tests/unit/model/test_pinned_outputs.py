@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 import torch
 from builders import scored
 
+from context_ner.corpus.documents import tokens_of
 from context_ner.corpus.sources import local_path
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.model import positions
@@ -28,6 +30,7 @@ from context_ner.retrieval.training_contexts import draw_contexts
 from context_ner.runner import keys
 from context_ner.runner.keys import VERSIONS
 from context_ner.study.config import DECODINGS
+from context_ner.tagging import BookTagger
 
 TESTS = Path(__file__).parents[2]
 MODEL = TESTS / "released/study/models/bm25/fold0/run0"
@@ -136,6 +139,31 @@ def test_the_best_method_from_training_to_its_score(stories, tmp_path):
         scores, _ = score(decode_all(predictions, books, DECODINGS))
         outputs |= {f"{name}, {row.decoding}": row.f1 for row in scores.itertuples()}
     assert_as_pinned("best_method", outputs, "train", "predict")
+
+
+@pytest.fixture
+def third_party(tmp_path):
+    """The tiny model without the files that mark it as ours."""
+    hidden = shutil.ignore_patterns("training.json", ".*")
+    return shutil.copytree(MODEL, tmp_path / "model", ignore=hidden)
+
+
+def test_a_third_party_model_in_a_study_in_correction_and_in_tag(stories, third_party, tmp_path):
+    books, outputs = stories[3:], {}
+    tagger = load_tagger(third_party, books)
+    for name, k in ("none", 0), ("passage", 32), ("bm25", 2), ("names", 2):
+        rankings, _ = consult(name, tagger, books, retrieve(books, name, 0, 0), 4)
+        predictions = predict_with_heuristic(tagger, rankings, k)
+        scores, _ = score(decode_all(predictions, books, DECODINGS, is_ready_model=True))
+        outputs |= summary(name, predictions, books) | {f"{name}: decoded": scores["f1"].sum()}
+    for name, book in ask_model(third_party, books[:2], tmp_path / "kept").items():
+        outputs[name] = sum(sum(opinion.values()) for opinion in book.values())
+    text = " ".join(tokens_of(*stories))
+    for context in ("document", "none", "passage"):
+        mentions = BookTagger(third_party, context, read_all=True).tag_text(text).mentions
+        outputs[f"tag, {context}: places"] = sum(m.start + m.end for m in mentions)
+        outputs[f"tag, {context}: confidence"] = sum(m.confidence for m in mentions)
+    assert_as_pinned("third_party", outputs, "predict")
 
 
 def test_the_keys_of_the_store(monkeypatch):
