@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import fmean
 
 from context_ner.files.download import download_files
+from context_ner.recognizer.method import DEFAULT_MODEL
 from context_ner.tagging import BookTagger, Mention
-from context_ner.tagging.method import DEFAULT_MODEL
 
 CHECKSUMS = Path(__file__).with_name("cast.sha256")
 NO_ALIAS = re.compile(r"(The|A|An|My|Dear) ")

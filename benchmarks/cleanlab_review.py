@@ -22,7 +22,7 @@ from context_ner.correction.questions import QUESTIONS, Question
 from context_ner.correction.rules import MODEL_TYPES
 from context_ner.correction.simulation import review_in_order
 from context_ner.files.tables import write_table
-from context_ner.report.results import read_settings
+from context_ner.study.results import read_settings
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ from context_ner.corpus.documents import Document, Sentence
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.prediction.inputs import ID, Frame, Pieces
 from context_ner.prediction.tagger import Prediction, Tagger
+from context_ner.recognizer import Method, Recognizer
+from context_ner.recognizer.method import ModelOptions
 
 LABELS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
 CLS, SEP = 101, 102
@@ -51,6 +53,12 @@ def gold_tagger(documents, split_into_pieces, max_length=512):
 
     encoded = {d.name: [disguise(s) for s in d.sentences] for d in documents}
     return Tagger(encoded, Frame(CLS, SEP, max_length), [*LABELS, "B-WRONG"], classify)
+
+
+def load_tagger(model, books, skim=False, max_wordpieces=None, **checkpoint):
+    """As a study's prediction job loads it."""
+    options = ModelOptions(bfloat16=False, max_wordpieces=max_wordpieces)
+    return Recognizer(model, Method(skim=skim), options).tagger_for(books, **checkpoint)
 
 
 def marked(book):

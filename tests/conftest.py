@@ -189,3 +189,18 @@ def study(finished_study, tmp_path):
 @pytest.fixture
 def baseline(finished_baseline, tmp_path):
     return finished_baseline.copy_to(tmp_path / "baseline")
+
+
+@pytest.fixture(scope="session")
+def public(tiny_bert, stories, tmp_path_factory):
+    """A tiny model as other people train them."""
+    from public_models import train_public_model
+    from transformers import AutoTokenizer
+
+    tokenizer, folder = AutoTokenizer.from_pretrained(tiny_bert), tmp_path_factory.mktemp("public")
+    return train_public_model(folder, tokenizer, "bert", "IOB2", stories)
+
+
+@pytest.fixture(scope="session")
+def texts(stories):
+    return [" ".join(token for s in story.sentences for token in s.tokens) for story in stories]

@@ -16,6 +16,7 @@ LAYERS = [
     "model",
     "study",
     "evaluation",
+    "recognizer",
     "report",
     "tagging",
     "runner",
@@ -55,6 +56,7 @@ def test_no_package_imports_from_a_later_one():
         for file in MODULES
         for names in imports_of(file)
         if names[0] == "context_ner"
+        and file != PACKAGE / "__init__.py"  # it hands out the public names
         and height(names[1]) > height(file.relative_to(PACKAGE).parts[0])
     ]
     assert upward == []
@@ -65,3 +67,12 @@ def test_a_heavy_library_stays_in_its_package(library, package):
     users = [file for file in MODULES if any(names[0] == library for names in imports_of(file))]
     assert users
     assert [file for file in users if not file.is_relative_to(PACKAGE / package)] == []
+
+
+@pytest.mark.parametrize(
+    ("package", "other"),
+    [("tagging", "report"), ("model", "correction"), ("recognizer", "snakemake")],
+)
+def test_a_package_does_without(package, other):
+    files = (PACKAGE / package).rglob("*.py")
+    assert [file for file in files if any(other in names[:2] for names in imports_of(file))] == []

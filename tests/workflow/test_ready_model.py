@@ -10,6 +10,7 @@ from public_models import stock_tags, train_public_model
 from seqeval.metrics import f1_score
 from transformers import AutoTokenizer
 
+from context_ner import Method, Recognizer
 from context_ner.bundle import ROOT
 from context_ner.corpus.conll import read_conll, write_conll
 from context_ner.report.comparison import compare
@@ -72,6 +73,12 @@ def test_from_a_public_model_to_a_method_that_tag_applies(empty, tiny_bert, stor
         tags = [list(sentence.tags) for book in tagged for sentence in book.sentences]
         assert f1[heuristic, decoding] == pytest.approx(100 * f1_score(gold, tags), abs=1e-3)
 
+        ner = Recognizer.from_study("tiny", Method(heuristic, 2, decoding))
+        direct = (ner.predict_tokens(s.tokens for s in book.sentences) for book in books)
+        assert [sentence for book in direct for sentence in book] == tags
+
+    recommended = Recognizer.from_study("tiny").method
+    assert f"--method tiny,{recommended.heuristic}," in (empty.results / "report.html").read_text()
     empty.edit("unsure.py", "< threshold", "<= threshold")
     with pytest.raises(UserError, match="edited since the study"):
         tag(files, "again", method="tiny,unsure:surest")

@@ -11,8 +11,8 @@ from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.counting import TOTALS
 from context_ner.files.tables import read_table
 from context_ner.report.corpora import gains_by_corpus, shipped_counts
-from context_ner.report.results import read_results, read_settings
 from context_ner.report.wording import signed
+from context_ner.study.results import read_results, read_settings
 
 WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
 FIGURE = "results/reference/paper/figures/figure_2.png"

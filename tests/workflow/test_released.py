@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from builders import load_tagger
 
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.corpus.folds import read_test_set
@@ -12,7 +13,6 @@ from context_ner.corpus.metrics import METRICS
 from context_ner.corpus.reading import read_corpus
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.files.storage import check_seal
-from context_ner.model.inference import load_tagger
 from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD
 from context_ner.prediction.oracle import SEARCHES
 from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic

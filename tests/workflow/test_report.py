@@ -11,7 +11,7 @@ from selenium.webdriver.common.by import By
 from context_ner.report.examples import MOST_WORDS, allowance_for, find_examples
 from context_ner.report.merging import merge
 from context_ner.report.page import write_report
-from context_ner.report.results import read_results
+from context_ner.study.results import read_results
 
 
 def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_path):

@@ -1,7 +1,7 @@
 # The results that ship with the project. These rules need no config, corpus or network.
 from context_ner.bundle import REFERENCE
 from context_ner.report.corpora import shipped_counts
-from context_ner.report.results import figures_of, sources_of
+from context_ner.study.results import figures_of, sources_of
 
 SHIPPED = "|".join(file.parents[1].name for file in REFERENCE.glob("*/provenance/config.yaml"))
 

@@ -6,8 +6,8 @@ from context_ner.errors import warn
 from context_ner.evaluation.scoring import part_words_for
 from context_ner.model.sources import config_of
 from context_ner.prediction.schemes import TYPES, match_types, type_notices
-from context_ner.report.results import NOTICES
 from context_ner.runner.job import run_job
+from context_ner.study.results import NOTICES
 
 
 def main(documents: Path, model: Path, renamed: dict[str, str], types: Path, notices: Path) -> None:

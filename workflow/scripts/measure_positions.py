@@ -21,13 +21,18 @@ def main(
     positions: Path,
 ) -> None:
     from context_ner.model.encoder import Encoder
-    from context_ner.model.inference import tagger_for
 
     books = {book.name: book for book in DOCUMENTS.read(documents)}
-    tagger = tagger_for(Encoder(encoder, ["O"], max_wordpieces), list(books.values()))
+    splitter = Encoder(encoder, ["O"], max_wordpieces)
+    pieces = {
+        name: [splitter.split_into_pieces(sentence.tokens) for sentence in book.sentences]
+        for name, book in books.items()
+    }
     tables = []
     for e, usual, moved in zip(evaluations, plain, target_first, strict=True):
-        table = count_by_position(tagger, books, PREDICTIONS.read(usual), PREDICTIONS.read(moved))
+        table = count_by_position(
+            pieces, splitter.frame, books, PREDICTIONS.read(usual), PREDICTIONS.read(moved)
+        )
         table = table[table["k"].isin(ks[e.heuristic])]
         labelled = table.assign(heuristic=e.heuristic, fold=e.fold, run=e.run)
         tables.append(labelled[["heuristic", "fold", "run", *table.columns]])

@@ -5,6 +5,8 @@ from context_ner.files.storage import write_text
 from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import PREDICTIONS, Query, predict_with_heuristic
+from context_ner.recognizer import Method, Recognizer
+from context_ner.recognizer.method import ModelOptions
 from context_ner.retrieval.heuristics import DEPTH
 from context_ner.retrieval.rankings import RANKINGS
 from context_ner.runner import keys
@@ -34,11 +36,9 @@ def main(
     earlier: list[Path] | None = None,
     wordpieces: Path | None = None,
 ) -> None:
-    from context_ner.model.inference import load_tagger
-
     books = read_test_set(documents, folds, fold)
-    mapped = TYPES.read(types) if types else None
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped, max_wordpieces)
+    options = ModelOptions(bfloat16, max_wordpieces, TYPES.read(types) if types else None)
+    tagger = Recognizer(model, Method(skim=skim), options).tagger_for(books, checkpoint, version)
     for file in earlier or ():
         tagger.remember(PREDICTIONS.read(file))
     ranked, asked = RANKINGS.read(rankings), set[Query]()

@@ -4,6 +4,8 @@ from context_ner.corpus.folds import read_test_set
 from context_ner.prediction.oracle import SEARCHES, predict_greedily
 from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import PREDICTIONS
+from context_ner.recognizer import Method, Recognizer
+from context_ner.recognizer.method import ModelOptions
 from context_ner.runner import keys
 from context_ner.runner.job import run_job
 
@@ -24,11 +26,9 @@ def main(
     predictions: Path,
     types: Path | None = None,
 ) -> None:
-    from context_ner.model.inference import load_tagger
-
     books = read_test_set(documents, folds, fold)
-    mapped = TYPES.read(types) if types else None
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped, max_wordpieces)
+    options = ModelOptions(bfloat16, max_wordpieces, TYPES.read(types) if types else None)
+    tagger = Recognizer(model, Method(skim=skim), options).tagger_for(books, checkpoint, version)
     tagger.remember(PREDICTIONS.read(oracle))
     rows = predict_greedily(tagger, books, SEARCHES.read(searches), ks)
     PREDICTIONS.write(predictions, [*tagger.predict_alone(), *rows])

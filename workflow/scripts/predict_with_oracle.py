@@ -5,6 +5,8 @@ from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.oracle import SEARCHES, predict_with_oracle, start_searches
 from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import PREDICTIONS
+from context_ner.recognizer import Method, Recognizer
+from context_ner.recognizer.method import ModelOptions
 from context_ner.retrieval.rankings import RANKINGS
 from context_ner.runner import keys
 from context_ner.runner.job import run_job
@@ -34,11 +36,9 @@ def main(
     types: Path | None = None,
     earlier_searches: Path | None = None,
 ) -> None:
-    from context_ner.model.inference import load_tagger
-
     books = read_test_set(documents, folds, fold)
-    mapped = TYPES.read(types) if types else None
-    tagger = load_tagger(model, books, skim, bfloat16, checkpoint, version, mapped, max_wordpieces)
+    options = ModelOptions(bfloat16, max_wordpieces, TYPES.read(types) if types else None)
+    tagger = Recognizer(model, Method(skim=skim), options).tagger_for(books, checkpoint, version)
     tagger.remember(PREDICTIONS.read(plain))
     if earlier_searches:
         state = SEARCHES.read(earlier_searches)

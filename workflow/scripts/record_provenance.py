@@ -10,8 +10,8 @@ from context_ner.files.storage import checksum, digest, sealed_checksums, write_
 from context_ner.files.tables import write_table
 from context_ner.model.recipe import SUMMARY
 from context_ner.model.sources import model_identity
-from context_ner.report.results import ENCODER, NOTICES
 from context_ner.runner.job import run_job
+from context_ner.study.results import ENCODER, NOTICES
 from context_ner.versions import package_versions
 
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from context_ner.bundle import REFERENCE
 from context_ner.report.page import write_report
-from context_ner.report.results import read_results
 from context_ner.runner.job import run_job
+from context_ner.study.results import read_results
 
 
 def main(name: str, figures: list[Path], html: Path, csv: Path, latex: Path) -> None:

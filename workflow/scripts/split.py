@@ -16,8 +16,8 @@ def main(
 ) -> None:
     read = PUBLIC_CORPORA[public].read(corrected) if public else read_corpus(corrected)
     # Only our own models were trained on plain quotes and dashes.
-    is_foreign = model and OUR_MARK not in config_of(model)
-    books = map(with_sentence_breaks if is_foreign else split_sentences, read)
+    is_third_party = model and OUR_MARK not in config_of(model)
+    books = map(with_sentence_breaks if is_third_party else split_sentences, read)
     DOCUMENTS.write(documents, list(map(_opening_with_b, books) if to_iob2 else books))
 
 

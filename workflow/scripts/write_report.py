@@ -2,15 +2,15 @@ from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.evaluation.selection import best_cell
 from context_ner.files.tables import read_table
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.report.examples import allowance_for, find_examples
 from context_ner.report.page import write_report
-from context_ner.report.picks import best_cell
-from context_ner.report.results import NOTICES, Results
 from context_ner.runner.job import run_job
 from context_ner.study.config import Study
 from context_ner.study.grid import Evaluation
+from context_ner.study.results import NOTICES, Results
 
 
 def main(

@@ -10,7 +10,7 @@ from context_ner.cli import run
 from context_ner.errors import explain
 
 REVIEW = "Apply your review decisions, and write the next round as a workbook."
-COMMANDS = ("init", "check", "compare", "merge", "store", "tag", "cast")
+COMMANDS = ("predict", "init", "check", "compare", "merge", "store", "tag", "cast")
 
 
 def main() -> None:

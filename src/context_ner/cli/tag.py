@@ -1,17 +1,11 @@
 """Find the names and the characters of whole books."""
 
 import argparse
-import atexit
-import gc
-import os
 
-import psutil
-
-from context_ner.cores import take_over_threads
+from context_ner.cli.process import use_all_cores
+from context_ner.recognizer.method import DEFAULT_MODEL
 from context_ner.tagging.command import tag
-from context_ner.tagging.method import CONTEXTS, DEFAULT_CONTEXT, DEFAULT_MODEL
-
-MOST_CORES = 8  # for one book: each holds a batch in memory
+from context_ner.tagging.method import CONTEXTS, DEFAULT_CONTEXT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,11 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST_CORES
-    take_over_threads(min(psutil.cpu_count(logical=False) or 1, allowed, MOST_CORES))
-    # Importing torch and reading a book make millions of lasting objects, which need no scanning.
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
+    use_all_cores()
     tag(
         arguments.files,
         arguments.out,

@@ -7,12 +7,16 @@ from pydantic import Field
 
 from context_ner.files.storage import Format
 
+Span = tuple[int, int]  # a start and an end, of characters or of tokens
+
 
 @dataclass(frozen=True)
 class Sentence:
     tokens: tuple[str, ...]
     tags: tuple[str, ...]
     pos: tuple[str, ...] = ()  # parts of speech; empty where the corpus has none
+    # In raw text, the start and end of each stretch of tokens in a script that has no spaces.
+    unspaced: Annotated[tuple[Span, ...], Field(exclude=True)] = ()
 
 
 @dataclass(frozen=True)

@@ -1,35 +1,16 @@
 """A text with its entities as character offsets, as doccano and Prodigy export it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-import regex
-
-from context_ner.corpus.documents import Sentence
-from context_ner.corpus.english import ABBREVIATED_TITLES
-from context_ner.corpus.sentences import END_MARKS, split_at
+from context_ner.corpus.documents import Sentence, Span
+from context_ner.corpus.sentences import split_at
+from context_ner.corpus.tokenising import find_sentences, split_at_punctuation
 from context_ner.errors import UserError
 
 TEXT_FIELDS = ("text", "data")
 SPAN_FIELDS = ("spans", "entities", "label", "labels")
-
-_LETTER = r"[[\p{L}\p{N}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
-# People mark the Vell of Vell-based and the Orla of d'Orla, so all punctuation parts tokens. The
-# spans have no say in this, or a test sentence's tokens would give its entities away.
-TOKEN = regex.compile(
-    rf"""
-      (?:{"|".join(sorted(ABBREVIATED_TITLES))})\.
-    | (?<={_LETTER})['’](?:s|ll|re|ve|d|m|t)(?!{_LETTER})
-    | {_LETTER}++(?:\p{{Cf}}{_LETTER}++)*
-    | (?![\s\p{{Cc}}\p{{Cf}}])\X
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
-CLOSING = frozenset("\"'”’»)]」』")
-
-Offsets = tuple[int, int]
 
 
 def text_of(record: dict[str, Any]) -> str | None:
@@ -37,7 +18,10 @@ def text_of(record: dict[str, Any]) -> str | None:
 
 
 def marked_sentences(text: str, spans: list[Any], given_tokens: object) -> list[Sentence]:
-    places = _token_offsets(text, given_tokens)
+    sentences = find_sentences(text)
+    # The spans have no say in the tokens, or a test sentence's tokens would give its entities away.
+    own = split_at_punctuation(text, (token for sentence in sentences for token in sentence))
+    places = _given_offsets(text, given_tokens) or list(own)
     starts, ends = [start for start, _ in places], [end for _, end in places]
     tags = ["O"] * len(places)
     for start, end, kind in sorted({_span(span, text) for span in spans}):
@@ -53,13 +37,13 @@ def marked_sentences(text: str, spans: list[Any], given_tokens: object) -> list[
         opening = kind if kind[:2] in ("B-", "I-") else f"B-{kind}"  # some label with the tags
         tags[first : last + 1] = [opening] + [f"I{opening[1:]}"] * (last - first)
     whole = Sentence(tuple(text[start:end] for start, end in places), tuple(tags))
-    return list(split_at(whole, _sentence_starts(text, places))) if places else []
+    return list(split_at(whole, _sentence_starts(sentences, places))) if places else []
 
 
-def _token_offsets(text: str, given: object) -> list[Offsets]:
+def _given_offsets(text: str, given: object) -> list[Span]:
     """Prodigy stores the tokens that its annotator saw."""
     if not (isinstance(given, list) and given and all(isinstance(t, dict) for t in given)):
-        return [match.span() for match in TOKEN.finditer(text)]
+        return []
     places = [_offsets(token.get("start"), token.get("end"), text) for token in given]
     if any(end > start for (_, end), (start, _) in pairwise(places)):
         raise UserError("the tokens overlap, or are not in the text's order.")
@@ -77,25 +61,13 @@ def _span(span: object, text: str) -> tuple[int, int, str]:
     raise UserError(f'{span!a:.60} is no span. One is written as [0, 4, "PER"].')
 
 
-def _offsets(start: object, end: object, text: str) -> Offsets:
+def _offsets(start: object, end: object, text: str) -> Span:
     if type(start) is int and type(end) is int and 0 <= start < end <= len(text):
         return start, end
     raise UserError(f"{start!a:.20} to {end!a:.20} is no part of its {len(text)} characters.")
 
 
-def _sentence_starts(text: str, places: list[Offsets]) -> Iterator[int]:
-    """After a blank line, or an end mark and its closing quotes unless a small letter follows."""
-    has_ended, previous, has_capitals = False, "", not text.islower()
-    is_open = False  # a straight quote
-    for index, ((start, end), (following, _)) in enumerate(pairwise(places), start=1):
-        token, gap, opening = text[start:end], text[end:following], text[following]
-        is_initial = token == "." and len(previous) == 1 and previous.isupper()
-        has_ended = (token in END_MARKS and not is_initial) or (has_ended and token in CLOSING)
-        is_open ^= token == '"'
-        is_apart = bool(gap) or not (token.isascii() or opening in CLOSING | END_MARKS)
-        goes_on = opening.islower() and has_capitals
-        goes_on |= opening == "»" or (opening == '"' and is_open)
-        if (has_ended and is_apart and not goes_on) or gap.count("\n") > 1:
-            is_open &= "\n" not in gap
-            yield index
-        previous = token
+def _sentence_starts(sentences: list[list[Span]], places: list[Span]) -> list[int]:
+    """Return the numbers of the tokens that open a sentence, other than the first."""
+    starts = [start for start, _ in places]
+    return sorted({bisect_left(starts, each[0][0]) for each in sentences} - {0, len(places)})

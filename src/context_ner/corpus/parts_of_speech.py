@@ -53,20 +53,26 @@ def _download_tagger(folder: Path, mirror: str | None) -> None:
     file.unlink()
 
 
+def load_tagger(folder: Path) -> PerceptronTagger:
+    parts = [json.loads((folder / RESOURCE / name).read_bytes()) for name in FILES]
+    return PerceptronTagger.decode_json_obj(parts)
+
+
 def with_parts_of_speech(documents: list[Document], folder: Path) -> list[Document]:
     if not any(map(lacks_parts_of_speech, documents)):
         return documents
-    parts = [json.loads((folder / RESOURCE / name).read_bytes()) for name in FILES]
-    tagger = PerceptronTagger.decode_json_obj(parts)
+    tagger = load_tagger(folder)
     progress = Progress("tagging parts of speech", len(documents))
     tagged = []
     for document in documents:
-        tagged.append(_tag(document, tagger) if lacks_parts_of_speech(document) else document)
+        tagged.append(
+            tag_document(document, tagger) if lacks_parts_of_speech(document) else document
+        )
         progress.advance()
     return tagged
 
 
-def _tag(document: Document, tagger: PerceptronTagger) -> Document:
+def tag_document(document: Document, tagger: PerceptronTagger) -> Document:
     sentences = (
         replace(sentence, pos=tuple(pos for _, pos in tagger.tag(list(sentence.tokens))))
         for sentence in document.sentences

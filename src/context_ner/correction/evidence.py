@@ -7,9 +7,9 @@ from statistics import fmean
 
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import Entity
+from context_ner.corpus.titles import is_title
 from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.opinions import Opinions
-from context_ner.names.titles import is_title
 from context_ner.names.variants import Name
 
 QUOTES = {*"\"'`“”„«»‘", "``", "''"}

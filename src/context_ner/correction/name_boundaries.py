@@ -2,9 +2,9 @@
 
 from context_ner.corpus.english import ABBREVIATED_TITLES
 from context_ner.corpus.tags import Entity
+from context_ner.corpus.titles import PARTICLES, is_title
 from context_ner.correction.book import PERSON
 from context_ner.correction.evidence import Evidence
-from context_ner.names.titles import PARTICLES, is_title
 from context_ner.names.variants import MAX_WORDS_IN_NAME
 
 LEAST_SUPPORT = 0.2  # from the model, for a neighbouring word to be part of the name

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import Entity
+from context_ner.corpus.titles import is_title
 from context_ner.correction.book import NOTHING, PERSON
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.name_boundaries import whole_name
-from context_ner.names.titles import is_title
 from context_ner.names.variants import Name
 
 MODEL_TYPES = (PERSON, "LOC", "ORG")

@@ -6,7 +6,8 @@ import pandas as pd
 
 from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import find_entities
-from context_ner.prediction.tagger import Prediction, Tagger
+from context_ner.prediction.inputs import Frame, Pieces, build_inputs
+from context_ner.prediction.tagger import Prediction
 
 BAND = 64  # wordpieces
 GROUP = ["k", "document", "position"]
@@ -14,7 +15,8 @@ WRONG = ["wrong_alone", "wrong", "wrong_target_first"]
 
 
 def count_by_position(
-    tagger: Tagger,
+    pieces: Mapping[str, Sequence[Pieces]],
+    frame: Frame,
     documents: Mapping[str, Document],
     plain: Sequence[Prediction],
     target_first: Sequence[Prediction],
@@ -25,7 +27,8 @@ def count_by_position(
     for usual, moved in zip(plain, target_first, strict=True):
         gold = find_entities(documents[usual.document].sentences[usual.sentence].tags)
         if gold and usual.k:
-            positions = tagger.positions((usual.document, usual.sentence, usual.context))
+            inputs = build_inputs(pieces[usual.document], usual.sentence, usual.context, frame)
+            positions = [int(at) for part in inputs for at in part.read_at]
             layouts = alone[usual.document, usual.sentence], usual, moved
             for entity in gold:
                 wrong = (entity not in find_entities(layout.tags) for layout in layouts)

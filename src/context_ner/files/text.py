@@ -19,13 +19,19 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_FILE_MB * 10**6:
             raise UserError(f"{path}: the file is over the limit of {MAX_FILE_MB} MB.")
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise _not_utf8(path, error.object[: error.start].decode()) from error
+        return decode_text(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
+
+
+def decode_text(data: bytes, source: str, first_line: int = 1) -> str:
+    """Decode UTF-8. `source` and `first_line` tell a message where the bytes came from."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise _not_utf8(source, first_line, error.object[: error.start].decode()) from error
     if "\0" in text:  # UTF-16 without its mark passes as UTF-8
-        raise _not_utf8(path, text.partition("\0")[0])
+        raise _not_utf8(source, first_line, text.partition("\0")[0])
     return text
 
 
@@ -38,5 +44,6 @@ def line_after(text: str) -> int:
     return len(LINE_BREAK.split(text))
 
 
-def _not_utf8(path: Path, good_part: str) -> UserError:
-    return UserError(f"{path}:{line_after(good_part)}: the text is not UTF-8. Save it as UTF-8.")
+def _not_utf8(source: str, first_line: int, good_part: str) -> UserError:
+    line = first_line - 1 + line_after(good_part)
+    return UserError(f"{source}:{line}: the text is not UTF-8. Save it as UTF-8.")

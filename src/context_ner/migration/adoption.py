@@ -59,13 +59,8 @@ def _adopt_downloads(old: OldStudy) -> None:
                 _deposit(keys.entry("download", found), [downloads / name])
     if any(downloads.glob("nltk_data/taggers/*")) and not changed_files(downloads / "nltk_data"):
         _deposit(keys.of_download("tagger"), [downloads / "nltk_data"])
-    for name, keep_head in (("encoder", False), ("ner_model", True)):
-        with suppress(*UNUSABLE):
-            folder = downloads / name
-            _deposit(keys.of_download(old.source_of(folder), keep_head), [folder])
     with suppress(*UNUSABLE):
-        file = old.results / "correction/opinions.json"
-        _deposit(keys.of_opinions(**old.opinions(file)), [file])
+        _deposit(keys.of_download(old.encoder()), [downloads / "encoder"])
 
 
 def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:

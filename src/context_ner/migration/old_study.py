@@ -13,9 +13,9 @@ from typing import Any
 from context_ner.corpus.folds import FOLDS, read_training_set
 from context_ner.errors import UserError
 from context_ner.files.storage import checksum
-from context_ner.report.results import read_settings
 from context_ner.study import grid
 from context_ner.study.config import Study
+from context_ner.study.results import read_settings
 from context_ner.study.settings import guide_version, of_prediction, of_training
 
 
@@ -39,20 +39,13 @@ class OldStudy:
             raise Unknown
         return self._study
 
-    def source_of(self, download: Path) -> Any:
-        """A model's name, or the checksums of its folder."""
-        if recorded := _recorded_params(download):
+    def encoder(self) -> Any:
+        """The encoder's name, or the checksums of its folder."""
+        if recorded := _recorded_params(self.results / "downloads/encoder"):
             return recorded[0]
         if _record(self.results / "provenance/config.yaml"):  # it was rewritten without this
             raise Unknown
-        return self.study.encoder if download.name == "encoder" else self.study.correction.model
-
-    def opinions(self, file: Path) -> dict[str, Path]:
-        downloads = self.results / "downloads"
-        inputs = {"corpus": downloads / "corpus", "model": downloads / "ner_model"}
-        if not (_is_made_from(file, *inputs.values()) or self.study.correction.model):
-            raise Unknown
-        return inputs
+        return self.study.encoder
 
     def training(self, model: Path) -> dict[str, Any]:
         """The inputs and settings of the job that made it."""

@@ -4,25 +4,19 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, islice
-from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from context_ner.cores import map_on_cores
-from context_ner.corpus.documents import Document, tokens_of
 from context_ner.errors import UserError
-from context_ner.files.storage import folder_checksums
 from context_ner.model.device import pieces_per_pass
-from context_ner.model.encoder import Encoder
 from context_ner.model.fast.forward import compute_logits
 from context_ner.model.network import Network
 from context_ner.model.saved_batches import SavedBatches
 from context_ner.prediction.inputs import Input
-from context_ner.prediction.schemes import Types
-from context_ner.prediction.skimming import nameless_sentences
-from context_ner.prediction.tagger import Probabilities, Tagger
+from context_ner.prediction.tagger import Probabilities
 from context_ner.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -31,44 +25,6 @@ MOST_PADDING = 0.08  # of a pass; it is reached only where inputs are few, and o
 # These mix neighbouring positions outside attention, so padding would change their tags.
 SEES_PADDING = {"convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso"}
 BATCHES_PER_CORE = 8  # between two chances to save a checkpoint
-
-
-def load_tagger(
-    model: Path,
-    documents: Sequence[Document],
-    skim: bool = False,
-    bfloat16: bool = False,
-    checkpoint: Path | None = None,
-    version: str = "",
-    types: Types | None = None,
-    max_wordpieces: int | None = None,
-) -> Tagger:
-    """A checkpoint is used only if it came from the same model, precision and `version` of code."""
-    encoder = Encoder(model, max_wordpieces=max_wordpieces)
-    encoder.move_to_best_device()
-    if bfloat16:
-        encoder.round_for_prediction()
-    saved = None
-    if checkpoint:
-        saved = SavedBatches(checkpoint, repr((folder_checksums(model), bfloat16, version)))
-    tagger = tagger_for(encoder, documents, types, saved)
-    for document in documents if skim else ():
-        tagger.skip(document.name, nameless_sentences([s.tokens for s in document.sentences]))
-    return tagger
-
-
-def tagger_for(
-    encoder: Encoder,
-    documents: Sequence[Document],
-    types: Types | None = None,
-    saved: SavedBatches | None = None,
-) -> Tagger:
-    # One call to the tokenizer for all words is quicker than one for each sentence.
-    encoder.split_into_pieces(list(set(tokens_of(*documents))))
-    pieces = {d.name: [encoder.split_into_pieces(s.tokens) for s in d.sentences] for d in documents}
-    return Tagger(
-        pieces, encoder.frame, encoder.labels, partial(classify, encoder, saved=saved), types
-    )
 
 
 def classify(

@@ -1,26 +1,35 @@
 """Loads a model that the user named, from a folder, the hub's cache or the hub."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import torch
 
 from context_ner.errors import UserError
+from context_ner.model.checks import ADAPTER_CONFIG
 from context_ner.model.encoder import Encoder
 from context_ner.model.sources import name_and_revision
 
 
-def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None) -> Encoder:
-    """From what the user gave as `setting`. Without `labels`, it must be a NER model."""
+def load_encoder(
+    source: str,
+    setting: str,
+    labels: Sequence[str] | None = None,
+    max_wordpieces: int | None = None,
+) -> Encoder:
+    """Load the model that the user gave as `setting`. Without `labels`, it must be a NER model."""
     name, revision = name_and_revision(source)
     folder = Path(name)
     is_a_path = folder.exists() or source.startswith((".", "/", "~")) or len(folder.parts) > 2
-    if is_a_path and not (folder / "config.json").is_file():
+    has_config = any((folder / file).is_file() for file in ("config.json", ADAPTER_CONFIG))
+    if is_a_path and not has_config:
         cause = "it holds no config.json" if folder.is_dir() else "there is no such folder"
         raise UserError(f"{setting}: {source} is not a model's folder: {cause}.")
     try:
-        encoder = Encoder(name, labels) if is_a_path else _from_the_hub(name, revision, labels)
+        load = partial(Encoder, name, labels, max_wordpieces)
+        return load() if is_a_path else _from_the_hub(load, revision)
     except UserError as error:
         raise UserError(f"{setting}: {error}") from error
     except Exception as error:  # the hub, safetensors and tokenizers each have types of their own
@@ -34,16 +43,13 @@ def load_encoder(source: str, setting: str, labels: Sequence[str] | None = None)
             f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
             "to a folder that holds one."
         ) from error
-    if "O" not in encoder.labels:
-        raise UserError(f"{setting}: {source} is no NER model: none of its labels is O.")
-    return encoder
 
 
-def _from_the_hub(name: str, revision: str | None, labels: Sequence[str] | None) -> Encoder:
+def _from_the_hub(load: Callable[..., Encoder], revision: str | None) -> Encoder:
     """The cache goes first, because a hub that is down takes a minute to give up on."""
     with suppress(Exception):  # whatever the cache lacks, the second try fetches or reports
-        return Encoder(name, labels, revision=revision, local_files_only=True)
-    return Encoder(name, labels, revision=revision)
+        return load(revision=revision, local_files_only=True)
+    return load(revision=revision)
 
 
 def fetch_encoder(

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from context_ner.cores import usable_cores
+from context_ner.errors import UserError
 from context_ner.model.device import card_gigabytes, claim_device, send
 from context_ner.model.fast.forward import Batch, has_lean_pass
 from context_ner.model.fast.linear import round_for_speed
@@ -23,8 +25,18 @@ class Network:
     def move_to_best_device(self, trained_pieces: int = 0) -> None:
         self.model.to(claim_device(card_gigabytes(self.model, trained_pieces)))
 
+    def move_to(self, device: str | None) -> None:
+        """Move the model to the device that the user named, or else to the best one."""
+        if device is None:
+            return self.move_to_best_device()
+        try:
+            self.model.to(torch.device(device))
+        except (RuntimeError, AssertionError) as error:  # torch raises both for a missing device
+            cause = str(error).partition("\n")[0]
+            raise UserError(f"torch cannot use the device {device}: {cause}") from error
+
     def round_for_prediction(self) -> None:
-        """Switches to bfloat16 products on a CPU that has them. Training is then impossible."""
+        """Switches to bfloat16 products on a CPU that has them."""
         if has_lean_pass(self.model):
             round_for_speed(self.model.base_model.encoder)
 

@@ -14,7 +14,10 @@ MAX_WORDPIECES = 512
 POSITION_WEIGHTS = ".position_embeddings.weight"
 # The cosine of neighbouring embeddings is 0.5 or more where they were trained, and 0 elsewhere.
 TRAINED_COSINE, UNTRAINED_COSINE = 0.25, 0.1
-FEWEST_ROWS = 24  # a shorter stretch can look trained or untrained by chance
+FEWEST_UNTRAINED = 24  # a shorter stretch can look untrained by chance
+# Encoders are pretrained on 128 positions or more. One that learnt its few positions only from
+# single sentences shows no clear boundary.
+FEWEST_TRAINED = 90
 
 
 def first_untrained_row(embeddings: NDArray[np.floating]) -> int | None:
@@ -25,13 +28,13 @@ def first_untrained_row(embeddings: NDArray[np.floating]) -> int | None:
     lengths = np.linalg.norm(embeddings, axis=1, keepdims=True)
     directions = embeddings / lengths.clip(min=1e-12)
     cosines = (directions[:-1] * directions[1:]).sum(axis=1)
-    if len(cosines) < 2 * FEWEST_ROWS:
+    if len(cosines) < FEWEST_TRAINED + FEWEST_UNTRAINED:
         return None
     last_trained = int(np.cumsum(cosines - TRAINED_COSINE).argmax()) + 1
-    trained, rest = cosines[:last_trained], cosines[last_trained:]
-    if min(len(trained), len(rest)) < FEWEST_ROWS or abs(rest.mean()) > UNTRAINED_COSINE:
+    rest = cosines[last_trained:]
+    if last_trained < FEWEST_TRAINED or len(rest) < FEWEST_UNTRAINED:
         return None
-    return last_trained + 1
+    return last_trained + 1 if abs(rest.mean()) < UNTRAINED_COSINE else None
 
 
 def first_untrained_row_in(folder: Path) -> int | None:

@@ -34,6 +34,7 @@ TRAINING_RECORD = Format("model", 1, TrainingRecord)
 RECORD_NAME = "training.json"
 OUR_MARK = "packed_inputs"  # in the config.json of every model that we train, true or false
 INPUT_LIMIT = "max_wordpieces"  # in that file too; models from before version 0.4 lack it
+CAPITALISED_NAMES = "capitalised_names"  # likewise; true if its training names had capitals
 SUMMARY = Format("model summary", 1, dict[str, str])
 
 

@@ -42,6 +42,19 @@ def name_and_revision(source: str) -> tuple[str, str | None]:
     return name, revision or None
 
 
+def file_of_model(source: str, file: str) -> Path | None:
+    """Return a file that lies beside a model's weights, or None if the model has no such file."""
+    name, revision = name_and_revision(source)
+    if Path(name).is_dir():
+        return Path(name, file) if Path(name, file).is_file() else None
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    with suppress(Exception):  # if the model itself cannot be had, loading it says why
+        is_cached = bool(try_to_load_from_cache(name, "config.json", revision=revision))
+        return Path(hf_hub_download(name, file, revision=revision, local_files_only=is_cached))
+    return None
+
+
 def source_identity(source: str) -> str | dict[str, str]:
     """A hub model is known by its name, and a folder by its contents, wherever it lies."""
     folder = Path(source).expanduser()

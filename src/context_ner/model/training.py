@@ -9,7 +9,7 @@ from random import Random
 
 import torch
 
-from context_ner.corpus.capitals import looks_like_a_name
+from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import find_entities
 from context_ner.files.storage import folder_checksums
@@ -17,7 +17,7 @@ from context_ner.model.checkpoints import Checkpoint
 from context_ner.model.device import cpu_product_type
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast.forward import has_lean_pass, rounds_on_a_gpu
-from context_ner.model.recipe import Recipe
+from context_ner.model.recipe import CAPITALISED_NAMES, Recipe
 from context_ner.model.training_loop import fit
 from context_ner.prediction.inputs import Input, build_inputs
 from context_ner.prediction.packing import group_of, pack
@@ -25,6 +25,8 @@ from context_ner.retrieval.rankings import Context
 from context_ner.seeds import derive_seed
 
 log = logging.getLogger(__name__)
+
+MOST_WITHOUT_CAPITALS = 0.01  # of the training names, if `tag` is to look for names by capitals
 
 
 def train(
@@ -45,6 +47,7 @@ def train(
     encoder = Encoder(pretrained, _labels_of(documents), max_wordpieces)
     encoder.set_packing(recipe.packed)
     encoder.record_input_limit()
+    setattr(encoder.model.config, CAPITALISED_NAMES, _names_have_capitals(documents))
     words = {token for d in documents for s in d.sentences for token in s.tokens}
     inputs: list[Input] = []
     is_nameless: list[bool] = []
@@ -120,6 +123,12 @@ def _identity(pretrained: Path, inputs: Sequence[Input], *settings: object) -> s
     for item in inputs:
         digest.update(item.rows.tobytes())
     return digest.hexdigest()
+
+
+def _names_have_capitals(documents: Sequence[Document]) -> bool:
+    sentences = (sentence for document in documents for sentence in document.sentences)
+    names = ["".join(s.tokens[e.start : e.end]) for s in sentences for e in find_entities(s.tags)]
+    return sum(not is_capitalised(name) for name in names) <= MOST_WITHOUT_CAPITALS * len(names)
 
 
 def _labels_of(documents: Sequence[Document]) -> list[str]:

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from context_ner.names.given_names import is_short_for, other_forms
+from context_ner.corpus.given_names import is_short_for, other_forms
 from context_ner.names.parts import FEMALE, MALE, Parts, is_shortening_of, take_apart
 from context_ner.names.usage import Usage
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from context_ner.names import titles
-from context_ner.names.given_names import is_short_for
+from context_ner.corpus import titles
+from context_ner.corpus.given_names import is_short_for
 
 MALE, FEMALE = 1, -1
 KINDS_OF_TITLE = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from context_ner.corpus.english import ABBREVIATED_TITLES
 from context_ner.corpus.tags import Entity
-from context_ner.names.titles import (
+from context_ner.corpus.titles import (
     JUNIOR,
     MARRIED,
     MISTER,

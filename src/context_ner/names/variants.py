@@ -7,9 +7,9 @@ from itertools import combinations
 from pathlib import Path
 
 from context_ner.corpus.capitals import is_capitalised
+from context_ner.corpus.titles import TITLES
 from context_ner.errors import Problems
 from context_ner.files.text import read_lines
-from context_ner.names.titles import TITLES
 
 Name = tuple[str, ...]
 

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -15,9 +15,23 @@ from context_ner.retrieval.groups import parts_of
 
 Tags = tuple[str, ...]
 
+DECODINGS = ("plain", "valid_path", "pooled", "joined", "merged")
 # Both were chosen on held-out books: see docs/results.md.
 DOCUMENT_SHARE = 0.85
 ADJACENT_NAMES = 0.002  # the chance that a name starts right after another of its type
+
+
+@dataclass(frozen=True)
+class DecodedSentence:
+    tags: Tags
+    probabilities: Probabilities  # those that the tags were chosen from, after any pooling
+    labels: Tags  # of their columns
+
+    def confidence(self, words: range, types: Collection[str]) -> float:
+        """Return the probability of these types at the least certain of these words."""
+        of_types = [label[2:] in types for label in self.labels]
+        weakest = self.probabilities[words.start : words.stop, of_types].sum(-1).min()
+        return round(min(1.0, float(weakest)), 3)
 
 
 def decode(
@@ -26,26 +40,31 @@ def decode(
     decoding: str,
     reach: int | None = None,
 ) -> list[Tags]:
-    """The tags of one document, from a prediction for each of its sentences."""
+    """Return the tags of one document. Pooling stays within parts of `reach` words."""
     if decoding == "plain":
         return [prediction.tags for prediction in predictions]
     parts = (slice(part.start, part.stop) for part in parts_of(text, reach))
-    weighed = (weigh(text[part], predictions[part], decoding) for part in parts)
-    return [tags for part in weighed for tags in best_paths(*part, decoding)]
+    decoded = (decode_sentences(text[part], predictions[part], decoding) for part in parts)
+    return [sentence.tags for part in decoded for sentence in part]
 
 
-def weigh(
+def decode_sentences(
     text: Sequence[Sequence[str]], predictions: Sequence[Prediction], decoding: str
-) -> tuple[list[Probabilities], Tags]:
-    """The probabilities that a decoding chooses from, by sentence, and their columns' labels."""
+) -> list[DecodedSentence]:
+    """Decode a text, given a prediction for each of its sentences."""
     types = sorted({tag[2:] for p in predictions for word in p.probabilities for tag in word})
     labels = ("O", *(f"{prefix}-{name}" for name in types for prefix in "BI"))
     sentences = [as_array(prediction.probabilities, labels) for prediction in predictions]
-    pools = decoding not in ("plain", "valid_path")
-    return pool(text, sentences, labels) if pools else sentences, labels
+    if sentences and decoding not in ("plain", "valid_path"):
+        sentences = pool(text, sentences, labels)
+    if decoding == "plain":
+        paths = [prediction.tags for prediction in predictions]
+    else:
+        paths = _best_paths(sentences, labels, decoding)
+    return [DecodedSentence(*each, labels) for each in zip(paths, sentences, strict=True)]
 
 
-def best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) -> list[Tags]:
+def _best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) -> list[Tags]:
     adjacent = ADJACENT_NAMES if decoding in ("joined", "merged") else 1
     if decoding == "merged":
         counts_for = np.array([[b in (a, f"I{a[1:]}") for b in labels] for a in labels])

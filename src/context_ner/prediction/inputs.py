@@ -22,11 +22,7 @@ class Pieces:
     """One sentence as wordpieces."""
 
     rows: Array
-    word_ends: Array  # the row of each word's last piece, which decides its tag
-
-    def read_at_first_pieces(self) -> "Pieces":
-        """That is where public NER models put a word's tag."""
-        return Pieces(self.rows, np.concatenate([[0], self.word_ends[:-1] + 1]))
+    word_ends: Array  # the row that decides each word's tag: for our own models, its last piece
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class Frame:
     sep_id: int
     max_length: int
     is_packed: bool = False  # see packing.py
-    is_foreign: bool = False  # we did not train it: it reads running text, at first pieces
+    is_third_party: bool = False  # we did not train it: it reads running text, at first pieces
     target_first: bool = False  # a control: all the context follows the sentence
 
 

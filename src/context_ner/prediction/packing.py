@@ -23,7 +23,7 @@ def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
     """
     rows = np.concatenate([sentence.rows for sentence in sentences])
     read_at = np.arange(len(rows))
-    if frame.is_foreign:
+    if frame.is_third_party:
         starts = accumulate((len(sentence.rows) for sentence in sentences), initial=0)
         read_at = np.concatenate([s.word_ends + n for s, n in zip(sentences, starts, strict=False)])
     return build_inputs([Pieces(rows, read_at)], 0, (), frame)

@@ -1,10 +1,12 @@
 """From a ready model's own labels to a corpus's types in IOB2."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
-from context_ner.corpus.tags import PREFIXED, to_bio, with_a_type
+from context_ner.corpus.tags import to_bio, with_a_type
 from context_ner.errors import UserError
 from context_ner.files.storage import Format
 
@@ -12,19 +14,53 @@ Types = Mapping[str, str]  # for each of a model's types, the corpus's, or O
 
 TYPES = Format("model types", 1, dict[str, str])
 
+# The ways in which models write a label: B-PER or B_PER, and PER-B or PER_B, in either case.
+NOTATIONS = (
+    re.compile(r"(?P<place>[BIESLUMW])[-_](?P<type>.+)", re.IGNORECASE),
+    re.compile(r"(?P<type>.+)[-_](?P<place>[BIESLUMW])", re.IGNORECASE),
+)
+# Older training scripts gave labels to padding, to special tokens and to a word's later pieces.
+NO_ENTITY = re.compile(r"[Oo]|\[(PAD|CLS|SEP)\]|<(pad|/?s)>")
+LATER_PIECE = "X"
+
 
 class Scheme:
     def __init__(self, labels: Sequence[str], types: Types | None = None) -> None:
-        self.own = [_renamed(label, types or {}) for label in _prefixed(labels)]
+        self.own = [_renamed(label, types or {}) for label in _in_usual_notation(labels)]
         tags = list(map(to_bio, self.own))
         self.labels = list(dict.fromkeys(tags))
         # BIOES has two labels for each of B and I, and types may have become one.
         self.merging = np.array([[tag == label for label in self.labels] for tag in tags])
 
 
-def _prefixed(labels: Sequence[str]) -> list[str]:
-    typed = with_a_type(labels)
-    return [typed.get(x) or (x if PREFIXED.fullmatch(x) else to_bio(x)) for x in labels]
+def check_labels(model: str | Path, labels: Sequence[str]) -> None:
+    if all(re.fullmatch(r"LABEL_\d+", label) for label in labels):
+        raise UserError(
+            f"{model} does not say what its labels mean: they are called {', '.join(labels[:3])} "
+            "and so on. If it is a NER model, name them in `id2label` of its config.json, as in "
+            '{"0": "O", "1": "B-PER", "2": "I-PER"}. An encoder alone must be fine-tuned first.'
+        )
+    if "O" not in _in_usual_notation(labels):
+        raise UserError(f"{model} is no NER model: none of its labels is O.")
+
+
+def _in_usual_notation(labels: Sequence[str]) -> list[str]:
+    """Write each label as O, or as a capital prefix, a hyphen and a type without spaces."""
+    untyped = with_a_type(labels)
+    named = [label for label in labels if not NO_ENTITY.fullmatch(label)]
+    notation = max(NOTATIONS, key=lambda each: len(list(filter(each.fullmatch, named))))
+    # A type such as E_MAIL may look like a prefix, so most of the labels must share the notation.
+    has_prefixes = 2 * len(list(filter(notation.fullmatch, named))) > len(named)
+
+    def usual(label: str) -> str:
+        if label not in named or (has_prefixes and label == LATER_PIECE):
+            return "O"
+        if match := has_prefixes and notation.fullmatch(label):
+            kind = match["type"].upper() if match["place"].islower() else match["type"]
+            return f"{match['place'].upper()}-{'_'.join(kind.split())}"
+        return untyped.get(label) or to_bio("_".join(label.split()))
+
+    return [usual(label) for label in labels]
 
 
 def _renamed(label: str, types: Types) -> str:
@@ -33,7 +69,7 @@ def _renamed(label: str, types: Types) -> str:
 
 
 def types_of_labels(labels: Sequence[str]) -> list[str]:
-    return sorted({label[2:] for label in _prefixed(labels)} - {""})
+    return sorted({label[2:] for label in _in_usual_notation(labels)} - {""})
 
 
 def match_types(

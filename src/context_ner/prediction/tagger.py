@@ -93,10 +93,6 @@ class Tagger:
         inputs = self._inputs({query for query in queries if query[:2] not in self.skipped})
         return sum(len(part.rows) for parts in inputs.values() for part in parts)
 
-    def positions(self, query: Query) -> list[int]:
-        """The wordpiece at which each word is read, in an input that is not packed."""
-        return [int(at) for part in self._inputs([query])[query] for at in part.read_at]
-
     def _needs_the_model(self, query: Query) -> bool:
         return query not in self.known and query[:2] not in self.skipped
 
@@ -128,7 +124,7 @@ class Tagger:
             for first, parts in inputs.items()
             for q in self._answered_by(first)
         ]
-        if self.frame.is_packed and not self.frame.is_foreign:
+        if self.frame.is_packed and not self.frame.is_third_party:
             rows = word_means(rows, [self.documents[name][n] for (name, n, _), _ in answered])
         sizes = [self._words_in(query) for query, _ in answered]
         rows = rows[np.repeat([query in wanted for query, _ in answered], sizes)]
@@ -137,7 +133,9 @@ class Tagger:
         chances, end = self._chances(rows @ self.scheme.merging), 0
         for query, is_cut in (each for each in answered if each[0] in wanted):
             start, end = end, end + self._words_in(query)
-            own = in_iob2(all_to_bio(tags[start:end])) if self.frame.is_foreign else tags[start:end]
+            own = tags[start:end]
+            if self.frame.is_third_party:
+                own = in_iob2(all_to_bio(own))
             self.known[query] = own, chances[start:end], is_cut
 
     def _chances(self, rows: Probabilities) -> Chances:

@@ -7,8 +7,8 @@ import pandas as pd
 from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
 from context_ner.evaluation.counting import ERRORS, TOTALS
+from context_ner.evaluation.selection import best_cell, best_method
 from context_ner.report.claims import cell_to_decode
-from context_ner.report.picks import best_cell, best_method
 from context_ner.report.wording import label
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
+from context_ner.prediction.decoding import DECODINGS
 from context_ner.report.verdicts import (
     Claim,
     Condition,
@@ -14,7 +15,7 @@ from context_ner.report.verdicts import (
     negated,
 )
 from context_ner.retrieval.heuristics import DEPTH, EMBEDDINGS, heuristic_named
-from context_ner.study.config import BASELINE, DECODINGS
+from context_ner.study.config import BASELINE
 from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain

@@ -1,10 +1,8 @@
 """The `compare` command: paired differences between two studies, or two methods of one."""
 
 import math
-import re
 import textwrap
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -16,36 +14,22 @@ from context_ner.errors import UserError
 from context_ner.evaluation.bootstrap import Bootstrap, Cell, Values, books_tested
 from context_ner.evaluation.learning import failure_of
 from context_ner.files.tables import read_table
-from context_ner.report.results import find_results
 from context_ner.report.verdicts import verdict_of
 from context_ner.report.wording import bounds, method_name, signed
 from context_ner.retrieval.heuristics import in_usual_order
-from context_ner.study.config import BASELINE, DECODINGS
-from context_ner.study.grid import MODES, REACH, reach_of
+from context_ner.study.config import BASELINE
+from context_ner.study.grid import reach_of
+from context_ner.study.selectors import Selector, parse_selector
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
 IF_PLANNED = "if planned"
 
 
-@dataclass(frozen=True)
-class Side:
-    """A study, and what of it was named."""
-
-    folder: Path
-    heuristic: str | None = None
-    mode: str = "plain"
-    k: int | None = None
-    decoding: str | None = None
-    run: int | None = None
-
-    @property
-    def is_trained(self) -> bool:
-        return not (self.folder / "wordpieces.csv").exists()
-
-
 def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     """A table of A minus B in F1. What only one side names holds for both."""
-    a, b = parse_side(first), parse_side(second)
+    a, b = parse_selector(first), parse_selector(second)
+    if a.fold is not None or b.fold is not None:
+        raise UserError("Both sides must have the same folds, so name them with --folds.")
     counts = [_read_counts(side, folds) for side in (a, b)]
     _check_same_books(a, b, *counts)
     # The same books give the same resamples, so the two are paired.
@@ -130,37 +114,11 @@ def _notes(bootstrap: Bootstrap, table: pd.DataFrame, trained_once: bool) -> Ite
         )
 
 
-def _title(side: Side) -> str:
+def _title(side: Selector) -> str:
     return str(side.folder) if side.run is None else f"{side.folder}, run {side.run}"
 
 
-def parse_side(argument: str) -> Side:
-    name, *words = argument.split(",")
-    while words and not Path(name).exists() and Path(f"{name},{words[0]}").exists():
-        name = f"{name},{words.pop(0)}"
-    named: dict[str, object] = {}
-    for word in map(str.strip, words):
-        value: object
-        if match := re.fullmatch(r"k *= *(\d+)", word):
-            key, value = "k", int(match[1])
-        elif match := re.fullmatch(r"run *= *(\d+)", word):
-            key, value = "run", int(match[1])
-        elif match := re.fullmatch(r"reach *= *(\d+)", word):
-            key, value = "mode", f"{REACH}{match[1]}"
-        elif word in MODES and word not in DECODINGS:  # `plain` is both
-            key, value = "mode", word
-        else:
-            key, value = "decoding" if word in DECODINGS else "heuristic", word
-        if key in named:
-            raise UserError(
-                f"{argument}: after the study, name at most one heuristic, one k=N, one decoding "
-                f"({', '.join(DECODINGS)}), one run=N, and one of `oracle`, a control and reach=N."
-            )
-        named[key] = value
-    return Side(find_results(name), **named)  # type: ignore[arg-type]
-
-
-def _read_counts(side: Side, folds: Collection[int]) -> pd.DataFrame:
+def _read_counts(side: Selector, folds: Collection[int]) -> pd.DataFrame:
     counts = read_table(side.folder / "counts.csv")
     if not {*Cell._fields, "fold", "document"} <= set(counts.columns):
         raise UserError(f"{side.folder / 'counts.csv'} does not hold a study's counts.")
@@ -173,7 +131,7 @@ def _read_counts(side: Side, folds: Collection[int]) -> pd.DataFrame:
     return counts[counts["fold"].isin(folds)] if folds else counts
 
 
-def _check_same_books(a: Side, b: Side, ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
+def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
     left, right = books_tested(ours), books_tested(theirs)
     if left == right:
         return _check_same_tags(a, b, set(ours["document"]))
@@ -192,7 +150,7 @@ def _check_same_books(a: Side, b: Side, ours: pd.DataFrame, theirs: pd.DataFrame
     )
 
 
-def _check_same_tags(a: Side, b: Side, names: set[str]) -> None:
+def _check_same_tags(a: Selector, b: Selector, names: set[str]) -> None:
     """Equal counts may hide other tags. A shipped or merged study has no text to tell by."""
     files = [side.folder / "split/documents.json" for side in (a, b)]
     if all(map(Path.is_file, files)):
@@ -210,7 +168,7 @@ def _mentions(document: Document) -> list[tuple[tuple[str, ...], str]]:
 
 
 def _pairs(
-    a: Side, b: Side, ours: list[Cell], theirs: list[Cell]
+    a: Selector, b: Selector, ours: list[Cell], theirs: list[Cell]
 ) -> Iterator[tuple[list[Cell], list[Cell]]]:
     """The cells of each row. Without a named heuristic, each method that both have is a row."""
     is_named = a.heuristic or b.heuristic
@@ -227,7 +185,7 @@ def _pairs(
                 yield left, right
 
 
-def _select(cells: list[Cell], side: Side, other: Side, name: str, mode: str) -> list[Cell]:
+def _select(cells: list[Cell], side: Selector, other: Selector, name: str, mode: str) -> list[Cell]:
     heuristic = side.heuristic or other.heuristic or name
     decoding = side.decoding or other.decoding or "plain"
     found = [c for c in cells if (c.heuristic, c.mode, c.decoding) == (heuristic, mode, decoding)]
@@ -237,7 +195,7 @@ def _select(cells: list[Cell], side: Side, other: Side, name: str, mode: str) ->
     return [cell for cell in found if cell.k == k or (k is None and cell.k)]
 
 
-def _what_is_lacking(a: Side, b: Side, ours: list[Cell], theirs: list[Cell]) -> str:
+def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Cell]) -> str:
     for letter, side, other, cells in (("A", a, b, ours), ("B", b, a, theirs)):
         if all(cell.mode != side.mode for cell in cells):
             return f"{letter} has no {_as_named(side.mode)}"
@@ -260,7 +218,7 @@ def _as_named(mode: str) -> str:
     return f"reach={words}" if (words := reach_of(mode)) else mode
 
 
-def _describe_cells(side: Side, bootstrap: Bootstrap) -> str:
+def _describe_cells(side: Selector, bootstrap: Bootstrap) -> str:
     cells = [c for c in bootstrap.cells if c.is_in_grid]
     parts = (map(method_name, cells), (f"k={c.k}" for c in cells), (c.decoding for c in cells))
     return f"{side.folder} has " + "; ".join(", ".join(sorted(set(part))) for part in parts) + "."

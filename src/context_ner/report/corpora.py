@@ -7,8 +7,8 @@ import pandas as pd
 
 from context_ner.bundle import REFERENCE
 from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.evaluation.selection import POOLING, ways_to_give_context, without_context
 from context_ner.files.tables import read_table
-from context_ner.report.picks import POOLING, ways_to_give_context, without_context
 
 CORPORA = {
     "best": "{} first chapters",

@@ -6,9 +6,9 @@ import pandas as pd
 
 from context_ner.corpus.metrics import METRICS
 from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.prediction.decoding import DECODINGS
 from context_ner.report.wording import method_name
 from context_ner.retrieval.heuristics import in_usual_order
-from context_ner.study.config import DECODINGS
 
 KEY = ["heuristic", "oracle", "k", "decoding"]
 

@@ -18,7 +18,10 @@ from context_ner.files.tables import CELL, write_table
 from context_ner.report.figures.stored import draw_stored
 from context_ner.report.figures.style import save
 from context_ner.report.page import write_report
-from context_ner.report.results import (
+from context_ner.retrieval.plugins import PLUGIN_PATTERN
+from context_ner.study import grid
+from context_ner.study.config import Study
+from context_ner.study.results import (
     ENCODER,
     NOTICES,
     NOTICES_FILE,
@@ -27,9 +30,6 @@ from context_ner.report.results import (
     find_results,
     read_results,
 )
-from context_ner.retrieval.plugins import PLUGIN_PATTERN
-from context_ner.study import grid
-from context_ner.study.config import Study
 
 log = logging.getLogger(__name__)
 

@@ -16,6 +16,7 @@ from context_ner.evaluation.bootstrap import (
     Cell,
 )
 from context_ner.evaluation.learning import failure_of
+from context_ner.evaluation.selection import best_cell, best_method
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.files.tables import read_table, write_table
@@ -25,15 +26,14 @@ from context_ner.report.figures.captions import unit_of
 from context_ner.report.figures.embedding import embed
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
-from context_ner.report.picks import best_cell, best_method
 from context_ner.report.recommendation import recommend
-from context_ner.report.results import Results
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Finding, Published, judge
 from context_ner.retrieval.heuristics import in_usual_order
 from context_ner.study import published
 from context_ner.study.config import BASELINE
 from context_ner.study.grid import REACH, reach_of
+from context_ner.study.results import Results
 
 TEMPLATE = Path(__file__).with_name("report.html.j2")
 

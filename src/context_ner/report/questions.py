@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from context_ner.evaluation.bootstrap import Cell
-from context_ner.report.picks import reaches, ways_to_give_context
+from context_ner.evaluation.selection import reaches, ways_to_give_context
 from context_ner.report.verdicts import Claim, against, claim_of, negated
 from context_ner.retrieval.heuristics import EMBEDDINGS, heuristic_named
 from context_ner.study.grid import LONG_CONTEXT_KS

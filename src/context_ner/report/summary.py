@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.selection import best_cell, best_method, methods_of
 from context_ner.report.claims import CONTEXT_HELPS, DECODING_HELPS
-from context_ner.report.picks import best_cell, best_method, methods_of
 from context_ner.report.terms import method_in_words
 from context_ner.report.verdicts import Finding, Measurement, verdict_of
 from context_ner.report.wording import Answer, bounds, full_name, points

@@ -17,7 +17,9 @@ from context_ner.retrieval.training_contexts import contexts_from_files, opening
 from context_ner.runner.store import STORE
 
 # Raise a step's version when its results change. Users then compute that step again.
-VERSIONS = {"download": 1, "ask_model": 1, "train": 1, "predict": 1, "embed": 1}
+VERSIONS = {"download": 1, "ask_model": 2, "train": 1, "predict": 1, "embed": 1}
+# Raise this one when only the loading or the reading of other people's NER models changes.
+READY_MODEL_VERSION = 2
 
 
 def entry(step: str, *inputs: object) -> Path:
@@ -25,12 +27,12 @@ def entry(step: str, *inputs: object) -> Path:
 
 
 def of_download(contents: str | dict[str, str], keep_head: bool = False) -> Path:
-    return entry("download", contents, keep_head)
+    return entry("download", contents, READY_MODEL_VERSION if keep_head else False)
 
 
 def of_opinions(corpus: Path, model: Path) -> Path:
     texts = {book.name: [s.tokens for s in book.sentences] for book in read_for_the_model(corpus)}
-    return entry("ask_model", model_identity(model), texts, *_input_limit(model))
+    return entry("ask_model", model_identity(model), texts)
 
 
 def of_training(
@@ -81,7 +83,7 @@ def of_prediction(
     weights = {**sealed_checksums(model), RECORD_NAME: None}  # known even once they are deleted
     further = [*filter(None, [types and TYPES.read(types), plugin and (plugin, run), control])]
     if types:  # only a ready model has them
-        further += _input_limit(model, max_wordpieces)
+        further.append({"reading": READY_MODEL_VERSION, INPUT_LIMIT: max_wordpieces})
     elif (model / "config.json").exists() and (saved := config_of(model).get(INPUT_LIMIT)):
         further.append({INPUT_LIMIT: max_wordpieces or saved})
     return entry(

@@ -27,12 +27,12 @@ from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.model.recipe import Recipe
+from context_ner.prediction.decoding import DECODINGS
 from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 
 BASELINE = "none"
-DECODINGS = ("plain", "valid_path", "pooled", "joined", "merged")
 DEMO_RULES = [*FORM_RULES, "untagged_character"]
 
 Item = TypeVar("Item")

@@ -31,6 +31,8 @@ LIMITS = [
     ("touching", 0.02, {"joined", "merged"}, "would be joined to the name before them"),
 ]
 
+TURNED_OFF = "Turned off in fold {}: "  # stored notices start so, and `skimmed_in` reads them
+
 Shares = dict[int | None, dict[str, float]]  # of the training mentions, by fold and exception
 
 
@@ -98,9 +100,15 @@ def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> 
             continue
         by_fold[each] = _reading_all(study, in_training=not book)
         if each in study.folds_to_run and (off := _changed(study, by_fold[each])):
-            notices.append(f"Turned off in fold {each}: {off}, because {why}.")
+            notices.append(f"{TURNED_OFF.format(each)}{off}, because {why}.")
     run = [by_fold[fold] for fold in study.folds_to_run]
     return Fitted(run[0] if run.count(run[0]) == len(run) else study, notices, by_fold)
+
+
+def skimmed_in(study: Study, fold: int, notices: Sequence[str]) -> bool:
+    """Tell from a finished study's settings and notices whether one of its folds skimmed."""
+    turned_off = f"{TURNED_OFF.format(fold)}prediction.skim"
+    return study.prediction.skim and not any(each.startswith(turned_off) for each in notices)
 
 
 def _of_repeats(

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from context_ner.errors import UserError, explain
+from context_ner.recognizer.method import DEFAULT_MODEL
 from context_ner.tagging.book import AnyPath
 from context_ner.tagging.index import write_index
-from context_ner.tagging.method import DEFAULT_CONTEXT, DEFAULT_MODEL
+from context_ner.tagging.method import DEFAULT_CONTEXT
 from context_ner.tagging.outputs import ALIASES, PAGE, RECORD, RECORDS, Outputs, prepare_folder
 from context_ner.tagging.reading.books import read_book
 from context_ner.tagging.tagger import BookTagger
@@ -49,7 +50,7 @@ def tag(
             log.warning(f"{path} is skipped")
             errors.append(str(error))
             continue
-        tagger._reader  # noqa: B018  # a model that does not load stops all files, not one
+        tagger._recognizer  # noqa: B018  # a model that does not load stops all files, not one
         log.info(f"{path} ({number} of {len(paths)}): {sum(map(len, text.documents))} sentences")
         started = time.monotonic()
         try:

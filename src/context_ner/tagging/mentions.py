@@ -9,11 +9,9 @@ import regex
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import Entity, find_entities
 from context_ner.names.spans import WholeName, is_person, whole_names
-from context_ner.prediction.decoding import best_paths, weigh
-from context_ner.prediction.tagger import Prediction
+from context_ner.prediction.decoding import DecodedSentence
 from context_ner.tagging.reading.books import BookText
 from context_ner.tagging.reading.spelling import Words
-from context_ner.tagging.sampling import without_opening_capitals
 
 _WRAP = regex.compile(r"\s*[\r\n]\s*")
 _JOINS_THE_WORD_BEFORE = regex.compile(r" (?='s\b|[.,!?])|(?<=[-\p{Han}]) | (?=-)")
@@ -43,28 +41,19 @@ class Found:
 
 
 def find_entities_in(
-    text: Sequence[Words],
-    predictions: Sequence[Prediction],
-    decoding: str,
-    titles: bool,
-    pooled_as: Sequence[Words] | None = None,
+    text: Sequence[Words], decoded: Sequence[DecodedSentence], titles: bool
 ) -> Iterator[Found]:
-    """The entities of one document."""
-    chances, labels = weigh(pooled_as or without_opening_capitals(text), predictions, decoding)
-    person = next((label[2:] for label in labels if is_person(label[2:])), None)
-    is_plain = decoding == "plain"
-    paths = [p.tags for p in predictions] if is_plain else best_paths(chances, labels, decoding)
-    for number, tags in enumerate(paths):
-        if not (entities := find_entities(tags)):
+    """Find the entities of one document. With `titles`, persons are widened to whole names."""
+    for number, sentence in enumerate(decoded):
+        if not (entities := find_entities(sentence.tags)):
             continue
+        person = next((label[2:] for label in sentence.labels if is_person(label[2:])), None)
         names = [WholeName(entity, entity) for entity in entities]
         for span, own, shared in (
             whole_names(text[number], entities, person) if titles and person else names
         ):
-            of_type = [label[2:] in (span.type, own.type) for label in labels]
-            weakest = chances[number][own.start : own.end, of_type].sum(-1).min()
             name = name_of([text[number][n] for n in (*span.indices, *shared)])
-            yield Found(number, span, round(min(1.0, float(weakest)), 3), name)
+            yield Found(number, span, sentence.confidence(own.indices, [span.type, own.type]), name)
 
 
 def mention_at(

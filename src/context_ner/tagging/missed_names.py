@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from context_ner.corpus.english import FUNCTION_WORDS
+from context_ner.corpus.tokenising import find_tokens
 from context_ner.names.spans import is_person
 from context_ner.tagging.mentions import Mention, mention_at
 from context_ner.tagging.reading.books import BookText
 from context_ner.tagging.reading.spelling import plain_spelling
-from context_ner.tagging.reading.tokenising import find_tokens
 
 
 def with_names(

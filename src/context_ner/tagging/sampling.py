@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import continues, find_entities
-from context_ner.names.titles import PARTICLES, is_title
+from context_ner.corpus.titles import PARTICLES, is_title
 from context_ner.prediction.tagger import Prediction, Read
 from context_ner.tagging.reading.spelling import Words
 

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+from context_ner.corpus.documents import Span
 from context_ner.names.spans import is_person
 from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import Mention
-from context_ner.tagging.reading.lines import Span
 from context_ner.tagging.reading.tei import TeiFile
 
 ELEMENTS = {"LOC": "placeName", "ORG": "orgName"}

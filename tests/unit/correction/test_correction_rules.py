@@ -10,8 +10,8 @@ from context_ner.correction.ranking import rank
 from context_ner.correction.rules import RULES
 from context_ner.correction.settling import settle
 from context_ner.errors import UserError
-from context_ner.model.second_opinion import ask_model
 from context_ner.names.variants import name_variants, read_character_list
+from context_ner.recognizer.second_opinion import ask_model
 
 LISTED = name_variants([("Mr", "Anselm", "Pike"), ("Will", "Arden")])
 

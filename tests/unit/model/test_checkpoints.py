@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from builders import load_tagger
 
 from context_ner.model import checkpoints, inference, training_loop
 from context_ner.model.recipe import Recipe
@@ -75,9 +76,7 @@ def test_a_resumed_prediction_runs_only_the_batches_that_are_left(
 
         passes.clear()
         monkeypatch.setattr(inference, "compute_logits", counted)
-        tagger = inference.load_tagger(
-            trained, stories, checkpoint=tmp_path / "a.pt", version=version
-        )
+        tagger = load_tagger(trained, stories, checkpoint=tmp_path / "a.pt", version=version)
         return tagger.predict_alone(), len(passes)
 
     undisturbed, batches = predict(version="b")

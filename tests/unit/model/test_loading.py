@@ -15,8 +15,8 @@ from transformers import DebertaV2Config, DebertaV2Model, RobertaConfig, Roberta
 from context_ner.errors import UserError, explain
 from context_ner.model.inference import classify
 from context_ner.model.loading import load_encoder
-from context_ner.model.second_opinion import ask_model
 from context_ner.prediction.inputs import build_inputs
+from context_ner.recognizer.second_opinion import ask_model
 
 SIZE = {
     "hidden_size": 32,
@@ -82,7 +82,7 @@ def test_a_full_input_fits_a_roberta_with_512_positions(tiny_bert, tmp_path):
 
 def test_our_model_is_known_without_its_training_record_and_readable_by_others(trained):
     assert not (trained / "training.json").exists()
-    assert not load_encoder(str(trained), "model").frame.is_foreign
+    assert not load_encoder(str(trained), "model").frame.is_third_party
     assert len({file.stat().st_mode for file in trained.iterdir()}) == 1
 
 

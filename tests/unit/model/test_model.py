@@ -5,14 +5,14 @@ from random import Random
 import pytest
 import torch
 import transformers
-from builders import CLS, LABELS, SEP, document, pieces, scored
+from builders import CLS, LABELS, SEP, document, load_tagger, pieces, scored
 from seqeval.metrics import f1_score, precision_score, recall_score
 from tokenizers import ByteLevelBPETokenizer
 from tokenizers.processors import RobertaProcessing
 
 from context_ner.errors import UserError
 from context_ner.model.encoder import Encoder
-from context_ner.model.inference import classify, load_tagger
+from context_ner.model.inference import classify
 from context_ner.model.loading import fetch_encoder
 from context_ner.model.recipe import Recipe
 from context_ner.model.training import make_batches, train

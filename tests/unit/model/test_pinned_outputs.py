@@ -8,28 +8,26 @@ from pathlib import Path
 
 import pytest
 import torch
-from builders import scored
+from builders import load_tagger, scored
 
 from context_ner.corpus.documents import tokens_of
 from context_ner.corpus.sources import local_path
 from context_ner.evaluation.scoring import decode_all, score
-from context_ner.model import positions
 from context_ner.model.embeddings import SentenceEncoder
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast import linear
-from context_ner.model.inference import load_tagger
 from context_ner.model.loading import fetch_encoder
 from context_ner.model.recipe import Recipe
-from context_ner.model.second_opinion import ask_model
 from context_ner.model.training import train
 from context_ner.prediction.consulting import consult
+from context_ner.prediction.decoding import DECODINGS
 from context_ner.prediction.oracle import predict_with_oracle, start_searches
 from context_ner.prediction.tagger import predict_with_heuristic
+from context_ner.recognizer.second_opinion import ask_model
 from context_ner.retrieval.rankings import retrieve
 from context_ner.retrieval.training_contexts import draw_contexts
 from context_ner.runner import keys
 from context_ner.runner.keys import VERSIONS
-from context_ner.study.config import DECODINGS
 from context_ner.tagging import BookTagger
 
 TESTS = Path(__file__).parents[2]
@@ -42,12 +40,6 @@ GROUPED = {"concordance": [32], "passage": [32]}
 def in_float32(monkeypatch):
     """So that all processors agree to four digits."""
     monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.float32)
-
-
-@pytest.fixture(autouse=True)
-def with_all_positions(monkeypatch):
-    """The tiny model has 57 trained positions. test_positions.py covers such a limit."""
-    monkeypatch.setattr(positions, "FEWEST_ROWS", 512)
 
 
 def assert_as_pinned(name, outputs, *steps):

@@ -1,16 +1,16 @@
 """No input goes past the positions that an encoder's weights show to be trained."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 import transformers
-from builders import document
+from builders import document, load_tagger
 
 from context_ner.corpus.tags import find_entities
 from context_ner.model.encoder import Encoder
-from context_ner.model.inference import load_tagger
 from context_ner.model.positions import first_untrained_row
 from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
@@ -106,18 +106,19 @@ def test_only_results_that_the_limit_may_change_get_a_new_key(tmp_path):
     study, recipe = Path(__file__).parents[2] / "released/study", Recipe(1, 8, 1, "linear", True)
     files = study / "split/documents.json", study / "split/folds.json"
     rankings = study / "rankings/bm25/run0.json"
-    TYPES.write(types := tmp_path / "types.json", {"PER": "PER"})
 
     def entries(model, limit):
-        return {
-            keys.of_training(model, *files, [rankings], {"bm25": [1]}, [0], recipe, 0, None, limit),
-            keys.of_prediction(model, *files, rankings, 0, [1], types=types, max_wordpieces=limit),
-        }
+        training = *files, [rankings], {"bm25": [1]}, [0], recipe, 0
+        return {keys.of_training(model, *training, max_wordpieces=limit)}
 
     partly, wholly = (name_finder(tmp_path / str(n), trained=n) for n in (384, 512))
     assert entries(wholly, None) == entries(wholly, 512)
     assert entries(wholly, None).isdisjoint(entries(wholly, 128))
     assert entries(partly, None).isdisjoint(entries(partly, 512))
+
+    TYPES.write(types := tmp_path / "types.json", {"PER": "PER"})
+    ready = partial(keys.of_prediction, partly, *files, rankings, 0, [1], types=types)
+    assert ready(max_wordpieces=None) != ready(max_wordpieces=512)
 
     # Two trainings whose inputs were all short give the same weights under either limit.
     book = document("Orla/B-PER")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from builders import document
+from builders import document, load_tagger
 from public_models import sentencepiece_tokenizer, stock_tags, train_public_model
 from seqeval.metrics import f1_score
 from transformers import AutoModel, AutoTokenizer, BertTokenizer
@@ -11,7 +11,6 @@ from transformers import AutoModel, AutoTokenizer, BertTokenizer
 from context_ner.errors import UserError
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.model import embeddings
-from context_ner.model.inference import load_tagger
 from context_ner.prediction.schemes import match_types, type_notices
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.rankings import retrieve

@@ -127,9 +127,7 @@ def test_with_the_target_first_its_context_follows_it_and_is_read_anew():
     model = Fickle(3, 0.5)
     tagger, query = model.tagger(), ("book", 4, (1, 2, 7))
     tagger.predict([query, ("book", 4, ())], k=3)
-    assert tagger.positions(query) == [12, 13, 14, 15, 16]
     tagger.put_targets_first()
-    assert tagger.positions(query) == [1, 2, 3, 4, 5]
     [moved, _] = tagger.predict([query, ("book", 4, ())], k=3)
     assert model.calls == 3
     target, *context = (model.encoded[n].rows[:, ID] for n in (4, 1, 2, 7))

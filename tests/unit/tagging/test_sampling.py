@@ -3,8 +3,9 @@ from dataclasses import replace
 from builders import prediction
 
 from context_ner.corpus.tags import find_entities
+from context_ner.prediction.decoding import decode_sentences
 from context_ner.tagging.mentions import find_entities_in
-from context_ner.tagging.sampling import SURE, read_until_sure
+from context_ner.tagging.sampling import SURE, read_until_sure, without_opening_capitals
 
 
 def tag(sentences, judge):
@@ -16,7 +17,10 @@ def tag(sentences, judge):
         chances = ([judge(text[n], i) for i in range(len(text[n]))] for n in numbers)
         return [replace(prediction(c), sentence=n) for n, c in zip(numbers, chances, strict=True)]
 
-    found = find_entities_in(text, read_until_sure(text, read), "joined", titles=False)
+    decoded = decode_sentences(
+        without_opening_capitals(text), read_until_sure(text, read), "joined"
+    )
+    found = find_entities_in(text, decoded, titles=False)
     return {(each.sentence, each.span.start, each.span.type) for each in found}, seen
 
 

@@ -6,18 +6,18 @@ from collections import Counter
 import networkx as nx
 import pytest
 import torch
-from builders import prediction, read_csv
+from builders import load_tagger, prediction, read_csv
 
+from context_ner import Method, Recognizer
 from context_ner.corpus.conll import read_conll, write_conll
 from context_ner.corpus.sentences import split_further
 from context_ner.corpus.tags import find_entities
 from context_ner.model.fast import linear
-from context_ner.model.inference import load_tagger
 from context_ner.model.recipe import RECORD_NAME
-from context_ner.prediction.decoding import decode, opening_with_b
+from context_ner.prediction.decoding import decode, decode_sentences, opening_with_b
 from context_ner.tagging import BookTagger, UserError, tag
 from context_ner.tagging.mentions import find_entities_in
-from context_ner.tagging.method import CONTEXTS, Method, Reader
+from context_ner.tagging.method import CONTEXTS
 from context_ner.tagging.outputs import Outputs
 from context_ner.tagging.reading.books import read_prose
 from context_ner.tagging.reading.short_sentences import in_short_sentences
@@ -98,9 +98,7 @@ def test_a_packed_model_tags_as_it_is_scored(stories, model, tmp_path):
     [tagged] = read_conll(tmp_path / "out/story.conll")
 
     text = without_opening_capitals([sentence.tokens for sentence in stories[0].sentences])
-    in_passages = Reader(Method(str(packed), "passage")).predict(
-        "", [s.tokens for s in stories[0].sentences]
-    )
+    [in_passages] = Recognizer.from_pretrained(packed, Method("passage")).read(stories[:1])
     merged, joined = (decode(text, in_passages, decoding) for decoding in ("merged", "joined"))
     assert [sentence.tags for sentence in tagged.sentences] == merged != joined
 
@@ -108,9 +106,7 @@ def test_a_packed_model_tags_as_it_is_scored(stories, model, tmp_path):
 def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, monkeypatch):
     def chances(dtype):
         monkeypatch.setattr(linear, "cpu_product_type", lambda: dtype)
-        predictions = Reader(Method(str(model), "none")).predict(
-            "", [s.tokens for s in stories[0].sentences]
-        )
+        [predictions] = Recognizer.from_pretrained(model).read(stories[:1])
         return torch.tensor([sum(word.values()) for p in predictions for word in p.probabilities])
 
     assert 0 < (chances(torch.bfloat16) - chances(torch.float32)).abs().max() < 0.05
@@ -118,8 +114,9 @@ def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, mo
 
 def test_the_document_settles_a_doubtful_mention():
     predictions = [prediction([word]) for word in [{"B-LOC": 1.0}, {"B-LOC": 1.0}, {"B-PER": 0.6}]]
+    text = [("Vell",)] * 3
     alone, pooled = (
-        list(find_entities_in([("Vell",)] * 3, predictions, decoding, titles=True))[-1]
+        list(find_entities_in(text, decode_sentences(text, predictions, decoding), titles=True))[-1]
         for decoding in ("valid_path", "joined")
     )
     assert (alone.span.type, alone.confidence) == ("PER", 0.6)
@@ -128,8 +125,9 @@ def test_the_document_settles_a_doubtful_mention():
 
 def test_a_title_does_not_lower_a_names_confidence():
     predictions = [prediction([{"B-PER": 0.1}, {"B-PER": 0.9}])]
+    text = [("Miss", "Vell")]
     whole, own = (
-        next(find_entities_in([("Miss", "Vell")], predictions, "joined", titles))
+        next(find_entities_in(text, decode_sentences(text, predictions, "joined"), titles))
         for titles in (True, False)
     )
     assert (whole.span.start, own.span.start, whole.confidence, own.confidence) == (0, 1, 0.9, 0.9)
@@ -180,7 +178,7 @@ def test_a_bad_file_loses_no_other_and_nothing_is_overwritten(novel, model, tmp_
 
 
 def test_faulty_arguments(novel, tiny_bert, tmp_path):
-    with pytest.raises(UserError, match="is no NER model"):
+    with pytest.raises(UserError, match="does not say what its labels mean"):
         tag(novel, tmp_path, tiny_bert)
     with pytest.raises(UserError, match="should be one of document, none"):
         tag(novel, tmp_path, context="bm52")

@@ -15,13 +15,15 @@ from context_ner.model.device import cpu_product_type
 # Reused at each step: the page faults of new memory would cost a tenth of a step or more.
 _GRADIENTS = WeakTensorKeyDictionary()
 _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
+# Copies for prediction. The model keeps its own weights, so that it can be saved without loss.
+_ROUNDED_LAYERS: WeakKeyDictionary[nn.Linear, tuple[Tensor, Tensor]] = WeakKeyDictionary()
 
 
 def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
     if not _is_plain_cpu(rows) or rows.requires_grad:
         return layer.forward(rows)
-    if layer.weight.dtype == torch.bfloat16:
-        return layer.forward(rows.bfloat16()).float()
+    if rounded := _ROUNDED_LAYERS.get(layer):
+        return nn.functional.linear(rows.bfloat16(), *rounded).float()
     if cpu_product_type() == torch.bfloat16:
         # Still float32. torch's default library leaves AVX-512 unused on AMD's processors, which
         # all have bfloat16 with it. On Intel's older ones, which do not, oneDNN is the slower.
@@ -32,8 +34,11 @@ def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
 def round_for_speed(module: nn.Module) -> None:
     """For prediction through `apply_linear`, on a CPU whose bfloat16 products are the quicker."""
     for layer in _linear_layers(module):
-        if layer.weight.is_cpu:
-            layer.to(cpu_product_type())
+        if layer.weight.is_cpu and cpu_product_type() == torch.bfloat16:
+            _ROUNDED_LAYERS[layer] = (
+                layer.weight.detach().bfloat16(),
+                layer.bias.detach().bfloat16(),
+            )
 
 
 def refresh_rounded_weights(module: nn.Module, cores: int) -> None:

@@ -8,6 +8,13 @@ from matplotlib.figure import Figure
 
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap
 from context_ner.evaluation.positions import BAND, WRONG
+from context_ner.evaluation.selection import (
+    best_method,
+    reaches,
+    ways_to_give_context,
+    without_context,
+)
+from context_ner.prediction.decoding import DECODINGS
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.curves import explain_bars
 from context_ner.report.figures.style import (
@@ -18,9 +25,8 @@ from context_ner.report.figures.style import (
     line_of,
     new_figure,
 )
-from context_ner.report.picks import best_method, reaches, ways_to_give_context, without_context
 from context_ner.report.wording import signed
-from context_ner.study.config import BASELINE, DECODINGS
+from context_ner.study.config import BASELINE
 
 SPREAD = 0.07  # between the bars at one reach
 LEAST_MENTIONS = 20  # in a band that is drawn

@@ -12,8 +12,8 @@ from context_ner.report.figures.curves import draw_curves
 from context_ner.report.figures.further import FURTHER_FIGURES
 from context_ner.report.figures.histograms import draw_distances, draw_lengths
 from context_ner.report.figures.review_curve import draw_review_curve
-from context_ner.report.results import read_settings
 from context_ner.study import grid, published
+from context_ner.study.results import read_settings
 
 
 def draw_stored(name: str, folder: Path) -> Figure:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from context_ner.corpus.documents import Span
 from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import Mention
-from context_ner.tagging.reading.lines import Span
 
 UNDERSCORED = re.compile(r"(?<!\w)_(?![\s_])[^_]+_(?!_)")
 

@@ -10,8 +10,16 @@ from pathlib import Path
 import ftfy
 
 from context_ner.corpus.conll import looks_like_conll, read_conll
+from context_ner.corpus.documents import Span
+from context_ner.corpus.lines import find_lines, find_paragraphs
 from context_ner.corpus.reading import CONLL_SUFFIX
 from context_ner.corpus.sentences import with_sentence_breaks
+from context_ner.corpus.tokenising import (
+    find_saints,
+    find_tokens,
+    into_sentences,
+    split_at_dashes,
+)
 from context_ner.errors import UserError
 from context_ner.files.text import (
     LONG_DOCUMENT,
@@ -25,17 +33,10 @@ from context_ner.tagging.reading.chapters import Chapter
 from context_ner.tagging.reading.epub import is_epub, read_epub
 from context_ner.tagging.reading.gutenberg import title_in, without_licence
 from context_ner.tagging.reading.html import HTML_SUFFIXES, read_html
-from context_ner.tagging.reading.lines import Span, find_lines, find_paragraphs
 from context_ner.tagging.reading.markup import MAX_MARKUP_MB, Page
 from context_ner.tagging.reading.page_breaks import without_page_breaks
 from context_ner.tagging.reading.structure import find_structure
 from context_ner.tagging.reading.tei import TeiFile, read_tei
-from context_ner.tagging.reading.tokenising import (
-    find_saints,
-    find_tokens,
-    into_sentences,
-    split_at_dashes,
-)
 
 log = logging.getLogger(__name__)
 

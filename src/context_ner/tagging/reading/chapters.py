@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
 
+from context_ner.corpus.lines import Line, ends_a_sentence, is_prose
 from context_ner.tagging.reading.headings import CHAPTER, MATTER, PART, PROLOGUE, TITLED, Heading
-from context_ner.tagging.reading.lines import Line, ends_a_sentence, is_prose
 
 LONGEST_CHAPTER = 80_000  # characters; longer divisions are parts, if they are divided further
 LONGEST_WITHOUT_PROSE = 3000  # a longer stretch is text even if no sentence ends in it

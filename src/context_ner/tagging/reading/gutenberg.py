@@ -3,9 +3,9 @@
 import logging
 import re
 
+from context_ner.corpus.documents import Span
 from context_ner.errors import UserError
 from context_ner.files.text import line_after
-from context_ner.tagging.reading.lines import Span
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 
 import regex
 
-from context_ner.tagging.reading.lines import (
+from context_ner.corpus.lines import (
     LONGEST_TITLE,
     NARROWEST_WRAP,
     WIDEST_WRAP,

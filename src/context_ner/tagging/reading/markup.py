@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bs4.dammit import EncodingDetector
 
+from context_ner.corpus.documents import Span
 from context_ner.errors import UserError
-from context_ner.tagging.reading.lines import Span
 
 MAX_MARKUP_MB = 30  # the longest novels take 10
 # Values of epub:type, of ARIA's roles and of a TEI division's type.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from context_ner.corpus.lines import is_in_title_case, is_prose
 from context_ner.tagging.reading.chapters import Outline, Text
 from context_ner.tagging.reading.headings import MATTER, PROLOGUE, bare
-from context_ner.tagging.reading.lines import is_in_title_case, is_prose
 
 SHORTEST_STORY = 1500  # characters of prose; less may be a dedication or a transcriber's note
 MOST_MATTER = 0.25  # of the book, under one heading

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 
-from context_ner.tagging.reading.headings import CHAPTER, PART, PROLOGUE, read_heading
-from context_ner.tagging.reading.lines import (
+from context_ner.corpus.lines import (
     FILLER,
     NARROWEST_WRAP,
     ends_a_sentence,
     is_in_title_case,
 )
+from context_ner.tagging.reading.headings import CHAPTER, PART, PROLOGUE, read_heading
 
 LINE = re.compile(r"\S[^\r\n]*")
 NUMBER = re.compile(r"[-–—\[ ]*(Page )?\d{1,4}( of \d+)?[-–—\] ]*")

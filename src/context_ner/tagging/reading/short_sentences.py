@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.documents import Document, Sentence, Span
 from context_ner.corpus.sentences import split_further
 from context_ner.tagging.reading.books import BookText, Sentences
-from context_ner.tagging.reading.lines import Span
 
 LONGEST = 200  # tokens; a sentence ends at the next word in lower case
 LEAST_IN_A_PARAGRAPH = 1.5  # sentences, on average

@@ -8,10 +8,10 @@ import regex
 from ftfy.fixes import fix_latin_ligatures
 
 from context_ner.corpus.english import FUNCTION_WORDS
+from context_ner.corpus.given_names import is_given_name
 from context_ner.corpus.sentences import normalise_typography
-from context_ner.names.given_names import is_given_name
-from context_ner.names.titles import is_title
-from context_ner.tagging.reading.tokenising import APOSTROPHES, HYPHENS
+from context_ner.corpus.titles import is_title
+from context_ner.corpus.tokenising import APOSTROPHES, HYPHENS
 
 Words = tuple[str, ...]
 

@@ -9,6 +9,8 @@ from fnmatch import fnmatchcase
 from itertools import islice, pairwise
 from pathlib import Path
 
+from context_ner.corpus.documents import Span
+from context_ner.corpus.lines import LONGEST_TITLE, Line, is_in_title_case, is_prose
 from context_ner.corpus.sentences import normalise_typography
 from context_ner.errors import UserError
 from context_ner.files.text import read_lines
@@ -33,7 +35,6 @@ from context_ner.tagging.reading.headings import (
     read_heading,
     worded_headings,
 )
-from context_ner.tagging.reading.lines import LONGEST_TITLE, Line, Span, is_in_title_case, is_prose
 from context_ner.tagging.reading.markup import Mark, Page
 from context_ner.tagging.reading.matter import find_matter
 

@@ -1,10 +1,12 @@
-"""Picks the cells that the report and its figures single out."""
+"""Selects among a study's methods: the highest, the recommended, and those that figures show."""
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.prediction.decoding import DECODINGS
 from context_ner.retrieval.heuristics import in_usual_order
-from context_ner.study.config import DECODINGS
 from context_ner.study.grid import reach_of
 
 POOLING = "pooling"
@@ -52,3 +54,32 @@ def highest_of(bootstrap: Bootstrap, cells: list[Cell]) -> Cell:
 def best_method(bootstrap: Bootstrap) -> Cell:
     """With any decoding, and without an oracle."""
     return highest_of(bootstrap, methods_of(bootstrap))
+
+
+def recommended_cell(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Cell:
+    """Return the highest of a ready model's methods whose gain is significant.
+
+    A method that reads more wordpieces must also significantly beat the best one that does not.
+    """
+    sure = [cell for cell in methods_of(bootstrap) if has_a_sure_gain(bootstrap, cell)]
+    best = highest_of(bootstrap, sure)
+    free = highest_of(bootstrap, [cell for cell in sure if more_read(cell, wordpieces) <= 0])
+    return best if surely_beats(bootstrap, best, free) else free
+
+
+def has_a_sure_gain(bootstrap: Bootstrap, cell: Cell) -> bool:
+    """Context must show a gain of its own, over the same decoding without it."""
+    others = {BASELINE_CELL, BASELINE_CELL._replace(decoding=cell.decoding)} - {cell}
+    return all(surely_beats(bootstrap, cell, other) for other in others)
+
+
+def surely_beats(bootstrap: Bootstrap, cell: Cell, other: Cell) -> bool:
+    """Methods are picked on these very scores, so the interval allows for all of them."""
+    lead = (bootstrap.score(cell) - bootstrap.score(other)).round(9)
+    return bootstrap.interval(lead, max(1, len(methods_of(bootstrap)))).low > 0
+
+
+def more_read(cell: Cell, wordpieces: pd.DataFrame) -> float:
+    """Return a method's further wordpieces, as a share of those that are read without context."""
+    read = wordpieces.set_index(["heuristic", "k"])["wordpieces"].to_dict()
+    return float(read[cell.heuristic, cell.k] / read[BASELINE_CELL.heuristic, 0] - 1)

@@ -4,7 +4,7 @@ from functools import cache
 
 from nicknames import NickNamer
 
-from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES
+from context_ner.corpus.titles import ABBREVIATED_GIVEN_NAMES
 
 # What diminutives end in: Annie, Bobby, Mattie.
 _ENDINGS = ("ie", "ey", "y")

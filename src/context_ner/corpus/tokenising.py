@@ -1,4 +1,4 @@
-"""Finds the tokens and sentences of a paragraph, as places in its unchanged text.
+"""The one tokeniser: finds the tokens and sentences of raw text, as places in that text.
 
 Tokens are like those of the paper's corpus: `Mr.`, `did`, `n't`, `'s`, `d'Artagnan`, `--`.
 """
@@ -7,11 +7,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 import regex
 
+from context_ner.corpus.documents import Span
 from context_ner.corpus.english import ABBREVIATED_TITLES, FUNCTION_WORDS
+from context_ner.corpus.given_names import is_given_name
+from context_ner.corpus.lines import find_lines, find_paragraphs
+from context_ner.corpus.titles import ABBREVIATED_GIVEN_NAMES, HONORIFICS, is_title
 from context_ner.files.text import MAX_TOKEN_CHARACTERS
-from context_ner.names.given_names import is_given_name
-from context_ner.names.titles import ABBREVIATED_GIVEN_NAMES, HONORIFICS, is_title
-from context_ner.tagging.reading.lines import Span
 
 # M. is read as an initial.
 _ABBREVIATIONS = "|".join(sorted({*ABBREVIATED_TITLES, *ABBREVIATED_GIVEN_NAMES, "Mt"} - {"M"}))
@@ -24,15 +25,21 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_IDEOGRAPH}--[{_RAISED}ʼ]]"
 _CLITIC = rf"(?i:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|ll|re|ve|d|m))(?!{_LETTER})"
 _WRAPPED = rf"[\xad¬{HYPHENS}][ \t]*+(?:\r*\n|\r)[ \t]*+"
-# Footnote marks, page marks and italic marks are no tokens.
+# Footnote marks, page marks and italic marks.
 _MARK = rf"""
       [\[{{] (?:(?i:pg?|page)\.?\s*)? (?:\d{{1,4}}|[ivxlc]{{1,8}}|[A-Z*†‡]) [\]}}]
     | [{_RAISED}†‡]++ | _{{1,2}}(?!_) | \*{{1,2}}(?!\*)
 """
+# A web or e-mail address. It ends before the punctuation of its sentence.
+_ADDRESS = r"""
+      (?:(?:https?|ftp)://|www\.) [[!-~]--[<>"()\[\]]]{0,900} [A-Za-z0-9/=_~\#-]
+    | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
+"""
 _MOST = MAX_TOKEN_CHARACTERS  # repeats of a group; each takes memory, and more are refused anyway
 TOKEN = regex.compile(
     rf"""
-      (?=\p{{Lu}})(?:{_ABBREVIATIONS}|{_ABBREVIATIONS.upper()})\.
+      (?P<address>{_ADDRESS})
+    | (?=\p{{Lu}})(?:{_ABBREVIATIONS}|{_ABBREVIATIONS.upper()})\.
     | (?:\p{{L}}\.){{2,{_MOST}}} | (?!I)\p{{Lu}}\.(?!\.)
     | I\.(?=\s+{_NO_FUNCTION_WORD}\p{{Lu}})(?<=\b{_NO_FUNCTION_WORD}\p{{Lu}}\p{{L}}*\.?\s+I\.)
     | (?:Nos?|pp?|[Vv]ol)\.(?=\s*\d)
@@ -40,12 +47,17 @@ TOKEN = regex.compile(
     | (?<=\S){_CLITIC}
     | {_LETTER}
       (?:(?!{_CLITIC})(?:{_WRAPPED}|[{APOSTROPHES}\p{{Cf}}{HYPHENS}])?{_LETTER}){{0,{_MOST}}}+
-    | (?:{_MARK})(*SKIP)(*FAIL)
+    | (?P<mark>{_MARK})
     | -{{2,}} | \.{{2,}} | `` | '' | _+ | \*+
     | (?![\s\p{{Cc}}\p{{Cf}}])\X
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+_WHOLE = regex.compile(rf"(?:{'|'.join(sorted(ABBREVIATED_TITLES))})\.|{_CLITIC}", regex.VERSION1)
+_PART = regex.compile(
+    rf"{_LETTER}++(?:\p{{Cf}}{_LETTER}++)*|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.VERSION1
+)
+_CELL = regex.compile(r"(?:[^\t\r\n]++|\t*+[\r\n]\s*+)++")  # a tab that only indents ends none
 HYPHEN = regex.compile(rf"[{HYPHENS}]")
 END_MARK = regex.compile(r"[.?!…。？！]+")
 NEVER_OPENS = frozenset("”’»)]」』.?!…")
@@ -55,7 +67,31 @@ BEFORE_A_SAINT = {"mount", "mont", "rue", "port", "fort", "lake", "cape", "quai"
 
 
 def find_tokens(text: str, paragraph: Span) -> Iterator[Span]:
-    return (match.span() for match in TOKEN.finditer(text, *paragraph))
+    """Find the tokens of a paragraph. Footnote, page and italic marks are left out."""
+    return (match.span() for match in TOKEN.finditer(text, *paragraph) if not match["mark"])
+
+
+def find_sentences(text: str) -> list[list[Span]]:
+    """Split any text into sentences of tokens. A heading, list item or table cell is a sentence."""
+    paragraphs = find_paragraphs(list(find_lines(text, (0, len(text)))), headings=())
+    saints = find_saints(text)
+    return [
+        sentence
+        for paragraph in paragraphs
+        for cell in _CELL.finditer(text, *paragraph)
+        for sentence in into_sentences(
+            text, [match.span() for match in TOKEN.finditer(text, *cell.span())], saints
+        )
+    ]
+
+
+def split_at_punctuation(text: str, tokens: Iterable[Span]) -> Iterator[Span]:
+    """Cut compounds, since a name may be part of one, as in `Vell-based` or `d'Orla`."""
+    for start, end in tokens:
+        if _WHOLE.fullmatch(text, start, end):
+            yield start, end
+        else:
+            yield from (part.span() for part in _PART.finditer(text, start, end))
 
 
 def split_at_dashes(text: str, tokens: Iterable[Span], words: Container[str]) -> Iterator[Span]:

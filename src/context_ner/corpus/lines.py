@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import regex
 
+from context_ner.corpus.documents import Span
 from context_ner.corpus.english import FUNCTION_WORDS
-from context_ner.names.given_names import is_given_name
-from context_ner.names.titles import PARTICLES, is_title
-
-Span = tuple[int, int]  # offsets in characters
+from context_ner.corpus.given_names import is_given_name
+from context_ner.corpus.titles import PARTICLES, is_title
 
 WIDEST_WRAP = 200  # a longer line is a whole paragraph
 NARROWEST_WRAP = 40

@@ -1,0 +1,20 @@
+"""Sets up the process for a command that runs a model."""
+
+import atexit
+import gc
+import os
+
+import psutil
+
+from context_ner.cores import take_over_threads
+
+MOST_CORES = 8  # each holds a batch in memory
+
+
+def use_all_cores() -> None:
+    """Give each core a batch of its own. Call this before torch is imported."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST_CORES
+    take_over_threads(min(psutil.cpu_count(logical=False) or 1, allowed, MOST_CORES))
+    # Importing torch and reading a book make millions of lasting objects, which need no scanning.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)

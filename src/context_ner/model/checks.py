@@ -1,0 +1,72 @@
+"""Refuses the checkpoints that transformers would load as another model than the one saved."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from context_ner.errors import UserError
+from context_ner.model.fast.forward import BERT_FAMILY
+
+ADAPTER_CONFIG = "adapter_config.json"
+# Poolers, the heads of pretraining and stored constants play no part in tagging.
+HARMLESS_WEIGHTS = re.compile(
+    r"pooler|embeddings|predictions|^cls\.|lm_head|^vocab_|sop_classifier|^decoder\.|inv_freq"
+)
+
+
+def adapter_error(source: str | Path) -> UserError:
+    return UserError(
+        f"{source} holds an adapter, such as LoRA, which would be ignored. Merge it into its base "
+        f"model with peft: AutoPeftModelForTokenClassification.from_pretrained({str(source)!r})"
+        ".merge_and_unload(). Then save that model and its tokenizer in a new folder."
+    )
+
+
+def check_architecture(source: str | Path, config: Any) -> None:
+    if config.model_type not in BERT_FAMILY:
+        return
+    if (positions := getattr(config, "position_embedding_type", "absolute")) != "absolute":
+        raise UserError(
+            f"{source} has position_embedding_type: {positions}, which transformers would ignore."
+        )
+    if getattr(config, "is_causal", False) and not config.is_decoder:
+        raise UserError(
+            f"{source} has is_causal in its config.json, which transformers applies only to "
+            "batches without padding. Its tags would therefore depend on the batch."
+        )
+
+
+def check_weights(
+    source: str | Path, model: Any, loaded: Mapping[str, Any], keeps_head: bool
+) -> None:
+    """transformers makes up the weights that a checkpoint lacks, and drops those it cannot use."""
+    lacking = {*loaded["missing_keys"], *(key for key, *_ in loaded["mismatched_keys"])}
+    dropped = sorted(key for key in loaded["unexpected_keys"] if not HARMLESS_WEIGHTS.search(key))
+    if not keeps_head:
+        lacking = {key for key in lacking if key.startswith(f"{model.base_model_prefix}.")}
+        dropped = [key for key in dropped if "lora_" in key]
+    if lacking:
+        raise UserError(
+            f"{source} lacks {len(lacking)} of the weights of a {type(model).__name__}, such as "
+            f"{min(lacking)}. Save the model with its save_pretrained()."
+        )
+    if dropped:
+        more = f", and {len(dropped) - 6} more" if len(dropped) > 6 else ""
+        raise UserError(
+            f"{source} has weights that a {type(model).__name__} does not use: "
+            f"{', '.join(dropped[:6])}{more}. Without them its tags would be wrong. Choose a model "
+            "whose head is one linear layer, with no CRF, LSTM or adapter."
+        )
+
+
+def check_tokenizer(source: str | Path, tokenizer: Any) -> None:
+    # Without its files a tokenizer still loads, and turns every word into [UNK].
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise UserError(f"{source} has no tokenizer files. Save the tokenizer with the model.")
+    around_nothing, around_a_word = tokenizer(["", "a"])["input_ids"]
+    if around_nothing != [around_a_word[0], around_a_word[-1]]:
+        raise UserError(
+            f"{source} is not a BERT-style encoder: its tokenizer does not put one special "
+            "token, such as [CLS] and [SEP], on each side of a text."
+        )

@@ -1,0 +1,134 @@
+"""Reads the documents that `predict` is given, one at a time, from files, folders and a pipe."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from context_ner.errors import UserError
+from context_ner.files.text import decode_text, read_text
+from context_ner.recognizer.raw_text import check_text
+
+STANDARD_INPUT = "-"
+JSONL_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
+ID_FIELDS = ("id", "document_id", "doc_id")
+# Their markup or their columns would be tagged as if they were prose.
+OTHER_FORMATS = {
+    **dict.fromkeys(
+        [".html", ".htm", ".xhtml", ".xml", ".epub", ".conll"], "Use `context-ner tag`"
+    ),
+    **dict.fromkeys([".csv", ".tsv", ".xlsx"], "Save it as JSONL with a `text` field"),
+    **dict.fromkeys([".pdf", ".doc", ".docx", ".odt", ".rtf"], "Save it as plain text"),
+}
+
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class InputDocument:
+    name: str | int  # its id, or else where it was read
+    text: str
+
+
+def check_paths(paths: Sequence[str]) -> None:
+    for path in paths:
+        if path != STANDARD_INPUT and not Path(path).exists():
+            raise UserError(f"{path}: there is no such file or folder.")
+
+
+def read_documents(
+    paths: Sequence[str], is_output: Callable[[Path], bool], fail: Report, skip: Report
+) -> Iterator[InputDocument]:
+    """Yield the documents in order. A bad one is passed to `fail`, and the others are still read.
+
+    A file of another format in a folder is passed to `skip`.
+    """
+    for path in paths:
+        if path == STANDARD_INPUT:
+            yield from _reporting(_from_standard_input(fail), fail)
+        elif Path(path).is_dir():
+            for file in _files_in(Path(path), fail):
+                if file.suffix.lower() not in JSONL_SUFFIXES | TEXT_SUFFIXES:
+                    skip(str(file))
+                elif not is_output(file):
+                    yield from _reporting(_from_file(file, fail), fail)
+        else:
+            yield from _reporting(_from_file(Path(path), fail), fail)
+
+
+def _reporting(documents: Iterator[InputDocument], fail: Report) -> Iterator[InputDocument]:
+    try:
+        yield from documents
+    except UserError as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}.")
+
+
+def _files_in(folder: Path, fail: Report) -> Iterator[Path]:
+    """Walk a folder in the order of the names, and leave out what is hidden."""
+    walk = os.walk(folder, onerror=lambda error: fail(f"{error.filename}: {error.strerror}."))
+    for parent, folders, files in walk:
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def _from_file(file: Path, fail: Report) -> Iterator[InputDocument]:
+    suffix = file.suffix.lower()
+    if suffix in OTHER_FORMATS:
+        raise UserError(f"{file}: `predict` reads plain text and JSONL. {OTHER_FORMATS[suffix]}.")
+    if suffix in JSONL_SUFFIXES:
+        with file.open("rb") as lines:
+            yield from _from_jsonl(str(file), lines, fail)
+    else:
+        yield _document(str(file), read_text(file))
+
+
+def _from_standard_input(fail: Report) -> Iterator[InputDocument]:
+    """Standard input is JSONL if its first line is a JSON object, and otherwise one text."""
+    name, first = "standard input", sys.stdin.buffer.readline()
+    if _json_object(decode_text(first, name)) is not None:
+        yield from _from_jsonl(name, chain([first], sys.stdin.buffer), fail)
+    else:
+        yield _document(name, decode_text(first + sys.stdin.buffer.read(), name))
+
+
+def _from_jsonl(source: str, lines: Iterable[bytes], fail: Report) -> Iterator[InputDocument]:
+    for number, line in enumerate(lines, start=1):
+        try:
+            if (text := decode_text(line, source, number)).strip():
+                yield _from_record(f"{source}:{number}", _json_object(text))
+        except UserError as error:
+            if number == 1:  # the file is of another kind altogether
+                raise
+            fail(str(error))
+
+
+def _from_record(place: str, record: dict[str, object] | None) -> InputDocument:
+    if record is None:
+        raise UserError(f"{place}: the line is not one JSON object. Write one object on each line.")
+    if not isinstance(text := record.get("text"), str):
+        fields = ", ".join(record)[:200] or "none"
+        raise UserError(
+            f"{place}: the field `text` should hold a string. The fields are: {fields}."
+        )
+    check_text(text, f"{place}: the text")
+    ids = (record.get(field) for field in ID_FIELDS)
+    return InputDocument(next((each for each in ids if isinstance(each, str | int)), place), text)
+
+
+def _document(name: str, text: str) -> InputDocument:
+    check_text(text, f"{name}: the text")
+    return InputDocument(name, text)
+
+
+def _json_object(line: str) -> dict[str, object] | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None

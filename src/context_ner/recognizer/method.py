@@ -1,0 +1,116 @@
+"""What a recognizer does with its model, and the file in which that is saved beside the model."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from context_ner.errors import UserError
+from context_ner.files.storage import Format
+from context_ner.model.sources import SENTENCE_ENCODER
+from context_ner.prediction.decoding import DECODINGS
+from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
+from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
+
+DEFAULT_MODEL = "dslim/bert-base-NER"
+DEFAULT_DECODING = "valid_path"  # docs/recognizer.md says why it does not pool
+DEFAULT_K = 2
+
+
+@dataclass(frozen=True)
+class Method:
+    """Which context a model reads with each sentence, and how its probabilities become tags.
+
+    Args:
+        heuristic: The way to pick context, such as "passage", "bm25", "none" or your own
+            "module:function". By default, a model that reads running text gets "passage".
+        k: The most sentences of context. By default it is the whole passage, or else 2.
+        decoding: One of "plain", "valid_path", "pooled", "joined" and "merged".
+        candidates: How many sentences `names` and `reranker` choose from.
+        parameters: Keyword arguments for your own retriever.
+        sentence_encoder: The model that the heuristic `embeddings` uses.
+        nltk_data: A folder with NLTK's tagger, for `samenoun`. By default, NLTK's own copy.
+        seed: Together with `run`, it decides the draws of `random` and `samenoun`.
+        skim: Tag the sentences that have nothing like a name as all O, without the model.
+
+    Example:
+        >>> Method("bm25", k=2, decoding="pooled")
+    """
+
+    heuristic: str | None = None
+    k: int | None = None
+    decoding: str | None = None
+    _: KW_ONLY
+    candidates: int = 8
+    parameters: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    sentence_encoder: str = field(default=SENTENCE_ENCODER, repr=False)
+    nltk_data: str | None = field(default=None, repr=False)
+    seed: int = field(default=0, repr=False)
+    run: int = field(default=0, repr=False)
+    skim: bool = False
+
+    def __post_init__(self) -> None:
+        if self.heuristic not in (None, *HEURISTICS) and not self.is_users_own:
+            raise UserError(
+                f"There is no heuristic {self.heuristic!r}. Choose one of {', '.join(HEURISTICS)}, "
+                "or name your own as module:function."
+            )
+        if self.decoding not in (None, *DECODINGS):
+            raise UserError(
+                f"There is no decoding {self.decoding!r}. Choose one of {', '.join(DECODINGS)}."
+            )
+        if self.k not in (None, *range(DEPTH + 1)):
+            raise UserError(f"k should be a whole number from 0 to {DEPTH}, and not {self.k!r}.")
+
+    @property
+    def is_users_own(self) -> bool:
+        return bool(re.fullmatch(PLUGIN_PATTERN, str(self.heuristic)))
+
+    def check_retriever(self) -> None:
+        if self.is_users_own:
+            check_plugin(str(self.heuristic), self.parameters)
+
+    def with_defaults(self, reads_running_text: bool) -> "Method":
+        """Fill in the heuristic, k and decoding that were left out, to suit a model."""
+        heuristic = self.heuristic or ("passage" if reads_running_text else "none")
+        if heuristic == "none":
+            k = 0
+        elif self.k is not None:
+            k = int(self.k)
+        elif reads_running_text and heuristic_named(heuristic).is_grouped:
+            k = DEPTH
+        else:
+            k = DEFAULT_K
+        return replace(self, heuristic=heuristic, k=k, decoding=self.decoding or DEFAULT_DECODING)
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """How the model is run, whatever the method."""
+
+    bfloat16: bool = True  # for the matrix products, on a CPU that has it
+    max_wordpieces: int | None = None
+    types: Mapping[str, str] | None = None  # a corpus's name for each of the model's types, or O
+    may_open_with_i: bool = True  # false if the model is known to have been trained on IOB2
+
+
+@dataclass(frozen=True)
+class Saved:
+    method: Method
+    options: ModelOptions
+
+
+SAVED = Format("recognizer", 1, Saved)
+SAVED_NAME = "recognizer.json"
+
+
+def check_saved_retriever(source: str, method: Method) -> None:
+    """A model from elsewhere must not make us run a function that the user did not put there."""
+    module = str(method.heuristic).partition(":")[0]
+    if method.is_users_own and not Path(f"{module.replace('.', '/')}.py").is_file():
+        raise UserError(
+            f"{source} was saved with the retriever {method.heuristic}, whose file is not in the "
+            "working folder. Copy that file here. If the retriever is in an installed package "
+            "that you trust, name it yourself as the heuristic."
+        )

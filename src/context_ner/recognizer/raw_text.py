@@ -1,0 +1,89 @@
+"""Checks what a user gives a recognizer, and splits raw text into the sentences that it reads."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import pairwise
+
+import regex
+
+from context_ner.corpus.documents import Sentence, Span
+from context_ner.corpus.tokenising import find_sentences
+from context_ner.errors import UserError
+
+MAX_CHARACTERS = 20_000_000  # of one document; War and Peace has 3 million
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_SURROGATE = regex.compile(r"[\ud800-\udfff]")  # half of an emoji, which tokenizers refuse
+
+FitToPieces = Callable[[str, list[Span]], tuple[list[Span], tuple[Span, ...]]]
+
+
+def check_text(text: object, name: str) -> None:
+    if not isinstance(text, str):
+        advice = " For tokens, use predict_tokens." if isinstance(text, list | tuple) else ""
+        raise UserError(f"{name} should be a string, and not {type(text).__name__}.{advice}")
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
+
+
+def checked_tokens(sentences: Iterable[Iterable[str]]) -> list[tuple[str, ...]]:
+    checked = []
+    for number, sentence in enumerate(sentences):
+        if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+            raise UserError(
+                'predict_tokens takes a list of tokens for each sentence, as in [["Hale", "left"]].'
+                " For raw text, use predict."
+            )
+        tokens = tuple(sentence)
+        if not all(isinstance(token, str) and token for token in tokens):
+            raise UserError(f"Sentence {number} has a token that is empty, or is not a string.")
+        checked.append(tuple(_SURROGATE.sub("\ufffd", token) for token in tokens))
+    return checked
+
+
+def split(text: str, fit_to_pieces: FitToPieces) -> tuple[list[Sentence], list[list[Span]]]:
+    """Return a text's sentences, and the place of each of their tokens in the text."""
+    text = _SURROGATE.sub("\ufffd", text)
+    sentences, places = [], []
+    for found in find_sentences(text):
+        tokens, unspaced = fit_to_pieces(text, found)
+        words = tuple(text[start:end] for start, end in tokens)
+        sentences.append(Sentence(words, (), unspaced=unspaced))
+        places.append(tokens)
+    return sentences, places
+
+
+def cut_unspaced(
+    text: str, tokens: list[Span], piece_starts: Callable[[str], Container[int]]
+) -> tuple[list[Span], tuple[Span, ...]]:
+    """Make the model's own pieces the tokens wherever a script has no spaces between its words.
+
+    Returns:
+        The sentence's new tokens, and the start and end of each such stretch among them.
+    """
+    if not UNSPACED.search(text, tokens[0][0], tokens[-1][1]):
+        return tokens, ()
+    cut: list[Span] = []
+    stretches = []
+    for run in _touching(tokens):
+        start, end = run[0][0], run[-1][1]
+        if not UNSPACED.search(text, start, end):
+            cut += run
+            continue
+        # A word in another script stays whole, however many pieces it has.
+        possible = {first for first, _ in run}
+        for letter in UNSPACED.finditer(text, start, end):
+            possible.update(letter.span())
+        starts = piece_starts(text[start:end])
+        inner = sorted(at for at in possible if start < at < end and at - start in starts)
+        stretches.append((len(cut), len(cut) + len(inner) + 1))
+        cut += pairwise([start, *inner, end])
+    return cut, tuple(stretches)
+
+
+def _touching(tokens: list[Span]) -> Iterator[list[Span]]:
+    run = [tokens[0]]
+    for before, token in pairwise(tokens):
+        if before[1] != token[0]:
+            yield run
+            run = []
+        run.append(token)
+    yield run

@@ -1,0 +1,59 @@
+"""Ranks the context of new documents, with the further models that two heuristics need."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from context_ner.corpus.documents import Document, tokens_of
+from context_ner.corpus.english import is_foreign
+from context_ner.errors import UserError
+from context_ner.recognizer.method import Method
+from context_ner.retrieval.heuristics import EMBEDDINGS, heuristic_named
+from context_ner.retrieval.rankings import Rankings, retrieve
+
+if TYPE_CHECKING:
+    from nltk.tag import PerceptronTagger
+
+    from context_ner.model.embeddings import SentenceEncoder
+
+
+class Retriever:
+    def __init__(self, method: Method) -> None:
+        self._method = method
+
+    def rank(self, documents: Sequence[Document]) -> Rankings:
+        method, heuristic = self._method, str(self._method.heuristic)
+        if heuristic == EMBEDDINGS:
+            return self._sentence_encoder.rank(documents)
+        if heuristic_named(heuristic).needs_pos:
+            documents = self._with_parts_of_speech(documents)
+        return retrieve(documents, heuristic, method.seed, method.run, method.parameters)
+
+    def _with_parts_of_speech(self, documents: Sequence[Document]) -> list[Document]:
+        from context_ner.corpus.parts_of_speech import lacks_parts_of_speech, tag_document
+
+        if is_foreign(tokens_of(*filter(lacks_parts_of_speech, documents))):
+            raise UserError("The text is not all English, so samenoun cannot find its nouns.")
+        return [
+            tag_document(each, self._part_of_speech_tagger) if lacks_parts_of_speech(each) else each
+            for each in documents
+        ]
+
+    @cached_property
+    def _part_of_speech_tagger(self) -> "PerceptronTagger":
+        from context_ner.corpus.parts_of_speech import fetch_tagger, load_tagger
+
+        if (folder := self._method.nltk_data) and any(Path(folder).glob("taggers/*")):
+            return load_tagger(Path(folder))
+        with TemporaryDirectory() as scratch:
+            fetch_tagger(Path(scratch), os.environ.get("CONTEXT_NER_MIRROR"))
+            return load_tagger(Path(scratch))
+
+    @cached_property
+    def _sentence_encoder(self) -> "SentenceEncoder":
+        from context_ner.model.embeddings import SentenceEncoder
+
+        return SentenceEncoder(self._method.sentence_encoder)

@@ -1,0 +1,124 @@
+"""Finds the model and the method of a finished study."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import yaml
+
+from context_ner.corpus.documents import DOCUMENTS, Document
+from context_ner.errors import UserError
+from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.selection import best_method, methods_of, recommended_cell
+from context_ner.prediction.schemes import TYPES
+from context_ner.recognizer.method import Method, ModelOptions
+from context_ner.retrieval.heuristics import heuristic_named
+from context_ner.retrieval.plugins import plugin_version
+from context_ner.study import grid
+from context_ner.study.config import Study
+from context_ner.study.fitting import skimmed_in
+from context_ner.study.results import Results, find_results, read_results
+from context_ner.study.selectors import parse_selector
+
+
+@dataclass(frozen=True)
+class StudySetup:
+    model: Path
+    method: Method
+    options: ModelOptions
+    # The study's own documents, without their tags. Their names seeded its random draws.
+    documents: list[Document]
+
+
+def setup_from_argument(argument: str) -> StudySetup:
+    """Read `STUDY`, or `STUDY,HEURISTIC,k=N,DECODING`, as the option --method takes it."""
+    named = parse_selector(argument)
+    if named.mode != "plain":
+        raise UserError("--method: an oracle, a control or a reach cannot tag new text.")
+    method = Method(named.heuristic, named.k, named.decoding)
+    return setup_from_study(str(named.folder), method, named.fold, named.run)
+
+
+def setup_from_study(
+    name: str, wanted: Method | None, fold: int | None, run: int | None
+) -> StudySetup:
+    folder = find_results(name)
+    results = read_results(folder)
+    study, cell = results.study, _choose_cell(folder, results, wanted or Method())
+    fold = _one_of(folder, "fold", fold, study.folds_to_run)
+    run = _one_of(folder, "run", run, study.runs_to_make)
+    method = Method(
+        cell.heuristic,
+        cell.k,
+        cell.decoding,
+        candidates=study.candidates,
+        parameters=study.parameters.get(cell.heuristic, {}),
+        sentence_encoder=str(folder / "downloads/sentence_encoder"),
+        nltk_data=str(folder / "downloads/nltk_data"),
+        seed=study.seed,
+        run=grid.ranking_run(cell.heuristic, run),
+        skim=skimmed_in(study, fold, results.notices),
+    )
+    model = _model_folder(folder, study, cell, fold, run)
+    if method.is_users_own:
+        versions = yaml.safe_load((folder / "provenance/versions.yaml").read_bytes())
+        if versions.get(cell.heuristic) != plugin_version(cell.heuristic):
+            raise UserError(f"{cell.heuristic} was edited since the study. Run the study again.")
+    options = ModelOptions(
+        study.prediction.bfloat16,
+        study.max_wordpieces,
+        types=TYPES.read(folder / "split/types.json") if study.model else None,
+        may_open_with_i=bool(study.model),
+    )
+    is_random = heuristic_named(cell.heuristic).is_random
+    return StudySetup(model, method, options, _untagged_documents(folder) if is_random else [])
+
+
+def _untagged_documents(folder: Path) -> list[Document]:
+    return [
+        replace(document, sentences=tuple(replace(s, tags=()) for s in document.sentences))
+        for document in DOCUMENTS.read(folder / "split/documents.json")
+    ]
+
+
+def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
+    bootstrap = Bootstrap(results.tables["counts"])
+    if (wanted.heuristic, wanted.k, wanted.decoding) == (None, None, None):
+        if not results.study.model:
+            return best_method(bootstrap)
+        if "wordpieces" not in results.tables:
+            raise UserError(f"{folder} has no report yet. Run that study to its end.")
+        return recommended_cell(bootstrap, results.tables["wordpieces"])
+    tested = [BASELINE_CELL, *methods_of(bootstrap)]
+    named = wanted.heuristic or "none", wanted.decoding or "plain"
+    cells = [c for c in tested if (c.heuristic, c.decoding) == named and wanted.k in (None, c.k)]
+    if len(cells) != 1:
+        heuristics, ks, decodings = (
+            ", ".join(map(str, sorted({getattr(cell, part) for cell in tested})))
+            for part in ("heuristic", "k", "decoding")
+        )
+        raise UserError(
+            f"Name one heuristic, k and decoding that {folder} tested. Its heuristics are "
+            f"{heuristics}. Its values of k are {ks}. Its decodings are {decodings}."
+        )
+    return cells[0]
+
+
+def _one_of(folder: Path, what: str, number: int | None, made: list[int]) -> int:
+    if number not in (None, *made):
+        raise UserError(f"{folder} has no {what} {number}. It has {', '.join(map(str, made))}.")
+    return made[0] if number is None else number
+
+
+def _model_folder(folder: Path, study: Study, cell: Cell, fold: int, run: int) -> Path:
+    if study.model:
+        model = folder / "downloads/ready_model"
+    else:
+        model = folder / f"models/{grid.model_for(study, cell.heuristic, 'plain')}"
+        model /= f"fold{fold}/run{run}"
+    if not any(model.glob("*.safetensors")):
+        advice = "" if study.keep_models else " with `keep_models: true`"
+        raise UserError(
+            f"{folder} holds scores, but not the model {model.relative_to(folder)}. "
+            f"Run that study on this machine{advice}."
+        )
+    return model

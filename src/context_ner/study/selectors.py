@@ -1,0 +1,51 @@
+"""Reads a study and one of its methods from the command line, as in `mine,bm25,k=2,pooled`."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from context_ner.errors import UserError
+from context_ner.prediction.decoding import DECODINGS
+from context_ner.study.grid import MODES, REACH
+from context_ner.study.results import find_results
+
+
+@dataclass(frozen=True)
+class Selector:
+    """A study, and the parts of it that were named."""
+
+    folder: Path
+    heuristic: str | None = None
+    mode: str = "plain"
+    k: int | None = None
+    decoding: str | None = None
+    fold: int | None = None
+    run: int | None = None
+
+    @property
+    def is_trained(self) -> bool:
+        return not (self.folder / "wordpieces.csv").exists()
+
+
+def parse_selector(argument: str) -> Selector:
+    name, *words = argument.split(",")
+    while words and not Path(name).exists() and Path(f"{name},{words[0]}").exists():
+        name = f"{name},{words.pop(0)}"
+    named: dict[str, object] = {}
+    for word in map(str.strip, words):
+        value: object
+        if match := re.fullmatch(r"(k|fold|run) *= *(\d+)", word):
+            key, value = match[1], int(match[2])
+        elif match := re.fullmatch(r"reach *= *(\d+)", word):
+            key, value = "mode", f"{REACH}{match[1]}"
+        elif word in MODES and word not in DECODINGS:  # `plain` is both
+            key, value = "mode", word
+        else:
+            key, value = "decoding" if word in DECODINGS else "heuristic", word
+        if key in named:
+            raise UserError(
+                f"{argument}: after the study, name at most one heuristic, one k=N, one decoding "
+                f"({', '.join(DECODINGS)}), one run=N, and one of `oracle`, a control and reach=N."
+            )
+        named[key] = value
+    return Selector(find_results(name), **named)  # type: ignore[arg-type]
