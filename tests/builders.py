@@ -4,6 +4,7 @@ import csv
 import re
 
 import numpy as np
+import pytest
 
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.evaluation.scoring import decode_all, score
@@ -15,6 +16,17 @@ from context_ner.recognizer.method import ModelOptions
 LABELS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-ORG", "I-ORG"]
 CLS, SEP = 101, 102
 WRONG = len(LABELS)
+
+
+def use_bfloat16_products(monkeypatch):
+    """Make this CPU predict as one with bfloat16 does, or skip the test if oneDNN cannot."""
+    import torch
+
+    from context_ner.model.fast import linear
+
+    if not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        pytest.skip("oneDNN has no bfloat16 on this CPU")
+    monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.bfloat16)
 
 
 def sentence(text):

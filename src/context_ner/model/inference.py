@@ -14,7 +14,7 @@ from context_ner.errors import UserError
 from context_ner.model.device import pieces_per_pass
 from context_ner.model.fast.forward import compute_logits
 from context_ner.model.network import Network
-from context_ner.model.saved_batches import SavedBatches
+from context_ner.model.saved_batches import RunBatch, SavedBatches
 from context_ner.prediction.inputs import Input
 from context_ner.prediction.tagger import Probabilities
 from context_ner.progress import Progress
@@ -41,13 +41,15 @@ def word_logits(
     lengths = [len(item.rows) for item in inputs]
     progress = Progress(f"tagging {len(inputs)} inputs", sum(lengths))
     longest_first = sorted(range(len(inputs)), key=lambda index: -lengths[index])
-    pieces, cores = pieces_per_pass(network.model), network.cores()
+    pieces, cores = pieces_per_pass(network.model), max(network.cores(), torch.get_num_threads())
     room = 0 if network.model.config.model_type in SEES_PADDING else MOST_PADDING * pieces
     waiting = _batches([inputs[index] for index in longest_first], pieces, room)
     outputs: list[torch.Tensor] = []
-    run = partial(_run_batch, network)
+    run: RunBatch = partial(_run_batch, network)
+    if saved:
+        run = partial(saved.recall_or, run)
     while batches := list(islice(waiting, BATCHES_PER_CORE * cores)):
-        for parts in map_on_cores(partial(saved.recall_or, run) if saved else run, batches, cores):
+        for parts in _map_on_threads(network, run, batches):
             outputs += parts
         if saved:
             saved.save_if_due()
@@ -59,6 +61,24 @@ def word_logits(
     if not np.isfinite(words).all():
         raise UserError("The model's scores overflow. Lower training.learning_rate.")
     return words
+
+
+def _map_on_threads(
+    network: Network, run: RunBatch, batches: Sequence[Sequence[Input]]
+) -> list[list[torch.Tensor]]:
+    """Give each of torch's threads a batch of its own, which beats sharing every batch."""
+    threads = torch.get_num_threads()
+    if threads == 1 or len(batches) == 1 or network.model.device.type != "cpu":
+        return map_on_cores(run, batches, network.cores())
+
+    def run_on_a_share(batch: Sequence[Input]) -> list[torch.Tensor]:
+        torch.set_num_threads(max(1, threads // len(batches)))
+        return run(batch)
+
+    try:
+        return map_on_cores(run_on_a_share, batches, threads)
+    finally:
+        torch.set_num_threads(threads)  # or the program's later threads would start with the share
 
 
 def _batches(longest_first: Sequence[Input], pieces: int, room: float) -> Iterator[Sequence[Input]]:

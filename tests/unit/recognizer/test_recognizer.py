@@ -15,7 +15,6 @@ from context_ner.corpus.documents import Sentence
 from context_ner.corpus.tags import in_iob2
 from context_ner.corpus.tokenising import find_sentences
 from context_ner.model import wordpieces
-from context_ner.model.fast import linear
 from context_ner.recognizer import recognizer
 from context_ner.recognizer.headlines import in_ordinary_case
 
@@ -150,8 +149,7 @@ def test_without_context_the_tags_are_those_of_stock_transformers(ner, public, s
 @pytest.mark.parametrize(
     "method", [None, Method("random", 3, "pooled", seed=4), Method("embeddings")]
 )
-def test_saving_and_loading_again_changes_no_entity(public, texts, tmp_path, monkeypatch, method):
-    monkeypatch.setattr(linear, "cpu_product_type", lambda: torch.bfloat16)
+def test_saving_and_loading_again_changes_no_entity(public, texts, tmp_path, method):
     if method and method.heuristic == "embeddings":
         method = Method("embeddings", sentence_encoder=str(public))
     first = Recognizer.from_pretrained(public, method, device="cpu")
@@ -172,6 +170,16 @@ def test_a_saved_model_cannot_name_code_outside_the_working_folder(ner, tmp_path
     file.write_text(json.dumps(stored))
     with pytest.raises(UserError, match="shutil:copy, whose file is not in the working folder"):
         Recognizer.from_pretrained(tmp_path)
+
+
+def test_several_threads_give_the_same_entities_and_are_left_as_they_were(ner, texts):
+    threads, expected = torch.get_num_threads(), ner.predict(texts)
+    torch.set_num_threads(3)
+    try:
+        assert list(map(spans, ner.predict(texts))) == list(map(spans, expected))
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(threads)
 
 
 def test_only_a_few_documents_and_words_are_held_at_a_time(ner, monkeypatch):

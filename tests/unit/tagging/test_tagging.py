@@ -6,7 +6,7 @@ from collections import Counter
 import networkx as nx
 import pytest
 import torch
-from builders import load_tagger, prediction, read_csv
+from builders import load_tagger, prediction, read_csv, use_bfloat16_products
 
 from context_ner import Method, Recognizer
 from context_ner.corpus.conll import read_conll, write_conll
@@ -104,12 +104,12 @@ def test_a_packed_model_tags_as_it_is_scored(stories, model, tmp_path):
 
 
 def test_bfloat16_products_give_nearly_the_same_probabilities(stories, model, monkeypatch):
-    def chances(dtype):
-        monkeypatch.setattr(linear, "cpu_product_type", lambda: dtype)
-        [predictions] = Recognizer.from_pretrained(model).read(stories[:1])
+    def chances(bfloat16):
+        [predictions] = Recognizer.from_pretrained(model, bfloat16=bfloat16).read(stories[:1])
         return torch.tensor([sum(word.values()) for p in predictions for word in p.probabilities])
 
-    assert 0 < (chances(torch.bfloat16) - chances(torch.float32)).abs().max() < 0.05
+    use_bfloat16_products(monkeypatch)
+    assert 0 < (chances(True) - chances(False)).abs().max() < 0.05
 
 
 def test_the_document_settles_a_doubtful_mention():

@@ -19,7 +19,7 @@ BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert"}
 OVERFLOW_IN_BFLOAT16 = {"deberta"}
 STOCK_PASS_VARIABLE = "CONTEXT_NER_STOCK_PASS"  # for ruling the lean pass out as a cause
 
-Linear = Callable[[nn.Linear, Tensor], Tensor]
+Linear = Callable[..., Tensor]  # as `apply_linear`
 
 _TORCHS_GENERATOR = threading.Lock()
 
@@ -71,7 +71,8 @@ def compute_logits(
                 return _select(stock.logits, only_at).float()
             hidden = model.base_model.embeddings(**inputs)
         # transformers would wait for the GPU here, to learn whether it may leave the mask out.
-        lean = _LeanPass(batch.is_real[:, None, None, :], linear, np.random.SFC64(seed))
+        mask, has_gelu = batch.is_real[:, None, None, :], model.config.hidden_act == "gelu"
+        lean = _LeanPass(mask, linear, np.random.SFC64(seed), has_gelu)
         *lower, last = model.base_model.encoder.layer
         for layer in lower:
             hidden = lean.apply_layer(layer, hidden, hidden)
@@ -103,13 +104,15 @@ class _LeanPass:
     mask: Tensor
     linear: Linear
     generator: np.random.BitGenerator  # for dropout on a CPU
+    has_gelu: bool  # which can be computed along with its linear layer
 
     def apply_layer(self, layer: Any, wanted: Tensor, hidden: Tensor) -> Tensor:
         """The layer's output for the rows `wanted`, which attend to all of `hidden`."""
         attended = self._attend(layer.attention.self, wanted, hidden)
         wanted = self._add_and_normalise(layer.attention.output, attended, wanted)
-        widened = self.linear(layer.intermediate.dense, wanted)
-        activated = layer.intermediate.intermediate_act_fn(widened)
+        activated = self.linear(layer.intermediate.dense, wanted, then_gelu=self.has_gelu)
+        if not self.has_gelu:
+            activated = layer.intermediate.intermediate_act_fn(activated)
         return self._add_and_normalise(layer.output, activated, wanted)
 
     def drop(self, dropout: nn.Dropout, values: Tensor) -> Tensor:
@@ -127,6 +130,8 @@ class _LeanPass:
                 (attention.value, hidden),
             )
         )
+        if query.is_cpu and not torch.is_autocast_enabled("cpu"):  # bfloat16 is no quicker here
+            query, key, value = query.float(), key.float(), value.float()
         dropout = attention.dropout.p if attention.training else 0.0
         if dropout and query.is_cpu:
             attended = self._attend_with_dropout(query, key, value, dropout)

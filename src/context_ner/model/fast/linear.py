@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
 from torch.autograd.graph import GradientEdge, get_gradient_edge
+from torch.nn.functional import gelu
 from torch.utils.weak import WeakTensorKeyDictionary
 
 from context_ner.cores import map_on_cores
@@ -19,26 +21,31 @@ _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
 _ROUNDED_LAYERS: WeakKeyDictionary[nn.Linear, tuple[Tensor, Tensor]] = WeakKeyDictionary()
 
 
-def apply_linear(layer: nn.Linear, rows: Tensor) -> Tensor:
-    if not _is_plain_cpu(rows) or rows.requires_grad:
-        return layer.forward(rows)
-    if rounded := _ROUNDED_LAYERS.get(layer):
-        return nn.functional.linear(rows.bfloat16(), *rounded).float()
-    if cpu_product_type() == torch.bfloat16:
-        # Still float32. torch's default library leaves AVX-512 unused on AMD's processors, which
-        # all have bfloat16 with it. On Intel's older ones, which do not, oneDNN is the slower.
-        return layer.forward(rows.to_mkldnn()).to_dense()
-    return layer.forward(rows)
+def apply_linear(layer: nn.Linear, rows: Tensor, then_gelu: bool = False) -> Tensor:
+    """Apply a layer in prediction. A layer that was rounded for speed returns bfloat16."""
+    # torch's default library leaves AVX-512 unused on AMD's processors, which all have bfloat16
+    # with it. On Intel's older ones, which do not, oneDNN is the slower.
+    rounded = _ROUNDED_LAYERS.get(layer)
+    if _is_plain_cpu(rows) and not rows.requires_grad and _prefers_onednn():
+        weight, bias = rounded or (layer.weight.detach(), layer.bias.detach())
+        activation, variant = ("gelu", "none") if then_gelu else ("none", "")
+        product = torch.ops.mkldnn._linear_pointwise(
+            rows.to(bias.dtype), weight, bias, activation, [], variant
+        )
+        return cast(Tensor, product)
+    return gelu(layer.forward(rows)) if then_gelu else layer.forward(rows)
 
 
 def round_for_speed(module: nn.Module) -> None:
-    """For prediction through `apply_linear`, on a CPU whose bfloat16 products are the quicker."""
+    """Prepare layers for `apply_linear`, on a CPU whose bfloat16 products are the quicker."""
     for layer in _linear_layers(module):
-        if layer.weight.is_cpu and cpu_product_type() == torch.bfloat16:
-            _ROUNDED_LAYERS[layer] = (
-                layer.weight.detach().bfloat16(),
-                layer.bias.detach().bfloat16(),
-            )
+        if layer.weight.is_cpu and _prefers_onednn():
+            weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().bfloat16())
+            _ROUNDED_LAYERS[layer] = weight, layer.bias.detach().bfloat16()
+
+
+def _prefers_onednn() -> bool:
+    return cpu_product_type() == torch.bfloat16
 
 
 def refresh_rounded_weights(module: nn.Module, cores: int) -> None:
@@ -70,7 +77,11 @@ class Tape:
     def __init__(self) -> None:
         self.products: list[tuple[Tensor, Tensor, GradientEdge]] = []
 
-    def apply_linear(self, layer: nn.Linear, rows: Tensor) -> Tensor:
+    def apply_linear(self, layer: nn.Linear, rows: Tensor, then_gelu: bool = False) -> Tensor:
+        output = self._product(layer, rows)
+        return gelu(output) if then_gelu else output
+
+    def _product(self, layer: nn.Linear, rows: Tensor) -> Tensor:
         if not _is_plain_cpu(rows):
             return layer.forward(rows)
         weight = _ROUNDED_WEIGHTS.get(layer, layer.weight).detach()
