@@ -49,7 +49,11 @@ def main() -> None:
         novel = public_corpus(Path(scratch), "moby_dick", NOVEL_SENTENCES)
         web = web_text(Path(scratch), os.environ.get("CONTEXT_NER_MIRROR"))
         # The even documents are the development half, on which the defaults were chosen.
-        corpora = {"web": web[1::2], "WikiGold": public_corpus(Path(scratch), "wikigold")[1::2]}
+        corpora = {
+            "web, development half": web[::2],
+            "web": web[1::2],
+            "WikiGold": public_corpus(Path(scratch), "wikigold")[1::2],
+        }
         print(f"{torch.get_num_threads()} threads; times leave out the loading of the model")
         for dtype in dict.fromkeys([torch.float32, cpu_product_type()]):
             compare_with_pipeline(corpora | {"Moby Dick": novel}, dtype)
@@ -74,9 +78,12 @@ def compare_decodings(scratch: Path) -> None:
         "first chapters": public_corpus(scratch, "dekker")[::8],
     }
     for name, documents in corpora.items():
-        for decoding in DECODINGS:
-            found = ours(ner.with_method(Method(decoding=decoding)), documents)
-            print(f"{name}, {decoding}: F1 {f1(documents, found):.1f}", flush=True)
+        for method in [Method(), *(Method(decoding=decoding) for decoding in DECODINGS)]:
+            found = ours(ner.with_method(method), documents)
+            print(
+                f"{name}, {method.decoding or 'the default'}: F1 {f1(documents, found):.1f}",
+                flush=True,
+            )
 
 
 def compare_with_pipeline(corpora: dict[str, list[RawDocument]], dtype: torch.dtype) -> None:

@@ -10,7 +10,7 @@ from context_ner.prediction.decoding import DECODINGS
 from context_ner.recognizer import Method, Recognizer
 from context_ner.recognizer.command import predict
 from context_ner.recognizer.inputs import STANDARD_INPUT
-from context_ner.recognizer.method import DEFAULT_DECODING, DEFAULT_MODEL
+from context_ner.recognizer.method import DEFAULT_DECODING, DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
 from context_ner.retrieval.heuristics import HEURISTICS
 
 
@@ -44,9 +44,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"how the model's probabilities become tags (default: {DEFAULT_DECODING})",
     )
     parser.add_argument(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help=f"drop the entities whose confidence is lower (default: {DEFAULT_MIN_CONFIDENCE} for "
+        "other people's models, and 0 for ours or with --decoding)",
+    )
+    parser.add_argument(
         "--method",
         metavar="STUDY[,METHOD]",
-        help="in place of those four: the model of a finished study, with the method that it "
+        help="in place of those five: the model of a finished study, with the method that it "
         "recommends or with another that it tested, as in mine,bm25,k=2,pooled",
     )
     parser.add_argument("--device", help="cpu, cuda or cuda:N (default: a GPU if there is one)")
@@ -58,9 +65,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> None:
     if not arguments.inputs and sys.stdin.isatty():
         raise UserError("Name the files or folders to tag, or pipe a text into this command.")
-    method = Method(arguments.context, arguments.k, arguments.decoding)
+    method = Method(
+        arguments.context, arguments.k, arguments.decoding, min_confidence=arguments.min_confidence
+    )
     if arguments.method and (arguments.model or method != Method()):
-        raise UserError("--method sets the model, the context and the decoding. Leave those out.")
+        raise UserError(
+            "--method sets the model and its whole method. Leave the other options out."
+        )
     use_all_cores()
 
     def load() -> Recognizer:

@@ -71,6 +71,11 @@ def find_tokens(text: str, paragraph: Span) -> Iterator[Span]:
     return (match.span() for match in TOKEN.finditer(text, *paragraph) if not match["mark"])
 
 
+def is_an_address(text: str, token: Span) -> bool:
+    match = TOKEN.fullmatch(text, *token)
+    return bool(match and match["address"])
+
+
 def find_sentences(text: str) -> list[list[Span]]:
     """Split any text into sentences of tokens. A heading, list item or table cell is a sentence."""
     paragraphs = find_paragraphs(list(find_lines(text, (0, len(text)))), headings=())

@@ -33,6 +33,13 @@ class DecodedSentence:
         weakest = self.probabilities[words.start : words.stop, of_types].sum(-1).min()
         return round(min(1.0, float(weakest)), 3)
 
+    def without_doubtful_entities(self, least_confidence: float) -> "DecodedSentence":
+        tags = list(self.tags)
+        for entity in find_entities(self.tags):
+            if self.confidence(entity.indices, [entity.type]) < least_confidence:
+                tags[entity.start : entity.end] = ["O"] * len(entity.indices)
+        return replace(self, tags=tuple(tags))
+
 
 def decode(
     text: Sequence[Sequence[str]],

@@ -10,12 +10,14 @@ from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.model.sources import SENTENCE_ENCODER
 from context_ner.prediction.decoding import DECODINGS
+from context_ner.prediction.inputs import Frame
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 
 DEFAULT_MODEL = "dslim/bert-base-NER"
 DEFAULT_DECODING = "valid_path"  # docs/recognizer.md says why it does not pool
 DEFAULT_K = 2
+DEFAULT_MIN_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Method:
             "module:function". By default, a model that reads running text gets "passage".
         k: The most sentences of context. By default it is the whole passage, or else 2.
         decoding: One of "plain", "valid_path", "pooled", "joined" and "merged".
+        min_confidence: Entities with a lower confidence are dropped. By default it is 0.6 for
+            other people's models, and 0 for ours or if you name a decoding.
         candidates: How many sentences `names` and `reranker` choose from.
         parameters: Keyword arguments for your own retriever.
         sentence_encoder: The model that the heuristic `embeddings` uses.
@@ -42,13 +46,14 @@ class Method:
     k: int | None = None
     decoding: str | None = None
     _: KW_ONLY
-    candidates: int = 8
+    min_confidence: float | None = None
+    candidates: int = field(default=8, repr=False)
     parameters: Mapping[str, Any] = field(default_factory=dict, repr=False)
     sentence_encoder: str = field(default=SENTENCE_ENCODER, repr=False)
     nltk_data: str | None = field(default=None, repr=False)
     seed: int = field(default=0, repr=False)
     run: int = field(default=0, repr=False)
-    skim: bool = False
+    skim: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.heuristic not in (None, *HEURISTICS) and not self.is_users_own:
@@ -62,6 +67,8 @@ class Method:
             )
         if self.k not in (None, *range(DEPTH + 1)):
             raise UserError(f"k should be a whole number from 0 to {DEPTH}, and not {self.k!r}.")
+        if not 0 <= (self.min_confidence or 0) <= 1:
+            raise UserError(f"min_confidence should be from 0 to 1, and not {self.min_confidence}.")
 
     @property
     def is_users_own(self) -> bool:
@@ -71,8 +78,9 @@ class Method:
         if self.is_users_own:
             check_plugin(str(self.heuristic), self.parameters)
 
-    def with_defaults(self, reads_running_text: bool) -> "Method":
-        """Fill in the heuristic, k and decoding that were left out, to suit a model."""
+    def with_defaults(self, frame: Frame) -> "Method":
+        """Fill in what was left out, to suit the model whose inputs `frame` describes."""
+        reads_running_text = frame.is_packed
         heuristic = self.heuristic or ("passage" if reads_running_text else "none")
         if heuristic == "none":
             k = 0
@@ -82,7 +90,11 @@ class Method:
             k = DEPTH
         else:
             k = DEFAULT_K
-        return replace(self, heuristic=heuristic, k=k, decoding=self.decoding or DEFAULT_DECODING)
+        least = self.min_confidence
+        if least is None:
+            least = DEFAULT_MIN_CONFIDENCE if frame.is_third_party and not self.decoding else 0.0
+        decoding = self.decoding or DEFAULT_DECODING
+        return replace(self, heuristic=heuristic, k=k, decoding=decoding, min_confidence=least)
 
 
 @dataclass(frozen=True)

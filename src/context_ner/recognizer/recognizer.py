@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Self, overload
 from context_ner.corpus.documents import Document, Sentence, Span, tokens_of
 from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
+from context_ner.corpus.tokenising import is_an_address
 from context_ner.errors import UserError
 from context_ner.files.storage import atomic, digest, folder_checksums
 from context_ner.model.sources import file_of_model
@@ -41,6 +43,7 @@ AnyPath = str | os.PathLike[str]
 
 CHARACTERS_AT_ONCE = 100_000  # documents are read in groups of this size, which bounds the memory
 DOCUMENTS_AT_ONCE = 2000
+ADDRESS_TYPE = re.compile("mail|url|web|link", re.IGNORECASE)
 SENTENCE_ENCODER_FOLDER = "sentence_encoder"
 
 
@@ -264,7 +267,10 @@ class Recognizer:
         """Choose one document's tags. Mentions are pooled by their spelling in `text`."""
         if self._options.may_open_with_i:
             predictions = opening_with_b(predictions)
-        return decode_sentences(text, predictions, str(self.method.decoding))
+        decoded = decode_sentences(text, predictions, str(self.method.decoding))
+        if least := self.method.min_confidence:
+            return [sentence.without_doubtful_entities(least) for sentence in decoded]
+        return decoded
 
     def fit_to_pieces(self, text: str, tokens: list[Span]) -> tuple[list[Span], tuple[Span, ...]]:
         """Return a sentence's tokens as the model reads them, and its stretches without spaces."""
@@ -273,7 +279,7 @@ class Recognizer:
         return tokens, ()
 
     def _use(self, method: Method) -> None:
-        self.method = method.with_defaults(self.encoder.frame.is_packed)
+        self.method = method.with_defaults(self.encoder.frame)
         self._retriever = Retriever(self.method)
 
     def _respell(self, sentences: list[Sentence]) -> list[Sentence]:
@@ -285,11 +291,12 @@ class Recognizer:
         split = [raw_text.split(text, self.fit_to_pieces) for text in texts]
         documents = [self.as_document(self._respell(sentences)) for sentences, _ in split]
         read = self.read(documents)
+        finds_addresses = any(map(ADDRESS_TYPE.search, self.encoder.labels))
         for text, (_, places), document, predictions in zip(
             texts, split, documents, read, strict=True
         ):
             decoded = self.decode([s.tokens for s in document.sentences], predictions)
-            yield list(_entities(text, places, decoded))
+            yield list(_entities(text, places, decoded, finds_addresses))
 
 
 def saved_with(model: str) -> Saved | None:
@@ -307,10 +314,18 @@ def _content_name(sentences: Sequence[Sentence]) -> str:
 
 
 def _entities(
-    text: str, places: Sequence[Sequence[Span]], decoded: Sequence[DecodedSentence]
+    text: str,
+    places: Sequence[Sequence[Span]],
+    decoded: Sequence[DecodedSentence],
+    finds_addresses: bool,
 ) -> Iterator[Entity]:
+    """A web or e-mail address is no part of a name, unless the model has a type for addresses."""
     for tokens, sentence in zip(places, decoded, strict=True):
-        for found in find_entities(sentence.tags):
+        tags = [
+            "O" if tag != "O" and not finds_addresses and is_an_address(text, token) else tag
+            for token, tag in zip(tokens, sentence.tags, strict=True)
+        ]
+        for found in find_entities(tags):
             start, end = tokens[found.start][0], tokens[found.end - 1][1]
             confidence = sentence.confidence(found.indices, [found.type])
             yield Entity(text[start:end], found.type, start, end, confidence)

@@ -43,13 +43,15 @@ def setup_from_study(
 ) -> StudySetup:
     folder = find_results(name)
     results = read_results(folder)
-    study, cell = results.study, _choose_cell(folder, results, wanted or Method())
+    wanted = wanted or Method()
+    study, cell = results.study, _choose_cell(folder, results, wanted)
     fold = _one_of(folder, "fold", fold, study.folds_to_run)
     run = _one_of(folder, "run", run, study.runs_to_make)
     method = Method(
         cell.heuristic,
         cell.k,
         cell.decoding,
+        min_confidence=wanted.min_confidence,
         candidates=study.candidates,
         parameters=study.parameters.get(cell.heuristic, {}),
         sentence_encoder=str(folder / "downloads/sentence_encoder"),

@@ -27,7 +27,7 @@ SMALL = {
     "num_attention_heads": 2,
     "num_hidden_layers": 1,
 }
-ALONE = Method("none")  # the tiny model was trained on single sentences
+ALONE = Method("none", decoding="valid_path")  # the tiny model was trained on single sentences
 LABELS = {"id2label": {0: "O", 1: "B-PER", 2: "B-LOC"}}
 
 

@@ -97,7 +97,7 @@ def test_bad_documents_are_named_and_lose_no_other(predict, texts):
         ("a.txt b.txt --out new.jsonl", "b.txt: there is no such file"),
         ("nothing --out new.jsonl", "There is no text or JSONL in nothing"),
         ("a.txt --context bm52", "no heuristic 'bm52'"),
-        ("a.txt --method mine", "Leave those out"),
+        ("a.txt --method mine", "Leave the other options out"),
     ],
 )
 def test_a_mistake_changes_no_file(predict, arguments, message):

@@ -78,7 +78,7 @@ def test_one_text_gives_its_entities_and_many_texts_a_list_for_each(ner, texts):
     together = ner.predict(iter(["", *texts, texts[0], " \n"]))
     assert list(map(spans, together)) == list(map(spans, [[], *alone, alone[0], []]))
     assert (ner.predict(""), ner.predict([])) == ([], [])
-    assert ner.method == Method("passage", 32, "valid_path")
+    assert ner.method == Method("passage", 32, "valid_path", min_confidence=0.6)
 
 
 @pytest.mark.parametrize("model", ["public", "trained"])
@@ -93,6 +93,19 @@ def test_offsets_index_any_text_as_it_was_given(model, request):
         for entity in entities:
             assert text[entity.start : entity.end] == entity.text == entity.text.strip() != ""
             assert 0 <= entity.confidence <= 1
+
+
+def test_doubtful_entities_are_dropped_unless_a_decoding_is_named(ner, texts):
+    every = ner.with_method(Method(decoding="valid_path")).predict(texts[0])
+    assert ner.predict(texts[0]) == [e for e in every if e.confidence >= 0.6] != every
+
+
+@pytest.mark.parametrize(("kind", "found"), [("PER", 0), ("EMAIL", 2)])
+def test_an_address_is_an_entity_only_for_a_model_with_such_a_type(public, kind, found):
+    ner = Recognizer.from_pretrained(public)
+    ner.encoder.labels = [label if label == "O" else f"B-{kind}" for label in ner.encoder.labels]
+    ner.encoder.model.classifier.bias.data[ner.encoder.labels.index("O")] = -99
+    assert len(ner.predict("Orla@vell.org www.Vell.org")) == found
 
 
 def test_no_visible_character_is_skipped():
