@@ -140,7 +140,6 @@ trove-classifiers: 2026.9.21.13
 truststore: 0.10.5
 typer: 0.29.5
 types-PyYAML: 6.0.12.20261223
-types-defusedxml: 0.7.0.20260504
 types-openpyxl: 3.1.5.20261216
 types-regex: 2026.12.10.20261216
 typing-inspection: 0.4.5
