@@ -70,10 +70,11 @@ def test_the_question_comes_first_terms_link_to_their_meanings_and_settings_are_
     assert not re.search(r"[\[\]]|oracle_k|true|false", paper.texts("#design table")[0])
 
 
-def test_a_report_says_whether_its_intervals_allow_for_the_seed(paper, finished_study):
+def test_a_report_says_whether_its_intervals_allow_for_the_seed(paper, tmp_path):
     assert not paper.find("#one-run")
     assert "include the spread between the runs" in paper.texts("body")[0]
-    one_run = Report(paper.browser, finished_study.results)
+    merge([store(tmp_path / "a", made_up(grid_of({"bm25": [1] * 3}, {})))], tmp_path / "b")
+    one_run = Report(paper.browser, tmp_path / "b")
     assert "about these trained models, and not about the methods" in one_run.texts("#one-run")[0]
 
 

@@ -1,16 +1,15 @@
 """A trained study's recognizer gives that study's tags. test_ready_model.py has a ready one's."""
 
-import re
 import shutil
 
+import pandas as pd
 import pytest
 
 from context_ner import Method, Recognizer, UserError
-from context_ner.bundle import REFERENCE
+from context_ner.bundle import REFERENCE, ROOT
 from context_ner.corpus.folds import read_test_set
 from context_ner.evaluation.scoring import decode_all
 from context_ner.prediction.tagger import PREDICTIONS
-from context_ner.report.wording import full_name
 
 
 def assert_as_in_the_study(results, method, file):
@@ -33,6 +32,7 @@ def test_each_method_gives_exactly_the_studys_tags(finished_study, decoding):
 
 def test_random_draws_and_skimming_are_the_studys_too(baseline):
     baseline.configure(
+        corpus=str(ROOT / "resources/demo_corrected"),  # its names all have capitals
         heuristics=["random"],
         k=[2],
         training={"k": [2], "shared_on": ["none"]},
@@ -44,10 +44,11 @@ def test_random_draws_and_skimming_are_the_studys_too(baseline):
     assert_as_in_the_study(baseline.results, method, "random/fold0/run0/plain_k2.json")
 
 
-def test_by_default_the_method_is_the_one_that_the_report_leads_with(finished_study, tmp_path):
+def test_by_default_the_method_is_the_one_with_the_highest_f1(finished_study, tmp_path):
     ner = Recognizer.from_study(finished_study.results)
-    page = re.sub("<.*?>", "", (finished_study.results / "report.html").read_text())
-    assert re.search(f"The best method has an F1 of [^:]*: {full_name(ner.method)}", page)
+    metrics = pd.read_csv(finished_study.results / "metrics.csv").query("not oracle")
+    f1 = metrics.set_index(["heuristic", "k", "decoding"])["f1"]
+    assert f1[ner.method.heuristic, ner.method.k, ner.method.decoding] == f1.max() > f1.min()
     ner.save_pretrained(tmp_path)
     assert repr(Recognizer.from_pretrained(tmp_path).method) == repr(ner.method)
 

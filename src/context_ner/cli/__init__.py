@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -26,6 +27,9 @@ def main() -> None:
         arguments.execute(arguments)
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting would flush
+        sys.exit(141)
     except Exception as error:
         if not (message := explain(error)):
             raise

@@ -92,7 +92,7 @@ def type_notices(types: Types, in_corpus: Collection[str]) -> Iterator[str]:
     dropped = [kind for kind, name in types.items() if name == "O"]
     unknown = sorted(set(in_corpus) - set(types.values()))
     if dropped:
-        yield f"The corpus has no {', '.join(dropped)}, so what the model tags so counts as O."
+        yield f"The corpus has no {', '.join(dropped)}, so the model's tags for that count as O."
     if unknown:
         mapping = "If the two only name a type differently, map it, as in {PERSON: PER}. "
         yield (

@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from context_ner.errors import UserError
 from context_ner.files.storage import atomic
-from context_ner.recognizer.inputs import InputDocument, check_paths, read_documents
+from context_ner.recognizer.inputs import InputDocument, check_paths, holds_entities, read_documents
 from context_ner.recognizer.recognizer import Recognizer
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ def predict(
     if out:
         _check_output(out, paths, overwrite)
     failed, skipped = Tally(), Tally()
-    documents = read_documents(paths, lambda file: _is_same(file, out), failed.add, skipped.add)
+    documents = read_documents(paths, failed.add, skipped.add)
     if (first := next(documents, None)) is None:
         raise UserError(str(failed) or f"There is no text or JSONL in {', '.join(paths)}.")
     with _opened(out) as file:
@@ -69,22 +69,14 @@ def _check_output(out: Path, paths: Sequence[str], overwrite: bool) -> None:
         raise UserError(f"--out: {out} should name a JSONL file, such as entities.jsonl.")
     if any(_is_same(Path(path), out) for path in paths):
         raise UserError(f"--out: {out} is one of the files to tag. Choose another name.")
-    if out.exists() and not _holds_entities(out):
+    if out.exists() and not (out.is_file() and holds_entities(out)):
         raise UserError(f"--out: {out} is not a file that `predict` wrote. Choose another name.")
     if out.exists() and not overwrite:
         raise UserError(f"--out: {out} exists already. Choose another name, or add --overwrite.")
 
 
-def _is_same(file: Path, other: Path | None) -> bool:
-    return other is not None and file.exists() and other.exists() and file.samefile(other)
-
-
-def _holds_entities(file: Path) -> bool:
-    if not file.is_file():
-        return False
-    with file.open("rb") as opened:
-        line = opened.readline(100_000)
-    return not line or (line.startswith(b'{"document": ') and b'"version": ' in line)
+def _is_same(file: Path, other: Path) -> bool:
+    return file.exists() and other.exists() and file.samefile(other)
 
 
 @contextmanager
@@ -108,7 +100,10 @@ def _write_entities(
             yield document.text
 
     method = recognizer.method
-    log.info(f"context: {method.heuristic}, k = {method.k}; decoding: {method.decoding}")
+    log.info(
+        f"context: {method.heuristic}, k = {method.k}; decoding: {method.decoding}; "
+        f"least confidence: {method.min_confidence}"
+    )
     started = reported = time.monotonic()
     done = found = 0
     for entities in recognizer.stream(texts()):

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -40,9 +41,7 @@ def check_paths(paths: Sequence[str]) -> None:
             raise UserError(f"{path}: there is no such file or folder.")
 
 
-def read_documents(
-    paths: Sequence[str], is_output: Callable[[Path], bool], fail: Report, skip: Report
-) -> Iterator[InputDocument]:
+def read_documents(paths: Sequence[str], fail: Report, skip: Report) -> Iterator[InputDocument]:
     """Yield the documents in order. A bad one is passed to `fail`, and the others are still read.
 
     A file of another format in a folder is passed to `skip`.
@@ -54,10 +53,18 @@ def read_documents(
             for file in _files_in(Path(path), fail):
                 if file.suffix.lower() not in JSONL_SUFFIXES | TEXT_SUFFIXES:
                     skip(str(file))
-                elif not is_output(file):
+                elif not (file.suffix.lower() in JSONL_SUFFIXES and holds_entities(file)):
                     yield from _reporting(_from_file(file, fail), fail)
         else:
             yield from _reporting(_from_file(Path(path), fail), fail)
+
+
+def holds_entities(file: Path) -> bool:
+    """Tell whether `predict` wrote a file. Its lines have a `text` too, but are no documents."""
+    with suppress(OSError), file.open("rb") as opened:
+        line = opened.readline(100_000)
+        return not line or (line.startswith(b'{"document": ') and b'"version": ' in line)
+    return False
 
 
 def _reporting(documents: Iterator[InputDocument], fail: Report) -> Iterator[InputDocument]:

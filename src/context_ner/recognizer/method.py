@@ -67,16 +67,13 @@ class Method:
             )
         if self.k not in (None, *range(DEPTH + 1)):
             raise UserError(f"k should be a whole number from 0 to {DEPTH}, and not {self.k!r}.")
-        if not 0 <= (self.min_confidence or 0) <= 1:
-            raise UserError(f"min_confidence should be from 0 to 1, and not {self.min_confidence}.")
+        least = self.min_confidence or 0
+        if not (isinstance(least, int | float) and 0 <= least <= 1):
+            raise UserError(f"min_confidence should be a number from 0 to 1, and not {least!r}.")
 
     @property
     def is_users_own(self) -> bool:
         return bool(re.fullmatch(PLUGIN_PATTERN, str(self.heuristic)))
-
-    def check_retriever(self) -> None:
-        if self.is_users_own:
-            check_plugin(str(self.heuristic), self.parameters)
 
     def with_defaults(self, frame: Frame) -> "Method":
         """Fill in what was left out, to suit the model whose inputs `frame` describes."""
@@ -115,6 +112,14 @@ class Saved:
 
 SAVED = Format("recognizer", 1, Saved)
 SAVED_NAME = "recognizer.json"
+
+
+def check_method(method: object) -> None:
+    """Find a mistake in a method before a model is loaded for it."""
+    if not isinstance(method, Method):
+        raise UserError(f'The method should be a Method, such as Method("bm25"), not {method!r}.')
+    if method.is_users_own:
+        check_plugin(str(method.heuristic), method.parameters)
 
 
 def check_saved_retriever(source: str, method: Method) -> None:

@@ -1,6 +1,7 @@
 """Checks what a user gives a recognizer, and splits raw text into the sentences that it reads."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import regex
@@ -8,12 +9,24 @@ import regex
 from context_ner.corpus.documents import Sentence, Span
 from context_ner.corpus.tokenising import find_sentences
 from context_ner.errors import UserError
+from context_ner.prediction.tagger import Prediction
 
 MAX_CHARACTERS = 20_000_000  # of one document; War and Peace has 3 million
+SEPARATOR = "."
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")  # half of an emoji, which tokenizers refuse
 
 FitToPieces = Callable[[str, list[Span]], tuple[list[Span], tuple[Span, ...]]]
+
+
+def check_documents(texts: object) -> None:
+    """A dictionary or a DataFrame would pass for its keys."""
+    has_keys = isinstance(texts, Mapping) or hasattr(texts, "columns")
+    if has_keys or isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        advice = " Pass its texts alone, such as table['text']." if has_keys else ""
+        raise UserError(
+            f"The documents should be a list of strings, not {type(texts).__name__}.{advice}"
+        )
 
 
 def check_text(text: object, name: str) -> None:
@@ -49,6 +62,21 @@ def split(text: str, fit_to_pieces: FitToPieces) -> tuple[list[Sentence], list[l
         sentences.append(Sentence(words, (), unspaced=unspaced))
         places.append(tokens)
     return sentences, places
+
+
+def with_separators(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """End each unpunctuated line with a full stop, or the next line would seem to continue it."""
+    closed = [
+        replace(each, tokens=(*each.tokens, SEPARATOR)) if each.tokens[-1][-1].isalnum() else each
+        for each in sentences[:-1]
+    ]
+    return [*closed, *sentences[-1:]]
+
+
+def without_separator(prediction: Prediction, words: int) -> Prediction:
+    return replace(
+        prediction, tags=prediction.tags[:words], probabilities=prediction.probabilities[:words]
+    )
 
 
 def cut_unspaced(

@@ -29,6 +29,7 @@ from context_ner.recognizer.method import (
     Method,
     ModelOptions,
     Saved,
+    check_method,
     check_saved_retriever,
 )
 from context_ner.recognizer.retriever import Retriever
@@ -76,7 +77,7 @@ class Recognizer:
         setting: str = "model",
     ) -> None:
         """Load a model. Users call `from_pretrained` or `from_study` in place of this."""
-        method.check_retriever()
+        check_method(method)
         log.info(f"loading {model}")
         # torch is imported only now, so that a mistake in the arguments is reported at once.
         from context_ner.model.loading import load_encoder
@@ -129,6 +130,7 @@ class Recognizer:
         """
         from context_ner.recognizer.studies import setup_from_study  # it needs pandas
 
+        check_method(method or Method())
         return cls.from_setup(setup_from_study(os.fspath(study), method, fold, run), device)
 
     @overload
@@ -145,8 +147,7 @@ class Recognizer:
 
     def stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
         """Yield each document's entities in turn, holding only a few documents in memory."""
-        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-            raise UserError(f"Give the documents as a list of strings, not {type(texts).__name__}.")
+        raw_text.check_documents(texts)
         group: list[str] = []
         characters = 0
         for number, text in enumerate(texts):
@@ -182,7 +183,7 @@ class Recognizer:
 
     def with_method(self, method: Method) -> Self:
         """Return a recognizer that shares this one's model, and uses another method."""
-        method.check_retriever()
+        check_method(method)
         other = copy(self)
         other._use(method)
         return other
@@ -282,20 +283,24 @@ class Recognizer:
         self.method = method.with_defaults(self.encoder.frame)
         self._retriever = Retriever(self.method)
 
-    def _respell(self, sentences: list[Sentence]) -> list[Sentence]:
-        if self.encoder.frame.is_third_party and self.encoder.is_cased:
-            return in_ordinary_case(sentences, self.encoder.words.ids_of)
-        return sentences
+    def _as_prose(self, sentences: list[Sentence]) -> list[Sentence]:
+        """Make headlines and lists look like the prose that other people's models train on."""
+        if not self.encoder.frame.is_third_party:
+            return sentences
+        if self.encoder.is_cased:
+            sentences = in_ordinary_case(sentences, self.encoder.words.ids_of)
+        return raw_text.with_separators(sentences) if self.method.k else sentences
 
     def _predict_group(self, texts: Sequence[str]) -> Iterator[list[Entity]]:
         split = [raw_text.split(text, self.fit_to_pieces) for text in texts]
-        documents = [self.as_document(self._respell(sentences)) for sentences, _ in split]
-        read = self.read(documents)
+        documents = [self.as_document(self._as_prose(sentences)) for sentences, _ in split]
         finds_addresses = any(map(ADDRESS_TYPE.search, self.encoder.labels))
         for text, (_, places), document, predictions in zip(
-            texts, split, documents, read, strict=True
+            texts, split, documents, self.read(documents), strict=True
         ):
-            decoded = self.decode([s.tokens for s in document.sentences], predictions)
+            sizes = list(map(len, places))
+            words = [s.tokens[:size] for s, size in zip(document.sentences, sizes, strict=True)]
+            decoded = self.decode(words, list(map(raw_text.without_separator, predictions, sizes)))
             yield list(_entities(text, places, decoded, finds_addresses))
 
 

@@ -11,7 +11,7 @@ from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
 from context_ner.evaluation.selection import best_method, methods_of, recommended_cell
 from context_ner.prediction.schemes import TYPES
 from context_ner.recognizer.method import Method, ModelOptions
-from context_ner.retrieval.heuristics import heuristic_named
+from context_ner.retrieval.heuristics import HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import plugin_version
 from context_ner.study import grid
 from context_ner.study.config import Study
@@ -31,6 +31,8 @@ class StudySetup:
 
 def setup_from_argument(argument: str) -> StudySetup:
     """Read `STUDY`, or `STUDY,HEURISTIC,k=N,DECODING`, as the option --method takes it."""
+    if argument in HEURISTICS and not Path("results", argument).exists():
+        raise UserError(f"--method names a study. For that heuristic, write --context {argument}.")
     named = parse_selector(argument)
     if named.mode != "plain":
         raise UserError("--method: an oracle, a control or a reach cannot tag new text.")

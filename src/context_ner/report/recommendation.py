@@ -17,6 +17,8 @@ from context_ner.report.terms import method_in_words
 from context_ner.report.wording import Answer, bounds, full_name, points
 from context_ner.retrieval.heuristics import in_usual_order
 
+ENOUGH_DOCUMENTS = 20
+
 
 @dataclass(frozen=True)
 class Recommendation:
@@ -43,8 +45,10 @@ def recommend(bootstrap: Bootstrap, wordpieces: pd.DataFrame, study: str) -> Rec
         answers = [(f"Use {full_name(cell)}.", evidence)]
     answers += _what_is_sure(bootstrap, cell)
     if best != cell:
-        lead = f"leads by {_lead(bootstrap, best, cell)}, and {_cost(best, wordpieces)}."
-        answers.append(("The highest may lead by chance:", f"{full_name(best)}, {lead}"))
+        evidence = f"It is {full_name(best)}, and its lead is {_lead(bootstrap, best, cell)}."
+        if bootstrap.books < ENOUGH_DOCUMENTS:
+            evidence += " With so few documents, even a large gain is not sure. Label more to tell."
+        answers.append(("The method with the highest F1 may lead by chance.", evidence))
     method = ",".join([study, cell.heuristic, *[f"k={cell.k}"] * bool(cell.k), cell.decoding])
     command = f"context-ner predict FILES --out entities.jsonl --method {method}"
     return Recommendation(cell, [*answers, *_parts(bootstrap, wordpieces)], command)
@@ -57,7 +61,7 @@ def _what_is_sure(bootstrap: Bootstrap, cell: Cell) -> Iterator[Answer]:
     if cell.k:
         gain = _lead(bootstrap, cell, alone)
         yield "The gain from context is sure.", f"With the same decoding, it adds {gain}."
-    elif with_context:
+    elif with_context and cell != BASELINE_CELL:
         rival = max(with_context, key=lambda each: bootstrap.score(each)[0])
         change = f"changes F1 by {_lead(bootstrap, rival, alone)}"
         evidence = f"With the same decoding, {rival.heuristic} at k = {rival.k} {change}."

@@ -2,6 +2,7 @@
 
 import io
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -49,7 +50,8 @@ def test_a_folder_of_texts_and_jsonl_gives_one_file(predict, public, texts, capl
     )
     for name in ("empty.txt", "photo.png", ".git/HEAD"):
         write(f"posts/{name}", "Orla" * name.startswith(("p", ".")))
-    for options in [], ["--overwrite"]:  # the second run must not read the first one's output
+    predict("posts", "--out", "posts/first.jsonl")  # no later run may take it for documents
+    for options in [], ["--overwrite"]:
         predict("posts", "--out", "posts/out.jsonl", *options)
     given = {
         "posts/b.txt": texts[0].replace(" . ", " .\r\n"),
@@ -69,6 +71,16 @@ def test_standard_input_is_a_text_or_jsonl(predict, texts, capsys):
     predict("-", piped=as_jsonl({"doc_id": "a\ud83d", "text": texts[0]}).encode())
     found = by_document(capsys.readouterr().out)
     assert found["standard input"] == found["a\ud83d"] != []
+
+
+def test_a_reader_that_stops_early_causes_no_traceback(public, texts):
+    program = "from context_ner.cli import main; main()"
+    command = [sys.executable, "-c", program, "predict", "--model", public]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
+        process.stdout.close()
+        _, errors = process.communicate(texts[0].encode())
+    assert (process.returncode, b"Error" in errors) == (141, False)
 
 
 def test_bad_documents_are_named_and_lose_no_other(predict, texts):

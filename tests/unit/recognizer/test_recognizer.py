@@ -5,6 +5,7 @@ import subprocess
 import sys
 from random import Random
 
+import pandas as pd
 import pytest
 import torch
 from public_models import stock_tags
@@ -135,6 +136,15 @@ def test_addresses_are_one_token_and_items_of_a_list_are_sentences(text, expecte
     assert " ".join(sentences) == expected
 
 
+def test_the_lines_of_a_signature_are_read_as_sentences(ner):
+    lines = ["Orla Tennick", "Carters Guild", "Vell"]
+    listed, punctuated = (
+        [(e.text.rstrip("."), e.type) for e in ner.predict(end.join(lines))]
+        for end in ("\n", ".\n")
+    )
+    assert listed == punctuated != []
+
+
 def test_a_headline_is_read_in_the_case_of_prose():
     vocabulary = ["in", "talks", "mill", "opens", "Vell", *"123456", "In", "Mill", "UN"]
 
@@ -215,6 +225,10 @@ def test_only_a_few_documents_and_words_are_held_at_a_time(ner, monkeypatch):
         (lambda ner: ner.predict("a " * 11_000_000), "over the limit of 20,000,000"),
         (lambda ner: ner.predict_tokens(["Orla", "left"]), "a list of tokens for each sentence"),
         (lambda ner: ner.predict_tokens([["Orla", ""]]), "Sentence 0 has a token that is empty"),
+        (lambda ner: ner.predict({"text": "Orla"}), "not dict. Pass its texts alone"),
+        (lambda ner: ner.predict(pd.DataFrame({"text": ["Orla"]})), "not DataFrame"),
+        (lambda ner: ner.with_method("bm25"), "should be a Method"),
+        (lambda ner: Method(min_confidence="0.5"), "a number from 0 to 1"),
         (lambda ner: Method("bm52"), "no heuristic 'bm52'"),
         (lambda ner: Method(decoding="best"), "no decoding 'best'"),
         (lambda ner: Method(k=33), "from 0 to 32"),

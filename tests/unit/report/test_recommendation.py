@@ -33,7 +33,10 @@ def test_a_gain_that_may_be_chance_is_not_recommended(books):
 
 def test_more_reading_is_recommended_only_if_it_surely_pays():
     found = advice(0.3, 3, noise=2)
-    assert (found.cell, found.answers[2][0]) == (POOLED, "The highest may lead by chance:")
+    assert (found.cell, found.answers[2][0]) == (
+        POOLED,
+        "The method with the highest F1 may lead by chance.",
+    )
 
 
 def test_context_that_costs_nothing_still_needs_a_gain_of_its_own():
@@ -48,7 +51,10 @@ def test_a_sure_method_is_recommended_although_a_higher_one_is_not_sure():
     lucky = (counts["decoding"] == "pooled") & (counts["document"] == "b0")
     counts.loc[lucky, "correct"] += 900
     found = recommend(Bootstrap(counts), READ, "mine")
-    assert (found.cell, found.answers[1][0]) == (valid, "The highest may lead by chance:")
+    assert (found.cell, found.answers[1][0]) == (
+        valid,
+        "The method with the highest F1 may lead by chance.",
+    )
 
 
 def test_it_gives_the_gain_the_cost_and_each_part():
