@@ -47,11 +47,12 @@ def main() -> None:
         if parser.parse_args().decodings:
             return compare_decodings(Path(scratch))
         novel = public_corpus(Path(scratch), "moby_dick", NOVEL_SENTENCES)
-        web = web_text(Path(scratch), os.environ.get("CONTEXT_NER_MIRROR"))
+        mirror = os.environ.get("CONTEXT_NER_MIRROR")
+        web = web_text(Path(scratch), mirror)
         # The even documents are the development half, on which the defaults were chosen.
         corpora = {
-            "web, development half": web[::2],
-            "web": web[1::2],
+            "web, in one paragraph": web[1::2],
+            "web, in lines": web_text(Path(scratch), mirror, between="\n")[1::2],
             "WikiGold": public_corpus(Path(scratch), "wikigold")[1::2],
         }
         print(f"{torch.get_num_threads()} threads; times leave out the loading of the model")

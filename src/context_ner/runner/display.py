@@ -16,7 +16,7 @@ from context_ner.bundle import TARGETS
 from context_ner.progress import QUIET_VARIABLE, SECONDS_BETWEEN_LINES, duration
 
 STARTED = time.time()  # a job that never started still has the log of an earlier run
-ADVICE = {"model": "To use the model: context-ner tag FILE --out DIR --model {}"}
+ADVICE = {"model": "To use the model: context-ner predict FILES --model {}"}
 ADVICE["report.html"] = "To read the results, open {}"
 
 

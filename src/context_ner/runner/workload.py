@@ -40,6 +40,8 @@ class Work:
     def megabytes(self, on_gpu: bool) -> int:
         layers, width, weights = model_size(self.model)
         needed = (1200 if on_gpu else 550) + weights + 400 * self.words / 1e6
+        if self.probe[2] and not self.trained:
+            needed += weights / 2  # their copy in bfloat16
         if self.trained:
             needed += 3 * weights  # the gradients and the optimiser's two moments
         if self.trained and not on_gpu:
@@ -82,7 +84,8 @@ class Workload:
         pieces *= self._tested * (1 - NAMELESS * self.study.prediction.skim)
         rows = self._tested * len({0, *ks}) * (1 + oracle)
         megabytes = 2 * rows * (170 + 10 * self.words / self.sentences) / 1e6  # also in the store
-        return Work(self.study.network, self.words, 0, pieces, megabytes)
+        probe = 20, 0, self.study.prediction.bfloat16
+        return Work(self.study.network, self.words, 0, pieces, megabytes, probe)
 
     @property
     def _tested(self) -> float:
