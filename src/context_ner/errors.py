@@ -48,6 +48,7 @@ def warn(*messages: str) -> None:
 
 
 NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+UNWRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR)
 NO_GPU_MEMORY = ["CUDA out of memory", "CUDA error: out of memory", "CUBLAS_STATUS_ALLOC_FAILED"]
 OLD_GPU_ADVICE = "For an older card or driver, install torch's cu126 build from pytorch.org."
 
@@ -68,7 +69,7 @@ def writing(path: Path) -> Iterator[None]:
         raise CannotWrite(path, error.cause) from error
     except Exception as error:
         cause = _lack_of_room(error)
-        if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        if isinstance(error, OSError) and error.errno in UNWRITABLE:
             is_ours = Path(error.filename or path).is_relative_to(path.parent)
             cause = error.strerror if is_ours else None
         if cause:

@@ -4,6 +4,7 @@ Tokens are like those of the paper's corpus: `Mr.`, `did`, `n't`, `'s`, `d'Artag
 """
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import regex
 
@@ -32,7 +33,7 @@ _MARK = rf"""
 """
 # A web or e-mail address. It ends before the punctuation of its sentence.
 _ADDRESS = r"""
-      (?:(?:https?|ftp)://|www\.) [[!-~]--[<>"()\[\]]]{0,900} [A-Za-z0-9/=_~\#-]
+      (?:(?:https?|ftp)://|www\.) (?:(?![,;][A-Z])[[!-~]--[<>"|()\[\]]]){0,900} [A-Za-z0-9/=_~\#-]
     | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
 """
 _MOST = MAX_TOKEN_CHARACTERS  # repeats of a group; each takes memory, and more are refused anyway
@@ -57,7 +58,15 @@ _WHOLE = regex.compile(rf"(?:{'|'.join(sorted(ABBREVIATED_TITLES))})\.|{_CLITIC}
 _PART = regex.compile(
     rf"{_LETTER}++(?:\p{{Cf}}{_LETTER}++)*|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.VERSION1
 )
-_CELL = regex.compile(r"(?:[^\t\r\n]++|\t*+[\r\n]\s*+)++")  # a tab that only indents ends none
+# Where a table or a chat ends a sentence that wrapped prose would not.
+_END_OF_CELL = regex.compile(
+    r"""
+      (?<=\S\x20{0,9}) \t++ (?![\r\n])                # a tab that does not only indent
+    | [\r\n] (?=\p{Lu}[\w-]*+(?:\x20\p{Lu}[\w-]*+)?:\s)  # before a speaker or a header
+    | [\r\n] (?=(?:[^\r\n,;|]*+[,;|](?!\s|\d{3}\b)){2})   # before a row of values
+    """,
+    regex.VERBOSE,
+)
 HYPHEN = regex.compile(rf"[{HYPHENS}]")
 END_MARK = regex.compile(r"[.?!…。？！]+")
 NEVER_OPENS = frozenset("”’»)]」』.?!…")
@@ -83,11 +92,16 @@ def find_sentences(text: str) -> list[list[Span]]:
     return [
         sentence
         for paragraph in paragraphs
-        for cell in _CELL.finditer(text, *paragraph)
+        for cell in _cells(text, paragraph)
         for sentence in into_sentences(
-            text, [match.span() for match in TOKEN.finditer(text, *cell.span())], saints
+            text, [match.span() for match in TOKEN.finditer(text, *cell)], saints
         )
     ]
+
+
+def _cells(text: str, paragraph: Span) -> Iterator[Span]:
+    start, end = paragraph
+    return pairwise([start, *(each.end() for each in _END_OF_CELL.finditer(text, start, end)), end])
 
 
 def split_at_punctuation(text: str, tokens: Iterable[Span]) -> Iterator[Span]:

@@ -9,9 +9,10 @@ from context_ner.errors import UserError
 from context_ner.model.fast.forward import BERT_FAMILY
 
 ADAPTER_CONFIG = "adapter_config.json"
-# Poolers, the heads of pretraining and stored constants play no part in tagging.
+# Poolers, heads of pretraining, weights of the loss and stored constants play no part in tagging.
 HARMLESS_WEIGHTS = re.compile(
     r"pooler|embeddings|predictions|^cls\.|lm_head|^vocab_|sop_classifier|^decoder\.|inv_freq"
+    r"|loss|class_weight|criterion"
 )
 
 
@@ -37,15 +38,41 @@ def check_architecture(source: str | Path, config: Any) -> None:
         )
 
 
+def check_label_numbers(source: str | Path, labels: Mapping[int, object]) -> None:
+    is_text = all(isinstance(label, str) for label in labels.values())
+    if sorted(labels) != list(range(len(labels))) or not is_text:
+        raise UserError(
+            f"{source}: `id2label` in its config.json should name each number from 0 on, as in "
+            '{"0": "O", "1": "B-PER"}.'
+        )
+
+
+def check_case_is_known(source: str | Path, tokenizer: Any) -> None:
+    """Without its own settings, a tokenizer lower-cases the text, even for a cased vocabulary."""
+    if any(
+        piece.istitle() for piece in tokenizer.get_vocab() if piece.isalpha() and piece.isascii()
+    ):
+        raise UserError(
+            f"{source} has a cased vocabulary but no tokenizer_config.json, so its text would be "
+            'lower-cased. Add that file, with {"do_lower_case": false} if the model is cased.'
+        )
+
+
 def check_weights(
     source: str | Path, model: Any, loaded: Mapping[str, Any], keeps_head: bool
 ) -> None:
     """transformers makes up the weights that a checkpoint lacks, and drops those it cannot use."""
-    lacking = {*loaded["missing_keys"], *(key for key, *_ in loaded["mismatched_keys"])}
+    resized = {key for key, *_ in loaded["mismatched_keys"]}
+    lacking = {*loaded["missing_keys"], *resized}
     dropped = sorted(key for key in loaded["unexpected_keys"] if not HARMLESS_WEIGHTS.search(key))
     if not keeps_head:
         lacking = {key for key in lacking if key.startswith(f"{model.base_model_prefix}.")}
         dropped = [key for key in dropped if "lora_" in key]
+    if keeps_head and "classifier.bias" in resized:
+        raise UserError(
+            f"{source} has {model.config.num_labels} labels in `id2label` of its config.json, but "
+            "its head has another number of outputs."
+        )
     if lacking:
         raise UserError(
             f"{source} lacks {len(lacking)} of the weights of a {type(model).__name__}, such as "

@@ -68,6 +68,8 @@ class Encoder(Network):
         stand_in = sep_id if unknown is None else unknown
         self.words = WordSplitter(self.tokenizer, adds_space, stand_in)
         self.is_cased = self.words.ids_of("Anna") != self.words.ids_of("anna")
+        if not self.is_cased and not _has_file(source, "tokenizer_config.json", hub_options):
+            checks.check_case_is_known(source, self.tokenizer)
         # An uncased encoder would lose the best sign of a name, so it is passed as the token type.
         has_types = getattr(config, "type_vocab_size", 0) >= 2
         self.marks_capitals = is_ours and has_types and not self.is_cased
@@ -135,6 +137,7 @@ def _load_model(source: str | Path, labels: Sequence[str] | None, options: dict[
         ids = {label: index for index, label in enumerate(labels)}
         options = {**options, "id2label": dict(enumerate(labels)), "label2id": ids}
     else:
+        checks.check_label_numbers(source, config.id2label)
         check_labels(source, list(config.id2label.values()))
     model, loaded = AutoModelForTokenClassification.from_pretrained(
         source,

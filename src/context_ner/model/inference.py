@@ -59,7 +59,10 @@ def word_logits(
     by_index = dict(zip(longest_first, padded, strict=True))
     words = np.concatenate([by_index[n][: len(item.read_at)] for n, item in enumerate(inputs)])
     if not np.isfinite(words).all():
-        raise UserError("The model's scores overflow. Lower training.learning_rate.")
+        raise UserError(
+            "The model's scores overflow, so its weights are damaged. If a study trained it, train "
+            "it again with a lower training.learning_rate."
+        )
     return words
 
 

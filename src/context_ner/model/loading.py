@@ -36,12 +36,16 @@ def load_encoder(
         # transformers words a broken connection as a missing file, so its cause is shown too.
         causes = (str(e).strip().partition("\n")[0] for e in (error, error.__cause__) if e)
         cause = "\n".join(causes)
-        raise UserError(
-            f"Could not load the {setting.split('.')[-1].strip('-')} {source}: {cause}\n"
-            "Check its spelling. If its download was cut, run again. If the cache's copy is "
+        advice = (
+            "Its files may be damaged. A clone without Git LFS has only pointers to them."
+            if is_a_path
+            else "Check its spelling. If its download was cut, run again. If the cache's copy is "
             "damaged, remove it with `hf cache rm model/NAME`.\n"
             f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
             "to a folder that holds one."
+        )
+        raise UserError(
+            f"Could not load the {setting.split('.')[-1].strip('-')} {source}: {cause}\n{advice}"
         ) from error
 
 

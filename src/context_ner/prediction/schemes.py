@@ -14,10 +14,11 @@ Types = Mapping[str, str]  # for each of a model's types, the corpus's, or O
 
 TYPES = Format("model types", 1, dict[str, str])
 
-# The ways in which models write a label: B-PER or B_PER, and PER-B or PER_B, in either case.
+_PLACE = "(?P<place>[BIESLUMW]|BEGIN|INSIDE|END|SINGLE)"
+# The ways in which models write a label, such as B-PER, B_PER and PER-B, in either case.
 NOTATIONS = (
-    re.compile(r"(?P<place>[BIESLUMW])[-_](?P<type>.+)", re.IGNORECASE),
-    re.compile(r"(?P<type>.+)[-_](?P<place>[BIESLUMW])", re.IGNORECASE),
+    re.compile(f"{_PLACE}[-_.: ](?P<type>.+)", re.IGNORECASE),
+    re.compile(f"(?P<type>.+)[-_.: ]{_PLACE}", re.IGNORECASE),
 )
 # Older training scripts gave labels to padding, to special tokens and to a word's later pieces.
 NO_ENTITY = re.compile(r"[Oo]|\[(PAD|CLS|SEP)\]|<(pad|/?s)>")
@@ -41,7 +42,10 @@ def check_labels(model: str | Path, labels: Sequence[str]) -> None:
             '{"0": "O", "1": "B-PER", "2": "I-PER"}. An encoder alone must be fine-tuned first.'
         )
     if "O" not in _in_usual_notation(labels):
-        raise UserError(f"{model} is no NER model: none of its labels is O.")
+        raise UserError(
+            f"{model} is no NER model: none of its labels ({', '.join(labels[:9])}) is O. If one "
+            "of them means that a word is no entity, rename it to O in `id2label` of config.json."
+        )
 
 
 def _in_usual_notation(labels: Sequence[str]) -> list[str]:
@@ -57,7 +61,7 @@ def _in_usual_notation(labels: Sequence[str]) -> list[str]:
             return "O"
         if match := has_prefixes and notation.fullmatch(label):
             kind = match["type"].upper() if match["place"].islower() else match["type"]
-            return f"{match['place'].upper()}-{'_'.join(kind.split())}"
+            return f"{match['place'][0].upper()}-{'_'.join(kind.split())}"
         return untyped.get(label) or to_bio("_".join(label.split()))
 
     return [usual(label) for label in labels]

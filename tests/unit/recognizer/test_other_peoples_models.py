@@ -51,7 +51,7 @@ def add_weights(model, *names):
     save_file(weights | {name: torch.ones(2) for name in names}, model / "model.safetensors")
 
 
-@pytest.mark.parametrize("notation", ["{1}-{0}", "{0}_{1}", "{1}_{0}", "lower case"])
+@pytest.mark.parametrize("notation", ["{1}-{0}", "{0}_{1}", "{1}_{0}", "{0}.{1}", "lower case"])
 def test_labels_in_any_notation_give_the_same_entities(public, model, texts, notation):
     def rename(_, label):
         if notation == "lower case":
@@ -69,6 +69,7 @@ def test_labels_in_any_notation_give_the_same_entities(public, model, texts, not
     [
         ("O|B-WORK OF ART|I-WORK OF ART", "O|B-WORK_OF_ART|I-WORK_OF_ART"),
         ("O|WORK_OF_ART_B|creative-work-E", "O|B-WORK_OF_ART|E-creative-work"),
+        ("O|BEGIN-PER|INSIDE-PER", "O|B-PER|I-PER"),
         ("O|B-TYPE_I|I-TYPE_I", "O|B-TYPE_I|I-TYPE_I"),
         ("[PAD]|O|B-PER|I-PER|X|[CLS]", "O|O|B-PER|I-PER|O|O"),
         ("O|PER|E_MAIL|LOC", "O|I-PER|I-E_MAIL|I-LOC"),
@@ -86,6 +87,9 @@ def test_a_label_is_split_as_most_of_its_models_labels_are(labels, expected):
         (lambda m: (m / "config.json").rename(m / "adapter_config.json"), "merge_and_unload"),
         (lambda m: relabel(m, lambda n, _: f"LABEL_{n}"), "name them in `id2label`"),
         (lambda m: edit_config(m, lambda _: {"is_causal": True}), "has is_causal"),
+        (lambda m: (m / "tokenizer_config.json").unlink(), "would be lower-cased"),
+        (lambda m: edit_config(m, lambda _: LABELS), "has 3 labels .* another number"),
+        (lambda m: edit_config(m, lambda _: {"id2label": {1: "O"}}), "each number from 0 on"),
     ],
 )
 def test_a_model_that_would_be_misread_is_refused(model, change, message):
@@ -95,7 +99,7 @@ def test_a_model_that_would_be_misread_is_refused(model, change, message):
 
 
 def test_a_pooler_or_a_pretraining_head_is_no_cause(public, model, texts):
-    add_weights(model, "bert.pooler.dense.bias", "cls.predictions.bias", "lm_head.bias")
+    add_weights(model, "bert.pooler.dense.bias", "cls.predictions.bias", "loss_fct.weight")
     usual, other = (Recognizer.from_pretrained(each).predict(texts[0]) for each in (public, model))
     assert other == usual != []
 

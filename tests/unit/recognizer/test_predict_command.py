@@ -106,6 +106,7 @@ def test_bad_documents_are_named_and_lose_no_other(predict, texts):
         ("a.txt --out mine.jsonl --overwrite", "is not a file that `predict` wrote"),
         ("a.txt --out old.jsonl", "add --overwrite"),
         ("a.txt --out new.csv", "should name a JSONL file"),
+        ("a.txt --out a.txt/new.jsonl", "Could not write a.txt/new.jsonl: Not a directory"),
         ("a.txt b.txt --out new.jsonl", "b.txt: there is no such file"),
         ("nothing --out new.jsonl", "There is no text or JSONL in nothing"),
         ("a.txt --context bm52", "no heuristic 'bm52'"),

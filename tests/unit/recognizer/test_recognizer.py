@@ -128,6 +128,9 @@ def test_no_visible_character_is_skipped():
         ("[Vell](https://b.org/a_b)", "[|Vell|]|(|https://b.org/a_b|)"),
         ("Orla Vell\nTam Reed\n\nRain", "Orla|Vell Tam|Reed Rain"),
         ("Orla\tVell\nTam\tTarn", "Orla Vell Tam Tarn"),
+        ("Orla: ask Tam\nAnn Finch: no", "Orla|:|ask|Tam Ann|Finch|:|no"),
+        ("Orla,paid it,Tam\nAnn,www.b.org,Vell", "Orla|,|paid|it|,|Tam Ann|,|www.b.org|,|Vell"),
+        ("We paid Orla\nVell 1,000,000.", "We|paid|Orla|Vell|1,000,000|."),
         ("She met Orla\n\tVell there.", "She|met|Orla|Vell|there|."),
     ],
 )
