@@ -126,3 +126,8 @@ class Workspace:
         for rule, output in re.findall(pattern, self.run("--dry-run", *arguments)):
             jobs[rule].add(output)
         return dict(jobs)
+
+
+def store(study, *arguments):
+    command = [sys.executable, "-c", "from context_ner.cli import main; main()", "store"]
+    return subprocess.check_output([*command, *arguments], cwd=study.folder, text=True)

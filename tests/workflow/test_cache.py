@@ -1,14 +1,14 @@
 """The cache's guarantees, in real runs: no stale result passes, and no edit costs finished work."""
 
 import shutil
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
 import yaml
 from builders import read_csv, save_as_a_spreadsheet_would
+from workspace import store
 
+from context_ner import Recognizer, UserError
 from context_ner.bundle import ROOT
 from context_ner.model.recipe import TRAINING_RECORD
 
@@ -24,11 +24,6 @@ def scores(study):
 
 def settings(study):
     return yaml.safe_load((study.results / "provenance/config.yaml").read_text())
-
-
-def store(study, *arguments):
-    command = [sys.executable, "-c", "from context_ner.cli import main; main()", "store"]
-    return subprocess.check_output([*command, *arguments], cwd=study.folder, text=True)
 
 
 def test_a_copy_without_snakemakes_record_makes_again_what_changed(baseline):
@@ -49,6 +44,39 @@ def test_results_that_are_put_back_from_a_backup_do_not_pass_as_new(baseline):
     assert baseline.computed(METRICS) == set()
     shutil.copytree(baseline.folder / "backup", baseline.results, dirs_exist_ok=True)
     assert "score" in baseline.plan(METRICS)
+
+
+def test_an_edited_prediction_that_is_put_back_with_its_old_date_is_scored_again(baseline):
+    file, before = baseline.results / "predictions/none/fold0/run0/plain_k0.json", scores(baseline)
+    backup = shutil.copy2(file, baseline.folder)
+    file.write_text(file.read_text().replace("B-PER", "B-LOC"))
+    baseline.run(METRICS)
+    assert scores(baseline) != before
+    shutil.copy2(backup, file)
+    baseline.run(METRICS)
+    assert scores(baseline) == before
+
+
+def test_weights_are_read_only_and_are_refused_once_they_were_replaced(baseline):
+    weights = baseline.results / MODEL / "model.safetensors"
+    assert not weights.stat().st_mode & 0o222
+    weights.chmod(0o644)
+    weights.write_bytes(weights.read_bytes()[:-4] + bytes(4))
+    with pytest.raises(UserError, match="is not as the workflow wrote it"):
+        Recognizer.from_pretrained(weights.parent)
+
+
+def test_an_edited_retriever_is_run_again_in_a_copy_without_hidden_files(baseline):
+    (baseline.folder / "mine.py").write_text(
+        "def first(sentences, rng, model):\n"
+        "    return [[0] if n else [] for n in range(len(sentences))]\n"
+    )
+    baseline.configure(heuristics=["mine:first"], k=[1], training={"shared_on": ["none"]})
+    baseline.run("metrics")
+    for hidden in [baseline.folder / ".snakemake", *baseline.folder.glob("results/**/.*")]:
+        shutil.rmtree(hidden) if hidden.is_dir() else hidden.unlink(missing_ok=True)
+    baseline.edit("mine.py", "[0] if n", "[n - 1] if n")
+    assert baseline.computed("metrics") == {"download_encoder", "predict"}
 
 
 def test_decisions_apply_in_a_copy_without_snakemakes_record(baseline):

@@ -129,3 +129,11 @@ def test_a_missing_step_is_made_again_with_all_that_follows(study):
 def test_a_full_gpu_is_explained_and_a_bug_is_not(text):
     assert "The GPU is out of memory" in explain(RuntimeError(text))
     assert explain(RuntimeError("CUDA error: device-side assert triggered")) is None
+
+
+def test_a_cache_folder_that_cannot_be_written_gives_one_message(empty):
+    (empty.folder / "file").touch()
+    variables = {"XDG_CACHE_HOME": str(empty.folder / "file")}
+    output, _ = empty.start("--dry-run", variables=variables, stdout=subprocess.PIPE).communicate()
+    assert "Set XDG_CACHE_HOME" in output
+    assert len(output.splitlines()) == 1

@@ -88,6 +88,7 @@ def test_packages_may_differ_but_not_the_code_of_ones_own_retriever(tmp_path):
     ("file", "line"),
     [
         ("checksums.sha256", "{}  downloads/encoder/model.safetensors"),
+        ("checksums.sha256", "{}  downloads/sentence_encoder/model.safetensors"),
         ("versions.yaml", "the encoder: a{}"),
     ],
 )

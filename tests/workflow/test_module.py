@@ -1,6 +1,7 @@
 """The workflow as other Snakemake users meet it: as a module, a graph and a report."""
 
 import re
+import shutil
 import zipfile
 
 import pandas as pd
@@ -52,6 +53,15 @@ def test_a_rule_may_not_read_a_file_that_could_be_outdated(baseline, file, outpu
         snakefile.write(f'\nrule mine:\n    input: "results/tiny/{file}"\n    shell: "true"\n')
     assert f"Ask for results/tiny/{output} in its place" in baseline.run("mine", succeeds=False)
     assert (baseline.results / file).exists()
+
+
+def test_an_import_by_url_is_refused(empty, server):
+    shutil.copytree(empty.project / "workflow", server.folder / "workflow")
+    shutil.copy(empty.project / "Snakefile", server.folder)
+    module = f'module remote:\n    snakefile: "{server.url}/Snakefile"\n    config: {{}}\n'
+    (empty.folder / "Snakefile").write_text(f"{module}use rule * from remote\n")
+    output = empty.run("--dry-run", "--snakefile", "Snakefile", succeeds=False)
+    assert "from a clone, and not by URL" in output
 
 
 def test_the_rule_graph_shows_the_stages_and_is_the_documented_one(empty):

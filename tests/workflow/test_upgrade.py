@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from builders import read_csv
+from workspace import store
 
 RELEASED = Path(__file__).parents[1] / "released"
 MODEL = "models/shared/fold0/run0"
@@ -36,6 +37,13 @@ def test_an_upgrade_keeps_models_and_scores_and_trains_nothing(empty, version, h
     assert computed == CORRECTION | (set() if has_record else {"download_encoder"})
     assert contents(study, *kept) == before
     assert read_csv(study.results / "provenance/models.csv")[0]["torch"] == "2.13.0+cpu"
+
+
+def test_models_that_no_job_has_asked_for_yet_are_not_freed(empty):
+    study = unpacked(empty, "0.2.0")
+    study.run("corrected")
+    store(study, "--free")
+    assert study.computed("metrics", "model") == set()
 
 
 def test_a_mistake_in_the_first_run_costs_nothing_even_if_models_were_not_kept(empty):

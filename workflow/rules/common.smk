@@ -1,6 +1,7 @@
 # Reads and checks the config, and names what the rules share.
 import re
 from dataclasses import asdict, replace
+from pathlib import Path
 
 from context_ner.correction.review_folder import gather_decisions, own_character_lists
 from context_ner.errors import UserError, stopping_at_a_user_error
@@ -15,6 +16,11 @@ from context_ner.study import grid, loading, settings
 with stopping_at_a_user_error():
     if workflow.modifier.path_modifier.prefix:
         raise UserError("Import this module without a `prefix:`. `study` names its folder.")
+    if not Path(str(workflow.current_basedir)).is_dir():
+        raise UserError(
+            "Import this module from a clone, and not by URL. It must read its own scripts to "
+            "tell which results are up to date."
+        )
     # Later sources win: the defaults, the working folder's config.yaml, --configfile, --config.
     command_line = workflow.config_settings if workflow.modifier.is_main_snakefile() else None
     if command_line and loading.check_files(workflow.overwrite_configfiles):

@@ -8,6 +8,7 @@ from context_ner.prediction.tagger import PREDICTIONS, Query, predict_with_heuri
 from context_ner.recognizer import Method, Recognizer
 from context_ner.recognizer.method import ModelOptions
 from context_ner.retrieval.heuristics import DEPTH
+from context_ner.retrieval.plugins import import_unchanged
 from context_ner.retrieval.rankings import RANKINGS
 from context_ner.runner import keys
 from context_ner.runner.job import run_job
@@ -36,6 +37,8 @@ def main(
     earlier: list[Path] | None = None,
     wordpieces: Path | None = None,
 ) -> None:
+    if plugin:
+        import_unchanged(heuristic, plugin.code)
     books = read_test_set(documents, folds, fold)
     options = ModelOptions(bfloat16, max_wordpieces, TYPES.read(types) if types else None)
     tagger = Recognizer(model, Method(skim=skim), options).tagger_for(books, checkpoint, version)

@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from context_ner.corpus.documents import DOCUMENTS
+from context_ner.retrieval.plugins import import_unchanged, wants_the_model
 from context_ner.retrieval.rankings import RANKINGS, retrieve
 from context_ner.runner.job import run_job
 
@@ -9,12 +10,15 @@ from context_ner.runner.job import run_job
 def main(
     documents: Path,
     heuristic: str,
+    code: str | None,
     seed: int,
     run: int,
     parameters: dict[str, Any],
     reach: int | None,
     rankings: Path,
 ) -> None:
+    if code and not wants_the_model(heuristic):
+        import_unchanged(heuristic, code)
     books = DOCUMENTS.read(documents)
     RANKINGS.write(rankings, retrieve(books, heuristic, seed, run, parameters, reach))
 

@@ -9,6 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
+from platformdirs import user_cache_path
+
 from context_ner.bundle import ROOT, TARGETS
 from context_ner.errors import CannotWrite, UserError, writing
 from context_ner.study.config_files import check_config_file
@@ -40,6 +42,7 @@ def run(arguments: list[str]) -> NoReturn:
         print(HELP, flush=True)
     if not {"-h", "--help", "-d", "--directory"} & set(arguments):
         _check_room()
+    _check_cache_folder()
     command = [sys.executable, "-P", "-c", SNAKEMAKE, "--snakefile", str(ROOT / "Snakefile")]
     if not _may_set_cores(arguments):
         command.append("--cores=all")
@@ -55,6 +58,19 @@ def _check_room() -> None:
         raise CannotWrite(Path(".snakemake").absolute(), os.strerror(errno.ENOSPC))
     with writing(Path(".snakemake").absolute()):
         tempfile.TemporaryFile(dir=Path.cwd()).close()
+
+
+def _check_cache_folder() -> None:
+    """Snakemake keeps a copy of the workflow in the user's cache, and fails badly if it cannot."""
+    folder = user_cache_path("snakemake")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UserError(
+            f"Snakemake cannot write its cache, {folder}: {error.strerror}. "
+            "Set XDG_CACHE_HOME to a folder that you can write to."
+        ) from error
 
 
 def _check_settings(arguments: list[str]) -> None:

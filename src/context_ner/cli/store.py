@@ -9,7 +9,7 @@ from pathlib import Path
 
 from context_ner.errors import UserError
 from context_ner.runner.receipts import receipt_of
-from context_ner.runner.store import MADE_FOR, STORE, WEIGHTS
+from context_ner.runner.store import ADOPTED, ADOPTED_NAME, MADE_FOR, STORE, WEIGHTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +47,10 @@ def _users() -> dict[Path, list[Path]]:
             output = file.with_name(file.stem[1:])
             if (made := receipt_of(output)) and made.entry and ".summaries" not in output.parts:
                 users[made.entry].append(output)
+        if (study / ADOPTED_NAME).is_file():
+            for output, entry in ADOPTED.read(study / ADOPTED_NAME).items():
+                if not receipt_of(output):
+                    users[entry].append(output)
     return users
 
 

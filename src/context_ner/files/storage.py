@@ -103,6 +103,20 @@ def check_seal(folder: Path) -> None:
         )
 
 
+def check_sealed_weights(folder: Path) -> None:
+    """Refuse a model that a study wrote if its weights were replaced since."""
+    if not (folder / SEAL_NAME).exists():
+        return
+    for name, written in sealed_checksums(folder).items():
+        file = folder / name
+        if file.suffix == ".safetensors" and file.is_file() and checksum(file) != written:
+            raise UserError(
+                f"{file} is not as the workflow wrote it. If it belongs to a study, "
+                f"delete its folder and run the study again. If it is a copy that you changed "
+                f"on purpose, delete {SEAL_NAME} beside it."
+            )
+
+
 def damaged(path: Path) -> UserError:
     return UserError(f"{path}: the file is damaged. Delete it and run again.")
 

@@ -27,17 +27,18 @@ def adopt(results: Path) -> None:
         with suppress(OSError):
             copymode(weights.with_name("config.json"), weights)
     old, predictions = OldStudy(results), {}
-    _adopt_downloads(old)
+    entries = _adopt_downloads(old)
     for file in results.glob("predictions/*/fold*/run*/[opt]*_k*.json"):  # oracle, plain, target
         with suppress(*UNUSABLE):
             predictions[file] = old.prediction(file)
     models = {results / "model", *results.glob("models/*/fold*/run*")}
     for model in models | {arguments["model"] for arguments in predictions.values()}:
         try:
-            entry = _adopt_model(model, old.training(model))
+            entry = entries[model] = _adopt_model(model, old.training(model))
         except UNUSABLE:
             if model.is_dir() and not changed_files(model):
                 store.deposit(entry := keys.entry("train", folder_checksums(model)), [model])
+                entries[model] = entry
                 warn(f"It is not known how {model} was made. A copy is kept as {entry / '0'}.")
             continue
         for file, arguments in predictions.items():
@@ -47,20 +48,27 @@ def adopt(results: Path) -> None:
                 )
                 outputs = [file.with_name(file.name.replace("oracle", mode)) for mode in modes]
                 with suppress(*UNUSABLE):
-                    _deposit(call(keys.of_prediction, {**arguments, "model": entry / "0"}), outputs)
+                    key = call(keys.of_prediction, {**arguments, "model": entry / "0"})
+                    entries[file] = _deposit(key, outputs)
+    store.ADOPTED.write(results / store.ADOPTED_NAME, entries)
 
 
-def _adopt_downloads(old: OldStudy) -> None:
-    downloads = old.results / "downloads"
+def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
+    downloads, entries = old.results / "downloads", {}
     for name in ("corpus", "characters", "reference"):
         found = folder_checksums(downloads / name)
         for corpus, part in product(("dekker", "dekker-original"), get_args(Part)):
             if found == corpus_checksums(corpus, part):
-                _deposit(keys.entry("download", found), [downloads / name])
+                entries[downloads / name] = _deposit(
+                    keys.entry("download", found), [downloads / name]
+                )
     if any(downloads.glob("nltk_data/taggers/*")) and not changed_files(downloads / "nltk_data"):
-        _deposit(keys.of_download("tagger"), [downloads / "nltk_data"])
+        tagger = downloads / "nltk_data"
+        entries[tagger] = _deposit(keys.of_download("tagger"), [tagger])
     with suppress(*UNUSABLE):
-        _deposit(keys.of_download(old.encoder()), [downloads / "encoder"])
+        encoder = downloads / "encoder"
+        entries[encoder] = _deposit(keys.of_download(old.encoder()), [encoder])
+    return entries
 
 
 def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
@@ -77,6 +85,7 @@ def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
     return entry
 
 
-def _deposit(entry: Path, outputs: list[Path], with_weights: bool = True) -> None:
+def _deposit(entry: Path, outputs: list[Path], with_weights: bool = True) -> Path:
     if not store.holds(entry, with_weights):
         store.deposit(entry, outputs, with_weights)
+    return entry

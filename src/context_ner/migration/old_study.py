@@ -13,6 +13,7 @@ from typing import Any
 from context_ner.corpus.folds import FOLDS, read_training_set
 from context_ner.errors import UserError
 from context_ner.files.storage import checksum
+from context_ner.prediction.consulting import guide_of
 from context_ner.study import grid
 from context_ner.study.config import Study
 from context_ner.study.results import read_settings
@@ -67,6 +68,8 @@ class OldStudy:
         """The inputs and settings of the job that made it."""
         heuristic, fold, run = file.parts[-4], _number(file.parents[1]), _number(file.parent)
         mode, _, ks = file.stem.rpartition("_k")
+        if guide_of(heuristic) == heuristic:
+            raise Unknown  # a user's retriever ran inside the job, and may have been edited since
         if record := _record(file):
             settings = next(each for each in _recorded_params(file) if "fold" in each)
             model = next(

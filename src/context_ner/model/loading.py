@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from context_ner.errors import UserError
+from context_ner.files.storage import check_sealed_weights
 from context_ner.model.checks import ADAPTER_CONFIG
 from context_ner.model.encoder import Encoder
 from context_ner.model.sources import name_and_revision
@@ -28,6 +29,8 @@ def load_encoder(
         cause = "it holds no config.json" if folder.is_dir() else "there is no such folder"
         raise UserError(f"{setting}: {source} is not a model's folder: {cause}.")
     try:
+        if is_a_path:
+            check_sealed_weights(folder)
         load = partial(Encoder, name, labels, max_wordpieces)
         return load() if is_a_path else _from_the_hub(load, revision)
     except UserError as error:

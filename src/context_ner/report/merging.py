@@ -108,6 +108,11 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
             f"{folder} and {other_folder} name the encoder {part.study.encoder}, but its files "
             f"differ. Compare their {CHECKSUMS}."
         )
+    if _weights_differ("sentence_encoder", folder, other_folder):
+        raise UserError(
+            f"{folder} and {other_folder} name the sentence encoder {part.study.sentence_encoder}, "
+            f"but its files differ. Compare their {CHECKSUMS}."
+        )
     if lacking := sorted(part.tables.keys() ^ other.tables.keys()):
         where = other_folder if lacking[0] in part.tables else folder
         raise UserError(f"{where} has no {lacking[0]}.csv. Run that study to its end first.")
@@ -146,8 +151,12 @@ def _encoders_differ(*folders: Path) -> bool:
     """A saved config also notes how it was saved, so it is compared by provenance's own digest."""
     versions = (_versions(folder) for folder in folders)
     digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}
-    weights = {frozenset(_checksums(folder, "downloads/encoder/model")) for folder in folders}
-    return len(digests) > 1 or len(weights - {frozenset()}) > 1
+    return len(digests) > 1 or _weights_differ("encoder", *folders)
+
+
+def _weights_differ(download: str, *folders: Path) -> bool:
+    weights = {frozenset(_checksums(folder, f"downloads/{download}/model")) for folder in folders}
+    return len(weights - {frozenset()}) > 1
 
 
 def _versions(folder: Path) -> list[dict[str, str]]:

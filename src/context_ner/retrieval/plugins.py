@@ -44,6 +44,15 @@ def plugin_version(name: str) -> str:
     return checksum(files[0]) if len(files) == 1 else digest(list(map(checksum, files)))
 
 
+def import_unchanged(name: str, version: str) -> None:
+    """Import a retriever now, and check that it is the code that its results are filed under."""
+    with _working_folder_first():
+        before = plugin_version(name)
+        _import_function(name)
+    if not before == plugin_version(name) == version:
+        raise UserError(f"{name} was edited after the run started. Run the same command again.")
+
+
 def _imported_by(file: Path) -> Iterator[Path]:
     for node in ast.walk(_syntax_of(file)):
         if isinstance(node, ast.Import | ast.ImportFrom):

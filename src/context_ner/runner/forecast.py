@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,16 @@ def share_of_cores(workflow: Any, trains: bool) -> int:
     """Snakemake asks when a job is due. A training does not share with the shorter predictions."""
     if not (workflow.is_main_process and workflow.local_exec):
         return 1
-    due = _model_jobs(workflow.dag.needrun_jobs())
-    ready = [due[job] for job in due if due.keys().isdisjoint(workflow.dag.dependencies[job])]
-    return int(workflow.cores // _at_once(workflow, [w for w in ready if w.trained or not trains]))
+    dag = workflow.dag
+
+    def is_due(job: Any) -> bool:
+        return _is_a_model_job(job) and dag.needrun(job) and not dag.finished(job)
+
+    due = filter(_is_a_model_job, dag.needrun_jobs())
+    ready = (job.params.workload for job in due if not any(map(is_due, dag.dependencies[job])))
+    # No more can run at once than there are cores, so a large study need not be searched whole.
+    sharing = list(islice((work for work in ready if work.trained or not trains), workflow.cores))
+    return int(workflow.cores // _at_once(workflow, sharing))
 
 
 def announce_cost(dag: Any) -> None:
@@ -54,8 +62,12 @@ def announce_cost(dag: Any) -> None:
 
 
 def _model_jobs(jobs: Any) -> dict[Any, Work]:
-    works = {job: job.params.workload for job in jobs if job.rule.params.get("workload")}
-    return {job: work for job, work in works.items() if work.trained or work.stored_megabytes}
+    return {job: job.params.workload for job in jobs if _is_a_model_job(job)}
+
+
+def _is_a_model_job(job: Any) -> bool:
+    work = job.rule.params.get("workload") and job.params.workload
+    return bool(work and (work.trained or work.stored_megabytes))
 
 
 def _at_once(workflow: Any, works: list[Work]) -> int:

@@ -47,7 +47,11 @@ def contents_of(path: Path) -> str:
 
 
 def version_of(path: str) -> str:
-    return receipt.checksum if (receipt := receipt_of(path)) else contents_of(Path(path))
+    """Return a file's checksum. Its receipt has it, unless the file was touched since then."""
+    receipt, file = receipt_of(path), Path(path)
+    # Unlike the time of modification, ctime cannot be set back by `cp -p`.
+    was_touched = receipt and file.is_file() and file.stat().st_ctime > beside(file).stat().st_ctime
+    return contents_of(file) if was_touched or not receipt else receipt.checksum
 
 
 def imported_code() -> dict[str, str]:
@@ -76,12 +80,12 @@ def remove_outdated_summaries(run: Any, folder: Path, results: Path, figures: li
     if not (run.is_main_process and run.scheduler) or run.dryrun:
         return
     os.chdir(folder)  # Snakemake has left its --directory by now
-    receipt = cache(receipt_of)
+    receipt, version = cache(receipt_of), cache(version_of)
 
     @cache
     def is_outdated(path: str) -> bool:
         inputs = made.inputs if (made := receipt(path)) else {}
-        changes = (now.checksum != then for f, then in inputs.items() if (now := receipt(f)))
+        changes = (version(f) != then for f, then in inputs.items() if receipt(f))
         return any(changes) or any(map(is_outdated, inputs))
 
     files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]

@@ -10,6 +10,9 @@ from context_ner.files.storage import Format, atomic, changed_files, check_seal
 
 STORE = Path("results", ".store")
 MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
+# Results that were entered from an earlier release have no receipts until their jobs run again.
+ADOPTED = Format("adopted results", 1, dict[Path, Path])  # each output's entry
+ADOPTED_NAME = ".adopted.json"
 WEIGHTS = ".safetensors"
 
 
@@ -56,5 +59,6 @@ def _copy(source: Path, target: Path) -> None:
         return
     with suppress(OSError):  # there are file systems without links
         if source.suffix == WEIGHTS:
+            source.chmod(source.stat().st_mode & ~0o222)  # a write would change every study's model
             return target.hardlink_to(source)
     shutil.copyfile(source, target)

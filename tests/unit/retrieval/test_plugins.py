@@ -6,7 +6,7 @@ import pytest
 from builders import document
 
 from context_ner.errors import UserError
-from context_ner.retrieval.plugins import check_plugin, plugin_version
+from context_ner.retrieval.plugins import check_plugin, import_unchanged, plugin_version
 from context_ner.retrieval.rankings import retrieve
 
 BOOK = document("Orla/B-PER sang", "Tam left", "Rain")
@@ -84,3 +84,13 @@ def test_the_version_follows_what_it_imports_from_the_working_folder(rank):
         Path("tools/sizes.py").write_text(f"WIDTH = {width}")
         versions.add(plugin_version("mine:rank"))
     assert len(versions) == 2
+
+
+def test_a_retriever_that_was_edited_after_the_run_started_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (file := tmp_path / "edited.py").write_text("def rank(sentences, rng): return []")
+    version = plugin_version("edited:rank")
+    import_unchanged("edited:rank", version)
+    file.write_text("def rank(sentences, rng): return [[]]")
+    with pytest.raises(UserError, match="was edited after the run started"):
+        import_unchanged("edited:rank", version)
