@@ -8,6 +8,8 @@ import pytest
 from builders import read_csv
 from workspace import store
 
+from context_ner import Recognizer
+
 RELEASED = Path(__file__).parents[1] / "released"
 MODEL = "models/shared/fold0/run0"
 CORRECTION = {"download_ner_model", "ask_model"}  # version 0.4 reads that model differently
@@ -37,6 +39,15 @@ def test_an_upgrade_keeps_models_and_scores_and_trains_nothing(empty, version, h
     assert computed == CORRECTION | (set() if has_record else {"download_encoder"})
     assert contents(study, *kept) == before
     assert read_csv(study.results / "provenance/models.csv")[0]["torch"] == "2.13.0+cpu"
+
+
+def test_a_store_of_version_0_3_serves_every_training_and_prediction(empty):
+    study = unpacked(empty, "0.3.0")
+    kept = ["metrics.csv", "controls.csv", "model/*", f"{MODEL}/*", "predictions/*/*/*/*"]
+    before = contents(study, *kept)
+    assert Recognizer.from_study(study.results).predict("Orla left Vell.")
+    assert study.computed("metrics", "model") == set()
+    assert contents(study, *kept) == before
 
 
 def test_models_that_no_job_has_asked_for_yet_are_not_freed(empty):
