@@ -16,6 +16,7 @@ correction:
 model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 encoder: sentence-transformers/all-MiniLM-L6-v2
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
+max_wordpieces: null
 heuristics: [none, passage, concordance]
 oracles: []
 parameters: {}
@@ -45,6 +46,7 @@ training:
   learning_rate: 0.0002
   schedule: linear
   shuffle: true
+  sort_by: input
   nameless_share: 1.0
   packed: false
   first_words: null

@@ -23,7 +23,7 @@ click: 8.5.1
 cloudpickle: 3.1.3
 conda-inject: 1.3.2
 connection_pool: 0.0.3
-context-ner: 0.3.0
+context-ner: 0.4.0
 contourpy: 1.3.3
 cycler: 0.12.1
 defusedxml: 0.7.1
@@ -140,7 +140,6 @@ trove-classifiers: 2026.9.21.13
 truststore: 0.10.5
 typer: 0.29.5
 types-PyYAML: 6.0.12.20261223
-types-defusedxml: 0.7.0.20260504
 types-openpyxl: 3.1.5.20261216
 types-regex: 2026.12.10.20261216
 typing-inspection: 0.4.5
