@@ -66,7 +66,7 @@ def rankings(books, tmp_path_factory):
 @pytest.fixture(scope="module")
 def stand_in(books, tiny_bert):
     # This tokenizer spells most words out, so far more inputs pass 512 pieces than with BERT's.
-    return gold_tagger(books, Encoder(tiny_bert).split_into_pieces)
+    return gold_tagger(books, Encoder(tiny_bert, ["O"]).split_into_pieces)
 
 
 def test_counts(books):
