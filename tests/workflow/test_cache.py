@@ -1,6 +1,7 @@
 """The cache's guarantees, in real runs: no stale result passes, and no edit costs finished work."""
 
 import shutil
+import subprocess
 
 import pandas as pd
 import pytest
@@ -77,6 +78,34 @@ def test_an_edited_retriever_is_run_again_in_a_copy_without_hidden_files(baselin
         shutil.rmtree(hidden) if hidden.is_dir() else hidden.unlink(missing_ok=True)
     baseline.edit("mine.py", "[0] if n", "[n - 1] if n")
     assert baseline.computed("metrics") == {"download_encoder", "predict"}
+
+
+def test_a_study_keeps_its_revision_of_a_hub_model_and_a_new_study_takes_the_newer(
+    baseline, trained
+):
+    cached, old, new = baseline.folder / "hub/models--me--bert", "a" * 40, "b" * 40
+    shutil.copytree(baseline.folder / "bert", cached / "snapshots" / old)
+    shutil.copytree(trained, cached / "snapshots" / new)
+    (cached / "refs").mkdir()
+
+    def run(*arguments):
+        hub = {"HF_HUB_CACHE": str(cached.parent)}
+        process = baseline.start(*arguments, variables=hub, stdout=subprocess.PIPE)
+        output, _ = process.communicate()
+        assert process.returncode == 0, output
+        return output
+
+    baseline.preloads = False  # a preloaded library has already read where the cache is
+    baseline.configure(encoder="me/bert")
+    (cached / "refs/main").write_text(old)
+    run("metrics")
+    before = scores(baseline)
+    (cached / "refs/main").write_text(new)
+    output = run("results/tiny/report.html", "--forcerun", "download_encoder")
+    assert f"name me/bert@{new}" in output
+    assert ("training on" in output, scores(baseline)) == (False, before)
+    assert old in (baseline.results / "report.html").read_text()
+    assert "training on" in run("metrics", "--config", "study=second")
 
 
 def test_decisions_apply_in_a_copy_without_snakemakes_record(baseline):

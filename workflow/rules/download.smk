@@ -64,6 +64,7 @@ for folder, (setting, source, keep_head) in {
             mem_mb=memory(2000),
         params:
             settings=model_contents(source, keep_head),
+            results=untracked(RESULTS),
             source=untracked(source),
             setting=untracked(setting),
         script:

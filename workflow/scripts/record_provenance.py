@@ -11,7 +11,8 @@ from context_ner.files.tables import write_table
 from context_ner.model.recipe import SUMMARY
 from context_ner.model.sources import model_identity
 from context_ner.runner.job import run_job
-from context_ner.study.results import ENCODER, NOTICES
+from context_ner.study.results import ENCODER, NOTICES, REVISION, read_settings
+from context_ner.study.revisions import revision_of_network
 from context_ner.versions import package_versions
 
 
@@ -37,7 +38,10 @@ def main(
     results = checksums.parents[1]
     write_text(config, yaml.safe_dump(study, sort_keys=False, default_flow_style=None))
     encoder = {ENCODER: digest(model_identity(results / "downloads/encoder"))} if trained else {}
-    write_text(versions, yaml.safe_dump(package_versions() | retrievers | encoder, sort_keys=False))
+    known = package_versions() | retrievers | encoder
+    if revision := revision_of_network(read_settings(results)):
+        known[REVISION] = revision
+    write_text(versions, yaml.safe_dump(known, sort_keys=False))
     digests = {
         folder / name: sha for folder in downloads for name, sha in sealed_checksums(folder).items()
     }

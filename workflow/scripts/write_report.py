@@ -10,7 +10,7 @@ from context_ner.report.page import write_report
 from context_ner.runner.job import run_job
 from context_ner.study.config import Study
 from context_ner.study.grid import Evaluation
-from context_ner.study.results import NOTICES, Results
+from context_ner.study.results import NOTICES, Results, read_revision
 
 
 def main(
@@ -25,9 +25,8 @@ def main(
     csv: Path,
     latex: Path,
 ) -> None:
-    results = Results(
-        study, {path.stem: read_table(path) for path in tables}, NOTICES.read(notices)
-    )
+    read = {path.stem: read_table(path) for path in tables}
+    results = Results(study, read, NOTICES.read(notices), read_revision(study.results))
     bootstrap = Bootstrap(results.tables["counts"])
     books = DOCUMENTS.read(documents)
     examples, allowance = {}, allowance_for(books)

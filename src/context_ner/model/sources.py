@@ -42,6 +42,24 @@ def name_and_revision(source: str) -> tuple[str, str | None]:
     return name, revision or None
 
 
+def is_unpinned(source: str) -> bool:
+    """Tell whether a setting names a model on the hub, and no revision of it."""
+    return "@" not in source and not Path(source).expanduser().exists()
+
+
+def cached_revision(name: str) -> str | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    file = try_to_load_from_cache(name, "config.json")
+    return Path(file).parent.name if isinstance(file, str) else None
+
+
+def fetch_revision(name: str) -> str | None:
+    """Return a model's revision in the cache, or else on the hub. None if neither has the model."""
+    config = file_of_model(name, "config.json")
+    return config.parent.name if config else None
+
+
 def file_of_model(source: str, file: str) -> Path | None:
     """Return a file that lies beside a model's weights, or None if the model has no such file."""
     name, revision = name_and_revision(source)

@@ -190,7 +190,7 @@ def _join(parts: Sequence[Results]) -> Results:
         "runs": runs[-1] + 1,
         "only_runs": runs if len(runs) <= runs[-1] else [],
     }
-    return Results(first.study.model_copy(update=made), tables, list(notices))
+    return Results(first.study.model_copy(update=made), tables, list(notices), first.revision)
 
 
 def _write_provenance(

@@ -76,6 +76,7 @@ def write_report(
         command=advice and advice.command,
         failure=failure,
         notices=results.notices,
+        revision=results.revision,
         quoting=QUOTING,
         credit=PUBLIC_CORPORA[study.corpus].credit if study.corpus in PUBLIC_CORPORA else "",
         books=bootstrap.books,

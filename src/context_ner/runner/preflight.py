@@ -17,6 +17,7 @@ from context_ner.runner.workload import Workload
 from context_ner.study import suitability
 from context_ner.study.config import Study
 from context_ner.study.fitting import Fitted, fit_to_corpus, without_skimming
+from context_ner.study.revisions import named_models
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def check_inputs(study: Study) -> Checked:
         if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
             cause = f"{key}: {value} lies in {study.results}, which is overwritten"
             raise UserError(f"{cause}. Move it, or give the study another name.")
+    warn(*filter(None, (model.newer_revision_notice() for model in named_models(study))))
     for name in {*study.own_retrievers, *study.parameters}:
         check_plugin(name, study.parameters.get(name))
     if (style := study.figures.style) and not Path(style).expanduser().is_file():

@@ -12,6 +12,7 @@ from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.files.tables import read_table
 from context_ner.model.positions import MAX_WORDPIECES
+from context_ner.model.sources import name_and_revision
 from context_ner.study import grid, published
 from context_ner.study.config import Study, parse_config
 
@@ -19,6 +20,7 @@ SETTINGS = "provenance/config.yaml"
 NOTICES_FILE = "provenance/notices.json"
 NOTICES = Format("notices", 1, list[str])
 ENCODER = "the encoder"  # its entry among the versions of the packages
+REVISION = "the model's revision"  # likewise, for a model from the hub
 TABLES = (
     "metrics",
     "controls",
@@ -36,6 +38,7 @@ class Results:
     study: Study
     tables: Mapping[str, pd.DataFrame]  # `metrics` and `counts`, and the other TABLES that it has
     notices: Sequence[str] = ()  # what a reader must know of its tags and settings
+    revision: str = ""  # of the model that it trained or tested
 
 
 def find_results(name: str) -> Path:
@@ -58,7 +61,15 @@ def read_results(folder: Path) -> Results:
     files = {name: folder / f"{name}.csv" for name in TABLES}
     tables = {name: read_table(file) for name, file in files.items() if file.is_file()}
     notices = NOTICES.read(file) if (file := folder / NOTICES_FILE).is_file() else []
-    return Results(read_settings(folder), tables, notices)
+    return Results(read_settings(folder), tables, notices, read_revision(folder))
+
+
+def read_revision(folder: Path) -> str:
+    """Return the hub's revision of the study's model, or "" if none is recorded."""
+    for file in sorted(folder.glob("provenance/versions*.yaml")):
+        if revision := yaml.safe_load(file.read_bytes()).get(REVISION):
+            return str(revision)
+    return name_and_revision(read_settings(folder).network)[1] or ""
 
 
 def read_settings(folder: Path) -> Study:

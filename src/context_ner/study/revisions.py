@@ -1,0 +1,85 @@
+"""Keeps a study on one revision of each model that its config names without one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+import yaml
+
+from context_ner.files.storage import Format
+from context_ner.model.sources import (
+    cached_revision,
+    fetch_revision,
+    is_unpinned,
+    name_and_revision,
+)
+from context_ner.study.config import Study
+from context_ner.study.results import SETTINGS
+
+# The settings that name a model, and the folder in downloads/ of each.
+MODEL_FOLDERS = {
+    "encoder": "encoder",
+    "correction.model": "ner_model",
+    "model": "ready_model",
+    "sentence_encoder": "sentence_encoder",
+}
+REVISIONS = Format("model revisions", 1, dict[str, str])  # by the model's name
+
+
+@dataclass(frozen=True)
+class NamedModel:
+    results: Path  # the study's folder
+    setting: str
+    source: str
+
+    def pin(self) -> str:
+        """Return `name@revision`. A study's first call decides the revision and records it."""
+        known = self._recorded()
+        if is_unpinned(self.source) and self.source not in known:
+            # An earlier release's study goes on with the copy that is stored under the bare name.
+            revision = "" if self._was_run_unpinned() else fetch_revision(self.source)
+            if revision is not None:
+                REVISIONS.write(self._file, known | {self.source: revision})
+        return self.pinned
+
+    @property
+    def pinned(self) -> str:
+        revision = self._recorded().get(self.source)
+        return f"{self.source}@{revision}" if revision else self.source
+
+    def newer_revision_notice(self) -> str | None:
+        used = self._recorded().get(self.source)
+        if not used or (cached := cached_revision(self.source)) in (None, used):
+            return None
+        return (
+            f"{self.setting}: this study keeps revision {used} of {self.source}, but your cache "
+            f"has another. To run the study again with that one, name {self.source}@{cached}."
+        )
+
+    @property
+    def _file(self) -> Path:
+        return self.results / f"downloads/{MODEL_FOLDERS[self.setting]}.revision.json"
+
+    def _recorded(self) -> dict[str, str]:
+        return REVISIONS.read(self._file) if self._file.exists() else {}
+
+    def _was_run_unpinned(self) -> bool:
+        with suppress(OSError, KeyError):
+            settings = yaml.safe_load((self.results / SETTINGS).read_bytes())
+            checksums = (self.results / "provenance/checksums.sha256").read_text(encoding="utf-8")
+            named = reduce(getitem, self.setting.split("."), settings)
+            return named == self.source and f"downloads/{MODEL_FOLDERS[self.setting]}/" in checksums
+        return False
+
+
+def named_models(study: Study) -> list[NamedModel]:
+    sources = {setting: reduce(getattr, setting.split("."), study) for setting in MODEL_FOLDERS}
+    return [NamedModel(study.results, key, str(name)) for key, name in sources.items() if name]
+
+
+def revision_of_network(study: Study) -> str:
+    """Return the revision of the model that a study trains or tests, or "" if it has none."""
+    setting = "model" if study.model else "encoder"
+    return name_and_revision(NamedModel(study.results, setting, study.network).pinned)[1] or ""
