@@ -32,7 +32,7 @@ oracle_k: []
 reach: []
 candidates: 16
 folds: 5
-only_folds: [0]
+only_folds: [0, 1]
 validation: false
 runs: 1
 only_runs: []
