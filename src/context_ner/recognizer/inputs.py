@@ -106,11 +106,13 @@ def _from_standard_input(fail: Report) -> Iterator[InputDocument]:
 
 def _from_jsonl(source: str, lines: Iterable[bytes], fail: Report) -> Iterator[InputDocument]:
     for number, line in enumerate(lines, start=1):
+        record = None
         try:
             if (text := decode_text(line, source, number)).strip():
-                yield _from_record(f"{source}:{number}", _json_object(text))
+                record = _json_object(text)
+                yield _from_record(f"{source}:{number}", record)
         except UserError as error:
-            if number == 1:  # the file is of another kind altogether
+            if number == 1 and record is None:  # the file is of another kind altogether
                 raise
             fail(str(error))
 

@@ -83,6 +83,13 @@ def test_a_reader_that_stops_early_causes_no_traceback(public, texts):
     assert (process.returncode, b"Error" in errors) == (141, False)
 
 
+def test_a_first_record_without_text_loses_no_later_one(predict, texts):
+    write("a.jsonl", as_jsonl({"text": None}, {"text": texts[0]}))
+    with pytest.raises(SystemExit, match="jsonl:1: the field `text`"):
+        predict("a.jsonl", "--out", "out.jsonl")
+    assert list(by_document(Path("out.jsonl").read_text())) == ["a.jsonl:2"]
+
+
 def test_bad_documents_are_named_and_lose_no_other(predict, texts):
     write("in/a.txt", b"Orla\ncaf\xe9")
     write(
