@@ -1,15 +1,3 @@
-import atexit
-from functools import partial
-from pathlib import Path
-
-from snakemake.utils import min_version
-
-from context_ner.runner.display import where_results_are
-from context_ner.runner.receipts import remove_outdated_summaries
-
-min_version("9.27")
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/correct.smk"
@@ -42,12 +30,12 @@ rule metrics:
 
 rule figures:
     input:
-        FIGURES,
+        FIGURE_FILES,
 
 
 rule report:
     input:
-        REPORT,
+        get_report_files,
 
 
 rule model:
@@ -58,18 +46,6 @@ rule model:
 rule cost:
     """Says what the whole study would cost here, and runs none of it."""
     input:
-        REPORT,
+        get_report_files,
     params:
         only_cost=True,
-
-
-tidy_up = partial(remove_outdated_summaries, workflow, Path.cwd(), study.results, FIGURES)
-atexit.register(tidy_up)  # after a failure, and under `module`, which has no `onsuccess`
-
-
-onsuccess:
-    atexit.unregister(tidy_up)
-    tidy_up()
-    logger.warning(
-        where_results_are(workflow.dag) or "The files that you asked for are up to date."
-    )

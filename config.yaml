@@ -45,11 +45,11 @@ correction:
     - partial_name
     - unlisted_person
     - uncapitalised_person
-    - untagged_capital
     - model_person
     - model_place
     - model_group
     - model_disagreement
+    - untagged_capital
 
   # New names for entity types, in the corpus and in `model`, as in {CHR: PER}. O drops a type.
   # The rules know persons as PER, so a corpus that is corrected also has PERSON renamed.

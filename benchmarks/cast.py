@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 from context_ner.files.download import download_files
-from context_ner.recognizer.method import DEFAULT_MODEL
+from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.tagging import BookTagger, Mention
 
 CHECKSUMS = Path(__file__).with_name("cast.sha256")
@@ -23,7 +23,7 @@ Scores = tuple[float, float]  # of grouping by spelling alone, and of the cast
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--model", default=DEFAULT_NER_MODEL)
     parser.add_argument("--mirror", help="a folder or URL that stands in for the download host")
     arguments = parser.parse_args()
     novels: dict[str, dict[str, str]] = defaultdict(dict)

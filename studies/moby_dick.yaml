@@ -1,24 +1,11 @@
 # How far must context reach in a whole novel, with a public model? Amalvy and Labatut (2024)
 # labelled Moby Dick for their Novelties corpus.
-# config.yaml explains each setting.
+extends: evaluate
 study: moby_dick
 corpus: public:moby_dick
-test_corpus: null
-join_chapters: false
-reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
-correction: {apply: [], review: [], types: {CHR: PER, GRP: O, MSC: O, MISC: O}, focus: [], model: null}
+correction:
+  types: {CHR: PER, GRP: O, MSC: O, MISC: O}
 model: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
-sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
-max_wordpieces: null
 heuristics: [none, passage, concordance]
-oracles: []
-parameters: {}
-decodings: [plain, valid_path, pooled, joined]
-controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
-k: [32]
-oracle_k: []
 reach: [210, 3000, 30000]
-candidates: 4
-validation: false
-seed: 0
-prediction: {skim: false, bfloat16: true}
+prediction: {bfloat16: true}

@@ -1,46 +1,12 @@
 # Trains the paper's `surrounding` models with their batches in the published order. They have the
-# seeds and the training context of run 0 in paper.yaml. config.yaml explains each setting.
+# seeds and the training context of run 0 in paper.yaml.
+extends: paper
 study: order
-corpus: dekker
-test_corpus: null
-join_chapters: false
-reading: {token_column: null, tag_column: null, tag_names: [], split_sentences: false}
-correction:
-  apply: []
-  review: [untagged_character, unlisted_person, uncapitalised_person]
-  types: {}
-  focus: []
-  model: null
-model: null
-encoder: google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
-sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
-max_wordpieces: 512  # the shipped results were made so, though cased BERT has 384 trained positions
 heuristics: [none, surrounding]
 oracles: []
-parameters: {}
-decodings: [plain, valid_path, pooled, joined]
-controls: {target_loss: [], long_context: [], target_first: [], greedy: [], other_seed: []}
-k: [1, 2, 3, 4, 5, 6]
-oracle_k: []
-reach: []
-candidates: 16
-folds: 5
-only_folds: []
-validation: false
+controls: {target_first: [], greedy: [], other_seed: []}
 runs: 1
-only_runs: []
-seed: 0
 keep_models: true
 training:
-  k: [1, 2, 3, 4, 5, 6]
   shared_on: [surrounding]  # so `none` is the same model without context
-  epochs: 2
-  batch_size: 8
-  learning_rate: 2.0e-5
-  schedule: constant
-  shuffle: false
   sort_by: sentence
-  nameless_share: 1.0
-  packed: false
-  first_words: null
-prediction: {skim: false, bfloat16: false}

@@ -7,8 +7,8 @@ import pandas as pd
 import yaml
 
 from context_ner.corpus.metrics import METRICS, metric_of
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Cell
 from context_ner.evaluation.counting import ERRORS, TOTALS
+from context_ner.experiments.cells import BASELINE_CELL, Cell
 from context_ner.files.tables import CELL, write_table
 
 

@@ -16,7 +16,16 @@ from snakemake.utils import update_config
 
 from context_ner.bundle import REFERENCE, ROOT
 
-PROJECT_PARTS = ["src", "workflow", "envs", "profiles", "resources", "Snakefile", "config.yaml"]
+PROJECT_PARTS = [
+    "src",
+    "workflow",
+    "envs",
+    "profiles",
+    "resources",
+    "studies",
+    "Snakefile",
+    "config.yaml",
+]
 
 COSTLY = [
     "download_encoder",
@@ -29,7 +38,6 @@ COSTLY = [
     "train_on_corpus",
     "predict",
     "predict_with_oracle",
-    "predict_greedily",
 ]
 
 

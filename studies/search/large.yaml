@@ -1,4 +1,5 @@
-# The best method. Give this file after studies/best.yaml.
+# The best method, scored on validation books.
+extends: best
 study: search_large
 validation: true
 only_folds: [0]

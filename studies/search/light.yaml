@@ -1,4 +1,5 @@
-# The base-size model on single sentences. Give this file after studies/best.yaml.
+# The base-size model on single sentences.
+extends: best
 study: search_light
 validation: true
 only_folds: [0]

@@ -1,4 +1,5 @@
-# The base-size twin, for twice the epochs. Give this file after studies/best.yaml.
+# The best method with a base-size encoder, for twice the epochs.
+extends: best
 study: search_longer
 validation: true
 only_folds: [0]

@@ -1,4 +1,5 @@
-# Its base-size twin. Give this file after studies/best.yaml.
+# The best method with a base-size encoder.
+extends: best
 study: search_packed
 validation: true
 only_folds: [0]

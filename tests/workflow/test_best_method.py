@@ -5,11 +5,10 @@ from dataclasses import replace
 from random import Random
 
 import pandas as pd
-import yaml
 from workspace import Workspace
 
-from context_ner.bundle import ROOT
 from context_ner.corpus.conll import write_conll
+from context_ner.study.loading import read_study
 
 
 def scrambled(story):
@@ -21,7 +20,7 @@ def scrambled(story):
 
 
 def test_the_test_books_tags_change_no_prediction(tmp_path, trained, stories):
-    best = yaml.safe_load((ROOT / "studies/best.yaml").read_text())
+    best = read_study({"extends": "best"}).model_dump()
     best["training"] |= {"epochs": 4, "learning_rate": 2e-3}
     best |= {"study": "tiny", "corpus": "train", "test_corpus": "test", "encoder": str(trained)}
     predictions, counts = [], []

@@ -213,7 +213,7 @@ def test_edited_training_code_gives_new_results_once_forced_or_given_a_version(b
     assert baseline.plan("metrics") == {}
     assert baseline.computed("metrics", "--forcerun", "train") == COSTLY
     assert scores(baseline) != before
-    baseline.edit(f"{SOURCE}/runner/keys.py", '"predict": 1', '"predict": 2')
+    baseline.edit(f"{SOURCE}/steps/prediction.py", '"predict", 1', '"predict", 2')
     assert baseline.computed("metrics") == {"predict"}
 
 

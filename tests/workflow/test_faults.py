@@ -122,7 +122,7 @@ def test_a_missing_step_is_made_again_with_all_that_follows(study):
     (study.results / "rankings/bm25/run0.json").unlink()
     plan = study.plan()
     assert plan["train"] == {"models/bm25/fold0/run0"}
-    assert "plot_curves" in plan
+    assert "draw" in plan
 
 
 @pytest.mark.parametrize("text", ["CUDA out of memory. Tried to", "CUDA error: out of memory"])

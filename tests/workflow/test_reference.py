@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from workspace import Workspace
 
 from context_ner.bundle import REFERENCE, ROOT
@@ -12,6 +11,7 @@ from context_ner.evaluation.counting import TOTALS
 from context_ner.files.tables import read_table
 from context_ner.report.corpora import gains_by_corpus, shipped_counts
 from context_ner.report.wording import signed
+from context_ner.study.loading import read_study
 from context_ner.study.results import read_results, read_settings
 
 WITH_SCORES = sorted(file.parent.name for file in REFERENCE.glob("*/metrics.csv"))
@@ -29,14 +29,14 @@ def test_a_fresh_clone_redraws_a_figure_from_the_counts(tmp_path):
     assert [path.name for path in (clone.folder / "results").iterdir()] == ["reference"]
     assert clone.plan(FIGURE) == {}
     clone.edit("resources/acl2023.csv", "94.37", "95.37")
-    assert "redraw_reference" in clone.plan(FIGURE)
+    assert "draw_reference" in clone.plan(FIGURE)
 
 
 def test_the_published_scores_are_an_input_of_a_studys_figures(empty):
     output = empty.run(
         "--dry-run", "results/demo/figures/figure_1.png", "--config", "corpus=dekker"
     )
-    assert "resources/acl2023.csv" in output.partition("rule plot_curves")[2]
+    assert "resources/acl2023.csv" in output.partition("rule draw")[2]
 
 
 def test_a_study_named_reference_leaves_the_shipped_files_alone(empty):
@@ -63,9 +63,11 @@ def test_the_shipped_counts_give_the_shipped_scores(name):
 @pytest.mark.parametrize("name", WITH_SCORES)
 def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
-    settings = yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
+    settings = read_study({"extends": name}).model_dump()
     # The grid has two of its three runs, and the light study named its encoder without a revision.
     other = {"paper": ["runs"], "light": ["encoder"], "order": ["only_folds"]}.get(name, [])
+    if settings["model"]:
+        other += ["encoder", "folds", "only_folds", "training"]  # which a ready model does not use
     for key in settings.keys() - {"correction", *other}:
         assert shipped[key] == settings[key], key
 

@@ -8,7 +8,7 @@ from made_up import grid_of, made_up, store
 from selenium.webdriver.common.by import By
 
 from context_ner.bundle import REFERENCE
-from context_ner.evaluation.bootstrap import BASELINE_CELL
+from context_ner.experiments.cells import BASELINE_CELL
 from context_ner.report.merging import merge
 
 

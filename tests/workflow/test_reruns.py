@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-SUMMARY = {"collect_metrics", "list_errors", "plot_curves", "record_provenance", "write_report"}
-SUMMARY |= {"plot_further", "tabulate_jobs"}
-DISTANCES = {"measure_distances", "plot_distances"}
+SUMMARY = {"collect_metrics", "list_errors", "draw", "record_provenance", "write_report"}
+SUMMARY |= {"tabulate_jobs"}
+DISTANCES = {"measure_distances"}
 EVALUATION = {"predict", "predict_with_oracle", "score"} | SUMMARY | DISTANCES
 SOURCE = "project/src/context_ner"
 CORPUS = "my {books}; $HOME <i>"
@@ -18,7 +18,7 @@ def test_a_second_run_does_nothing(study):
 
 def test_one_figure_is_redrawn_by_naming_its_file(study):
     plan = study.plan("--force", "results/tiny/figures/figure_2.pdf")
-    assert plan == {"plot_curves": {"figures/figure_2.png"}}
+    assert plan == {"draw": {"figures/figure_2.png"}}
 
 
 def test_a_new_heuristic_computes_only_its_own(study):
@@ -80,7 +80,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
     assert set(study.plan()) == {
         "record_provenance",
         "collect_metrics",
-        "plot_further",
+        "draw",
         "write_report",
         "tabulate_jobs",
     }
@@ -95,7 +95,7 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
         ("evaluation/scoring.py", {"score"} | SUMMARY),
         (
             "report/figures/curves.py",
-            {"plot_curves", "plot_further", "write_report", "tabulate_jobs"},
+            {"draw", "write_report", "tabulate_jobs"},
         ),
         ("report/report.html.j2", {"write_report", "tabulate_jobs"}),
     ],

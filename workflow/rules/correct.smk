@@ -1,25 +1,22 @@
-from context_ner.corpus.sources import book_groups
-from context_ner.correction.copies import COPIES, ORIGINALS
-from context_ner.correction.decisions import essence
-from context_ner.correction.review_folder import LISTS_FOLDER
+from dataclasses import asdict
 
-WORK = f"{RESULTS}/{ORIGINALS}"
-OPINIONS = f"{RESULTS}/correction/opinions.json" if study.correction.model else []
+from context_ner.corpus.sources import book_groups
+from context_ner.correction.copies import COPIES
+from context_ner.correction.decisions import essence
+from context_ner.correction.review_folder import LISTS_FOLDER, own_character_lists
+from context_ner.errors import stopping_at_a_user_error
+
+with stopping_at_a_user_error():
+    OWN_LISTS = own_character_lists(study.review)
+
 FORM = {"form": asdict(study.correction.form)}
 FLAGGING = {
     **FORM,
     "apply": sorted(study.correction.apply),
     "review": sorted(study.correction.review),
 }
-# With nothing to apply and nothing decided, no tag changes, and no training waits for the flags.
-CORRECTS = bool(decisions or study.correction.has_rules)
-AS_GIVEN = {"form": {**FORM["form"], "types": study.correction.types}}
 # A job reruns when the decisions change, and not whenever a sheet is saved.
-DECIDED = {
-    **(FORM if CORRECTS else AS_GIVEN),
-    "decided": essence(decisions),
-    "review": str(study.review),
-}
+DECIDED = {"form": corrected_form(), "decided": essence(decisions), "review": str(study.review)}
 DECISIONS = untracked([asdict(decision) for decision in decisions])
 
 
@@ -38,10 +35,12 @@ rule ask_model:
         ENVIRONMENT
     threads: 8
     resources:
-        **model_resources(lambda w: workload.reading(study.correction.model)),
+        gpu=1,
+        mem_mb=model_memory(get_correction_work),
+        runtime=model_minutes(get_correction_work),
     params:
-        kept=f"{WORK}/opinions",
-        workload=workload.reading(study.correction.model),
+        kept=f"{CORRECTION}/opinions",
+        workload=get_correction_work,
     script:
         "../scripts/ask_model.py"
 
@@ -50,7 +49,7 @@ rule flag:
     input:
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
-        opinions=OPINIONS,
+        opinions=get_opinions,
     output:
         questions=f"{RESULTS}/correction/questions.json",
     log:
@@ -63,7 +62,7 @@ rule flag:
     resources:
         mem_mb=memory(50, 400),
     params:
-        settings={**FLAGGING, "own_lists": own_lists},
+        settings={**FLAGGING, "own_lists": OWN_LISTS},
     script:
         "../scripts/flag.py"
 
@@ -73,8 +72,8 @@ rule correct:
         corpus=CORPUS,
         questions=rules.flag.output.questions if CORRECTS else [],
     output:
-        corrected=directory(f"{WORK}/corrected"),
-        changed=f"{WORK}/changed_tags.json",
+        corrected=directory(f"{CORRECTION}/corrected"),
+        changed=f"{CORRECTION}/changed_tags.json",
     log:
         f"{LOGS}/correct.log",
     benchmark:
@@ -97,9 +96,9 @@ rule write_sheet:
         questions=rules.flag.output.questions,
         corrected=rules.correct.output.corrected,
     output:
-        sheet=f"{WORK}/sheet.csv",
-        changes=f"{WORK}/changes.csv",
-        counts=f"{WORK}/counts.csv",
+        sheet=f"{CORRECTION}/sheet.csv",
+        changes=f"{CORRECTION}/changes.csv",
+        counts=f"{CORRECTION}/counts.csv",
     log:
         f"{LOGS}/write_sheet.log",
     benchmark:
@@ -141,7 +140,7 @@ rule character_lists:
     input:
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
-        opinions=OPINIONS,
+        opinions=get_opinions,
     log:
         f"{LOGS}/character_lists.log",
     localrule: True
@@ -162,7 +161,7 @@ for original, copy in COPIES.items():
         name:
             f"{RESULTS}/{copy}"
         input:
-            f"{WORK}/{original}",
+            f"{CORRECTION}/{original}",
         localrule: True
 
 
@@ -171,7 +170,7 @@ rule score_correction:
     input:
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
-        opinions=OPINIONS,
+        opinions=get_opinions,
         reference=f"{RESULTS}/downloads/reference",
         questions=rules.flag.output.questions,
     output:

@@ -1,19 +1,15 @@
 import os
+from functools import partial
 
-from context_ner.corpus.sources import REFERENCES, corpus_checksums
+from context_ner.study.revisions import MODEL_FOLDERS, source_named_by
 
-CORPUS = f"{RESULTS}/downloads/corpus"
 MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
-FILES = study.model_dump(include={"test_corpus", "join_chapters"})
-PARTS = {
-    "corpus": {"corpus": study.corpus, "part": "texts", **FILES},
-    "characters": {"corpus": study.corpus, "part": "characters", **FILES},
-    "reference": {"corpus": REFERENCES.get(study.corpus), "part": "texts", **FILES},
-}
 
 
 rule download_corpus:
     """Downloads part of a corpus, or copies a local one."""
+    input:
+        check_planning,
     output:
         folder=directory(f"{RESULTS}/downloads/{{part}}"),
     log:
@@ -21,7 +17,7 @@ rule download_corpus:
     benchmark:
         f"{BENCHMARKS}/download_{{part}}.tsv"
     wildcard_constraints:
-        part="|".join(PARTS),
+        part="corpus|characters|reference",
     priority: 3
     localrule: True
     conda:
@@ -29,23 +25,16 @@ rule download_corpus:
     resources:
         mem_mb=memory(60, 400),
     params:
-        settings=lambda w: {
-            "contents": corpus_checksums(**PARTS[w.part]),
-            "reading": study.reading.model_dump(),
-        },
-        source=lambda w, input: PARTS[w.part],
+        settings=get_corpus_settings,
+        source=get_corpus_source,
         mirror=untracked(MIRROR),
     script:
         "../scripts/download_corpus.py"
 
 
-# By folder: the setting that names the model, and whether its head is kept.
-for folder, (setting, source, keep_head) in {
-    "encoder": ("encoder", study.encoder, False),
-    "ner_model": ("correction.model", study.correction.model, True),
-    "ready_model": ("model", study.model, True),
-    "sentence_encoder": ("sentence_encoder", study.sentence_encoder, False),
-}.items():
+for setting, folder in MODEL_FOLDERS.items():
+    source = source_named_by(study, setting)
+    has_ner_head = setting in ("model", "correction.model")
 
     rule:
         name:
@@ -63,12 +52,12 @@ for folder, (setting, source, keep_head) in {
         resources:
             mem_mb=memory(2000),
         params:
-            settings=model_contents(source, keep_head),
+            settings=partial(get_model_settings, source=source, keep_head=has_ner_head),
             results=untracked(RESULTS),
             source=untracked(source),
             setting=untracked(setting),
         script:
-            "../scripts/download_encoder.py"
+            "../scripts/download_model.py"
 
 
 rule download_tagger:

@@ -1,120 +1,76 @@
-MODEL_TYPES = rules.match_types.output.types if study.model else []
+from context_ner.experiments import EXPERIMENTS, MODES
+from context_ner.experiments.oracle import HELPFUL, ORACLE
+from context_ner.experiments.reach import REACH
+
+MODES_WITHOUT_A_SEARCH = [mode for mode in MODES if mode not in (ORACLE.name, HELPFUL.name)]
+MODES_WITH_BORROWED_PICKS = [name for name in MODES if EXPERIMENTS[name].uses_next_runs_picks]
+# For a ready model, each job also counts the wordpieces that it reads.
+WORDPIECES = {"wordpieces": PREDICTIONS.replace(".json", ".csv")} if study.model else {}
 
 
 rule predict:
+    """Tests one model with one heuristic, as it is or under a control."""
     input:
-        model=lambda w: model_of(w, w.mode),
-        types=MODEL_TYPES,
+        model=get_tested_model,
+        types=rules.match_types.output.types if study.model else [],
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
-        rankings=context_of,
-        earlier=lambda w: predictions_of(*grid.reused_by(study, evaluation_of(w, w.mode))),
+        rankings=get_test_rankings,
+        earlier=get_earlier_predictions,
+        earlier_searches=get_earlier_searches,
     output:
-        **(
-            {"wordpieces": f"{RESULTS}/predictions/{EVALUATION}/{{mode}}_k{{ks}}.csv"}
-            if study.model
-            else {}
-        ),
+        **WORDPIECES,
         predictions=PREDICTIONS,
     log:
         f"{LOGS}/predict/{EVALUATION}/{{mode}}_k{{ks}}.log",
     benchmark:
         f"{BENCHMARKS}/predict/{EVALUATION}/{{mode}}_k{{ks}}.tsv"
     wildcard_constraints:
-        mode=r"plain|other_seed|target_loss|target_first|reach\d+",
+        mode="|".join([*MODES_WITHOUT_A_SEARCH, rf"{REACH}\d+"]),
     priority: 1
     conda:
         ENVIRONMENT
-    threads: lambda w: share_of_cores(workflow, trains=False)
+    threads: get_prediction_threads
     resources:
-        **model_resources(lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks))),
+        gpu=1,
+        mem_mb=model_memory(get_prediction_work),
+        runtime=model_minutes(get_prediction_work),
     params:
-        settings=lambda w: settings.of_prediction(
-            fitted.for_fold(w.fold), w.heuristic, w.mode, int(w.fold), w.ks
-        ),
+        settings=get_prediction_settings,
         checkpoint=f"{RESULTS}/checkpoints/{EVALUATION}_{{mode}}_k{{ks}}.pt",
-        workload=lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks)),
+        workload=get_prediction_work,
     script:
         "../scripts/predict.py"
 
 
-rule predict_with_oracle:
-    """Reuses the plain predictions wherever it picks the same context."""
-    input:
-        unpack(reused_by_oracle),
-        model=lambda w: model_of(w, "oracle"),
-        types=MODEL_TYPES,
-        documents=rules.split.output.documents,
-        folds=rules.make_folds.output.folds,
-        rankings=lambda w: rankings_files([w.heuristic], w.run)[0],
+# The oracle differs only in its outputs: it also keeps its search, and its helpful picks.
+use rule predict as predict_with_oracle with:
     output:
-        predictions=f"{RESULTS}/predictions/{EVALUATION}/oracle_k{{ks}}.json",
-        helpful=f"{RESULTS}/predictions/{EVALUATION}/helpful_k{{ks}}.json",
+        predictions=f"{RESULTS}/predictions/{EVALUATION}/{ORACLE.name}_k{{ks}}.json",
+        helpful=f"{RESULTS}/predictions/{EVALUATION}/{HELPFUL.name}_k{{ks}}.json",
         searches=f"{RESULTS}/predictions/{EVALUATION}/searches_k{{ks}}.json",
     log:
-        f"{LOGS}/predict/{EVALUATION}/oracle_k{{ks}}.log",
+        f"{LOGS}/predict/{EVALUATION}/{ORACLE.name}_k{{ks}}.log",
     benchmark:
-        f"{BENCHMARKS}/predict/{EVALUATION}/oracle_k{{ks}}.tsv"
-    priority: 1
-    conda:
-        ENVIRONMENT
-    threads: lambda w: share_of_cores(workflow, trains=False)
-    resources:
-        **model_resources(lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks), True)),
+        f"{BENCHMARKS}/predict/{EVALUATION}/{ORACLE.name}_k{{ks}}.tsv"
     params:
-        settings=lambda w: settings.of_prediction(
-            fitted.for_fold(w.fold), w.heuristic, "oracle", int(w.fold), w.ks
-        ),
-        checkpoint=f"{RESULTS}/checkpoints/{EVALUATION}_oracle_k{{ks}}.pt",
-        workload=lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks), True),
-    script:
-        "../scripts/predict_with_oracle.py"
-
-
-rule predict_greedily:
-    """The greedy oracle. Its first step is the oracle's own search."""
-    input:
-        oracle=rules.predict_with_oracle.output.predictions,
-        searches=rules.predict_with_oracle.output.searches,
-        model=lambda w: model_of(w, "greedy"),
-        types=MODEL_TYPES,
-        documents=rules.split.output.documents,
-        folds=rules.make_folds.output.folds,
-        rankings=lambda w: rankings_files([w.heuristic], w.run)[0],
-    output:
-        predictions=f"{RESULTS}/predictions/{EVALUATION}/greedy_k{{ks}}.json",
-    log:
-        f"{LOGS}/predict/{EVALUATION}/greedy_k{{ks}}.log",
-    benchmark:
-        f"{BENCHMARKS}/predict/{EVALUATION}/greedy_k{{ks}}.tsv"
-    priority: 1
-    conda:
-        ENVIRONMENT
-    threads: lambda w: share_of_cores(workflow, trains=False)
-    resources:
-        **model_resources(lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks), True)),
-    params:
-        settings=lambda w: settings.of_prediction(
-            fitted.for_fold(w.fold), w.heuristic, "greedy", int(w.fold), w.ks
-        ),
-        checkpoint=f"{RESULTS}/checkpoints/{EVALUATION}_greedy_k{{ks}}.pt",
-        workload=lambda w: workload.prediction(w.heuristic, grid.split_ks(w.ks), True),
-    script:
-        "../scripts/predict_greedily.py"
+        settings=get_prediction_settings,
+        checkpoint=f"{RESULTS}/checkpoints/{EVALUATION}_{ORACLE.name}_k{{ks}}.pt",
+        workload=get_prediction_work,
 
 
 rule pass_on_picks:
-    """The picks of the next run's oracle, as the rankings of this run."""
+    """Turns the picks of the next run's oracle into rankings for this run."""
     input:
-        searches=lambda w: rules.predict_with_oracle.output.searches.format(
-            **{**w, "run": (int(w.run) + 1) % study.runs}
-        ),
+        searches=get_next_runs_searches,
     output:
-        rankings=f"{RESULTS}/rankings/{EVALUATION}/other_seed_k{{ks}}.json",
+        rankings=f"{RESULTS}/rankings/{EVALUATION}/{{mode}}_k{{ks}}.json",
     log:
-        f"{LOGS}/pass_on_picks/{EVALUATION}/k{{ks}}.log",
+        f"{LOGS}/pass_on_picks/{EVALUATION}/{{mode}}_k{{ks}}.log",
     benchmark:
-        f"{BENCHMARKS}/pass_on_picks/{EVALUATION}/k{{ks}}.tsv"
+        f"{BENCHMARKS}/pass_on_picks/{EVALUATION}/{{mode}}_k{{ks}}.tsv"
+    wildcard_constraints:
+        mode="|".join(MODES_WITH_BORROWED_PICKS),
     localrule: True
     conda:
         ENVIRONMENT

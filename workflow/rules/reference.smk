@@ -1,38 +1,34 @@
 # The results that ship with the project. These rules need no config, corpus or network.
 from context_ner.bundle import REFERENCE
 from context_ner.report.corpora import shipped_counts
-from context_ner.study.results import figures_of, sources_of
+from context_ner.report.figures.catalogue import FIGURES, GAINS
 
 SHIPPED = "|".join(file.parents[1].name for file in REFERENCE.glob("*/provenance/config.yaml"))
 
 
-rule redraw_reference:
+use rule draw as draw_reference with:
     input:
-        sources=lambda w: sources_of(REFERENCE / w.name),
+        tables=get_shipped_tables,
+        sources=get_shipped_sources,
     output:
         png="results/reference/{name}/figures/{figure}.png",
         pdf="results/reference/{name}/figures/{figure}.pdf",
         svg="results/reference/{name}/figures/{figure}.svg",
     log:
         "results/reference/{name}/logs/{figure}.log",
+    benchmark:
+        "results/reference/{name}/logs/{figure}.tsv"
     wildcard_constraints:
         name=SHIPPED,
-        figure="figure_[1-9]|figure_3_helpful|figure_(?:parts|reach|positions)|review",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(230, 140),
-    script:
-        "../scripts/redraw_reference.py"
+        figure="|".join(FIGURES),
+    params:
+        settings=get_shipped_figure_settings,
 
 
 rule rewrite_reference:
     input:
-        sources=lambda w: sources_of(REFERENCE / w.name),
-        figures=lambda w: expand(
-            rules.redraw_reference.output.png, name=w.name, figure=figures_of(REFERENCE / w.name)
-        ),
+        sources=get_shipped_sources,
+        figures=get_shipped_figures,
     output:
         html="results/reference/{name}/report.html",
         csv="results/reference/{name}/table.csv",
@@ -47,7 +43,7 @@ rule rewrite_reference:
     resources:
         mem_mb=memory(300, 2000),
     params:
-        settings={"templates": TEMPLATES},
+        settings={"templates": template_checksums()},
     script:
         "../scripts/rewrite_reference.py"
 
@@ -57,11 +53,8 @@ rule compare_corpora:
         counts=shipped_counts(),
     output:
         table="results/reference/corpora/gains.csv",
-        png="results/reference/corpora/figures/gains.png",
-        pdf="results/reference/corpora/figures/gains.pdf",
-        svg="results/reference/corpora/figures/gains.svg",
     log:
-        "results/reference/corpora/logs/gains.log",
+        "results/reference/corpora/logs/compare_corpora.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -69,3 +62,20 @@ rule compare_corpora:
         mem_mb=memory(230, 140),
     script:
         "../scripts/compare_corpora.py"
+
+
+use rule draw as draw_corpora with:
+    input:
+        tables=rules.compare_corpora.output,
+    output:
+        png="results/reference/corpora/figures/{figure}.png",
+        pdf="results/reference/corpora/figures/{figure}.pdf",
+        svg="results/reference/corpora/figures/{figure}.svg",
+    log:
+        "results/reference/corpora/logs/{figure}.log",
+    benchmark:
+        "results/reference/corpora/logs/{figure}.tsv"
+    wildcard_constraints:
+        figure=GAINS.name,
+    params:
+        settings={"arguments": {"caption": {}}},

@@ -1,9 +1,8 @@
-from pathlib import Path
+from dataclasses import asdict
 
-from context_ner.bundle import PACKAGE
+from context_ner.report.figures.catalogue import figures_in_report
 
-FOR_EXAMPLES = [e for e in GRID if e.run == study.runs_to_make[0]]
-TEMPLATES = [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]
+FOR_EXAMPLES = [e for e in GRID_EVALUATIONS if e.run == study.runs_to_make[0]]
 
 
 rule write_report:
@@ -14,8 +13,8 @@ rule write_report:
         ],
         notices=rules.record_provenance.output.notices,
         documents=rules.split.output.documents,
-        figures=[file for file in FIGURES if Path(file).match("figure_*.png")],
-        predictions=predictions_of(*FOR_EXAMPLES),
+        figures=[f"{RESULTS}/figures/{figure.name}.png" for figure in figures_in_report(study)],
+        predictions=predictions_of(FOR_EXAMPLES),
     output:
         html=report(f"{RESULTS}/report.html", category="Report", subcategory=study.study),
         csv=report(f"{RESULTS}/table.csv", category="Tables", subcategory=study.study),
@@ -37,20 +36,17 @@ rule write_report:
                 "figures": {"style": None, "titles": True},
             },
             "evaluations": [asdict(e) for e in FOR_EXAMPLES],
-            "templates": TEMPLATES,
+            "templates": template_checksums(),
         },
     script:
         "../scripts/write_report.py"
 
 
-REPORT = [*FIGURES, *rules.record_provenance.output]
-REPORT += [*rules.write_report.output, *rules.list_errors.output] if study.is_scored else []
-
-
 rule tabulate_jobs:
     """The time and memory of every job behind the study's results."""
     input:
-        finished=[*REPORT, *rules.write_sheet.output],
+        reported=get_report_files,
+        sheets=rules.write_sheet.output,
     output:
         table=report(f"{RESULTS}/jobs.csv", category="Tables", subcategory=study.study),
     log:

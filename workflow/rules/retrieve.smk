@@ -1,18 +1,7 @@
-from context_ner.errors import refuse
-from context_ner.retrieval.heuristics import heuristic_named
-from context_ner.retrieval.plugins import plugin_version
-
-OWN_RETRIEVERS = {name: plugin_version(name) for name in study.own_retrievers}
-
-
 rule tag_parts_of_speech:
     input:
         documents=rules.split.output.documents,
-        tagger=lambda w: (
-            refuse(checked.why_no_nouns)
-            if checked.why_no_nouns
-            else rules.download_tagger.output.folder
-        ),
+        tagger=get_pos_tagger,
     output:
         tagged=f"{RESULTS}/split/documents_with_pos.json",
     log:
@@ -30,11 +19,7 @@ rule tag_parts_of_speech:
 
 rule retrieve:
     input:
-        documents=branch(
-            lambda w: heuristic_named(w.heuristic).needs_pos,
-            then=rules.tag_parts_of_speech.output.tagged,
-            otherwise=rules.split.output.documents,
-        ),
+        documents=get_documents_to_rank,
     output:
         rankings=f"{RESULTS}/rankings/{{heuristic}}/run{{run}}{{within}}.json",
     log:
@@ -49,8 +34,8 @@ rule retrieve:
     resources:
         mem_mb=memory(50, 350),
     params:
-        settings=lambda w: settings.of_plugin(study, w.heuristic),
-        reach=lambda w: grid.reach_of(w.within[1:]),
+        settings=get_retrieval_settings,
+        reach=get_reach,
     script:
         "../scripts/retrieve.py"
 
@@ -69,9 +54,11 @@ rule embed:
         ENVIRONMENT
     threads: 8
     resources:
-        **model_resources(lambda w: workload.reading(study.sentence_encoder)),
+        gpu=1,
+        mem_mb=model_memory(get_embedding_work),
+        runtime=model_minutes(get_embedding_work),
     params:
-        reach=lambda w: grid.reach_of(w.within[1:]),
-        workload=lambda w: workload.reading(study.sentence_encoder),
+        reach=get_reach,
+        workload=get_embedding_work,
     script:
         "../scripts/embed.py"

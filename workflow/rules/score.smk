@@ -1,19 +1,21 @@
-TRAINED = EVALUATIONS if study.trains else []
-MODELS = sorted({(grid.model_for(study, e.heuristic, e.mode), e.fold, e.run) for e in TRAINED})
-USED = {
-    "encoder": study.trains,
-    "ready_model": study.model,
-    "ner_model": OPINIONS,
-    "sentence_encoder": "embeddings" in study.heuristics + study.oracles + study.training.shared_on,
-}
-DOWNLOADS = ["corpus", "characters", *filter(USED.get, USED)]
-PLAIN = [e for e in EVALUATIONS if e.mode == "plain"]
-TARGET_FIRST = [e for e in EVALUATIONS if e.mode == "target_first"]
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from context_ner.experiments.cells import PLAIN_MODE
+from context_ner.experiments.target_first import TARGET_FIRST
+from context_ner.retrieval.plugins import plugin_version
+from context_ner.study import grid
+from context_ner.study.revisions import used_model_folders
+
+MODELS = grid.trained_models(study)
+DOWNLOADS = ["corpus", "characters", *used_model_folders(study)]
+PLAIN_EVALUATIONS = [e for e in EVALUATIONS if e.mode == PLAIN_MODE]
+MOVED_EVALUATIONS = [e for e in EVALUATIONS if e.mode == TARGET_FIRST.name]
 
 
 rule score:
     input:
-        predictions=lambda w: predictions_of(evaluation_of(w, w.mode))[0],
+        predictions=get_scored_predictions,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
     output:
@@ -29,14 +31,9 @@ rule score:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(220, 400),
+        mem_mb=get_scoring_memory,
     params:
-        settings=lambda w: {
-            "held_out": grid.held_out_folds(study, int(w.fold)),
-            "decodings": study.all_decodings,
-            "is_ready_model": bool(study.model),
-            "first_words": FIRST_WORDS,
-        },
+        settings=get_scoring_settings,
     script:
         "../scripts/score.py"
 
@@ -69,7 +66,7 @@ rule record_provenance:
     params:
         settings={
             "study": study.model_dump(exclude={"mirror", "figures"}),
-            "retrievers": OWN_RETRIEVERS,
+            "retrievers": {name: plugin_version(name) for name in study.own_retrievers},
             "trained": MODELS,
             "fitting": fitted.notices,
             "held_out": [grid.held_out_folds(study, fold) for fold in study.folds_to_run],
@@ -111,7 +108,7 @@ rule collect_metrics:
 rule count_wordpieces:
     """What each method makes a ready model read."""
     input:
-        parts=[Path(file).with_suffix(".csv") for file in predictions_of(*PLAIN)],
+        parts=[Path(file).with_suffix(".csv") for file in predictions_of(PLAIN_EVALUATIONS)],
     output:
         table=f"{RESULTS}/wordpieces.csv",
     log:
@@ -124,14 +121,14 @@ rule count_wordpieces:
     resources:
         mem_mb=memory(90),
     params:
-        settings={"heuristics": [e.heuristic for e in PLAIN]},
+        settings={"heuristics": [e.heuristic for e in PLAIN_EVALUATIONS]},
     script:
         "../scripts/count_wordpieces.py"
 
 
 rule list_errors:
     input:
-        lists=files_of(rules.score.output.errors, GRID),
+        lists=files_of(rules.score.output.errors, GRID_EVALUATIONS),
         documents=rules.split.output.documents,
     output:
         errors=f"{RESULTS}/errors.csv",
@@ -145,7 +142,7 @@ rule list_errors:
     resources:
         mem_mb=memory(220, 400),
     params:
-        settings={"ks": grid.tested_ks(study), "evaluations": [asdict(e) for e in GRID]},
+        settings={"ks": grid.tested_ks(study), "evaluations": [asdict(e) for e in GRID_EVALUATIONS]},
     script:
         "../scripts/list_errors.py"
 
@@ -194,8 +191,8 @@ rule measure_positions:
     input:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,
-        plain=predictions_of(*(replace(e, mode="plain") for e in TARGET_FIRST)),
-        target_first=predictions_of(*TARGET_FIRST),
+        plain=predictions_of(replace(e, mode=PLAIN_MODE) for e in MOVED_EVALUATIONS),
+        target_first=predictions_of(MOVED_EVALUATIONS),
     output:
         positions=f"{RESULTS}/positions.csv",
     log:
@@ -209,8 +206,8 @@ rule measure_positions:
         mem_mb=memory(2000, 400),
     params:
         settings={
-            "evaluations": [asdict(e) for e in TARGET_FIRST],
-            "ks": grid.tested_ks(study)["target_first"],
+            "evaluations": [asdict(e) for e in MOVED_EVALUATIONS],
+            "ks": grid.tested_ks(study).get(TARGET_FIRST.name),
             "max_wordpieces": study.max_wordpieces,
         },
     script:

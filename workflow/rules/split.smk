@@ -66,6 +66,6 @@ rule match_types:
     resources:
         mem_mb=memory(60, 140),
     params:
-        settings={"renamed": DECIDED["form"]["types"]},
+        settings={"renamed": corrected_form()["types"]},
     script:
         "../scripts/match_types.py"

@@ -1,13 +1,7 @@
-from context_ner.seeds import derive_seed
+from context_ner.study import settings
 
 MODEL = "{model}/fold{fold}/run{run}"
 MODEL_FOLDER = directory(f"{RESULTS}/models/{MODEL}")
-NO_TRAINING = "This study has a ready `model`, and trains none."
-FIRST_WORDS = study.training.first_words
-FINAL_MODEL = grid.model_for(study, "none", "plain")
-# A model that was not kept is trained again only if the store lacks one of its predictions.
-# To look them up, the job needs the rankings of the heuristics that the model is tested with.
-TESTED = [] if study.keep_models else [*study.heuristics, *study.oracles, "none"]
 
 
 rule train:
@@ -15,8 +9,8 @@ rule train:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
-        rankings=lambda w: rankings_files(grid.training_ks(study, w.model), w.run, FIRST_WORDS),
-        tested=lambda w: rankings_files(grid.tested_with(study, w.model, TESTED), w.run),
+        rankings=get_training_rankings,
+        tested=get_rankings_for_lookup,
     output:
         model=MODEL_FOLDER if study.keep_models else temp(MODEL_FOLDER),
         summary=f"{RESULTS}/.summaries/{MODEL}.json",
@@ -26,15 +20,15 @@ rule train:
         f"{BENCHMARKS}/train/{MODEL}.tsv"
     conda:
         ENVIRONMENT
-    threads: lambda w: share_of_cores(workflow, trains=True)
+    threads: get_training_threads
     resources:
-        **model_resources(lambda w: workload.training(w.model)),
+        gpu=1,
+        mem_mb=model_memory(get_training_work),
+        runtime=model_minutes(get_training_work),
     params:
-        settings=lambda w: settings.of_training(
-            fitted.for_fold(w.fold), w.model, int(w.fold), int(w.run)
-        ),
+        settings=get_training_settings,
         checkpoint=f"{RESULTS}/checkpoints/{MODEL}.pt",
-        workload=lambda w: workload.training(w.model),
+        workload=get_training_work,
     script:
         "../scripts/train.py"
 
@@ -44,11 +38,7 @@ use rule train as train_on_corpus with:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,
         folds=rules.make_folds.output.folds,
-        rankings=lambda w: (
-            refuse(NO_TRAINING)
-            if study.model
-            else rankings_files(grid.training_ks(study, FINAL_MODEL), 0, FIRST_WORDS)
-        ),
+        rankings=get_final_training_rankings,
     output:
         model=directory(f"{RESULTS}/model"),
         summary=f"{RESULTS}/.summaries/model.json",
@@ -57,15 +47,10 @@ use rule train as train_on_corpus with:
     benchmark:
         f"{BENCHMARKS}/train_on_corpus.tsv"
     resources:
-        **model_resources(lambda w: workload.training(FINAL_MODEL, whole=True)),
+        gpu=1,
+        mem_mb=model_memory(get_final_training_work),
+        runtime=model_minutes(get_final_training_work),
     params:
-        settings={
-            "ks": grid.training_ks(study, FINAL_MODEL),
-            "held_out": [0] if study.test_corpus else [],
-            "recipe": asdict(fitted.for_fold(None).training.recipe),
-            "seed": derive_seed(study.seed, "train", FINAL_MODEL),
-            "first_words": FIRST_WORDS,
-            "max_wordpieces": study.max_wordpieces,
-        },
+        settings=settings.of_final_training(fitted.for_fold(None)),
         checkpoint=f"{RESULTS}/checkpoints/model.pt",
-        workload=workload.training(FINAL_MODEL, whole=True),
+        workload=get_final_training_work,

@@ -1,22 +1,22 @@
-from pathlib import Path
 from typing import Any
 
 from context_ner.corpus.options import Reading
-from context_ner.corpus.public import PUBLIC_CORPORA
-from context_ner.corpus.sources import fetch_corpus
-from context_ner.files.storage import atomic
-from context_ner.runner import keys
-from context_ner.runner.job import run_job
+from context_ner.runner.job import run_step
+from context_ner.steps.downloads import CorpusDownload
+from context_ner.steps.step import Identified
 
 
-def key(source: dict[str, Any], contents: dict[str, str]) -> Path | None:
-    return keys.entry("download", contents) if source["corpus"] in PUBLIC_CORPORA else None
-
-
-def main(source: dict[str, Any], reading: Reading, mirror: str | None, folder: Path) -> None:
-    with atomic(folder) as scratch:
-        fetch_corpus(**source, folder=scratch, mirror=mirror, reading=reading)
+def describe(
+    source: dict[str, Any], contents: dict[str, str], reading: Reading, mirror: str | None
+) -> CorpusDownload:
+    return CorpusDownload(
+        Identified((source["corpus"], source["part"]), contents),
+        test_corpus=source["test_corpus"],
+        join_chapters=source["join_chapters"],
+        reading=reading,
+        mirror=mirror,
+    )
 
 
 if __name__ == "__main__":
-    run_job(main, key=key)
+    run_step(describe)

@@ -1,16 +1,5 @@
-from pathlib import Path
-
-from context_ner.corpus.documents import DOCUMENTS
-from context_ner.retrieval.rankings import RANKINGS
-from context_ner.runner import keys
-from context_ner.runner.job import run_job
-
-
-def main(encoder: Path, documents: Path, reach: int | None, rankings: Path) -> None:
-    from context_ner.model.embeddings import SentenceEncoder
-
-    RANKINGS.write(rankings, SentenceEncoder(str(encoder)).rank(DOCUMENTS.read(documents), reach))
-
+from context_ner.runner.job import run_step
+from context_ner.steps.reading import Embedding
 
 if __name__ == "__main__":
-    run_job(main, key=keys.of_embeddings)
+    run_step(Embedding.from_files)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.evaluation.error_list import COLUMNS, ERROR_LISTS, as_row
+from context_ner.experiments.cells import ORACLE_MODE
 from context_ner.files.spreadsheets import write_spreadsheet
 from context_ner.runner.job import run_job
 from context_ner.study.grid import Evaluation, TestedKs
@@ -13,7 +14,7 @@ def main(
     by_name = {document.name: document for document in DOCUMENTS.read(documents)}
     rows = (
         (
-            *(e.heuristic, e.mode == "oracle", cell.k, cell.decoding, e.fold, e.run),
+            *(e.heuristic, e.mode == ORACLE_MODE, cell.k, cell.decoding, e.fold, e.run),
             *as_row(error, by_name[error.document]),
         )
         for path, e in zip(lists, evaluations, strict=True)

@@ -5,11 +5,11 @@ from context_ner.corpus.folds import read_training_set
 from context_ner.evaluation.counting import names_in
 from context_ner.evaluation.error_list import ERROR_LISTS, CellErrors, find_errors
 from context_ner.evaluation.scoring import decode_all, part_words_for, score
+from context_ner.experiments.reach import reach_of
 from context_ner.files.tables import CELL, write_table
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.retrieval.training_contexts import openings
 from context_ner.runner.job import run_job
-from context_ner.study.grid import reach_of
 
 
 def main(

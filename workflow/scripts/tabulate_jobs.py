@@ -9,7 +9,8 @@ from context_ner.runner.receipts import receipt_of
 RULES_SHOWN = 5
 
 
-def main(finished: list[str], table: Path) -> None:
+def main(reported: list[str], sheets: list[str], table: Path) -> None:
+    finished = [*reported, *sheets]
     rows, seen = {}, set(finished)
     while finished:
         if made := receipt_of(finished.pop()):

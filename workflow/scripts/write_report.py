@@ -3,6 +3,7 @@ from pathlib import Path
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.selection import best_cell
+from context_ner.experiments.cells import GRID_MODES
 from context_ner.files.tables import read_table
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.report.examples import allowance_for, find_examples
@@ -30,7 +31,7 @@ def main(
     bootstrap = Bootstrap(results.tables["counts"])
     books = DOCUMENTS.read(documents)
     examples, allowance = {}, allowance_for(books)
-    for cell in filter(None, (best_cell(bootstrap, mode) for mode in ("plain", "oracle"))):
+    for cell in filter(None, (best_cell(bootstrap, mode) for mode in GRID_MODES)):
         rows = (
             row
             for path, e in zip(predictions, evaluations, strict=True)

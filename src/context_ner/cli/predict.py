@@ -6,11 +6,12 @@ from pathlib import Path
 
 from context_ner.cli.process import use_all_cores
 from context_ner.errors import UserError
+from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.prediction.decoding import DECODINGS
 from context_ner.recognizer import Method, Recognizer
 from context_ner.recognizer.command import predict
 from context_ner.recognizer.inputs import STANDARD_INPUT
-from context_ner.recognizer.method import DEFAULT_DECODING, DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
+from context_ner.recognizer.method import DEFAULT_DECODING, DEFAULT_MIN_CONFIDENCE
 from context_ner.retrieval.heuristics import HEURISTICS
 
 
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME_OR_FOLDER",
-        help=f"a Hugging Face NER model (default: {DEFAULT_MODEL})",
+        help=f"a Hugging Face NER model (default: {DEFAULT_NER_MODEL})",
     )
     parser.add_argument(
         "--context",
@@ -79,7 +80,7 @@ def execute(arguments: argparse.Namespace) -> None:
             from context_ner.recognizer.studies import setup_from_argument  # it needs pandas
 
             return Recognizer.from_setup(setup_from_argument(arguments.method), arguments.device)
-        model, given = arguments.model or DEFAULT_MODEL, None if method == Method() else method
+        model, given = arguments.model or DEFAULT_NER_MODEL, None if method == Method() else method
         return Recognizer.load(model, given, "--model", arguments.device)
 
     predict(arguments.inputs or [STANDARD_INPUT], arguments.out, load, arguments.overwrite)

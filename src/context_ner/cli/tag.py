@@ -3,7 +3,7 @@
 import argparse
 
 from context_ner.cli.process import use_all_cores
-from context_ner.recognizer.method import DEFAULT_MODEL
+from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.tagging.command import tag
 from context_ner.tagging.method import CONTEXTS, DEFAULT_CONTEXT
 
@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write into")
     parser.add_argument(
         "--model",
-        default=DEFAULT_MODEL,
+        default=DEFAULT_NER_MODEL,
         metavar="NAME_OR_FOLDER",
         help="a Hugging Face NER model (default: %(default)s)",
     )

@@ -8,15 +8,15 @@ from context_ner.corpus.capitals import is_capitalised, words_like_names
 from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import find_entities
 
+# The kinds of mention that break an assumption.
+UNCAPITALISED = "uncapitalised"
+SKIMMED = "skimmed"  # in a sentence with nothing like a name
+OUTVOTED = "outvoted"  # with a capitalised word that the document mostly tags otherwise
+TOUCHING = "touching"  # right after another mention of its type
+
 
 def count_exceptions(document: Document, renamed: Mapping[str, str]) -> Counter[str]:
-    """Its `mentions`, and those that are:
-
-    - `uncapitalised`;
-    - `skimmed`: in a sentence with nothing like a name;
-    - `outvoted`: with a capitalised word that the document mostly tags otherwise;
-    - `touching`: right after another of their type.
-    """
+    """Count a document's `mentions`, and those of each kind above."""
     like_names = words_like_names([sentence.tokens for sentence in document.sentences])
     types: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in document.sentences:
@@ -27,12 +27,12 @@ def count_exceptions(document: Document, renamed: Mapping[str, str]) -> Counter[
     for sentence in document.sentences:
         found = [(e, renamed.get(e.type, e.type)) for e in find_entities(sentence.tags)]
         found = [(entity, kind) for entity, kind in found if kind != "O"]
-        counts["touching"] += sum((a.end, x) == (b.start, y) for (a, x), (b, y) in pairwise(found))
+        counts[TOUCHING] += sum((a.end, x) == (b.start, y) for (a, x), (b, y) in pairwise(found))
         for entity, kind in found:
             words = filter(is_capitalised, sentence.tokens[entity.start : entity.end])
             votes = [types[word.lower()] for word in words]
             counts["mentions"] += 1
-            counts["uncapitalised"] += not votes
-            counts["skimmed"] += like_names.isdisjoint(sentence.tokens)
-            counts["outvoted"] += any(max(each.values()) > 1.5 * each[kind] for each in votes)
+            counts[UNCAPITALISED] += not votes
+            counts[SKIMMED] += like_names.isdisjoint(sentence.tokens)
+            counts[OUTVOTED] += any(max(each.values()) > 1.5 * each[kind] for each in votes)
     return counts

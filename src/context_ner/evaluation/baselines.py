@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from context_ner.evaluation.bootstrap import PAPERS_BASELINE_CELL, books_tested
+from context_ner.evaluation.bootstrap import books_tested
+from context_ner.experiments.cells import PAPERS_BASELINE_CELL
 from context_ner.files.tables import read_table
-from context_ner.study.config import BASELINE
+from context_ner.retrieval.heuristics import BASELINE
 
 
 def with_papers_baseline(counts: pd.DataFrame, papers_counts: Path | None) -> pd.DataFrame:

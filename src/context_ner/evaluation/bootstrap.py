@@ -7,7 +7,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from scipy.special import stdtrit
 
 from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.counting import TOTALS
-from context_ner.study.config import BASELINE
+from context_ner.experiments.cells import BASELINE_CELL, Cell
 
 # A score, followed by three blocks of resamples. Sums and differences of Values are Values.
 Values = NDArray[np.float64]
@@ -26,22 +25,6 @@ BOOKS = slice(1, 1 + RESAMPLES)  # the score on books that were drawn with repla
 SEEDS = slice(BOOKS.stop, BOOKS.stop + RESAMPLES)  # how far other seeds would move the score
 BOTH = slice(SEEDS.stop, None)  # the part of that movement which BOOKS holds already
 ERROR_RATE = 0.05
-
-
-class Cell(NamedTuple):
-    heuristic: str
-    mode: str
-    k: int
-    decoding: str = "plain"
-
-    @property
-    def is_in_grid(self) -> bool:
-        """Whether metrics.csv has it. The other cells are controls."""
-        return self.mode in ("plain", "oracle") and (self.k > 0 or self.heuristic == BASELINE)
-
-
-BASELINE_CELL = Cell(BASELINE, "plain", 0)
-PAPERS_BASELINE_CELL = Cell(BASELINE, "paper", 0)  # beside a shared model: see baselines.py
 
 
 @dataclass(frozen=True)

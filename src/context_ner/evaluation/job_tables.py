@@ -6,8 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from context_ner.evaluation.counting import GROUP
+from context_ner.experiments import experiment_named
+from context_ner.experiments.cells import PLAIN_MODE
+from context_ner.experiments.reach import reach_of
 from context_ner.files.tables import CELL, read_table
-from context_ner.study.grid import ORACLE_MODES, TestedKs, reach_of
+from context_ner.study.grid import TestedKs
 
 
 def collect_scores(paths: Iterable[Path], rows: Iterable[int], ks: TestedKs) -> pd.DataFrame:
@@ -23,6 +26,7 @@ def _wanted(table: pd.DataFrame, ks: TestedKs, key: list[str]) -> pd.DataFrame:
     """Each job also tests its model at k = 0, and at all the k of training."""
     cells = zip(table["mode"], table["heuristic"], table["k"], strict=True)
     table = table[[k in ks[mode][name] or not (k or reach_of(mode)) for mode, name, k in cells]]
-    is_alone = (table["k"] == 0) & table["mode"].isin([*ORACLE_MODES, "target_first"])
-    table = table.assign(mode=table["mode"].mask(is_alone, "plain"))
+    as_plain = [mode for mode in ks if experiment_named(mode).changes_only_the_context]
+    is_alone = (table["k"] == 0) & table["mode"].isin(as_plain)
+    table = table.assign(mode=table["mode"].mask(is_alone, PLAIN_MODE))
     return table.drop_duplicates(key).sort_values(key, ignore_index=True)

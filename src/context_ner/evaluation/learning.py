@@ -4,6 +4,8 @@ import pandas as pd
 
 from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.counting import TOTALS
+from context_ner.experiments.cells import PLAIN_MODE
+from context_ner.prediction.decoding import PLAIN_DECODING
 
 LEAST_F1 = 25
 ENOUGH_STEPS = 300  # docs/walkthrough.md has the measurements
@@ -11,7 +13,7 @@ ENOUGH_STEPS = 300  # docs/walkthrough.md has the measurements
 
 def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str] | None:
     """A heuristic's model has failed if it scores next to nothing at every k, 0 too."""
-    plain = counts[(counts["mode"] == "plain") & (counts["decoding"] == "plain")]
+    plain = counts[(counts["mode"] == PLAIN_MODE) & (counts["decoding"] == PLAIN_DECODING.name)]
     sums = plain.groupby(["fold", "run", "heuristic", "k"])[TOTALS].sum().query("gold > 0")
     f1 = pd.Series(metric_of("f1", *sums.to_numpy().T), sums.index)
     best = f1.groupby(["fold", "run", "heuristic"]).max().groupby(["fold", "run"]).min()

@@ -1,7 +1,7 @@
 """Scores predictions as seqeval's default mode does, and counts what is behind the scores."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from context_ner.corpus.documents import Document
 from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.counting import TOTALS, count_mentions
-from context_ner.prediction.decoding import Tags, decode, opening_with_b
+from context_ner.prediction.decoding import PLAIN_DECODING, Tags, decode, opening_with_b
 from context_ner.prediction.tagger import Prediction
 from context_ner.retrieval.groups import cut_into_parts
 
@@ -38,7 +38,7 @@ def part_words_for(documents: Sequence[Document]) -> int | None:
 def decode_all(
     predictions: Sequence[Prediction],
     documents: Sequence[Document],
-    decodings: Sequence[str] = ("plain",),
+    decodings: Collection[str] = (PLAIN_DECODING.name,),
     is_ready_model: bool = False,
     reach: int | None = None,
 ) -> Cells:

@@ -9,11 +9,17 @@ from typing import Any, get_args
 
 from context_ner.corpus.sources import Part, corpus_checksums
 from context_ner.errors import UserError, warn
-from context_ner.files.storage import atomic, changed_files, folder_checksums
+from context_ner.experiments.cells import ORACLE_MODE
+from context_ner.experiments.oracle import HELPFUL
+from context_ner.files.storage import atomic, changed_files, digest, folder_checksums
 from context_ner.migration.old_study import OldStudy
 from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD, summarise_model
-from context_ner.runner import keys, store
+from context_ner.runner import store
 from context_ner.runner.job import call
+from context_ner.steps.downloads import CorpusDownload, ModelDownload, TaggerDownload
+from context_ner.steps.prediction import PredictionStep
+from context_ner.steps.step import Identified, Step
+from context_ner.steps.training import TrainingStep
 
 UNUSABLE = (FileNotFoundError, UserError, KeyError)
 
@@ -37,19 +43,21 @@ def adopt(results: Path) -> None:
             entry = entries[model] = _adopt_model(model, old.training(model))
         except UNUSABLE:
             if model.is_dir() and not changed_files(model):
-                store.deposit(entry := keys.entry("train", folder_checksums(model)), [model])
-                entries[model] = entry
+                entry = entries[model] = (
+                    store.STORE / "train" / digest([1, folder_checksums(model)])
+                )
+                store.deposit(entry, [model])
                 warn(f"It is not known how {model} was made. A copy is kept as {entry / '0'}.")
             continue
         for file, arguments in predictions.items():
             if arguments["model"] == model:
-                modes = (
-                    ("oracle", "helpful", "searches") if "is_scored" in arguments else ("oracle",)
-                )
-                outputs = [file.with_name(file.name.replace("oracle", mode)) for mode in modes]
+                outputs = [file]
+                if arguments["mode"] == ORACLE_MODE:
+                    for name in (HELPFUL.name, "searches"):
+                        outputs.append(file.with_name(file.name.replace(ORACLE_MODE, name)))
                 with suppress(*UNUSABLE):
-                    key = call(keys.of_prediction, {**arguments, "model": entry / "0"})
-                    entries[file] = _deposit(key, outputs)
+                    step = call(PredictionStep.from_files, {**arguments, "model": entry / "0"})
+                    entries[file] = _deposit(step, outputs)
     store.ADOPTED.write(results / store.ADOPTED_NAME, entries)
 
 
@@ -59,33 +67,34 @@ def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
         found = folder_checksums(downloads / name)
         for corpus, part in product(("dekker", "dekker-original"), get_args(Part)):
             if found == corpus_checksums(corpus, part):
-                entries[downloads / name] = _deposit(
-                    keys.entry("download", found), [downloads / name]
-                )
+                step = CorpusDownload(Identified((corpus, part), found))
+                entries[downloads / name] = _deposit(step, [downloads / name])
     if any(downloads.glob("nltk_data/taggers/*")) and not changed_files(downloads / "nltk_data"):
         tagger = downloads / "nltk_data"
-        entries[tagger] = _deposit(keys.of_download("tagger"), [tagger])
+        entries[tagger] = _deposit(TaggerDownload(), [tagger])
     with suppress(*UNUSABLE):
         encoder = downloads / "encoder"
-        entries[encoder] = _deposit(keys.of_download(old.encoder()), [encoder])
+        entries[encoder] = _deposit(
+            ModelDownload(Identified(str(encoder), old.encoder())), [encoder]
+        )
     return entries
 
 
 def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
     if is_kept := model.is_dir():
         arguments["recipe"] = TRAINING_RECORD.read(model / RECORD_NAME).recipe
-    entry: Path = call(keys.of_training, arguments)
+    step = call(TrainingStep.from_files, arguments)
     with TemporaryDirectory() as scratch:
         if not is_kept:  # its predictions need a name for the weights that were deleted
             with atomic(model := Path(scratch, "model")) as folder:
                 folder.mkdir()
-                (folder / f"model{store.WEIGHTS}").write_text(entry.name)
+                (folder / f"model{store.WEIGHTS}").write_text(step.key)
         summarise_model(model, summary := Path(scratch, "summary.json"))
-        _deposit(entry, [model, summary], with_weights=is_kept)
-    return entry
+        return _deposit(step, [model, summary], with_weights=is_kept)
 
 
-def _deposit(entry: Path, outputs: list[Path], with_weights: bool = True) -> Path:
+def _deposit(step: Step, outputs: list[Path], with_weights: bool = True) -> Path:
+    entry = store.entry_of(step)
     if not store.holds(entry, with_weights):
         store.deposit(entry, outputs, with_weights)
     return entry

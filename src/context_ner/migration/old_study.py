@@ -70,6 +70,7 @@ class OldStudy:
         mode, _, ks = file.stem.rpartition("_k")
         if guide_of(heuristic) == heuristic:
             raise Unknown  # a user's retriever ran inside the job, and may have been edited since
+        evaluation = grid.Evaluation(heuristic, mode, fold, run, grid.split_ks(ks))
         if record := _record(file):
             settings = next(each for each in _recorded_params(file) if "fold" in each)
             model = next(
@@ -77,22 +78,21 @@ class OldStudy:
             )
         else:
             asked = set(grid.evaluations(self.study))
-            asked |= {grid.plain_for(self.study, e) for e in asked if e.mode == "oracle"}
-            if (heuristic, mode, fold, run, grid.split_ks(ks)) not in (
-                tuple(vars(e).values()) for e in asked
-            ):
+            asked |= {each for e in asked for each in grid.reused_by(self.study, e)}
+            if evaluation not in asked:
                 raise Unknown
-            settings = of_prediction(self.study, heuristic, mode, fold, ks)
-            name = grid.model_for(self.study, heuristic, mode)
+            settings = of_prediction(self.study, evaluation)
+            name = grid.model_for(self.study, heuristic, evaluation.experiment)
             model = self.results / f"models/{name}/fold{fold}/run{run}"
         inputs = {"model": model, "rankings": self._rankings(heuristic, run), **self.split}
         _is_made_from(file, *inputs.values())
-        return {**settings, **inputs, "guide": guide_version(heuristic, mode)}
+        names = {"heuristic": heuristic, "mode": mode, "guide": guide_version(evaluation)}
+        return {**settings, **inputs, **names}
 
     def _training_in_provenance(self, model: Path) -> dict[str, Any]:
         """It describes the models of its grid alone. Any other may have had other settings."""
         for e in grid.evaluations(self.study):
-            name = grid.model_for(self.study, e.heuristic, e.mode)
+            name = grid.model_for(self.study, e.heuristic, e.experiment)
             if model == self.results / f"models/{name}/fold{e.fold}/run{e.run}":
                 return of_training(self.study, name, e.fold, e.run)
         raise Unknown

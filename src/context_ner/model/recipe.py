@@ -1,6 +1,6 @@
 """How a model is trained, and the record of that in its folder. Neither needs torch."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +17,9 @@ class Recipe:
     nameless_share: float = 1.0
     loss_on_context: bool = True
     packed: bool = False
+    # Add a new setting below, with the default that gives the old behaviour. It then leaves the
+    # keys of stored models as they are.
+    _: KW_ONLY
     sort_by: Literal["input", "sentence"] = "input"
 
 

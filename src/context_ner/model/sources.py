@@ -10,6 +10,7 @@ from context_ner.files.storage import checksum, digest, sealed_checksums
 
 # What transformers notes in a saved model about the saving.
 INCIDENTAL = re.compile(r'\s*"(transformers_version|is_local|local_files_only)": [^,\n]*,?')
+DEFAULT_NER_MODEL = "dslim/bert-base-NER"
 SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 BASE_SIZE = {"num_hidden_layers": 12, "hidden_size": 768, "vocab_size": 30_000}
 # So that the demo need not wait for its encoder to be timed.

@@ -1,24 +1,42 @@
-"""From probabilities to tags. Each decoding adds a step to the one before it."""
+"""Turns probabilities into tags. To add a decoding, enter it in `DECODINGS` at the end."""
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from context_ner.corpus.assumptions import OUTVOTED, TOUCHING, UNCAPITALISED
 from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.tags import continues, find_entities
 from context_ner.prediction.tagger import NEGLIGIBLE, Chances, Prediction, Probabilities
 from context_ner.retrieval.groups import parts_of
 
 Tags = tuple[str, ...]
+Text = Sequence[Sequence[str]]  # a document's tokens, by sentence
 
-DECODINGS = ("plain", "valid_path", "pooled", "joined", "merged")
 # Both were chosen on held-out books: see docs/results.md.
 DOCUMENT_SHARE = 0.85
 ADJACENT_NAMES = 0.002  # the chance that a name starts right after another of its type
+
+
+@dataclass(frozen=True)
+class Decoding:
+    name: str
+    description: str  # whole sentences, for the report's list of terms
+    # Gets one sentence's probabilities and the labels of their columns, and returns its tags.
+    # Without it, each word keeps the tag that the model found likeliest.
+    choose: Callable[[Probabilities, Tags], Tags] | None = None
+    # Runs first. It gets a document's text, each sentence's probabilities and their labels.
+    adjust: Callable[[Text, Sequence[Probabilities], Tags], list[Probabilities]] | None = None
+    # The kinds of names that it gets wrong. A corpus with many of them turns the decoding off.
+    fails_on: tuple[str, ...] = ()
+
+    @property
+    def pools(self) -> bool:
+        return self.adjust is pool
 
 
 @dataclass(frozen=True)
@@ -42,13 +60,13 @@ class DecodedSentence:
 
 
 def decode(
-    text: Sequence[Sequence[str]],
+    text: Text,
     predictions: Sequence[Prediction],
     decoding: str,
     reach: int | None = None,
 ) -> list[Tags]:
     """Return the tags of one document. Pooling stays within parts of `reach` words."""
-    if decoding == "plain":
+    if not DECODINGS[decoding].choose:
         return [prediction.tags for prediction in predictions]
     parts = (slice(part.start, part.stop) for part in parts_of(text, reach))
     decoded = (decode_sentences(text[part], predictions[part], decoding) for part in parts)
@@ -56,27 +74,20 @@ def decode(
 
 
 def decode_sentences(
-    text: Sequence[Sequence[str]], predictions: Sequence[Prediction], decoding: str
+    text: Text, predictions: Sequence[Prediction], decoding: str
 ) -> list[DecodedSentence]:
     """Decode a text, given a prediction for each of its sentences."""
     types = sorted({tag[2:] for p in predictions for word in p.probabilities for tag in word})
     labels = ("O", *(f"{prefix}-{name}" for name in types for prefix in "BI"))
     sentences = [as_array(prediction.probabilities, labels) for prediction in predictions]
-    if sentences and decoding not in ("plain", "valid_path"):
-        sentences = pool(text, sentences, labels)
-    if decoding == "plain":
-        paths = [prediction.tags for prediction in predictions]
+    choose, adjust = DECODINGS[decoding].choose, DECODINGS[decoding].adjust
+    if adjust and sentences:
+        sentences = adjust(text, sentences, labels)
+    if choose:
+        paths = [choose(rows, labels) for rows in sentences]
     else:
-        paths = _best_paths(sentences, labels, decoding)
+        paths = [prediction.tags for prediction in predictions]
     return [DecodedSentence(*each, labels) for each in zip(paths, sentences, strict=True)]
-
-
-def _best_paths(sentences: Sequence[Probabilities], labels: Tags, decoding: str) -> list[Tags]:
-    adjacent = ADJACENT_NAMES if decoding in ("joined", "merged") else 1
-    if decoding == "merged":
-        counts_for = np.array([[b in (a, f"I{a[1:]}") for b in labels] for a in labels])
-        sentences = [rows @ counts_for for rows in sentences]  # add P(B-X) to P(I-X)
-    return [best_valid_path(rows, labels, adjacent) for rows in sentences]
 
 
 def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
@@ -89,7 +100,7 @@ def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
 
 
 def pool(
-    text: Sequence[Sequence[str]], sentences: Sequence[Probabilities], labels: Sequence[str]
+    text: Text, sentences: Sequence[Probabilities], labels: Sequence[str]
 ) -> list[Probabilities]:
     """Mixes each capitalised word's types with their mean over its mentions."""
     rows = np.concatenate(sentences)
@@ -123,6 +134,20 @@ def best_valid_path(rows: Probabilities, labels: Tags, adjacent: float = 1) -> T
             path.append(origin[path[-1]])
         path.reverse()
     return tuple(labels[label] for label in path)
+
+
+def joined_path(rows: Probabilities, labels: Tags) -> Tags:
+    return best_valid_path(rows, labels, ADJACENT_NAMES)
+
+
+def merged_path(rows: Probabilities, labels: Tags) -> Tags:
+    return joined_path(rows @ _counting_b_as_i(labels), labels)
+
+
+@cache
+def _counting_b_as_i(labels: Tags) -> Probabilities:
+    """Return the matrix that adds the probability of each B-X to that of I-X."""
+    return np.array([[b in (a, f"I{a[1:]}") for b in labels] for a in labels], dtype=float)
 
 
 @cache
@@ -159,3 +184,41 @@ def _moved_to_b(prediction: Prediction) -> Prediction:
             word[begin] = word.get(begin, 0) + word[inside] * (1 - stays)
             word[inside] *= stays
     return replace(prediction, probabilities=words)
+
+
+PLAIN_DECODING = Decoding("plain", "Each word gets its likeliest tag, as in the paper.")
+VALID_PATH = Decoding(
+    "valid_path",
+    "The likeliest sequence of tags in which every I- continues a name.",
+    choose=best_valid_path,
+)
+POOLED = Decoding(
+    "pooled",
+    "As valid_path, once each capitalised word's probabilities are mixed with their mean over the "
+    "document.",
+    choose=best_valid_path,
+    adjust=pool,
+    fails_on=(UNCAPITALISED, OUTVOTED),
+)
+JOINED = Decoding(
+    "joined",
+    "As pooled, and a name seldom starts right after another of its type.",
+    choose=joined_path,
+    adjust=pool,
+    fails_on=(OUTVOTED, TOUCHING),
+)
+MERGED = Decoding(
+    "merged",
+    "As joined, and a word that would start a name there continues the name before it.",
+    choose=merged_path,
+    adjust=pool,
+    fails_on=(OUTVOTED, TOUCHING),
+)
+
+# A report compares each decoding with the one before it in this list.
+DECODINGS = {each.name: each for each in (PLAIN_DECODING, VALID_PATH, POOLED, JOINED, MERGED)}
+
+
+def place_of(decoding: str) -> int:
+    """Return a decoding's place in `DECODINGS`, where the simpler ones come first."""
+    return list(DECODINGS).index(decoding)

@@ -1,7 +1,7 @@
 """Lays a sentence and its context out as model inputs, and keeps track of where its words went."""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -24,6 +24,16 @@ class Pieces:
     rows: Array
     word_ends: Array  # the row that decides each word's tag: for our own models, its last piece
 
+    def words(self) -> list["Pieces"]:
+        """Split a sentence of one of our own models into its words."""
+        return [
+            Pieces(rows, np.array([len(rows) - 1]))
+            for rows in np.split(self.rows, self.word_ends[:-1] + 1)
+        ]
+
+
+Sides = tuple[list[Pieces], list[Pieces]]  # the context before a sentence, and that after it
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -34,7 +44,6 @@ class Frame:
     max_length: int
     is_packed: bool = False  # see packing.py
     is_third_party: bool = False  # we did not train it: it reads running text, at first pieces
-    target_first: bool = False  # a control: all the context follows the sentence
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,7 @@ def build_inputs(
     context: Context,
     frame: Frame,
     label_context: bool = True,
+    rearrange: Callable[[list[Pieces], list[Pieces]], Sides] | None = None,
 ) -> list[Input]:
     """[CLS] earlier [SEP] sentence [SEP] later [SEP], cut to the encoder's length.
 
@@ -61,11 +71,12 @@ def build_inputs(
     if room < 0:
         return list(_windows(target, frame))
     nothing, sep = target.rows[:0], _special(frame.sep_id)
-    before = 0 if frame.target_first else bisect(context, sentence)
-    others = [document[index].rows for index in context]
+    others, before = [document[index] for index in context], bisect(context, sentence)
     earlier, later = others[:before], others[before:]
-    left = np.concatenate([*earlier, sep]) if earlier else nothing
-    right = np.concatenate([sep, *later]) if later else nothing
+    if rearrange and context:
+        earlier, later = rearrange(earlier, later)
+    left = np.concatenate([*(each.rows for each in earlier), sep]) if earlier else nothing
+    right = np.concatenate([sep, *(each.rows for each in later)]) if later else nothing
     if not label_context:
         left[:, LABEL] = right[:, LABEL] = NO_LABEL
     truncated = len(left) + len(right) > room

@@ -1,14 +1,13 @@
 """The oracle: keeps the candidates that fix most of a sentence's wrong tags."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from context_ner.corpus.documents import Document
 from context_ner.files.storage import Format
-from context_ner.prediction.tagger import Prediction, Query, Tagger
-from context_ner.retrieval.rankings import Context, Rankings, first
+from context_ner.prediction.tagger import Prediction, Tagger
+from context_ner.retrieval.rankings import Rankings, first
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +48,7 @@ def start_searches(
         for alone in tagger.predict(queries, k=0):
             proposed = first(rankings[document.name][alone.sentence], candidates)
             in_tie_order = tuple(proposed if is_scored else sorted(proposed))
-            errors = _count_errors(alone, document)
+            errors = count_errors(alone, document)
             searches.append(Search(document.name, alone.sentence, errors, in_tie_order))
     return searches
 
@@ -66,56 +65,10 @@ def predict_with_oracle(
     while trials := [(search, other) for search in searches for other in search.still_to_try(k)]:
         queries = [(search.document, search.sentence, (other,)) for search, other in trials]
         for (search, _), tried in zip(trials, tagger.predict(queries, k=1), strict=True):
-            search.gains.append(search.errors - _count_errors(tried, by_name[search.document]))
+            search.gains.append(search.errors - count_errors(tried, by_name[search.document]))
     log.info(f"k = {k}: tried {sum(len(search.gains) for search in searches)} candidates so far")
     kept = [(s.document, s.sentence, tuple(sorted(s.best(k, only_helpful)))) for s in searches]
     return tagger.predict(kept, k)
-
-
-def predict_greedily(
-    tagger: Tagger, documents: Sequence[Document], searches: Sequence[Search], ks: Sequence[int]
-) -> Iterator[Prediction]:
-    """Adds, k times, the candidate that leaves the fewest wrong tags beside those already chosen.
-
-    It then stops after the step that left the fewest, which may be before the first.
-    """
-    by_name = {document.name: document for document in documents}
-    walks = [_Walk(search, search.errors) for search in searches]
-    for k in range(1, max(ks) + 1):
-        options = [(walk, walk.next_steps()) for walk in walks]
-        queries = [walk.query(step) for walk, steps in options for step in steps]
-        wrong = (_count_errors(p, by_name[p.document]) for p in tagger.predict(queries, k))
-        for walk, steps in options:
-            if errors := list(islice(wrong, len(steps))):
-                walk.take(steps[errors.index(min(errors))], min(errors))
-        if k in ks:
-            yield from tagger.predict([walk.query(walk.kept) for walk in walks], k)
-
-
-@dataclass
-class _Walk:
-    """How far the greedy oracle has got with one sentence."""
-
-    search: Search
-    errors: int  # with `kept`
-    chosen: Context = ()
-    kept: Context = ()
-
-    def next_steps(self) -> list[Context]:
-        if not self.errors:
-            return []
-        if not self.chosen:  # the oracle's own search has tried each alone
-            return [(best,) for best in self.search.best(1)]
-        others = (other for other in self.search.candidates if other not in self.chosen)
-        return [tuple(sorted((*self.chosen, other))) for other in others]
-
-    def take(self, step: Context, errors: int) -> None:
-        self.chosen = step
-        if errors < self.errors:
-            self.errors, self.kept = errors, step
-
-    def query(self, context: Context) -> Query:
-        return self.search.document, self.search.sentence, context
 
 
 def picks_as_rankings(searches: Sequence[Search]) -> Rankings:
@@ -126,6 +79,6 @@ def picks_as_rankings(searches: Sequence[Search]) -> Rankings:
     return rankings
 
 
-def _count_errors(prediction: Prediction, document: Document) -> int:
+def count_errors(prediction: Prediction, document: Document) -> int:
     gold = document.sentences[prediction.sentence].tags
     return sum(tag != truth for tag, truth in zip(prediction.tags, gold, strict=True))

@@ -1,22 +1,26 @@
 """Stored predictions, and tagging with a heuristic's own context."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from context_ner.corpus.tags import all_to_bio, in_iob2
+from context_ner.errors import UserError
 from context_ner.files.storage import Format
-from context_ner.prediction.inputs import Frame, Input, Pieces, build_inputs
+from context_ner.prediction.inputs import Frame, Input, Pieces, Sides, build_inputs
 from context_ner.prediction.packing import group_of, pack, word_means
 from context_ner.prediction.schemes import Scheme, Types
 from context_ner.retrieval.rankings import Context, Rankings, context_at
+from context_ner.seeds import derive_seed
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
 Probabilities = NDArray[np.floating]  # a row for each word, and a column for each label
 Classifier = Callable[[Sequence[Input]], Probabilities]  # at the inputs' `read_at`, in turn
 Chances = tuple[dict[str, float], ...]  # for each word, the probability of each tag but O
+Rearrangement = Callable[[list[Pieces], list[Pieces], Random], Sides]
 
 NEGLIGIBLE = 0.001  # leaving these out makes a file a tenth of the size
 
@@ -55,14 +59,21 @@ class Tagger:
         self.classify = classify
         self.known: dict[Query, tuple[tuple[str, ...], Chances, bool]] = {}
         self.skipped: set[tuple[str, int]] = set()
+        self._rearrange: Rearrangement | None = None
 
     def skip(self, name: str, sentences: Iterable[int]) -> None:
         """These are tagged all O, whatever their context, and the model never runs on them."""
         self.skipped.update((name, sentence) for sentence in sentences)
 
-    def put_targets_first(self) -> None:
-        """From now on all context follows the sentence, so what was read with context is void."""
-        self.frame = replace(self.frame, target_first=True)
+    def rearrange_context(self, rearrange: Rearrangement) -> None:
+        """From now on, pass each sentence's context through a function before the model reads it.
+
+        The function gets the earlier and the later sentences of the context, and random numbers
+        that are seeded by the sentence. It returns what to put before and after the sentence.
+        """
+        if self.frame.is_packed:
+            raise UserError("A packed input has no target sentence to arrange context around.")
+        self._rearrange = rearrange
         self.known = {query: known for query, known in self.known.items() if not query[2]}
 
     def remember(self, predictions: Iterable[Prediction]) -> None:
@@ -109,12 +120,21 @@ class Tagger:
     def _inputs(self, queries: Iterable[Query]) -> dict[Query, list[Input]]:
         """By the first query that they answer."""
         if not self.frame.is_packed:
-            return {q: build_inputs(self.documents[q[0]], *q[1:], self.frame) for q in queries}
+            return {query: self._lay_out(*query) for query in queries}
         groups = dict.fromkeys((name, group_of(n, context)) for name, n, context in queries)
         return {
             (name, group[0], group[1:]): pack([self.documents[name][n] for n in group], self.frame)
             for name, group in groups
         }
+
+    def _lay_out(self, name: str, sentence: int, context: Context) -> list[Input]:
+        def rearrange(earlier: list[Pieces], later: list[Pieces]) -> Sides:
+            if not self._rearrange:
+                return earlier, later
+            return self._rearrange(earlier, later, Random(derive_seed("context", name, sentence)))
+
+        pieces = self.documents[name]
+        return build_inputs(pieces, sentence, context, self.frame, rearrange=rearrange)
 
     def _read(self, queries: Sequence[Query]) -> None:
         inputs, wanted = self._inputs(queries), set(queries)

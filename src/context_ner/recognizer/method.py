@@ -9,13 +9,12 @@ from typing import Any
 from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.model.sources import SENTENCE_ENCODER
-from context_ner.prediction.decoding import DECODINGS
+from context_ner.prediction.decoding import DECODINGS, VALID_PATH
 from context_ner.prediction.inputs import Frame
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 
-DEFAULT_MODEL = "dslim/bert-base-NER"
-DEFAULT_DECODING = "valid_path"  # docs/recognizer.md says why it does not pool
+DEFAULT_DECODING = VALID_PATH.name  # docs/recognizer.md says why it does not pool
 DEFAULT_K = 2
 DEFAULT_MIN_CONFIDENCE = 0.6
 

@@ -15,7 +15,7 @@ from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
 from context_ner.corpus.tokenising import is_an_address
 from context_ner.errors import UserError
-from context_ner.files.storage import atomic, digest, folder_checksums
+from context_ner.files.storage import atomic, digest, sealed_checksums
 from context_ner.model.sources import file_of_model
 from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.decoding import DecodedSentence, decode_sentences, opening_with_b
@@ -249,7 +249,7 @@ class Recognizer:
 
         encoder, saved = self.encoder, None
         if checkpoint:
-            identity = folder_checksums(Path(self._source)), self._options.bfloat16, version
+            identity = sealed_checksums(Path(self._source)), self._options.bfloat16, version
             saved = SavedBatches(checkpoint, repr(identity))
         encoder.words.learn(tokens_of(*documents))
         pieces = {

@@ -7,11 +7,13 @@ import yaml
 
 from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.errors import UserError
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.selection import best_method, methods_of, recommended_cell
+from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE, Cell
+from context_ner.prediction.decoding import PLAIN_DECODING
 from context_ner.prediction.schemes import TYPES
 from context_ner.recognizer.method import Method, ModelOptions
-from context_ner.retrieval.heuristics import HEURISTICS, heuristic_named
+from context_ner.retrieval.heuristics import BASELINE, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import plugin_version
 from context_ner.study import grid
 from context_ner.study.config import Study
@@ -34,7 +36,7 @@ def setup_from_argument(argument: str) -> StudySetup:
     if argument in HEURISTICS and not Path("results", argument).exists():
         raise UserError(f"--method names a study. For that heuristic, write --context {argument}.")
     named = parse_selector(argument)
-    if named.mode != "plain":
+    if named.mode != PLAIN_MODE:
         raise UserError("--method: an oracle, a control or a reach cannot tag new text.")
     method = Method(named.heuristic, named.k, named.decoding)
     return setup_from_study(str(named.folder), method, named.fold, named.run)
@@ -93,7 +95,7 @@ def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
             raise UserError(f"{folder} has no report yet. Run that study to its end.")
         return recommended_cell(bootstrap, results.tables["wordpieces"])
     tested = [BASELINE_CELL, *methods_of(bootstrap)]
-    named = wanted.heuristic or "none", wanted.decoding or "plain"
+    named = wanted.heuristic or BASELINE, wanted.decoding or PLAIN_DECODING.name
     cells = [c for c in tested if (c.heuristic, c.decoding) == named and wanted.k in (None, c.k)]
     if len(cells) != 1:
         heuristics, ks, decodings = (
@@ -117,7 +119,7 @@ def _model_folder(folder: Path, study: Study, cell: Cell, fold: int, run: int) -
     if study.model:
         model = folder / "downloads/ready_model"
     else:
-        model = folder / f"models/{grid.model_for(study, cell.heuristic, 'plain')}"
+        model = folder / f"models/{grid.model_for(study, cell.heuristic)}"
         model /= f"fold{fold}/run{run}"
     if not any(model.glob("*.safetensors")):
         advice = "" if study.keep_models else " with `keep_models: true`"

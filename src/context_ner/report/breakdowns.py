@@ -5,18 +5,19 @@ from collections.abc import Sequence
 import pandas as pd
 
 from context_ner.corpus.metrics import metric_of
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.counting import ERRORS, TOTALS
 from context_ner.evaluation.selection import best_cell, best_method
+from context_ner.experiments.cells import BASELINE_CELL, ORACLE_MODE, PLAIN_MODE, Cell
 from context_ner.report.claims import cell_to_decode
 from context_ner.report.wording import label
 
 
 def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
-    best = filter(None, [best_cell(bootstrap, "plain")])
+    best = filter(None, [best_cell(bootstrap, PLAIN_MODE)])
     plain = [BASELINE_CELL, cell_to_decode(bootstrap.cells), *best]
     decoded = [cell._replace(decoding=last_decoding) for cell in plain]
-    highest = best_method(bootstrap), best_cell(bootstrap, "oracle")
+    highest = best_method(bootstrap), best_cell(bootstrap, ORACLE_MODE)
     return list(dict.fromkeys([*plain, *decoded, *filter(None, highest)]))
 
 

@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
-from context_ner.prediction.decoding import DECODINGS
-from context_ner.report.verdicts import (
+from context_ner.experiments import EXPERIMENTS
+from context_ner.experiments.cells import (
+    BASELINE_CELL,
+    GRID_MODES,
+    ORACLE_MODE,
+    PAPERS_BASELINE_CELL,
+    PLAIN_MODE,
+    Cell,
+)
+from context_ner.experiments.claims import (
     Claim,
     Condition,
     Terms,
@@ -14,9 +21,9 @@ from context_ner.report.verdicts import (
     difference,
     negated,
 )
-from context_ner.retrieval.heuristics import DEPTH, EMBEDDINGS, heuristic_named
-from context_ner.study.config import BASELINE
-from context_ner.study.grid import LONG_CONTEXT_KS, RESTRICTED_PAIR
+from context_ner.prediction.decoding import DECODINGS, PLAIN_DECODING
+from context_ner.retrieval.heuristics import BASELINE, DEPTH
+from context_ner.study.grid import RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
 CONTEXT_HELPS, DECODING_HELPS = "Context helps", "Decoding helps"
@@ -24,12 +31,12 @@ BM25, RESTRICTED = RESTRICTED_PAIR
 
 
 def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    plain, oracles = (_papers_cells(cells, ks, mode) for mode in ("plain", "oracle"))
+    plain, oracles = (_papers_cells(cells, ks, mode) for mode in GRID_MODES)
     helps, in_recall = _claims_of_a_gain(plain, BASELINE_CELL, "no context")
 
     def global_minus_local(among: list[Cell]) -> Terms:
         def at(k: int, kind: str) -> list[Cell]:
-            return [cell for cell in among if cell.k == k and _kind(cell) == kind]
+            return [cell for cell in among if cell.k == k and cell.kind == kind]
 
         return difference((at(k, "global"), at(k, "local")) for k in ks)
 
@@ -74,15 +81,15 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
 
 def against_papers_baseline(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
     """The claims that have a baseline, again. The others compare cells of one model."""
-    plain = _papers_cells(cells, ks, "plain")
+    plain = _papers_cells(cells, ks, PLAIN_MODE)
     if PAPERS_BASELINE_CELL not in cells or not plain:
         return []
     return list(_claims_of_a_gain(plain, PAPERS_BASELINE_CELL, "the paper's baseline"))
 
 
 def _papers_cells(cells: Sequence[Cell], ks: Sequence[int], mode: str) -> list[Cell]:
-    ours = [c for c in cells if c.decoding == "plain" and c.k in ks and c.heuristic != RESTRICTED]
-    return [cell for cell in ours if cell.mode == mode and _kind(cell) in ("local", "global")]
+    ours = [c for c in cells if c.has_plain_decoding and c.k in ks and c.heuristic != RESTRICTED]
+    return [cell for cell in ours if cell.mode == mode and cell.has_papers_heuristic]
 
 
 def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple[Claim, Claim]:
@@ -101,20 +108,17 @@ def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple
 
 
 def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> list[Claim]:
-    plain = [cell for cell in cells if cell.decoding == "plain"]
-    papers = [cell for cell in plain if _kind(cell) in ("local", "global")]
-    retrieving = [cell for cell in papers if cell.mode == "plain" and cell.k in ks]
+    plain = [cell for cell in cells if cell.has_plain_decoding]
+    papers = [cell for cell in plain if cell.has_papers_heuristic]
+    retrieving = [cell for cell in papers if cell.is_plain and cell.k in ks]
     if shares_model:
         trained = "The shared model at k = 0 − the paper's baseline"
         training = against([BASELINE_CELL], cells, mode=PAPERS_BASELINE_CELL.mode)
     else:
         trained = "Each heuristic's model at k = 0 − the baseline's"
-        alone = [cell for cell in papers if cell.mode == "plain" and cell.k == 0]
+        alone = [cell for cell in papers if cell.is_plain and cell.k == 0]
         training = against(alone, cells, heuristic=BASELINE)
-    helpful = [cell for cell in papers if cell.mode == "helpful" and cell.k > 1]
-    target_loss = [cell for cell in plain if cell.mode == "target_loss" and cell.k in ks]
-    informed = [c for c in papers if c.mode == "oracle" and c.heuristic in (BM25, "samenoun")]
-    low, high = LONG_CONTEXT_KS
+    informed = [c for c in papers if c.is_oracle and c.heuristic in (BM25, "samenoun")]
     return [
         claim_of(
             "Training on context helps by itself",
@@ -129,39 +133,19 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
             "one of the paper's heuristics",
         ),
         claim_of(
-            "The loss on context tokens helps",
-            "Loss on the whole input − loss on the target alone",
-            negated(against(target_loss, cells, mode="plain")),
-            "controls.target_loss",
-        ),
-        claim_of(
-            "Having to fill k harms an oracle",
-            "Helpful sentences only − the oracle, above k = 1",
-            against(helpful, cells, mode="oracle"),
-            "one of the paper's oracles, above k = 1",
-        ),
-        claim_of(
-            "With helpful sentences only, oracles still peak at k = 1",
-            "Helpful sentences only: k = 1 − larger k",
-            negated(against(helpful, cells, k=1)),
-            "one of the paper's oracles, at k = 1 and a larger k",
-        ),
-        claim_of(
             "Good candidates beat chance",
             f"{_oracles_named(informed)} − oracle random",
             against(informed, cells, heuristic="random"),
             f"the oracles random, and samenoun or {BM25}",
         ),
-        *(
-            claim_of(
-                f"{name} falls after k = {low}",
-                f"{name} at k = {low} − at k = {high}",
-                against([Cell(name, "plain", low)], cells, k=high),
-                f"{name} at k = {low} and {high} (controls.long_context)",
-            )
-            for name in (BM25, "before")
-        ),
+        *of_experiments("controls", cells, ks),
     ]
+
+
+def of_experiments(section: str, cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
+    """Return the claims that the experiments make for one of the report's tables."""
+    experiments = (each for each in EXPERIMENTS.values() if each.section == section)
+    return [claim for each in experiments for claim in each.claims_about(cells, ks)]
 
 
 def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
@@ -179,11 +163,12 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
     if last := decodings[1:] and decoded._replace(decoding=decodings[-1]):
         context = f"With {decoded.heuristic}" if decoded.k else "Without retrieval"
         measure = f"{context}, {last.decoding} decoding − plain"
-        overall = claim_of(DECODING_HELPS, measure, against([last], cells, decoding="plain"))
-        claims = [overall, *claims * (len(claims) > 1)]
-    new = [c for c in cells if _kind(c) in ("guided", "own") and c.mode == "plain" and c.k in ks]
-    if len({cell.heuristic for cell in new}) > 1 and not _papers_cells(cells, ks, "plain"):
-        terms = difference([([cell for cell in new if cell.decoding == "plain"], [BASELINE_CELL])])
+        terms = against([last], cells, decoding=PLAIN_DECODING.name)
+        overall = claim_of(DECODING_HELPS, measure, terms)
+        claims = [overall, *claims] if len(claims) > 1 else [overall]
+    new = [c for c in cells if c.kind in ("guided", "own") and c.is_plain and c.k in ks]
+    if len({cell.heuristic for cell in new}) > 1 and not _papers_cells(cells, ks, PLAIN_MODE):
+        terms = difference([([cell for cell in new if cell.has_plain_decoding], [BASELINE_CELL])])
         claims.append(claim_of(CONTEXT_HELPS, "The heuristics − no context, both plain", terms))
     for name in dict.fromkeys(cell.heuristic for cell in new):
         for decoding in dict.fromkeys([decodings[0], decodings[-1]]):
@@ -191,22 +176,16 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
             terms = against(own, cells, heuristic=BASELINE, k=0)
             title = f"Context: {name} helps, with {decoding} decoding"
             claims.append(claim_of(title, f"{name} − no context, both {decoding}", terms))
-        own = [cell for cell in new if (cell.heuristic, cell.decoding) == (name, "plain")]
-        if headroom := negated(against(own, cells, mode="oracle")):
+        own = [cell for cell in new if cell.heuristic == name and cell.has_plain_decoding]
+        if headroom := negated(against(own, cells, mode=ORACLE_MODE)):
             claims.append(claim_of(f"An oracle beats {name}", f"Its oracle − {name}", headroom))
     return claims
 
 
 def cell_to_decode(cells: Sequence[Cell]) -> Cell:
     """Decoding is judged on what `tag` would read: whole passages, or else each sentence alone."""
-    passages = Cell("passage", "plain", DEPTH)
+    passages = Cell("passage", PLAIN_MODE, DEPTH)
     return passages if passages in cells else BASELINE_CELL
-
-
-def _kind(cell: Cell) -> str:
-    """Only the paper's heuristics count as local or global, because the claims are about them."""
-    heuristic = heuristic_named(cell.heuristic)
-    return "own" if heuristic.is_grouped or cell.heuristic == EMBEDDINGS else heuristic.kind
 
 
 def _oracles_named(cells: Sequence[Cell]) -> str:

@@ -11,14 +11,15 @@ from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import UserError
-from context_ner.evaluation.bootstrap import Bootstrap, Cell, Values, books_tested
+from context_ner.evaluation.bootstrap import Bootstrap, Values, books_tested
 from context_ner.evaluation.learning import failure_of
+from context_ner.experiments.cells import GRID_MODES, ORACLE_MODE, PLAIN_MODE, Cell
+from context_ner.experiments.reach import reach_of
 from context_ner.files.tables import read_table
+from context_ner.prediction.decoding import PLAIN_DECODING
 from context_ner.report.verdicts import verdict_of
 from context_ner.report.wording import bounds, method_name, signed
-from context_ner.retrieval.heuristics import in_usual_order
-from context_ner.study.config import BASELINE
-from context_ner.study.grid import reach_of
+from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 from context_ner.study.selectors import Selector, parse_selector
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
@@ -173,8 +174,8 @@ def _pairs(
     """The cells of each row. Without a named heuristic, each method that both have is a row."""
     is_named = a.heuristic or b.heuristic
     names = [""] if is_named else in_usual_order(cell.heuristic for cell in ours)
-    has_oracles = not is_named and a.mode == b.mode == "plain"
-    for our_mode, their_mode in [(a.mode, b.mode), *[("oracle", "oracle")] * has_oracles]:
+    has_oracles = not is_named and a.mode == b.mode == PLAIN_MODE
+    for our_mode, their_mode in [(a.mode, b.mode), *[(ORACLE_MODE, ORACLE_MODE)] * has_oracles]:
         for name in names:
             left = _select(ours, a, b, name, our_mode)
             right = _select(theirs, b, a, name, their_mode)
@@ -187,7 +188,7 @@ def _pairs(
 
 def _select(cells: list[Cell], side: Selector, other: Selector, name: str, mode: str) -> list[Cell]:
     heuristic = side.heuristic or other.heuristic or name
-    decoding = side.decoding or other.decoding or "plain"
+    decoding = side.decoding or other.decoding or PLAIN_DECODING.name
     found = [c for c in cells if (c.heuristic, c.mode, c.decoding) == (heuristic, mode, decoding)]
     if heuristic == BASELINE:
         return found
@@ -210,7 +211,7 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
 def _label(cells: list[Cell]) -> str:
     first = cells[0]
     ks = [f"k={'/'.join(str(cell.k) for cell in cells)}"] * (first.heuristic != BASELINE)
-    control = [_as_named(first.mode)] * (first.mode not in ("plain", "oracle"))
+    control = [_as_named(first.mode)] * (first.mode not in GRID_MODES)
     return " ".join([method_name(first), *control, *ks, first.decoding])
 
 

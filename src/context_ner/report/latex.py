@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE, Cell
 from context_ner.report.main_table import in_blocks, rows_by_cell
 
 MOST_KS = 6  # in one tabular
@@ -40,7 +41,7 @@ def _tabular(
     yield rf"\begin{{tabular*}}{{\linewidth}}{{{columns}}}\hline"
     yield _line(f"{_escape(decoding)} decoding", *(f"$k$={k}" for k in ks), "Gain") + r"\hline"
     yield _line("no context", rf"\multicolumn{{{len(ks) or 1}}}{{c}}{{{baseline:.1f}}}")
-    mode = "plain"
+    mode = PLAIN_MODE
     for by_k in methods:
         if cells := [by_k[k] for k in ks if k in by_k]:
             if cells[0].mode != mode:

@@ -5,8 +5,15 @@ from dataclasses import astuple
 import pandas as pd
 
 from context_ner.corpus.metrics import METRICS
-from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
-from context_ner.prediction.decoding import DECODINGS
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.experiments.cells import (
+    BASELINE_CELL,
+    ORACLE_MODE,
+    PAPERS_BASELINE_CELL,
+    PLAIN_MODE,
+    Cell,
+)
+from context_ner.prediction.decoding import place_of
 from context_ner.report.wording import method_name
 from context_ner.retrieval.heuristics import in_usual_order
 
@@ -22,7 +29,7 @@ def main_table(bootstrap: Bootstrap, metrics: pd.DataFrame) -> pd.DataFrame:
     means = metrics.groupby(KEY)[METRICS].mean().to_dict("index")
     rows = []
     for cell in grid_cells(bootstrap):
-        key = cell.heuristic, cell.mode == "oracle", cell.k, cell.decoding
+        key = cell.heuristic, cell.is_oracle, cell.k, cell.decoding
         gains = (bootstrap.gain([cell], over) for over in baselines.values())
         rows.append((*key, *means[key].values(), *(x for gain in gains for x in astuple(gain))))
     ends = [f"{name}{end}" for name in baselines for end in ("", "_low", "_high")]
@@ -33,8 +40,8 @@ def grid_cells(bootstrap: Bootstrap) -> list[Cell]:
     order = in_usual_order(cell.heuristic for cell in bootstrap.cells)
 
     def place(cell: Cell) -> tuple[int, ...]:
-        decoding, heuristic = DECODINGS.index(cell.decoding), order.index(cell.heuristic)
-        return decoding, cell.mode != "plain", heuristic, cell.k
+        decoding, heuristic = place_of(cell.decoding), order.index(cell.heuristic)
+        return decoding, cell.is_oracle, heuristic, cell.k
 
     return sorted((cell for cell in bootstrap.cells if cell.is_in_grid), key=place)
 
@@ -48,9 +55,9 @@ def in_blocks(bootstrap: Bootstrap) -> Blocks:
 
 
 def rows_by_cell(table: pd.DataFrame) -> dict[Cell, dict[str, float]]:
-    return {
-        Cell(row["heuristic"], "oracle" if row["oracle"] else "plain", row["k"], row["decoding"]): {
-            str(name): value for name, value in row.items() if name not in KEY
-        }
-        for row in table.to_dict("records")
-    }
+    rows = {}
+    for row in table.to_dict("records"):
+        mode = ORACLE_MODE if row["oracle"] else PLAIN_MODE
+        cell = Cell(row["heuristic"], mode, row["k"], row["decoding"])
+        rows[cell] = {str(name): value for name, value in row.items() if name not in KEY}
+    return rows

@@ -15,11 +15,11 @@ from context_ner.errors import UserError
 from context_ner.evaluation.counting import GROUP
 from context_ner.files.storage import atomic, write_text
 from context_ner.files.tables import CELL, write_table
-from context_ner.report.figures.stored import draw_stored
+from context_ner.report.figures.catalogue import figures_in_report
+from context_ner.report.figures.drawing import draw_stored
 from context_ner.report.figures.style import save
 from context_ner.report.page import write_report
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
-from context_ner.study import grid
 from context_ner.study.config import Study
 from context_ner.study.results import (
     ENCODER,
@@ -56,10 +56,10 @@ def merge(names: Sequence[str], out: Path) -> None:
             write_table(scratch / f"{name}.csv", table)
         _write_provenance(merged, folders, parts, scratch)
         figures = []
-        for name in grid.figure_names(merged.study, has=merged.tables):
-            log.info(f"drawing {name}")
-            figures.append(scratch / "figures" / f"{name}.png")
-            save(draw_stored(name, scratch), figures[-1])
+        for spec in figures_in_report(merged.study, merged.tables):
+            log.info(f"drawing {spec.name}")
+            figures.append(scratch / "figures" / f"{spec.name}.png")
+            save(draw_stored(spec, scratch), figures[-1])
         outputs = (scratch / name for name in ("report.html", "table.csv", "table.tex"))
         write_report(merged, figures, {}, *outputs)
     folds = ", ".join(map(str, merged.study.folds_to_run))

@@ -8,31 +8,34 @@ import pandas as pd
 
 from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.evaluation.baselines import with_papers_baseline
-from context_ner.evaluation.bootstrap import (
-    BASELINE_CELL,
-    PAPERS_BASELINE_CELL,
-    RESAMPLES,
-    Bootstrap,
-    Cell,
-)
+from context_ner.evaluation.bootstrap import RESAMPLES, Bootstrap
 from context_ner.evaluation.learning import failure_of
 from context_ner.evaluation.selection import best_cell, best_method
+from context_ner.experiments import EXPERIMENTS
+from context_ner.experiments.cells import (
+    BASELINE_CELL,
+    GRID_MODES,
+    ORACLE_MODE,
+    PAPERS_BASELINE_CELL,
+    Cell,
+)
+from context_ner.experiments.reach import reach_of, within_reach
 from context_ner.files.html import render
 from context_ner.files.storage import write_text
 from context_ner.files.tables import read_table, write_table
+from context_ner.prediction.decoding import DECODINGS, PLAIN_DECODING
 from context_ner.report import breakdowns, claims, questions, terms, wording
 from context_ner.report.examples import QUOTING, Examples
 from context_ner.report.figures.captions import unit_of
+from context_ner.report.figures.catalogue import FIGURES
 from context_ner.report.figures.embedding import embed
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
 from context_ner.report.recommendation import recommend
 from context_ner.report.summary import summarise
 from context_ner.report.verdicts import Finding, Published, judge
-from context_ner.retrieval.heuristics import in_usual_order
+from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 from context_ner.study import published
-from context_ner.study.config import BASELINE
-from context_ner.study.grid import REACH, reach_of
 from context_ner.study.results import Results
 
 TEMPLATE = Path(__file__).with_name("report.html.j2")
@@ -50,7 +53,7 @@ def write_report(
     bootstrap = Bootstrap(with_papers_baseline(counts, published.baseline_counts_for(study)))
     table = main_table(bootstrap, results.tables["metrics"])
     curves = published.curves_for(study)
-    theirs = rows_by_cell(read_table(curves).assign(decoding="plain")) if curves else {}
+    theirs = rows_by_cell(read_table(curves).assign(decoding=PLAIN_DECODING.name)) if curves else {}
     findings = find_all(results, bootstrap, theirs)
     featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     failure = failure_of(counts, is_trained=not study.model)
@@ -60,8 +63,11 @@ def write_report(
     featured = list(dict.fromkeys([*featured, advice.cell])) if advice else featured
     answers = advice.answers if advice else list(summarise(bootstrap, findings))
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
-    linkable = [*heuristics, *study.all_decodings, *["oracle"] * bool(study.oracles)]
+    linkable = [*heuristics, *study.all_decodings]
+    if study.oracles:
+        linkable.append(ORACLE_MODE)
     by_group = {g: breakdowns.f1_by(counts, featured, g) for g in ("type", "seen", "document")}
+    embedded = {path.stem: embed(path) for path in figures}
     page = render(
         TEMPLATE,
         filters={
@@ -89,10 +95,11 @@ def write_report(
         design=list(published.design_of(study)),
         findings=findings,
         contexts={name: terms.CONTEXTS.get(name, terms.OWN_CONTEXT) for name in heuristics},
-        decodings={name: terms.DECODINGS[name] for name in study.all_decodings},
+        decodings={name: DECODINGS[name].description for name in study.all_decodings},
+        controls=[control for control, _ in study.controlled],
         setting_names=terms.SETTINGS,
         unit=unit_of(study),
-        highest=[best_method(bootstrap), *(best_cell(bootstrap, m) for m in ("plain", "oracle"))],
+        highest=[best_method(bootstrap), *(best_cell(bootstrap, m) for m in GRID_MODES)],
         blocks=in_blocks(bootstrap),
         scores=rows_by_cell(table),
         ks=sorted(set(table["k"])),
@@ -101,7 +108,9 @@ def write_report(
         breakdowns=by_group | {"document": breakdowns.hardest_first(by_group["document"])},
         errors=breakdowns.errors(counts, featured),
         examples={cell: kinds for cell, kinds in examples.items() if kinds},
-        figures={path.stem: embed(path) for path in figures},
+        figures=embedded,
+        first_figures=[name for name in FIGURES if name in embedded and FIGURES[name].leads],
+        catalogue=FIGURES,
     )
     write_text(html, page)
     write_table(csv, table)
@@ -119,7 +128,7 @@ def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[
             claims.controls(cells, study.k, bool(study.training.shared_on or study.model)),
             theirs,
         ),
-        "questions": (questions.open_questions(cells), theirs),
+        "questions": (questions.open_questions(cells, study.k), theirs),
         "improvements": (claims.improvements(cells, study.k), theirs),
     }
     return {name: judge(family, bootstrap, known) for name, (family, known) in families.items()}
@@ -132,23 +141,15 @@ def _papers_baseline(bootstrap: Bootstrap) -> dict[str, float]:
 
 
 def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]]:
-    names = {
-        "plain": "{}",
-        "helpful": "oracle {}, helpful only",
-        "target_loss": "{}, loss on the target",
-        "target_first": "{}, sentence first",
-        "greedy": "oracle {}, greedy",
-        "other_seed": "oracle {}, another seed's picks",
-    }
     rows: dict[str, dict[int, float]] = {}
     if controls is None:
         return rows
     limits = sorted(set(filter(None, map(reach_of, controls["mode"]))))
-    names |= {f"{REACH}{words}": f"{{}}, within {words:,} words" for words in limits}
-    for mode, name in names.items():
-        own = controls[(controls["mode"] == mode) & (controls["decoding"] == "plain")]
+    undecoded = controls[controls["decoding"] == PLAIN_DECODING.name]
+    for experiment in (*EXPERIMENTS.values(), *map(within_reach, limits)):
+        own = undecoded[undecoded["mode"] == experiment.name]
         for row in own.groupby(["heuristic", "k"])["f1"].mean().reset_index().to_dict("records"):
-            rows.setdefault(name.format(row["heuristic"]), {})[row["k"]] = row["f1"]
+            rows.setdefault(experiment.method_name(row["heuristic"]), {})[row["k"]] = row["f1"]
     return rows
 
 

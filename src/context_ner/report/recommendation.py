@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.selection import (
     highest_of,
     methods_of,
@@ -13,6 +13,8 @@ from context_ner.evaluation.selection import (
     recommended_cell,
     surely_beats,
 )
+from context_ner.experiments.cells import BASELINE_CELL, Cell
+from context_ner.prediction.decoding import POOLED, VALID_PATH
 from context_ner.report.terms import method_in_words
 from context_ner.report.wording import Answer, bounds, full_name, points
 from context_ner.retrieval.heuristics import in_usual_order
@@ -75,8 +77,7 @@ def _what_is_sure(bootstrap: Bootstrap, cell: Cell) -> Iterator[Answer]:
 
 def _parts(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Iterator[Answer]:
     """Each retriever at its best k without pooling, and pooling without retrieval."""
-
-    valid, pooled = (BASELINE_CELL._replace(decoding=name) for name in ("valid_path", "pooled"))
+    valid, pooled = BASELINE_CELL.decoded(VALID_PATH), BASELINE_CELL.decoded(POOLED)
     alone = valid if valid in bootstrap.cells else BASELINE_CELL
     retrieving = [c for c in methods_of(bootstrap) if c.k and c.decoding == alone.decoding]
     if alone == valid:

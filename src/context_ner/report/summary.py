@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.selection import best_cell, best_method, methods_of
+from context_ner.experiments.cells import BASELINE_CELL, ORACLE_MODE, PLAIN_MODE, Cell
 from context_ner.report.claims import CONTEXT_HELPS, DECODING_HELPS
 from context_ner.report.terms import method_in_words
 from context_ner.report.verdicts import Finding, Measurement, verdict_of
@@ -29,8 +30,8 @@ def summarise(bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]]) -
         meaning = "It is how the model's probabilities become tags."
         evidence = f"{meaning} {measured.condition.measure} is {_effect(measured)}"
         yield _in_words("decoding", finding), evidence
-    yield from _highest(bootstrap, "plain", "heuristic")
-    yield from _highest(bootstrap, "oracle", "oracle")
+    yield from _highest(bootstrap, PLAIN_MODE, "heuristic")
+    yield from _highest(bootstrap, ORACLE_MODE, "oracle")
     verdicts = Counter(f.verdict if f.measurements else "not tested" for f in findings["claims"])
     if set(verdicts) != {"not tested"}:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
@@ -85,7 +86,7 @@ def _best_method(bootstrap: Bootstrap) -> Answer:
 
 def _highest(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
     """The highest point of the figure, which has plain decoding."""
-    cells = [c for c in bootstrap.cells if c.mode == mode and c.k and c.decoding == "plain"]
+    cells = [c for c in bootstrap.cells if c.mode == mode and c.k and c.has_plain_decoding]
     if not (best := best_cell(bootstrap, mode)) or best == best_method(bootstrap):
         return
     scores = bootstrap.score(best)
@@ -100,5 +101,5 @@ def _highest(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
     if others := [cell for cell in cells if cell.heuristic != best.heuristic]:
         is_sure = all(map(is_beaten, others))
         evidence += f" Its lead over the others {'is supported' if is_sure else 'may be chance'}."
-    sees = ", which picks its context by the gold tags," * (mode == "oracle")
+    sees = ", which picks its context by the gold tags," * (mode == ORACLE_MODE)
     yield f"The highest {noun}{sees} is {best.heuristic} at k = {best.k}.", evidence

@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from markupsafe import Markup, escape
 
-from context_ner.evaluation.bootstrap import Cell
+from context_ner.experiments.cells import Cell
+from context_ner.prediction.decoding import DECODINGS
 
 # Each completes "the model reads each sentence with".
 CONTEXTS = {
@@ -23,14 +24,6 @@ CONTEXTS = {
     "embeddings": "the sentences that are nearest to it in meaning, by a sentence encoder",
 }
 OWN_CONTEXT = "the sentences that this study's own retriever picks"
-DECODINGS = {
-    "plain": "Each word gets its likeliest tag, as in the paper.",
-    "valid_path": "The likeliest sequence of tags in which every I- continues a name.",
-    "pooled": "As valid_path, once each capitalised word's probabilities are mixed with their mean "
-    "over the document.",
-    "joined": "As pooled, and a name seldom starts right after another of its type.",
-    "merged": "As joined, and a word that would start a name there continues the name before it.",
-}
 GENERAL = ["F1", "heuristic", "decoding", "k", "fold", "interval"]
 SETTINGS = {
     "model": "Ready model",
@@ -75,7 +68,7 @@ def setting_in_words(key: str, value: object) -> str:
 
 def method_in_words(cell: Cell) -> str:
     reading = f"with {CONTEXTS.get(cell.heuristic, OWN_CONTEXT)}" if cell.k else "alone"
-    pools = cell.decoding not in ("plain", "valid_path")
+    pools = DECODINGS[cell.decoding].pools
     pooling = ", and each name's tags are averaged over its document" * pools
     return f"The model reads each sentence {reading}{pooling}."
 

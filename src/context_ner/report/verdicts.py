@@ -1,34 +1,17 @@
-"""Claims as differences between cells, and the verdicts that their intervals give."""
+"""Gives each claim the verdict that its intervals allow."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from context_ner.evaluation.bootstrap import Bootstrap, Cell, Interval, Values
+from context_ner.evaluation.bootstrap import Bootstrap, Interval, Values
+from context_ner.experiments.cells import Cell
+from context_ner.experiments.claims import Claim, Condition
 
 Verdict = Literal["supported", "contradicted", "undecided"]
-Terms = list[tuple[float, Cell, str]]  # a weighted sum of metrics of cells
 Published = Mapping[Cell, Mapping[str, float]]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """It holds if the sum of `terms` is above `threshold`."""
-
-    measure: str
-    terms: Terms
-    threshold: float = 0
-
-
-@dataclass(frozen=True)
-class Claim:
-    """It holds if all its conditions do. With none, the study lacks the cells to test it."""
-
-    title: str
-    conditions: Sequence[Condition]
-    needs: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,31 +43,6 @@ def verdict_of(interval: Interval, threshold: float = 0) -> Verdict:
     if interval.low > threshold:
         return "supported"
     return "contradicted" if interval.high < threshold else "undecided"
-
-
-def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: str = "f1") -> Terms:
-    """The mean, over the pairs that have both, of the first cells' mean minus the second's."""
-    whole = [pair for pair in pairs if all(pair)]
-    return [
-        (sign / len(whole) / len(cells), cell, metric)
-        for pair in whole
-        for sign, cells in zip((1, -1), pair, strict=True)
-        for cell in cells
-    ]
-
-
-def claim_of(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:
-    return Claim(title, [Condition(measure, terms)], needs)
-
-
-def against(first: Sequence[Cell], cells: Sequence[Cell], **change: str | int) -> Terms:
-    """Each of the first cells minus the one that differs from it by `change`, if both were run."""
-    pairs = ((cell, cell._replace(**change)) for cell in first)  # type: ignore[arg-type]
-    return difference(([a], [b]) for a, b in pairs if a in cells and b in cells)
-
-
-def negated(terms: Terms) -> Terms:
-    return [(-weight, cell, metric) for weight, cell, metric in terms]
 
 
 def judge(claims: Sequence[Claim], bootstrap: Bootstrap, published: Published) -> list[Finding]:

@@ -1,6 +1,7 @@
 """How numbers and cells are written in the report and on the terminal."""
 
-from context_ner.evaluation.bootstrap import Cell, Interval
+from context_ner.evaluation.bootstrap import Interval
+from context_ner.experiments.cells import Cell
 
 Answer = tuple[str, str]  # the main point, and its evidence
 
@@ -22,7 +23,7 @@ def points(interval: Interval) -> str:
 
 
 def method_name(cell: Cell) -> str:
-    return f"oracle {cell.heuristic}" if cell.mode == "oracle" else cell.heuristic
+    return f"oracle {cell.heuristic}" if cell.is_oracle else cell.heuristic
 
 
 def full_name(cell: Cell) -> str:
@@ -32,4 +33,4 @@ def full_name(cell: Cell) -> str:
 
 def label(cell: Cell) -> str:
     parts = [f"{method_name(cell)}, k = {cell.k}" if cell.k else "no context"]
-    return ", ".join(parts + [cell.decoding] * (cell.decoding != "plain"))
+    return ", ".join(parts + ([] if cell.has_plain_decoding else [cell.decoding]))

@@ -21,6 +21,7 @@ from context_ner.retrieval.groups import MOST_SENTENCES, by_rarest_name, rank_wi
 DEPTH = MOST_SENTENCES - 1
 LOCAL_DISTANCE = 6
 NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
+BASELINE = "none"
 EMBEDDINGS = "embeddings"
 
 Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves nothing

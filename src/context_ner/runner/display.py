@@ -14,14 +14,15 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from context_ner.bundle import TARGETS
 from context_ner.progress import QUIET_VARIABLE, SECONDS_BETWEEN_LINES, duration
+from context_ner.runner.snakemake_internals import WorkflowRun
 
 STARTED = time.time()  # a job that never started still has the log of an earlier run
 ADVICE = {"model": "To use the model: context-ner predict FILES --model {}"}
 ADVICE["report.html"] = "To read the results, open {}"
 
 
-def where_results_are(dag: Any) -> str:
-    made = {Path(file).name: file for job in dag.jobs for file in job.output}
+def where_results_are(run: WorkflowRun) -> str:
+    made = {Path(file).name: file for job in run.jobs for file in job.outputs}
     return "\n".join(text.format(made[name]) for name, text in ADVICE.items() if name in made)
 
 
@@ -40,11 +41,11 @@ class LogHandler(LogHandlerBase):
         self.running, self.done, self.told = set[int](), set[int](), {""}
         LogHandler.active = self
 
-    def start(self, dag: Any) -> None:
+    def start(self, run: WorkflowRun) -> None:
         os.environ[QUIET_VARIABLE] = "1"
-        self.jobs = {dag.jobid(job): job for job in dag.needrun_jobs()}
+        self.jobs = {job.number: job for job in run.due_jobs()}
         if not self.jobs:
-            self._print(f"Nothing to be done.\n{where_results_are(dag)}")
+            self._print(f"Nothing to be done.\n{where_results_are(run)}")
         threading.Thread(target=self._keep_showing, daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -55,7 +56,7 @@ class LogHandler(LogHandlerBase):
             self.running.add(facts.get("jobid", -1))
         elif event == LogEvent.JOB_FINISHED:  # what a job prints is for the user, unlike its log
             self.done.add(number := facts["job_id"])
-            for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].log)):
+            for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].logs)):
                 self._print(line)
         elif event == LogEvent.JOB_ERROR:
             self._fail(facts)
@@ -75,16 +76,16 @@ class LogHandler(LogHandlerBase):
         self._print("\n".join([*filter(None, lines), f"Its log: {', '.join(logs)}"]))
 
     def _keep_showing(self) -> None:
-        works = {number: job.params.get("workload") for number, job in self.jobs.items()}
+        works = {number: job.param("workload") for number, job in self.jobs.items()}
         seconds = {number: 1 + (work.seconds() if work else 0) for number, work in works.items()}
         started, shown, seen = time.monotonic(), 0.0, set[str]()
         while len(self.done) < len(self.jobs):
             running, elapsed = self.running - self.done, time.monotonic() - started
             done: float = sum(seconds[number] for number in self.done.copy())
             for number in running:  # the fraction done, read from the job's log
-                shares = re.findall(r"(?:training|reading): (\d+)%", _read(self.jobs[number].log))
+                shares = re.findall(r"(?:training|reading): (\d+)%", _read(self.jobs[number].logs))
                 done += seconds[number] * int(shares[-1]) / 100 if shares else 0
-            stages = sorted({Path(self.jobs[number].rule.snakefile).stem for number in running})
+            stages = sorted({self.jobs[number].stage for number in running})
             line = f"{', '.join(stages) or 'waiting'}: {len(self.done)} of {len(seconds)} jobs done"
             if (share := done / sum(seconds.values())) > 0.02 and elapsed > SECONDS_BETWEEN_LINES:
                 line += f", about {duration(elapsed / share - elapsed)} left"

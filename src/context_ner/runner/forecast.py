@@ -5,15 +5,14 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import Any
-
-from snakemake.logging import logger
 
 from context_ner.errors import UserError
 from context_ner.model.sources import Speed
 from context_ner.progress import duration
+from context_ner.runner.snakemake_internals import Job, WorkflowRun, tell_user
 from context_ner.runner.workload import Work
 
 LONG_STUDY_SECONDS = 1000
@@ -21,68 +20,69 @@ START_SECONDS, GPU_START_SECONDS = 6, 10  # what a job takes with next to nothin
 SHARED_CARD_SPEEDUP = 4.7  # eight trainings on one H100, against one at a time
 
 
-def expects_gpu(workflow: Any) -> bool:
+def expects_gpu(run: WorkflowRun) -> bool:
     """`--resources gpu=0` keeps a cluster's jobs off the GPUs."""
-    limit = workflow.global_resources.get("gpu").value
-    return bool(not workflow.local_exec if limit is None else limit)
+    limit = run.limit_of("gpu")
+    return not run.is_local if limit is None else bool(limit)
 
 
-def share_of_cores(workflow: Any, trains: bool) -> int:
+def share_of_cores(run: WorkflowRun, trains: bool) -> int:
     """Snakemake asks when a job is due. A training does not share with the shorter predictions."""
-    if not (workflow.is_main_process and workflow.local_exec):
+    if not (run.is_main_process and run.is_local):
         return 1
-    dag = workflow.dag
 
-    def is_due(job: Any) -> bool:
-        return _is_a_model_job(job) and dag.needrun(job) and not dag.finished(job)
+    def is_ready(job: Job) -> bool:
+        return not any(_is_a_model_job(other) and other.is_due for other in job.waits_for)
 
-    due = filter(_is_a_model_job, dag.needrun_jobs())
-    ready = (job.params.workload for job in due if not any(map(is_due, dag.dependencies[job])))
+    due = filter(_is_a_model_job, run.due_jobs())
+    ready = (job.param("workload") for job in due if is_ready(job))
     # No more can run at once than there are cores, so a large study need not be searched whole.
-    sharing = list(islice((work for work in ready if work.trained or not trains), workflow.cores))
-    return int(workflow.cores // _at_once(workflow, sharing))
+    sharing = list(islice((work for work in ready if work.trained or not trains), run.cores))
+    return run.cores // _at_once(run, sharing)
 
 
-def announce_cost(dag: Any) -> None:
-    """Before a long run. The target `cost` gives that of the whole study, and ends the run."""
-    is_asked = any(job.params.get("only_cost") for job in dag.targetjobs)
-    jobs = _model_jobs(dag.jobs if is_asked else dag.needrun_jobs())
+def announce_cost(run: WorkflowRun) -> None:
+    """Tell the cost of a long run. The target `cost` tells that of the study, and ends the run."""
+    is_asked = any(job.param("only_cost") for job in run.targets)
+    jobs = _model_jobs(run.jobs if is_asked else run.due_jobs())
     if is_asked or sum(work.seconds() for work in jobs.values()) > LONG_STUDY_SECONDS:
         try:
-            logger.warning(_forecast(dag.workflow, jobs) if jobs else "This study trains nothing.")
+            tell_user(_forecast(run, jobs) if jobs else "This study trains nothing.")
         except subprocess.SubprocessError as error:  # the jobs may still work, as on a cluster
             cause = str(getattr(error, "stderr", "") or error).strip().splitlines()[-1]
             message = f"The cost is unknown, because the encoder could not be timed: {cause}"
-            sys.exit(f"Error: {message}") if is_asked else logger.warning(message)
+            if is_asked:
+                sys.exit(f"Error: {message}")
+            tell_user(message)
         if is_asked:
             sys.exit()
         if sys.stderr.isatty():
-            logger.warning("Starting in 10 s. Ctrl-C stops it.")
+            tell_user("Starting in 10 s. Ctrl-C stops it.")
             time.sleep(10)
 
 
-def _model_jobs(jobs: Any) -> dict[Any, Work]:
-    return {job: job.params.workload for job in jobs if _is_a_model_job(job)}
+def _model_jobs(jobs: Iterable[Job]) -> dict[Job, Work]:
+    return {job: job.param("workload") for job in jobs if _is_a_model_job(job)}
 
 
-def _is_a_model_job(job: Any) -> bool:
-    work = job.rule.params.get("workload") and job.params.workload
+def _is_a_model_job(job: Job) -> bool:
+    work = job.param("workload")
     return bool(work and (work.trained or work.stored_megabytes))
 
 
-def _at_once(workflow: Any, works: list[Work]) -> int:
-    memory = max((work.megabytes(expects_gpu(workflow)) for work in works), default=1)
-    room, gpus = (workflow.global_resources.get(n).value or sys.maxsize for n in ("mem_mb", "gpu"))
-    return int(max(1, min(len(works), workflow.cores, room // memory, gpus)))
+def _at_once(run: WorkflowRun, works: list[Work]) -> int:
+    memory = max((work.megabytes(expects_gpu(run)) for work in works), default=1)
+    room, gpus = (run.limit_of(n) or sys.maxsize for n in ("mem_mb", "gpu"))
+    return int(max(1, min(len(works), run.cores, room // memory, gpus)))
 
 
-def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
-    logger.warning("Timing the encoder on this machine, to tell what the study will cost...")
+def _forecast(run: WorkflowRun, jobs: dict[Job, Work]) -> str:
+    tell_user("Timing the encoder on this machine, to tell what the study will cost...")
     works = sorted(jobs.values(), key=lambda work: work.trained)
     speeds = {model: _probe(work) for model, work in {w.model: w for w in works}.items()}
     seconds = [_seconds(work, speeds[work.model]) for work in works]
-    at_once = _at_once(workflow, works) if workflow.local_exec else workflow.nodes
-    if not workflow.local_exec:
+    at_once = _at_once(run, works) if run.is_local else run.cluster_jobs_at_once
+    if not run.is_local:
         hours = f"the jobs add up to about {duration(sum(seconds))} here. A GPU takes far less."
     elif cards := speeds[works[0].model].cards:
         longest = max(sum(seconds) / min(at_once, cards * SHARED_CARD_SPEEDUP), *seconds)
@@ -92,9 +92,9 @@ def _forecast(workflow: Any, jobs: dict[Any, Work]) -> str:
         hours = f"about {duration(longest)} on this CPU, {at_once} at a time."
         hours += " No GPU was found: use one, or a cluster." * (longest > 86400)
     # A job whose output exists will likely find it in the store, and must not stop the study.
-    new = {job: work for job, work in jobs.items() if not Path(job.output[0]).exists()}
+    new = {job: work for job, work in jobs.items() if not Path(job.outputs[0]).exists()}
     models = {job: speeds[work.model].megabytes for job, work in new.items() if work.trained}
-    needed = sum(size * job.params.settings.get("keep_models", 1) for job, size in models.items())
+    needed = sum(size * job.param("settings").get("keep_models", 1) for job, size in models.items())
     needed += 4 * max(models.values(), default=0) * (1 + min(at_once, len(models)))  # checkpoints
     needed += sum(work.stored_megabytes for work in new.values())
     free, trainings = shutil.disk_usage(".").free / 1e6, sum(w.trained > 0 for w in works)

@@ -8,6 +8,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,27 +22,47 @@ from context_ner.files.storage import Format, check_seal, checksum, digest, disc
 from context_ner.progress import QUIET_VARIABLE, peak_megabytes
 from context_ner.runner import receipts, store
 from context_ner.runner.locks import end_with_the_run
+from context_ner.steps.step import Step
 
 log = logging.getLogger("context_ner")
-Step = Callable[..., Any]
+Function = Callable[..., Any]
 # What a job cannot see of the DAG: whether the user forced it, and all that will read its model.
 ORDER = Format("order", 1, tuple[bool, list[dict[str, Any]] | None])
 
 
-def run_job(main: Step, key: Step | None = None) -> NoReturn:
-    """With a `key`, main() runs, and imports torch, only if the store lacks that entry."""
+@dataclass(frozen=True)
+class Outcome:
+    code: dict[str, str]  # the checksums of the files whose editing reruns the job
+    copies: list[Path] = field(default_factory=list)
+    entry: Path | None = None
+    reused: bool = False
+
+
+def run_job(main: Function) -> NoReturn:
+    """Run a cheap job. `main` may return the files that it wrote besides its outputs."""
+    _run(partial(_compute, main))
+
+
+def run_step(describe: Callable[..., Step]) -> NoReturn:
+    """Run the step that `describe` returns, unless the store has its result."""
+    _run(partial(_fetch_or_compute, describe))
+
+
+def _run(make_outputs: Callable[[Any], Outcome]) -> NoReturn:
     job, started, code = sys.modules["__main__"].snakemake, time.monotonic(), 1
     end_with_the_run()
     take_over_threads()
     gc.set_threshold(1_000_000)  # importing torch makes millions of lasting objects
     console = subprocess.DEVNULL if QUIET_VARIABLE in os.environ else None
     tee = subprocess.Popen(["tee", "-i", job.log[0]], stdin=subprocess.PIPE, stdout=console)
-    os.dup2(os.dup2(tee.stdin.fileno(), 1), 2)  # type: ignore[union-attr]
+    assert tee.stdin
+    os.dup2(tee.stdin.fileno(), 1)
+    os.dup2(tee.stdin.fileno(), 2)
     label = " ".join([job.rule, *(f"{name}={value}" for name, value in job.wildcards.items())])
     logging.basicConfig(format=f"[{label}] %(message)s")
     log.setLevel(logging.INFO)
     try:
-        peak = _make_outputs(job, main, key)
+        peak = _leave_receipts(job, make_outputs)
         log.info(f"done in {time.monotonic() - started:.1f} s, with {peak} MB at its peak")
         code = 0
     except BaseException as error:
@@ -60,59 +82,84 @@ def arguments_of(job: Any) -> dict[str, Any]:
     return {name: value for part in parts for name, value in part.items()}
 
 
-def call(function: Step, arguments: Mapping[str, Any]) -> Any:
+def call(function: Function, arguments: Mapping[str, Any]) -> Any:
     """With the arguments that it names, converted to their annotated types."""
     names = inspect.signature(function).parameters.keys() & arguments.keys()
     return validate_call(function)(**{name: arguments[name] for name in names})
 
 
-def _make_outputs(job: Any, main: Step, key: Step | None) -> int:
-    arguments, outputs = arguments_of(job), list(map(Path, job.output))
+def _leave_receipts(job: Any, make_outputs: Callable[[Any], Outcome]) -> int:
+    """Make the job's outputs with a receipt beside each, and return the peak of its memory."""
+    outputs = list(map(Path, job.output))
     for output in outputs:
         receipts.beside(output).unlink(missing_ok=True)
     inputs = {path: receipts.version_of(path) for path in job.input}
-    code, copies, reused = receipts.imported_code(), list[Path](), False
-
-    def compute(version: str = "") -> Any:
-        for folder in filter(Path.is_dir, map(Path, job.input)):
-            check_seal(folder)
-        return call(main, {**arguments, "version": version})
-
-    if entry := key and call(key, arguments):
-        with store.reserved(entry):
-            reused = _fetch_or_compute(entry, outputs, compute, arguments)
-    else:
-        copies = compute() or []
-        code = receipts.imported_code()
-    peak = peak_megabytes()
-    settings = digest(job.params.get("settings", {}))
-    facts = settings, inputs, code, copies, entry, reused, job.rule, Path(job.log[0]), peak
+    outcome, peak = make_outputs(job), peak_megabytes()
     for output in outputs:
-        receipt = receipts.Receipt(receipts.contents_of(output), *facts)
+        receipt = receipts.Receipt(
+            checksum=receipts.contents_of(output),
+            settings=digest(job.params.get("settings", {})),
+            inputs=inputs,
+            code=outcome.code,
+            copies=outcome.copies,
+            entry=outcome.entry,
+            reused=outcome.reused,
+            rule=job.rule,
+            log=Path(job.log[0]),
+            peak_mb=peak,
+        )
         receipts.RECEIPT.write(receipts.beside(output), receipt)
         receipts.beside(output, "order").unlink(missing_ok=True)
     return peak
 
 
-def _fetch_or_compute(
-    entry: Path, outputs: list[Path], compute: Step, arguments: Mapping[str, Any]
-) -> bool:
-    from context_ner.runner import keys  # only the costly steps pay for its imports
+def _compute(main: Function, job: Any) -> Outcome:
+    _check_input_folders(job)
+    copies = call(main, arguments_of(job)) or []
+    return Outcome(receipts.imported_code(), copies)
 
-    order = receipts.beside(outputs[0], "order")
+
+def _fetch_or_compute(describe: Callable[..., Step], job: Any) -> Outcome:
+    # The model's code is imported later, so an edit to it reruns nothing by itself.
+    code, arguments = receipts.imported_code(), arguments_of(job)
+    step, outputs = call(describe, arguments), list(map(Path, job.output))
+    if not step.is_worth_storing:
+        _run_step(step, job, is_forced=False)
+        return Outcome(receipts.imported_code())
+    entry, order = store.entry_of(step), receipts.beside(outputs[0], "order")
     is_forced, readers = ORDER.read(order) if order.exists() else (False, None)
-    is_stored = not is_forced and store.holds(entry, with_weights=readers is None)
-    if is_stored and readers and not store.holds(entry):
-        needed = (call(keys.of_prediction, {**each, "model": entry / "0"}) for each in readers)
-        is_stored = all(map(store.holds, needed))
-    if is_stored:
-        log.info(f"found in {entry}")
-        store.fetch(entry, outputs)
-    else:
-        # Who forces a step may have edited its code, and must not resume the old code's work.
-        edits = [checksum(file) for file in sorted(PACKAGE.rglob("*.py")) if is_forced]
-        compute(digest([keys.VERSIONS[entry.parent.name], edits]))
+    with store.reserved(entry):
+        if not is_forced and _is_stored(entry, readers):
+            log.info(f"found in {entry}")
+            store.fetch(entry, outputs)
+            return Outcome(code, entry=entry, reused=True)
+        _run_step(step, job, is_forced)
         store.deposit(entry, outputs, with_weights=arguments.get("keep_models", True))
         if "checkpoint" in arguments:
             discard(Path(arguments["checkpoint"]))
-    return is_stored
+    return Outcome(code, entry=entry)
+
+
+def _is_stored(entry: Path, readers: list[dict[str, Any]] | None) -> bool:
+    """A model that is not kept needs no weights if the store has all the predictions of it."""
+    if store.holds(entry):
+        return True
+    if readers is None or not store.holds(entry, with_weights=False):
+        return False
+    from context_ner.steps.prediction import PredictionStep  # only a training pays for this import
+
+    needed = (call(PredictionStep.from_files, {**each, "model": entry / "0"}) for each in readers)
+    return all(store.holds(store.entry_of(step)) for step in needed)
+
+
+def _run_step(step: Step, job: Any, is_forced: bool) -> None:
+    """Give the step its outputs, and none of the rule's inputs or settings."""
+    _check_input_folders(job)
+    # Who forces a step may have edited its code, and must not resume the old code's work.
+    edits = [checksum(file) for file in sorted(PACKAGE.rglob("*.py"))] if is_forced else []
+    call(step.run, {**dict(job.output.items()), "code_version": digest([step.version, edits])})
+
+
+def _check_input_folders(job: Any) -> None:
+    for folder in filter(Path.is_dir, map(Path, job.input)):
+        check_seal(folder)

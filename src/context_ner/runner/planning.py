@@ -1,21 +1,12 @@
-"""What happens between Snakemake's building of the DAG and its first job.
-
-Snakemake's record of what is up to date is lost with .snakemake/, and takes a failed job for a
-finished one. So the receipts give it further reasons to rerun. It has no hook for that, since
-`onstart` comes too late and never under `module`; `check_receipts_in_every_dag` adds one.
-"""
+"""What happens between Snakemake's building of the DAG and its first job."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, partialmethod
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import psutil
-from snakemake.dag import DAG
-from snakemake.io import is_flagged
-from snakemake.persistence import ParamsChange
 from snakemake.utils import available_cpu_count
 
 from context_ner.errors import UserError, stopping_at_a_user_error
@@ -24,77 +15,80 @@ from context_ner.runner import locks, receipts, store
 from context_ner.runner.display import LogHandler
 from context_ner.runner.forecast import announce_cost
 from context_ner.runner.job import ORDER, arguments_of
-
-_build = DAG.init
+from context_ner.runner.snakemake_internals import Job, WorkflowRun, call_after_planning
 
 
 def check_receipts_in_every_dag(adopt: Callable[[Path], None]) -> None:
-    """`adopt` enters the results of an earlier release into the store."""
-    DAG.init = partialmethod(_build_and_check, adopt)
+    """Let receipts decide what reruns. `adopt` enters an earlier release's results in the store."""
+    call_after_planning(_mark_outdated_jobs, partial(_prepare_for_jobs, adopt=adopt))
 
 
-async def _build_and_check(dag: Any, adopt: Callable[[Path], None], progress: bool = False) -> None:
-    workflow, forced_files = dag.workflow, set(dag.forcefiles)  # before it adds a killed job's
-    await _build(dag, progress)
-    if not workflow.is_main_process:
-        return
-    jobs = [job for job in dag.jobs if job.output and _writes_receipts(job.rule)]
+def _mark_outdated_jobs(run: WorkflowRun) -> None:
     version_of = cache(receipts.version_of)
-    for job in jobs:
-        _add_reasons(job, dag.reason(job), version_of)
-    await dag.update_needrun()
-    if not workflow.executor_plugin or workflow.dryrun or workflow.touch:
+    for job in _jobs_with_receipts(run):
+        for output in job.outputs:
+            receipt = receipts.receipt_of(output)
+            if not (Path(output).exists() or job.is_temporary(output)):
+                job.mark_output_missing(output)
+            elif not receipt or receipt.settings != digest(job.param("settings", {})):
+                job.mark_settings_changed()
+            else:
+                if any(receipts.code_checksum(name) != then for name, then in receipt.code.items()):
+                    job.mark_code_changed()
+                inputs = [version_of(file) for file in dict.fromkeys(job.inputs)]
+                has_copies = all(copy.exists() for copy in receipt.copies)
+                if inputs != list(receipt.inputs.values()) or not has_copies:
+                    job.mark_input_changed()
+
+
+def _prepare_for_jobs(run: WorkflowRun, adopt: Callable[[Path], None]) -> None:
+    if not run.runs_jobs:
         return
-    _fit_to_this_machine(workflow)
+    jobs = _jobs_with_receipts(run)
+    _fit_to_this_machine(run)
     with stopping_at_a_user_error():
-        announce_cost(dag)
-        locks.clear_stale_locks(workflow.persistence.path, workflow.local_exec)
-        if not workflow.persistence.locked:
-            for results in {Path(*Path(job.output[0]).parts[:2]) for job in jobs}:
+        announce_cost(run)
+        locks.clear_stale_locks(run.state_folder, run.is_local)
+        if not run.is_locked:
+            for results in {Path(*Path(job.outputs[0]).parts[:2]) for job in jobs}:
                 adopt(results)
             _store_what_the_store_lacks(jobs)
-            _write_orders(dag, jobs, forced_files)
+            _write_orders(run, jobs)
     if LogHandler.active:
-        LogHandler.active.start(dag)
+        LogHandler.active.start(run)
+
+
+def _jobs_with_receipts(run: WorkflowRun) -> list[Job]:
+    """Leave out the rules of a workflow that imports ours."""
+    return [job for job in run.jobs if job.outputs and job.script and _is_ours(job.script)]
 
 
 @cache
-def _writes_receipts(rule: Any) -> bool:
-    script = Path(str(rule.basedir), str(rule.script))
+def _is_ours(script: Path) -> bool:
     return script.is_file() and b"context_ner.runner.job" in script.read_bytes()
 
 
-def _add_reasons(job: Any, reason: Any, version_of: Any) -> None:
-    for output in job.output:
-        receipt = receipts.receipt_of(output)
-        if not (Path(output).exists() or is_flagged(output, "temp")):
-            reason.missing_output.add(output)
-        elif not receipt or receipt.settings != digest(job.params.get("settings", {})):
-            reason.params_changed = reason.params_changed or ParamsChange(only_new={"settings"})
-        else:
-            code, inputs = receipt.code, dict.fromkeys(job.input)
-            reason.code_changed |= [*code.values()] != [*map(receipts.code_checksum, code)]
-            reason.input_changed |= [*receipt.inputs.values()] != [*map(version_of, inputs)]
-            reason.input_changed |= not all(map(Path.exists, receipt.copies))
-
-
-def _fit_to_this_machine(workflow: Any) -> None:
+def _fit_to_this_machine(run: WorkflowRun) -> None:
     """Snakemake would start as many jobs as --cores says, even on a smaller machine."""
-    if (gpus := workflow.global_resources.get("gpu").value) is not None:
+    if (gpus := run.limit_of("gpu")) is not None:
         os.environ.update({"CONTEXT_NER_WANTS_GPU": "1"} if gpus else {"CUDA_VISIBLE_DEVICES": ""})
-    if workflow.local_exec:
-        workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
-    if workflow.local_exec and workflow.global_resources.get("mem_mb").value is None:
+    if run.is_local:
+        run.set_cores(min(run.cores, available_cpu_count()))
+    if run.is_local and run.limit_of("mem_mb") is None:
         limits = [psutil.virtual_memory().total]
         for file in ("memory.max", "memory/memory.limit_in_bytes"):  # a container's, if any
             with suppress(OSError, ValueError):
                 limits.append(int(Path("/sys/fs/cgroup", file).read_text()))
-        workflow.register_resource("mem_mb", round(0.85 * min(limits) / 1e6))
+        run.set_limit("mem_mb", round(0.85 * min(limits) / 1e6))
 
 
-def _store_what_the_store_lacks(jobs: list[Any]) -> None:
-    """As after a study was moved without it. Snakemake deletes the outputs of a job that reruns."""
-    for outputs in ([*map(Path, job.output)] for job in jobs):
+def _store_what_the_store_lacks(jobs: Sequence[Job]) -> None:
+    """Copy finished outputs into the store if it lacks them, as after a study was moved.
+
+    This must come first, because Snakemake deletes the outputs of a job that reruns.
+    """
+    for job in jobs:
+        outputs = list(map(Path, job.outputs))
         made = [receipts.receipt_of(output) for output in outputs]
         if not (made[0] and made[0].entry) or made[0].entry.exists():
             continue
@@ -103,16 +97,28 @@ def _store_what_the_store_lacks(jobs: list[Any]) -> None:
                 store.deposit(made[0].entry, outputs)
 
 
-def _write_orders(dag: Any, jobs: list[Any], forced_files: set[str]) -> None:
-    forced = {j for j in jobs if j.rule in dag.forcerules or not forced_files.isdisjoint(j.output)}
-    predictions = {job for job in jobs if job.output.get("predictions")}
-    forced |= {j for job in forced & predictions for j in dag.depending[job]}  # oracles reuse them
+def _write_orders(run: WorkflowRun, jobs: Sequence[Job]) -> None:
+    """Tell each job whether it was forced, and tell a temporary model what will read it."""
+    forced = run.forced_among(jobs)
+    predictions = {job for job in jobs if job.as_in_a_script.output.get("predictions")}
+    # An oracle reuses the plain predictions, so it is forced along with them.
+    forced |= {reader for job in forced & predictions for reader in job.readers}
     unforced = predictions - forced
-    for job in filter(dag.needrun, jobs):
-        model, order = job.output[0], receipts.beside(job.output[0], "order")
-        readers = [other for other, files in dag.depending[job].items() if model in files]
-        may_skip = is_flagged(model, "temp") and job not in dag.targetjobs
-        may_skip &= all(j in unforced and j.input.rankings in job.input for j in readers)
+    for job in (job for job in jobs if job.is_due):
+        model, order = job.outputs[0], receipts.beside(job.outputs[0], "order")
+        readers = [reader for reader, files in job.readers.items() if model in files]
+        may_skip = (
+            job.is_temporary(model)
+            and not job.is_target
+            and all(reader in unforced and _has_rankings_of(job, reader) for reader in readers)
+        )
         order.unlink(missing_ok=True)
-        if job in forced or may_skip:
-            ORDER.write(order, (job in forced, [*map(arguments_of, readers)] if may_skip else None))
+        if may_skip:
+            ORDER.write(order, (job in forced, [arguments_of(r.as_in_a_script) for r in readers]))
+        elif job in forced:
+            ORDER.write(order, (True, None))
+
+
+def _has_rankings_of(training: Job, prediction: Job) -> bool:
+    """Tell whether a training has all the files that it needs to look a prediction up."""
+    return prediction.as_in_a_script.input.rankings in training.inputs

@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from context_ner.bundle import PACKAGE
-from context_ner.errors import UserError, warn
+from context_ner.errors import UserError
 from context_ner.files.storage import Format, checksum, digest, sealed_checksums
 
 
@@ -73,26 +72,3 @@ def imported_code() -> dict[str, str]:
 @cache
 def code_checksum(name: str) -> str:
     return contents_of(Path(name) if name.startswith("./") else PACKAGE / name)
-
-
-def remove_outdated_summaries(run: Any, folder: Path, results: Path, figures: list[str]) -> None:
-    """Or an old report would lie beside new scores, after a run that did not ask for it."""
-    if not (run.is_main_process and run.scheduler) or run.dryrun:
-        return
-    os.chdir(folder)  # Snakemake has left its --directory by now
-    receipt, version = cache(receipt_of), cache(version_of)
-
-    @cache
-    def is_outdated(path: str) -> bool:
-        inputs = made.inputs if (made := receipt(path)) else {}
-        changes = (version(f) != then for f, then in inputs.items() if receipt(f))
-        return any(changes) or any(map(is_outdated, inputs))
-
-    files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]
-    draws = any(file in figures for job in run.dag.jobs for file in job.output)
-    dropped = set(results.glob("figures/*") if draws else ()) - set(map(Path, figures))
-    old = [f for f in files if receipt(f) and (f in dropped or is_outdated(str(f)))]
-    if old:
-        warn(f"removed what is now outdated in {results}: {', '.join(f.name for f in old)}")
-    for file in old:
-        file.unlink()

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from context_ner.files.storage import Format, atomic, changed_files, check_seal
+from context_ner.steps.step import Step
 
 STORE = Path("results", ".store")
 MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
@@ -14,6 +15,10 @@ MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
 ADOPTED = Format("adopted results", 1, dict[Path, Path])  # each output's entry
 ADOPTED_NAME = ".adopted.json"
 WEIGHTS = ".safetensors"
+
+
+def entry_of(step: Step) -> Path:
+    return STORE / step.kind / step.key
 
 
 def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> None:

@@ -79,13 +79,16 @@ class Workload:
             tries = max(ks) + SHARE_WITH_ERRORS * (self.study.candidates - max(ks))
             pieces = tries * self._input(1) + sum(self._input(k) for k in ks if k > 1)
         else:
-            alone = not grid.shares_baselines_model(self.study, heuristic, "plain")
+            alone = not grid.shares_baselines_model(self.study, heuristic)
             pieces = alone * self._input(0) + sum(self._context(heuristic, k) for k in ks if k)
         pieces *= self._tested * (1 - NAMELESS * self.study.prediction.skim)
         rows = self._tested * len({0, *ks}) * (1 + oracle)
         megabytes = 2 * rows * (170 + 10 * self.words / self.sentences) / 1e6  # also in the store
         probe = 20, 0, self.study.prediction.bfloat16
         return Work(self.study.network, self.words, 0, pieces, megabytes, probe)
+
+    def scoring_megabytes(self, ks: tuple[int, ...]) -> int:
+        return round(1.3 * (220 + 400 * self.words / 1e6))
 
     @property
     def _tested(self) -> float:

@@ -1,4 +1,4 @@
-"""The settings of a study, checked before any job starts. config.yaml holds their defaults."""
+"""The settings of a study, checked before any job starts. config.yaml explains them."""
 
 import difflib
 import re
@@ -25,15 +25,20 @@ from context_ner.correction.book import PERSON
 from context_ner.correction.normalisation import FORM_RULES, GARBLED_TEXT, Form
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
+from context_ner.experiments import CONTROLS
+from context_ner.experiments.experiment import Experiment
 from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.model.recipe import Recipe
-from context_ner.prediction.decoding import DECODINGS
+from context_ner.model.sources import DEFAULT_NER_MODEL, SENTENCE_ENCODER
+from context_ner.prediction.decoding import DECODINGS, JOINED, PLAIN_DECODING, POOLED, VALID_PATH
 from context_ner.retrieval.groups import MOST_WORDS
-from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
+from context_ner.retrieval.heuristics import BASELINE, DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 
-BASELINE = "none"
 DEMO_RULES = [*FORM_RULES, "untagged_character"]
+REVIEWED_RULES = [name for name in RULES if name not in DEMO_RULES]
+PAPERS_HEURISTICS = ["before", "after", "surrounding", "random", "samenoun", "bm25"]
+DEFAULT_DECODINGS = [each.name for each in (PLAIN_DECODING, VALID_PATH, POOLED, JOINED)]
 
 Item = TypeVar("Item")
 
@@ -65,12 +70,19 @@ def _a_heuristic(name: str) -> str:
     return name
 
 
+def _with_every_control(given: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {control.name: given.get(control.name, []) for control in CONTROLS}
+
+
 # Not strict, because YAML reads 2e-5 as text and --config passes numbers as text.
 Integer = Annotated[int, BeforeValidator(_not_a_switch)]
+Number = Annotated[float, BeforeValidator(_not_a_switch)]
 Count = Annotated[Integer, Field(ge=1)]
 Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
 Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
 Heuristics = Distinct[Annotated[str, AfterValidator(_a_heuristic)]]
+ControlName = Annotated[str, _one_of([control.name for control in CONTROLS])]
+Controls = Annotated[dict[ControlName, Heuristics], AfterValidator(_with_every_control)]
 Reach = Annotated[Integer, Field(ge=MOST_WORDS)]
 Text = Annotated[str, Field(min_length=1)]
 TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
@@ -81,10 +93,10 @@ class Section(BaseModel):
 
 
 class ReadingSettings(Section):
-    token_column: Text | None
-    tag_column: Text | None
-    tag_names: list[Text]
-    split_sentences: bool
+    token_column: Text | None = None
+    tag_column: Text | None = None
+    tag_names: list[Text] = []
+    split_sentences: bool = False
 
     @property
     def options(self) -> Reading:
@@ -93,9 +105,9 @@ class ReadingSettings(Section):
 
 class CorrectionSettings(Section):
     apply: Distinct[Annotated[str, _one_of([*FORM_RULES, *RULES])]]
-    review: Distinct[Annotated[str, _one_of(RULES)]]
-    types: dict[TypeName, TypeName]
-    model: Text | None
+    review: Distinct[Annotated[str, _one_of(RULES)]] = REVIEWED_RULES
+    types: dict[TypeName, TypeName] = {}
+    model: Text | None = DEFAULT_NER_MODEL
     focus: Distinct[TypeName] = []
 
     @property
@@ -111,17 +123,15 @@ class CorrectionSettings(Section):
 
 
 class Training(Section):
-    k: Ks
-    shared_on: Heuristics
-    epochs: Count
-    batch_size: Count
-    learning_rate: Annotated[
-        float, BeforeValidator(_not_a_switch), Field(gt=0, allow_inf_nan=False)
-    ]
-    schedule: Literal["constant", "linear"]
-    shuffle: bool
+    k: Ks = [1, 2, 4]
+    shared_on: Heuristics = [BASELINE, "before", "after", "surrounding", "random", "bm25"]
+    epochs: Count = 12
+    batch_size: Count = 8
+    learning_rate: Annotated[Number, Field(gt=0, allow_inf_nan=False)] = 2e-4
+    schedule: Literal["constant", "linear"] = "linear"
+    shuffle: bool = True
     sort_by: Literal["input", "sentence"] = "input"
-    nameless_share: Annotated[float, BeforeValidator(_not_a_switch), Field(gt=0, le=1)]
+    nameless_share: Annotated[Number, Field(gt=0, le=1)] = 1.0
     packed: bool = False
     first_words: Reach | None = None
 
@@ -131,54 +141,46 @@ class Training(Section):
 
 
 class PredictionShortcuts(Section):
-    skim: bool
-    bfloat16: bool
-
-
-class Controls(Section):
-    target_loss: Heuristics
-    long_context: Heuristics
-    target_first: Heuristics = []
-    greedy: Heuristics = []
-    other_seed: Heuristics = []
+    skim: bool = False
+    bfloat16: bool = False
 
 
 class Figures(Section):
-    style: Text | None
-    titles: bool
+    style: Text | None = None
+    titles: bool = True
 
 
 class Study(Section):
-    study: str
-    corpus: Text
-    test_corpus: Text | None
-    join_chapters: bool
-    mirror: Text | None
-    reading: ReadingSettings
+    study: str = DEMO
+    corpus: Text = DEMO
+    test_corpus: Text | None = None
+    join_chapters: bool = False
+    mirror: Text | None = None
+    reading: ReadingSettings = ReadingSettings()
     correction: CorrectionSettings
-    model: Text | None
-    encoder: Text
-    sentence_encoder: Text
-    max_wordpieces: Annotated[Integer, Field(ge=16, le=MAX_WORDPIECES)] | None
-    heuristics: Heuristics
-    oracles: Heuristics
-    parameters: dict[str, dict[str, JsonValue]]
-    decodings: Distinct[Annotated[str, _one_of(DECODINGS)]]
-    controls: Controls
-    k: Ks
-    oracle_k: Distinct[Count]
-    reach: Distinct[Reach]
-    candidates: Annotated[Count, Field(le=DEPTH)]
-    folds: Annotated[Integer, Field(ge=2)]
+    model: Text | None = None
+    encoder: Text = SENTENCE_ENCODER
+    sentence_encoder: Text = SENTENCE_ENCODER
+    max_wordpieces: Annotated[Integer, Field(ge=16, le=MAX_WORDPIECES)] | None = None
+    heuristics: Heuristics = [BASELINE, *PAPERS_HEURISTICS, "names"]
+    oracles: Heuristics = [*PAPERS_HEURISTICS, "bm25_restricted"]
+    parameters: dict[str, dict[str, JsonValue]] = {}
+    decodings: Distinct[Annotated[str, _one_of(DECODINGS)]] = DEFAULT_DECODINGS
+    controls: Controls = Field({}, validate_default=True)
+    k: Ks = [1, 2, 4]
+    oracle_k: Distinct[Count] = []
+    reach: Distinct[Reach] = []
+    candidates: Annotated[Count, Field(le=DEPTH)] = 8
+    folds: Annotated[Integer, Field(ge=2)] = 2
     only_folds: Distinct[Annotated[Integer, Field(ge=0)]]
-    validation: bool
-    runs: Count
-    only_runs: Distinct[Annotated[Integer, Field(ge=0)]]
-    seed: Integer
-    keep_models: bool
-    training: Training
-    prediction: PredictionShortcuts
-    figures: Figures
+    validation: bool = False
+    runs: Count = 1
+    only_runs: Distinct[Annotated[Integer, Field(ge=0)]] = []
+    seed: Integer = 0
+    keep_models: bool = True
+    training: Training = Training()
+    prediction: PredictionShortcuts = PredictionShortcuts()
+    figures: Figures = Figures()
 
     @property
     def results(self) -> Path:
@@ -190,7 +192,12 @@ class Study(Section):
 
     @property
     def all_decodings(self) -> list[str]:
-        return [name for name in DECODINGS if name == "plain" or name in self.decodings]
+        return [name for name in DECODINGS if name in (PLAIN_DECODING.name, *self.decodings)]
+
+    @property
+    def controlled(self) -> list[tuple[Experiment, list[str]]]:
+        """Each control that is turned on, with the heuristics that it applies to."""
+        return [(each, self.controls[each.name]) for each in CONTROLS if self.controls[each.name]]
 
     @property
     def folds_to_run(self) -> list[int]:
@@ -223,17 +230,18 @@ class Study(Section):
     @model_validator(mode="before")
     @classmethod
     def _keep_the_demo_short(cls, config: dict[str, Any]) -> dict[str, Any]:
-        is_the_demo = config.get("study") == config.get("corpus") == DEMO
-        is_unset = config.get("only_folds", []) is None
-        return {**config, "only_folds": [0] * is_the_demo} if is_unset else config
+        is_the_demo = config.get("study", DEMO) == config.get("corpus", DEMO) == DEMO
+        if config.get("only_folds") is not None:
+            return config
+        return {**config, "only_folds": [0] if is_the_demo else []}
 
     @model_validator(mode="before")
     @classmethod
     def _correct_only_the_demo(cls, config: dict[str, Any]) -> dict[str, Any]:
-        correction = config.get("correction")
-        if not isinstance(correction, dict) or correction.get("apply", []) is not None:
+        correction = config.get("correction", {})
+        if not isinstance(correction, dict) or correction.get("apply") is not None:
             return config
-        rules = DEMO_RULES if config.get("corpus") == DEMO else [GARBLED_TEXT]
+        rules = DEMO_RULES if config.get("corpus", DEMO) == DEMO else [GARBLED_TEXT]
         return {**config, "correction": {**correction, "apply": rules}}
 
     @model_validator(mode="after")
@@ -262,7 +270,7 @@ class Study(Section):
         of_training = {
             "test_corpus": self.test_corpus,
             "validation": self.validation,
-            "controls.target_loss": self.controls.target_loss,
+            **{f"controls.{each.name}": True for each, _ in self.controlled if each.recipe},
         }
         for key in filter(of_training.get, of_training) if self.model else ():
             raise ValueError(
@@ -313,17 +321,17 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_controls(self) -> Self:
-        if self.controls.other_seed and (self.model or self.runs < 2):
-            raise ValueError("controls.other_seed: it needs two trained models, so set `runs: 2`")
-        for control, names in self.controls:
-            if names and control.startswith("target_") and (self.training.packed or self.model):
-                raise ValueError(f"controls.{control}: a packed input has no target sentence")
-            among = "oracles" if control in ("greedy", "other_seed") else "heuristics"
+        for control, names in self.controlled:
+            key = f"controls.{control.name}"
+            if control.uses_next_runs_picks and (self.model or self.runs < 2):
+                raise ValueError(f"{key}: it needs two trained models, so set `runs: 2`")
+            if (self.training.packed or self.model) and not control.allows_packed_inputs:
+                raise ValueError(f"{key}: a packed input has no target sentence")
             for name in names:
                 if name == BASELINE:
-                    raise ValueError(f"controls.{control}: {BASELINE} has no context to control")
-                if name not in getattr(self, among):
-                    raise ValueError(f"controls.{control}: {name} is not listed in `{among}`")
+                    raise ValueError(f"{key}: {BASELINE} has no context to control")
+                if name not in getattr(self, control.applies_to):
+                    raise ValueError(f"{key}: {name} is not listed in `{control.applies_to}`")
         return self
 
 
@@ -343,8 +351,9 @@ def parse_config(config: Mapping[str, Any]) -> Study:
 
 def _explain(problem: ErrorDetails) -> str:
     key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    key = key.removesuffix(".[key]")
     if problem["type"] == "extra_forbidden":
-        known = list(Study.model_fields)
+        known = [*Study.model_fields, *(f"controls.{control.name}" for control in CONTROLS)]
         for section, field in Study.model_fields.items():
             known += [f"{section}.{name}" for name in getattr(field.annotation, "model_fields", ())]
         if key in known:
@@ -353,11 +362,9 @@ def _explain(problem: ErrorDetails) -> str:
         close = [name for name in known if name.endswith(f".{key}")]
         close += difflib.get_close_matches(key, known, n=1, cutoff=0.55)
         return f"{key}: there is no such setting." + (f" Did you mean {close[0]}?" if close else "")
-    if problem["type"] == "missing":
-        return f"{key}: this setting is missing."
     message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if problem["type"] == "string_pattern_mismatch":
         message = "should be the name of a type, as in {CHR: PER}, with a space after the colon"
-    if problem["type"] == "model_type":
+    if problem["type"] in ("model_type", "dict_type"):
         message = "should be a section with settings under it"
     return f"{key}: {message} (got {problem['input']!r})." if key else f"{message}."

@@ -4,32 +4,32 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from context_ner.corpus.assumptions import count_exceptions
+from context_ner.corpus.assumptions import (
+    OUTVOTED,
+    SKIMMED,
+    TOUCHING,
+    UNCAPITALISED,
+    count_exceptions,
+)
 from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.folds import deal_folds, training_set
 from context_ner.errors import UserError
-from context_ner.retrieval.heuristics import HEURISTICS
+from context_ner.prediction.decoding import DECODINGS
+from context_ner.retrieval.heuristics import BASELINE, HEURISTICS
 from context_ner.study import grid
-from context_ner.study.config import BASELINE, Study
+from context_ner.study.config import Study
 
 MOST_SKIMMED = 0.005  # of the mentions; the paper's corpus has 0.0005
-# An exception, the share of mentions that may have it, what is off above that, and why.
-LIMITS = [
-    (
-        "uncapitalised",
-        0.5,
-        {"pooled", *(name for name, each in HEURISTICS.items() if each.needs_capitals)},
-        "have no capital, by which names would be found",
-    ),
-    (
-        "outvoted",
+# For each kind of exception: the share of the mentions that may have it, and what it means.
+LIMITS = {
+    UNCAPITALISED: (0.5, "have no capital, by which names would be found"),
+    OUTVOTED: (
         0.1,
-        {"pooled", "joined", "merged"},
         "would be lost to pooling, because their words mostly have other tags in their document",
     ),
-    ("touching", 0.02, {"joined", "merged"}, "would be joined to the name before them"),
-]
+    TOUCHING: (0.02, "would be joined to the name before them"),
+}
 
 TURNED_OFF = "Turned off in fold {}: "  # stored notices start so, and `skimmed_in` reads them
 
@@ -78,9 +78,9 @@ def fit_to_corpus(
 
 def _fit_methods(study: Study, shares: Shares) -> Fitted:
     notices = []
-    for exception, most, methods, why in LIMITS if study.trains else ():
+    for exception, (most, why) in LIMITS.items() if study.trains else ():
         share = max(shares[fold].get(exception, 0) for fold in study.folds_to_run)
-        if share > most and (used := _in_use(study, methods)):
+        if share > most and (used := _failing_on(study, exception)):
             notices.append(f"Left out: {', '.join(used)}. {share:.0%} of the training names {why}.")
             study = _without(study, used)
     return Fitted(study, notices)
@@ -90,7 +90,7 @@ def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> 
     """`caseless` has, by fold, a book that is mostly without capitals."""
     by_fold, notices = {}, []
     for each in shares:
-        share, book = shares[each].get("skimmed", 0), None
+        share, book = shares[each].get(SKIMMED, 0), None
         if share > MOST_SKIMMED:
             why = f"{share:.1%} of its training names are in sentences with no telling capital"
         elif each is not None and (book := caseless.get(grid.scored_fold(study, each))):
@@ -129,8 +129,7 @@ def _of_repeats(
 
 def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
     """A ready model has no training tags to check against."""
-    notices, (_, _, methods, _) = [], LIMITS[0]
-    used = _in_use(study, methods)
+    notices, used = [], _failing_on(study, UNCAPITALISED)
     if used and lacks_capitals([s.tokens for book in documents for s in book.sentences]):
         notices.append(f"Left out: {', '.join(used)}. Most sentences have no capital.")
         study = _without(study, used)
@@ -152,7 +151,11 @@ def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:
     return {name: count / total["mentions"] for name, count in total.items()}
 
 
-def _in_use(study: Study, methods: set[str]) -> list[str]:
+def _failing_on(study: Study, exception: str) -> list[str]:
+    """Return the study's heuristics and decodings that get this kind of mention wrong."""
+    methods = {name for name, each in DECODINGS.items() if exception in each.fails_on}
+    if exception == UNCAPITALISED:
+        methods |= {name for name, each in HEURISTICS.items() if each.needs_capitals}
     return sorted(methods & {*study.heuristics, *study.oracles, *study.decodings})
 
 
@@ -160,7 +163,7 @@ def _without(study: Study, methods: Collection[str]) -> Study:
     def kept(names: list[str]) -> list[str]:
         return [name for name in names if name not in methods]
 
-    controls = study.controls.model_copy(update={key: kept(v) for key, v in study.controls})
+    controls = {control: kept(names) for control, names in study.controls.items()}
     lists = {key: kept(getattr(study, key)) for key in ("heuristics", "oracles", "decodings")}
     if not (lists["heuristics"] or lists["oracles"]):
         lists["heuristics"] = [BASELINE]

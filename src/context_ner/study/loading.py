@@ -15,23 +15,59 @@ from context_ner.errors import UserError
 from context_ner.study.config import Study, parse_config
 from context_ner.study.config_files import TEXT_SETTINGS, check_config_file
 
+EXTENDS, DEFAULTS = "extends", "defaults"
+OF_THE_FOLDER = ("mirror", "figures")  # they change no score, so they outlast `extends`
 
-def read_study(config: Mapping[str, Any], command_line: Any = None) -> Study:
-    """`config` may be partial. `command_line` is what --configfile and --config gave."""
-    given = command_line.overwrite_config if command_line else {}
-    check_config_file(defaults := ROOT / "config.yaml")
-    settings = yaml.safe_load(defaults.read_bytes())
+
+def read_study(
+    config: Mapping[str, Any], given: Mapping[str, Any] | None = None, arguments: Sequence[str] = ()
+) -> Study:
+    """Make a study of a config, which may leave settings out.
+
+    Args:
+        config: All the settings that Snakemake has gathered.
+        given: Those of them that came from --configfile and --config.
+        arguments: The words after --config, as they were typed.
+    """
+    given = given or {}
+    settings = _read_file(ROOT / "config.yaml")
     update_config(settings, config)
-    arguments = getattr(command_line, "config_args", None) or ()
+    for source in (given, config):
+        if EXTENDS in source:
+            settings = {key: settings[key] for key in OF_THE_FOLDER if key in settings}
+            update_config(settings, _with_its_base(source))
+            break
     for key, value in _as_in_a_file(arguments):
         update_config(settings, {key: value})
-    # Merging would add config.yaml's types to a file that sets all of its corpus.
+    # Merging would add config.yaml's types to a file that sets all of its corpus, as a study's
+    # provenance/config.yaml does.
     if given.keys() >= {"corpus", "test_corpus", "join_chapters", "reading"}:
         with suppress(KeyError, TypeError):
             settings["correction"]["types"] = given["correction"]["types"]
+    settings.pop(EXTENDS, None)
     study = parse_config(settings)
     _check_arguments(arguments, study.model_dump())
     return study
+
+
+def shipped_studies() -> list[str]:
+    return sorted(file.stem for file in (ROOT / "studies").glob("*.yaml"))
+
+
+def _with_its_base(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings on top of those of the shipped study that they extend."""
+    base = settings[EXTENDS]
+    if base not in (DEFAULTS, *shipped_studies()):
+        names = ", ".join([DEFAULTS, *shipped_studies()])
+        raise UserError(f"{EXTENDS}: {base!r} should be one of {names}.")
+    merged = {} if base == DEFAULTS else _with_its_base(_read_file(ROOT / f"studies/{base}.yaml"))
+    update_config(merged, {key: value for key, value in settings.items() if key != EXTENDS})
+    return merged
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    check_config_file(file)
+    return dict(yaml.safe_load(file.read_bytes()))
 
 
 def check_files(given: Sequence[Path]) -> bool:

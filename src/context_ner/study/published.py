@@ -5,7 +5,8 @@ from pathlib import Path
 
 from context_ner.bundle import REFERENCE, ROOT
 from context_ner.model.sources import name_and_revision
-from context_ner.study.config import BASELINE, Study
+from context_ner.retrieval.heuristics import BASELINE
+from context_ner.study.config import Study
 
 CORPUS = "dekker"
 LOCAL_PICKS = {"samenoun": 0.08, "bm25": 0.16}  # their Figure 3

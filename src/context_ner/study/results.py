@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from context_ner.bundle import REFERENCE, ROOT
+from context_ner.bundle import REFERENCE
 from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.files.tables import read_table
 from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.model.sources import name_and_revision
-from context_ner.study import grid, published
+from context_ner.study import published
 from context_ner.study.config import Study, parse_config
 
 SETTINGS = "provenance/config.yaml"
@@ -74,12 +74,15 @@ def read_revision(folder: Path) -> str:
 
 def read_settings(folder: Path) -> Study:
     """Read a study's stored settings. Those that its release did not have take their defaults."""
-    defaults = yaml.safe_load((ROOT / "config.yaml").read_bytes())
-    defaults["max_wordpieces"] = MAX_WORDPIECES  # releases without this setting used all positions
+    file = folder / SETTINGS
     try:
-        return parse_config({**defaults, **yaml.safe_load((folder / SETTINGS).read_bytes())})
-    except (UserError, yaml.YAMLError, TypeError) as error:
-        raise UserError(f"{folder / SETTINGS}: {error}") from error
+        # Releases without this setting used all positions.
+        settings = {"max_wordpieces": MAX_WORDPIECES, **yaml.safe_load(file.read_bytes())}
+        # A control that was off need not exist in this copy of the code.
+        controls = {name: on for name, on in dict(settings.get("controls", {})).items() if on}
+        return parse_config(settings | {"controls": controls})
+    except (UserError, yaml.YAMLError, TypeError, ValueError) as error:
+        raise UserError(f"{file}: {error}") from error
 
 
 def sources_of(folder: Path) -> list[Path]:
@@ -87,7 +90,3 @@ def sources_of(folder: Path) -> list[Path]:
     study, tables = read_settings(folder), set(folder.rglob("*.csv")) - {folder / "table.csv"}
     theirs = published.curves_for(study), published.baseline_counts_for(study)
     return [*sorted(tables), folder / SETTINGS, *filter(None, theirs)]
-
-
-def figures_of(folder: Path) -> list[str]:
-    return grid.figure_names(read_settings(folder), [file.stem for file in folder.glob("*.csv")])

@@ -15,6 +15,7 @@ from context_ner.model.sources import (
     is_unpinned,
     name_and_revision,
 )
+from context_ner.retrieval.heuristics import EMBEDDINGS
 from context_ner.study.config import Study
 from context_ner.study.results import SETTINGS
 
@@ -74,9 +75,26 @@ class NamedModel:
         return False
 
 
+def source_named_by(study: Study, setting: str) -> str | None:
+    source = reduce(getattr, setting.split("."), study)
+    return str(source) if source else None
+
+
 def named_models(study: Study) -> list[NamedModel]:
-    sources = {setting: reduce(getattr, setting.split("."), study) for setting in MODEL_FOLDERS}
-    return [NamedModel(study.results, key, str(name)) for key, name in sources.items() if name]
+    sources = {setting: source_named_by(study, setting) for setting in MODEL_FOLDERS}
+    return [NamedModel(study.results, key, name) for key, name in sources.items() if name]
+
+
+def used_model_folders(study: Study) -> list[str]:
+    """Return the folders in downloads/ of the models that the study runs."""
+    is_used = {
+        "encoder": study.trains,
+        "model": study.model,
+        "correction.model": study.correction.model,
+        "sentence_encoder": EMBEDDINGS
+        in study.heuristics + study.oracles + study.training.shared_on,
+    }
+    return [MODEL_FOLDERS[setting] for setting, used in is_used.items() if used]
 
 
 def revision_of_network(study: Study) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from context_ner.errors import UserError
+from context_ner.experiments import MODES
+from context_ner.experiments.cells import PLAIN_MODE
+from context_ner.experiments.reach import REACH
 from context_ner.prediction.decoding import DECODINGS
-from context_ner.study.grid import MODES, REACH
 from context_ner.study.results import find_results
 
 
@@ -16,7 +18,7 @@ class Selector:
 
     folder: Path
     heuristic: str | None = None
-    mode: str = "plain"
+    mode: str = PLAIN_MODE
     k: int | None = None
     decoding: str | None = None
     fold: int | None = None

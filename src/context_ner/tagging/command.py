@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from context_ner.errors import UserError, explain
-from context_ner.recognizer.method import DEFAULT_MODEL
+from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.tagging.book import AnyPath
 from context_ner.tagging.index import write_index
 from context_ner.tagging.method import DEFAULT_CONTEXT
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 def tag(
     files: AnyPath | Iterable[AnyPath],
     out: AnyPath,
-    model: AnyPath = DEFAULT_MODEL,
+    model: AnyPath = DEFAULT_NER_MODEL,
     context: str = DEFAULT_CONTEXT,
     *,
     read_all: bool = False,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from context_ner.errors import UserError
 from context_ner.model.recipe import CAPITALISED_NAMES
+from context_ner.prediction.decoding import JOINED, MERGED, VALID_PATH
 from context_ner.prediction.schemes import types_of_labels
 from context_ner.recognizer import Method, Recognizer
 from context_ner.recognizer.recognizer import saved_with
@@ -36,9 +37,9 @@ def recognizer_for_novels(model: str, context: str) -> Recognizer:
     recognizer = Recognizer.load(model, Method(), "--model")
     frame = recognizer.encoder.frame
     trained_on_passages = frame.is_packed and not frame.is_third_party
-    method = Method(decoding="merged" if trained_on_passages else "joined")
+    method = Method(decoding=MERGED.name if trained_on_passages else JOINED.name)
     if context == "none":
-        method = Method("none", decoding="valid_path")
+        method = Method("none", decoding=VALID_PATH.name)
     elif context == DEFAULT_CONTEXT:
         method = replace(method, heuristic="passage" if trained_on_passages else "none")
     else:

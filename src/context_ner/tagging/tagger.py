@@ -12,11 +12,11 @@ from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.english import is_foreign
 from context_ner.errors import UserError
+from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
 from context_ner.prediction.decoding import DecodedSentence
 from context_ner.recognizer import Recognizer
-from context_ner.recognizer.method import DEFAULT_MODEL
 from context_ner.tagging.aliases import Aliases
 from context_ner.tagging.book import AnyPath, TaggedBook, with_characters
 from context_ner.tagging.mentions import Found, find_entities_in, mention_at
@@ -41,14 +41,14 @@ class BookTagger:
 
     def __init__(
         self,
-        model: AnyPath = DEFAULT_MODEL,
+        model: AnyPath = DEFAULT_NER_MODEL,
         context: str = DEFAULT_CONTEXT,
         *,
         read_all: bool = False,
         model_spans: bool = False,
         method: str | None = None,
     ) -> None:
-        if method and (os.fspath(model), context) != (DEFAULT_MODEL, DEFAULT_CONTEXT):
+        if method and (os.fspath(model), context) != (DEFAULT_NER_MODEL, DEFAULT_CONTEXT):
             raise UserError("--method sets the model and the context. Leave out those options.")
         check_context(context)
         self._model, self._context, self._read_all = os.fspath(model), context, read_all

@@ -4,13 +4,15 @@ import json
 import os
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 import torch
 from builders import load_tagger, scored
 
-from context_ner.corpus.documents import tokens_of
+from context_ner.corpus.documents import DOCUMENTS, tokens_of
+from context_ner.corpus.folds import FOLDS
 from context_ner.corpus.sources import local_path
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.model.embeddings import SentenceEncoder
@@ -21,18 +23,28 @@ from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
 from context_ner.prediction.consulting import consult
 from context_ner.prediction.decoding import DECODINGS
-from context_ner.prediction.oracle import predict_with_oracle, start_searches
-from context_ner.prediction.tagger import predict_with_heuristic
+from context_ner.prediction.oracle import (
+    SEARCHES,
+    picks_as_rankings,
+    predict_with_oracle,
+    start_searches,
+)
+from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic
 from context_ner.recognizer.second_opinion import ask_model
-from context_ner.retrieval.rankings import retrieve
+from context_ner.retrieval.rankings import RANKINGS, retrieve
 from context_ner.retrieval.training_contexts import draw_contexts
-from context_ner.runner import keys
-from context_ner.runner.keys import VERSIONS
+from context_ner.steps.downloads import Download, ModelDownload
+from context_ner.steps.prediction import PredictionStep
+from context_ner.steps.reading import AskingTheModel, Embedding
+from context_ner.steps.step import Identified
+from context_ner.steps.training import TrainingStep
 from context_ner.tagging import BookTagger
 
 TESTS = Path(__file__).parents[2]
 MODEL = TESTS / "released/study/models/bm25/fold0/run0"
 PACKED = Recipe(6, 2, 2e-3, "linear", shuffle=True, nameless_share=0.2, packed=True)
+STEPS = Download, AskingTheModel, TrainingStep, PredictionStep, Embedding
+VERSIONS = {step.kind: step.version for step in STEPS}
 GROUPED = {"concordance": [32], "passage": [32]}
 
 
@@ -53,7 +65,7 @@ def assert_as_pinned(name, outputs, *steps):
     assert version == now, "Pin the new version's outputs: REPIN=1 make test-fast"
     assert outputs == pytest.approx(pinned, rel=5e-4, abs=2e-4), (
         f"The results of {' or '.join(now)} changed, so users' stored ones are stale. "
-        "If you meant that, raise its version in runner/keys.py, and run REPIN=1 make test-fast."
+        "If you meant that, raise its version in steps/, and run REPIN=1 make test-fast."
     )
 
 
@@ -158,20 +170,47 @@ def test_a_third_party_model_in_a_study_in_correction_and_in_tag(stories, third_
     assert_as_pinned("third_party", outputs, "predict")
 
 
+def test_the_oracle_and_the_controls(stories, tmp_path):
+    DOCUMENTS.write(tmp_path / "documents", stories)
+    FOLDS.write(tmp_path / "folds", {story.name: 0 for story in stories})
+    split = tmp_path / "documents", tmp_path / "folds"
+
+    def predict(mode, rankings, heuristic="bm25", outputs=(), **settings):
+        RANKINGS.write(file := tmp_path / "rankings", rankings)
+        step = PredictionStep.from_files(
+            MODEL, *split, file, heuristic, 0, [1, 3], mode, candidates=4, **settings
+        )
+        step.run(tmp_path / mode, **{name: tmp_path / name for name in outputs})
+
+    ranked, searches = retrieve(stories, "bm25", 0, 0), tmp_path / "searches"
+    predict("plain", ranked)
+    predict("target_first", ranked)
+    predict("reach210", retrieve(stories, "names", 0, 0, reach=210), "names", guide="its code")
+    predict("oracle", ranked, outputs=["helpful", "searches"], earlier=[tmp_path / "plain"])
+    predict("greedy", ranked, earlier=[tmp_path / "oracle"], earlier_searches=[searches])
+    predict("other_seed", picks_as_rankings(SEARCHES.read(searches)))
+    outputs = {}
+    for mode in ["plain", "oracle", "helpful", "target_first", "greedy", "other_seed", "reach210"]:
+        outputs |= summary(
+            mode, [p for p in PREDICTIONS.read(tmp_path / mode) if p.k == 3], stories
+        )
+    assert_as_pinned("experiments", outputs, "predict")
+
+
 def test_the_keys_of_the_store(monkeypatch):
     """Another key for the same inputs would make every user compute again."""
-    monkeypatch.setattr(keys, "VERSIONS", dict.fromkeys(VERSIONS, 1))
+    for step in STEPS:
+        monkeypatch.setattr(step, "version", 1)
     study = MODEL.parents[3]
     split = study / "split/documents.json", study / "split/folds.json"
     rankings = study / "rankings/bm25/run0.json"
-    entries = [
-        keys.of_download("name@revision"),
-        keys.of_opinions(local_path("demo"), MODEL),
-        keys.of_training(MODEL, *split, [rankings], {"bm25": [1]}, [0], PACKED, 0),
-        keys.of_prediction(MODEL, *split, rankings, 0, [1]),
-        keys.of_prediction(MODEL, *split, rankings, 0, [1], candidates=4, is_scored=True),
+    prediction = partial(PredictionStep.from_files, MODEL, *split, rankings, "bm25", 0, [1])
+    steps = [
+        ModelDownload(Identified("", "name@revision")),
+        AskingTheModel.from_files(local_path("demo"), MODEL, Path()),
+        TrainingStep.from_files(MODEL, *split, [rankings], {"bm25": [1]}, [0], PACKED, 0),
+        prediction(),
+        prediction("oracle", candidates=4),
     ]
-    assert (
-        " ".join(entry.name[:8] for entry in entries)
-        == "7e3f693d ed853f8a 8b8bc2a2 0c5f2e63 2a610b08"
-    )
+    keys = " ".join(step.key[:8] for step in steps)
+    assert keys == "7e3f693d ed853f8a 8b8bc2a2 0c5f2e63 2a610b08"

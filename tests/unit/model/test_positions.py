@@ -17,7 +17,8 @@ from context_ner.model.training import train
 from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.rankings import retrieve
-from context_ner.runner import keys
+from context_ner.steps.prediction import PredictionStep
+from context_ner.steps.training import TrainingStep
 
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "Orla", "rain"]
 
@@ -109,7 +110,7 @@ def test_only_results_that_the_limit_may_change_get_a_new_key(tmp_path):
 
     def entries(model, limit):
         training = *files, [rankings], {"bm25": [1]}, [0], recipe, 0
-        return {keys.of_training(model, *training, max_wordpieces=limit)}
+        return {TrainingStep.from_files(model, *training, max_wordpieces=limit).key}
 
     partly, wholly = (name_finder(tmp_path / str(n), trained=n) for n in (384, 512))
     assert entries(wholly, None) == entries(wholly, 512)
@@ -117,11 +118,13 @@ def test_only_results_that_the_limit_may_change_get_a_new_key(tmp_path):
     assert entries(partly, None).isdisjoint(entries(partly, 512))
 
     TYPES.write(types := tmp_path / "types.json", {"PER": "PER"})
-    ready = partial(keys.of_prediction, partly, *files, rankings, 0, [1], types=types)
-    assert ready(max_wordpieces=None) != ready(max_wordpieces=512)
+    ready = partial(
+        PredictionStep.from_files, partly, *files, rankings, "bm25", 0, [1], types=types
+    )
+    assert ready(max_wordpieces=None).key != ready(max_wordpieces=512).key
 
     # Two trainings whose inputs were all short give the same weights under either limit.
     book = document("Orla/B-PER")
     train(partly, [book], {book.name: [()]}, recipe, 0)[0].save(model := tmp_path / "trained")
-    arguments = model, *files, rankings, 0, [1]
-    assert keys.of_prediction(*arguments, max_wordpieces=None) != keys.of_prediction(*arguments)
+    ours = partial(PredictionStep.from_files, model, *files, rankings, "bm25", 0, [1])
+    assert ours(max_wordpieces=None).key != ours(max_wordpieces=512).key

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from builders import CLS, LABELS, SEP, document, pieces
 
+from context_ner.experiments.experiment import Task
+from context_ner.experiments.greedy import GREEDY
+from context_ner.experiments.target_first import put_all_context_after
 from context_ner.prediction.inputs import ID, Frame, build_inputs
 from context_ner.prediction.oracle import (
     SEARCHES,
     picks_as_rankings,
-    predict_greedily,
     predict_with_oracle,
     start_searches,
 )
@@ -103,7 +105,7 @@ def searched(model, ks):
 def test_the_greedy_oracle_agrees_with_brute_force(error_rate):
     model = Fickle(1, error_rate)
     searches, _ = searched(model, [1])
-    predictions = list(predict_greedily(model.tagger(), [model.book], searches, [1, 2, 4]))
+    predictions = list(GREEDY.predict(Task(model.tagger(), [model.book], {}, [1, 2, 4], searches)))
     assert len(predictions) == 3 * len(searches)
     for p in predictions:
         steps = [()]
@@ -127,7 +129,7 @@ def test_with_the_target_first_its_context_follows_it_and_is_read_anew():
     model = Fickle(3, 0.5)
     tagger, query = model.tagger(), ("book", 4, (1, 2, 7))
     tagger.predict([query, ("book", 4, ())], k=3)
-    tagger.put_targets_first()
+    tagger.rearrange_context(put_all_context_after)
     [moved, _] = tagger.predict([query, ("book", 4, ())], k=3)
     assert model.calls == 3
     target, *context = (model.encoded[n].rows[:, ID] for n in (4, 1, 2, 7))

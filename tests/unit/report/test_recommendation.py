@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 from made_up import made_up
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.experiments.cells import BASELINE_CELL, Cell
 from context_ner.report.recommendation import recommend
 
 READ = pd.DataFrame({"heuristic": ["none", "bm25"], "k": [0, 2], "wordpieces": [1000, 3100]})

@@ -9,14 +9,16 @@ from made_up import grid_of, made_up, store
 
 from context_ner.bundle import ROOT
 from context_ner.evaluation.baselines import with_papers_baseline
-from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap, Cell
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.experiments.cells import BASELINE_CELL, PAPERS_BASELINE_CELL, Cell
+from context_ner.experiments.claims import Claim, Condition, difference
 from context_ner.files.tables import read_table
 from context_ner.report import claims
 from context_ner.report.breakdowns import featured_cells
 from context_ner.report.main_table import main_table, rows_by_cell
 from context_ner.report.questions import open_questions
 from context_ner.report.summary import summarise
-from context_ner.report.verdicts import Claim, Condition, difference, judge
+from context_ner.report.verdicts import judge
 from context_ner.report.wording import bounds
 
 BEFORE = Cell("before", "plain", 1)
@@ -192,7 +194,7 @@ def test_the_opening_names_the_open_questions_that_are_decided():
     bootstrap = Bootstrap(made_up(gains))
     findings = {
         "claims": judge(claims.papers_claims(bootstrap.cells, [1]), bootstrap, {}),
-        "questions": judge(open_questions(bootstrap.cells), bootstrap, {}),
+        "questions": judge(open_questions(bootstrap.cells, [1]), bootstrap, {}),
     }
     *_, (_, evidence) = summarise(bootstrap, findings)
     assert evidence == (

@@ -1,5 +1,4 @@
 import re
-from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -9,6 +8,7 @@ from snakemake.utils import update_config
 from context_ner.bundle import ROOT
 from context_ner.correction.review_folder import gather_decisions
 from context_ner.errors import UserError
+from context_ner.report.figures.catalogue import figures_of
 from context_ner.runner.preflight import check_inputs
 from context_ner.study import grid
 from context_ner.study.config import parse_config
@@ -20,9 +20,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
 
 
 def study_with(changes):
-    config = yaml.safe_load((ROOT / "config.yaml").read_text())
-    update_config(config, yaml.safe_load(changes) or {})
-    study = parse_config(config)
+    study = read_study(yaml.safe_load(changes) or {})
     check_inputs(study)
     gather_decisions(study.review, study.results)
     return study
@@ -53,6 +51,9 @@ def study_with(changes):
         ("validation: true", "`folds` must be 3 or more"),
         ("controls: {target_loss: [bm25_restricted]}", "is not listed in `heuristics`"),
         ("training: {nameless_share: 0}", "nameless_share: should be greater than 0"),
+        ("controls: {gredy: [bm25]}", "controls.gredy: should be one of target_loss, long_context"),
+        ("greedy: [bm25]", "Did you mean controls.greedy?"),
+        ("extends: bset", "extends: 'bset' should be one of defaults, base, best"),
         ("oracles: [none]", "none retrieves nothing"),
         ("{training: {packed: true}, controls: {target_loss: [bm25]}}", "has no target sentence"),
         ("only_folds: [2]", "2 folds are numbered 0 to 1"),
@@ -137,13 +138,17 @@ def test_numbers_that_arrive_as_text_are_numbers():
     assert (study.k, study.training.learning_rate) == ([1, 2], 2e-5)
 
 
+def figure_numbers(study):
+    return {figure.papers_number for figure in figures_of(study)} - {None}
+
+
 @pytest.mark.parametrize("file", ["config.yaml", "studies/base.yaml", "studies/paper.yaml"])
 def test_the_shipped_studies_draw_all_nine_figures(file):
-    assert grid.figure_numbers(study_with((ROOT / file).read_text())) == list(range(1, 10))
+    assert figure_numbers(study_with((ROOT / file).read_text())) == set(range(1, 10))
 
 
 def test_without_oracles_their_figures_are_left_out():
-    assert grid.figure_numbers(study_with("oracles: []")) == [1, 5, 6, 7]
+    assert figure_numbers(study_with("oracles: []")) == {1, 5, 6, 7}
 
 
 def test_the_paper_study_has_the_published_cells():
@@ -163,26 +168,26 @@ def test_the_conda_environment_pins_what_make_pins():
     assert set(environment["dependencies"][-1]["pip"]) <= set(pins)
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "studies").glob("*.yaml")), ids=lambda f: f.stem)
-def test_a_shipped_study_leaves_nothing_to_the_working_folder(file):
-    defaults, study = (yaml.safe_load(each.read_text()) for each in (ROOT / "config.yaml", file))
-    sections = ["reading", "correction", "controls"]
-    if study["model"]:
-        of_training = {
-            "encoder",
-            "folds",
-            "only_folds",
-            "runs",
-            "only_runs",
-            "keep_models",
-            "training",
-        }
-        assert study.keys() == defaults.keys() - {"mirror", "figures", *of_training}
-    elif study["heuristics"]:
-        assert study.keys() == defaults.keys() - {"mirror", "figures"}
-        sections += ["training", "prediction"]
-    assert study.keys() >= {"corpus", "test_corpus", "join_chapters"}
-    assert all(study[name].keys() == defaults[name].keys() for name in sections)
+def test_config_yaml_holds_every_setting_with_its_default():
+    listed = yaml.safe_load((ROOT / "config.yaml").read_text())
+    defaults = parse_config({}).model_dump()
+    assert parse_config(listed).model_dump() == defaults
+    assert listed.keys() == defaults.keys()
+    for name in ("reading", "correction", "training", "prediction", "figures"):
+        assert listed[name].keys() == defaults[name].keys()
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "studies").rglob("*.yaml")), ids=lambda f: f.stem)
+def test_a_shipped_study_takes_only_the_mirror_and_the_look_from_the_working_folder(file):
+    given = yaml.safe_load(file.read_text())
+    config = {"seed": 7, "correction": {"types": {"ORG": "O"}}, "mirror": "here", "extends": "best"}
+    update_config(config, given)
+    assert read_study(config, given) == read_study(given).model_copy(update={"mirror": "here"})
+
+
+def test_the_command_line_wins_over_the_study_that_a_config_extends():
+    study = read_study({"extends": "oracle", "runs": 3}, {"runs": 3})
+    assert (study.runs, study.only_folds, study.candidates) == (3, [1, 4], 16)
 
 
 def test_only_the_demo_itself_runs_one_fold_by_default():
@@ -193,8 +198,8 @@ def test_only_the_demo_itself_runs_one_fold_by_default():
 
 def test_the_command_line_is_read_as_a_file_is():
     arguments = ["correction={model: null, apply: []}", "test_corpus=null", "only_folds=~"]
-    given = SimpleNamespace(overwrite_config=parse_arguments(arguments), config_args=arguments)
-    study = read_study(given.overwrite_config, given)
+    given = parse_arguments(arguments)
+    study = read_study(given, given, arguments)
     assert (study.correction.model, study.test_corpus, study.only_folds) == (None, None, [0])
 
 

@@ -6,8 +6,7 @@ from matplotlib.figure import Figure
 from context_ner.report.corpora import KINDS
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.style import POOLING, add_titles, line_of, new_figure
-from context_ner.retrieval.heuristics import HEURISTICS
-from context_ner.study.config import BASELINE
+from context_ner.retrieval.heuristics import BASELINE, HEURISTICS
 
 NOTE = (
     "Lines: 95% interval, paired over documents, or over the parts of Moby Dick. Each gain is over "
@@ -15,8 +14,8 @@ NOTE = (
 )
 
 
-def draw_corpora(gains: pd.DataFrame) -> Figure:
-    figure = new_figure(Caption())
+def draw_corpora(gains: pd.DataFrame, caption: Caption) -> Figure:
+    figure = new_figure(caption)
     panels = figure.subplots(1, len(KINDS), sharex=True, sharey=True)
     for axes, (name, kind) in zip(panels, KINDS.items(), strict=True):
         rows = gains[gains["context"] == kind]
@@ -29,5 +28,5 @@ def draw_corpora(gains: pd.DataFrame) -> Figure:
         axes.set_yticks(places, list(labels))
         axes.set(title=kind, xlabel="Gain in F1", ylim=(len(rows) - 0.5, -0.5))
     shows = "A point and an interval for each corpus and kind of context."
-    add_titles(figure, Caption(), "What each kind of context gains", shows, NOTE)
+    add_titles(figure, caption, "What each kind of context gains", shows, NOTE)
     return figure

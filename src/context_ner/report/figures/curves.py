@@ -12,9 +12,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, PAPERS_BASELINE_CELL, Bootstrap
+from context_ner.evaluation.baselines import with_papers_baseline
+from context_ner.evaluation.bootstrap import Bootstrap
+from context_ner.experiments.cells import (
+    BASELINE_CELL,
+    ORACLE_MODE,
+    PAPERS_BASELINE_CELL,
+    PLAIN_MODE,
+)
 from context_ner.files.tables import read_table
 from context_ner.report.figures.captions import Caption
+from context_ner.report.figures.catalogue import Curves
 from context_ner.report.figures.style import (
     PAPERS_BASELINE,
     add_titles,
@@ -23,9 +31,7 @@ from context_ner.report.figures.style import (
     new_figure,
 )
 from context_ner.retrieval.groups import MOST_WORDS
-from context_ner.retrieval.heuristics import heuristic_named, in_usual_order
-from context_ner.study.config import BASELINE
-from context_ner.study.grid import CURVES, Curves
+from context_ner.retrieval.heuristics import BASELINE, heuristic_named, in_usual_order
 
 SPREAD = 0.5  # of the smallest step in k: the room for setting the bars at one k side by side
 NO_CONTEXT, TRAINED_WITHOUT = "no context", "trained without\ncontext"
@@ -35,7 +41,7 @@ def points_of(bootstrap: Bootstrap, curves: Curves) -> pd.DataFrame:
     """Each point's mean, and the reach of the 95% interval of its gain, as in the main table."""
     rows = []
     for cell in bootstrap.cells:
-        if cell.k and cell.decoding == "plain" and curves.shows(cell.heuristic, cell.mode):
+        if cell.k and cell.has_plain_decoding and curves.shows(cell.heuristic, cell.mode):
             gain = bootstrap.gain([cell], metric=curves.metric)
             reach = gain.high - gain.effect if gain.rules_anything_out else np.nan
             rows.append((cell.heuristic, cell.k, bootstrap.score(cell, curves.metric)[0], reach))
@@ -43,9 +49,14 @@ def points_of(bootstrap: Bootstrap, curves: Curves) -> pd.DataFrame:
 
 
 def draw_curves(
-    counts: pd.DataFrame, number: int, caption: Caption, published: Path | None = None
+    counts: pd.DataFrame,
+    caption: Caption,
+    curves: Curves,
+    published: Path | None = None,
+    papers_counts: Path | None = None,
 ) -> Figure:
-    curves, bootstrap = CURVES[number], Bootstrap(counts)
+    counts = with_papers_baseline(counts, papers_counts)
+    bootstrap = Bootstrap(counts)
     figure = new_figure(caption)
     panels = figure.subplots(1, 2 if published else 1, squeeze=False)[0]
     baseline = bootstrap.score(BASELINE_CELL, curves.metric)[0]
@@ -67,7 +78,7 @@ def draw_curves(
         theirs = read_table(published).rename(columns={curves.metric: "mean"})
         style = PAPERS_BASELINE if has_both else line_of(BASELINE)
         panels[1].axhline(theirs[theirs["heuristic"] == BASELINE]["mean"].item(), **style)
-        modes = theirs["oracle"].map({False: "plain", True: "oracle"})
+        modes = theirs["oracle"].map({False: PLAIN_MODE, True: ORACLE_MODE})
         theirs = theirs[list(map(curves.shows, theirs["heuristic"], modes))]
         lines |= _draw_panel(panels[1], theirs[theirs["k"] > 0].assign(reach=np.nan))
         _use_one_scale(panels)

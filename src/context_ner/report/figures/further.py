@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from context_ner.evaluation.bootstrap import BASELINE_CELL, Bootstrap
+from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.evaluation.positions import BAND, WRONG
 from context_ner.evaluation.selection import (
     best_method,
@@ -14,7 +14,8 @@ from context_ner.evaluation.selection import (
     ways_to_give_context,
     without_context,
 )
-from context_ner.prediction.decoding import DECODINGS
+from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE
+from context_ner.prediction.decoding import DECODINGS, PLAIN_DECODING, place_of
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.curves import explain_bars
 from context_ner.report.figures.style import (
@@ -26,7 +27,7 @@ from context_ner.report.figures.style import (
     new_figure,
 )
 from context_ner.report.wording import signed
-from context_ner.study.config import BASELINE
+from context_ner.retrieval.heuristics import BASELINE
 
 SPREAD = 0.07  # between the bars at one reach
 LEAST_MENTIONS = 20  # in a band that is drawn
@@ -39,8 +40,8 @@ def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
     axes.use_sticky_edges = False
     steps = {"no context": BASELINE_CELL}
     if best.k:
-        steps[f"+ {best.heuristic}, k = {best.k}"] = best._replace(decoding="plain")
-    for name in DECODINGS[1 : DECODINGS.index(best.decoding) + 1]:
+        steps[f"+ {best.heuristic}, k = {best.k}"] = best.decoded(PLAIN_DECODING)
+    for name in list(DECODINGS)[1 : place_of(best.decoding) + 1]:
         if (cell := best._replace(decoding=name)) in bootstrap.cells:
             steps[f"+ {name} decoding"] = cell
     scores = [bootstrap.score(cell) for cell in steps.values()]
@@ -70,7 +71,7 @@ def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
 def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
     bootstrap, figure = Bootstrap(counts), new_figure(caption)
     limits = reaches(bootstrap.cells)
-    modes = [*limits, "plain"]
+    modes = [*limits, PLAIN_MODE]
     axes, alone = figure.subplots(), without_context(bootstrap.cells)
     baseline = bootstrap.score(alone)
     axes.axhline(baseline[0], label="no context", **line_of(BASELINE))
@@ -120,10 +121,3 @@ def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
     shows = "The share of wrong mentions by position, without context and in two layouts of it."
     add_titles(figure, caption, "Errors by a mention's position", shows, note, caption.source)
     return figure
-
-
-FURTHER_FIGURES = {
-    "figure_parts": draw_parts,
-    "figure_reach": draw_reach,
-    "figure_positions": draw_positions,
-}

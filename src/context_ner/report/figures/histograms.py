@@ -17,8 +17,8 @@ MOST_BARS = 60
 
 def draw_distances(
     distances: pd.DataFrame,
-    heuristics: list[str],
     caption: Caption,
+    heuristics: list[str],
     only_helpful: bool = False,
     published: Mapping[str, float] = {},
 ) -> Figure:

@@ -1,0 +1,36 @@
+"""Tests how much of an oracle's gain is luck with one model's noise."""
+
+from collections.abc import Iterator, Sequence
+
+from context_ner.experiments.cells import ORACLE_MODE, PLAIN_MODE, Cell
+from context_ner.experiments.claims import Claim, against, claim_of, negated
+from context_ner.experiments.experiment import Experiment
+
+
+def claims(cells: Sequence[Cell], ks: Sequence[int]) -> Iterator[Claim]:
+    own = [cell for cell in cells if cell.mode == OTHER_SEED.name]
+    # A re-ranker would aim at the oracle's peak, which is at the least k.
+    k = min((cell.k for cell in own), default=0)
+    at_peak = [cell for cell in own if cell.k == k]
+    yield claim_of(
+        "Part of an oracle's gain is luck",
+        f"The oracle − the picks made with another seed's model, at k = {k}",
+        negated(against(at_peak, cells, mode=ORACLE_MODE)),
+    )
+    yield claim_of(
+        "An oracle's picks help another model",
+        f"The picks made with another seed's model − the heuristic's own, at k = {k}",
+        against(at_peak, cells, mode=PLAIN_MODE),
+    )
+
+
+OTHER_SEED = Experiment(
+    name="other_seed",
+    label="another seed's picks",
+    description="The oracle picks with one model, and a model trained with another seed reads "
+    "those sentences. The gain that is lost was luck with the first model's noise.",
+    applies_to="oracles",
+    uses_next_runs_picks=True,
+    allows_packed_inputs=True,
+    claims=claims,
+)

@@ -1,0 +1,28 @@
+"""Draws any figure of the catalogue."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+from pydantic import validate_call
+
+from context_ner.files.tables import read_table
+from context_ner.report.figures.catalogue import FigureSpec
+from context_ner.study.results import read_settings
+
+
+def draw(spec: FigureSpec, table: pd.DataFrame, arguments: Mapping[str, Any]) -> Figure:
+    """Call a figure's function. Arguments that come as plain data get their annotated types."""
+    function = resolve_name(f"{__package__}.{spec.draw}")
+    converting = validate_call(config={"arbitrary_types_allowed": True})(function)
+    figure: Figure = converting(table, **arguments)
+    return figure
+
+
+def draw_stored(spec: FigureSpec, folder: Path) -> Figure:
+    """Draw a figure from the folder of a finished study."""
+    table = pd.concat(map(read_table, spec.tables_in(folder)))
+    return draw(spec, table, spec.arguments(read_settings(folder)))

@@ -1,0 +1,53 @@
+"""Keeps an old report from lying beside new scores, after a run that did not ask for it."""
+
+import atexit
+import os
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from context_ner.errors import warn
+from context_ner.runner.display import where_results_are
+from context_ner.runner.receipts import receipt_of, version_of
+from context_ner.runner.snakemake_internals import WorkflowRun, tell_user
+
+
+def tidy_up_at_exit(run: WorkflowRun, results: Path, figures: list[str]) -> Callable[[], None]:
+    """Return the function to call after a successful run.
+
+    After a failure, and under `module`, which has no `onsuccess`, the tidying is done at exit.
+    """
+    tidy_up = partial(remove_outdated_summaries, run, Path.cwd(), results, figures)
+    atexit.register(tidy_up)
+
+    def finish() -> None:
+        atexit.unregister(tidy_up)
+        tidy_up()
+        tell_user(where_results_are(run) or "The files that you asked for are up to date.")
+
+    return finish
+
+
+def remove_outdated_summaries(
+    run: WorkflowRun, folder: Path, results: Path, figures: list[str]
+) -> None:
+    """Delete the reports and figures whose inputs have changed, or whose figure is no more."""
+    if not run.has_started_jobs:
+        return
+    os.chdir(folder)  # Snakemake has left its --directory by now
+    receipt, version = cache(receipt_of), cache(version_of)
+
+    @cache
+    def is_outdated(path: str) -> bool:
+        inputs = made.inputs if (made := receipt(path)) else {}
+        changes = (version(f) != then for f, then in inputs.items() if receipt(f))
+        return any(changes) or any(map(is_outdated, inputs))
+
+    files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]
+    draws = any(file in figures for job in run.jobs for file in job.outputs)
+    dropped = set(results.glob("figures/*") if draws else ()) - set(map(Path, figures))
+    old = [f for f in files if receipt(f) and (f in dropped or is_outdated(str(f)))]
+    if old:
+        warn(f"removed what is now outdated in {results}: {', '.join(f.name for f in old)}")
+    for file in old:
+        file.unlink()

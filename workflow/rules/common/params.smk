@@ -1,0 +1,101 @@
+# The functions that work out the params of a rule.
+# A job reruns when its param `settings` changes, so that holds only what the job depends on.
+from dataclasses import asdict
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from context_ner.bundle import PACKAGE, REFERENCE
+from context_ner.corpus.sources import REFERENCES, corpus_checksums
+from context_ner.experiments.reach import reach_of
+from context_ner.files.storage import checksum
+from context_ner.model.sources import source_identity
+from context_ner.report.figures.catalogue import FIGURES
+from context_ner.study import grid, settings
+from context_ner.study.results import read_settings
+
+
+def untracked(value):
+    """Wrap a param whose changes should rerun no job."""
+
+    def get_value(wildcards, input):  # Snakemake does not track a function of `input`
+        return value
+
+    return get_value
+
+
+def corpus_source(part):
+    files = study.model_dump(include={"test_corpus", "join_chapters"})
+    if part == "reference":
+        return {"corpus": REFERENCES.get(study.corpus), "part": "texts", **files}
+    return {"corpus": study.corpus, "part": "texts" if part == "corpus" else part, **files}
+
+
+def get_corpus_source(wildcards, input):
+    """Only the contents are tracked, so a corpus may move."""
+    return corpus_source(wildcards.part)
+
+
+def get_corpus_settings(wildcards):
+    contents = corpus_checksums(**corpus_source(wildcards.part))
+    return {"contents": contents, "reading": study.reading.model_dump()}
+
+
+def get_model_settings(wildcards, source, keep_head):
+    return {"contents": source_identity(source), "keep_head": keep_head}
+
+
+def corrected_form():
+    """Return how the corpus is normalised. Only one that is corrected has PERSON renamed."""
+    form = asdict(study.correction.form)
+    return form if CORRECTS else {**form, "types": study.correction.types}
+
+
+def get_retrieval_settings(wildcards):
+    return settings.of_plugin(study, wildcards.heuristic)
+
+
+def get_reach(wildcards):
+    return reach_of(wildcards.within.removeprefix("_"))
+
+
+def get_training_settings(wildcards):
+    fold, run = int(wildcards.fold), int(wildcards.run)
+    return settings.of_training(fitted.for_fold(fold), wildcards.model, fold, run)
+
+
+def get_prediction_settings(wildcards):
+    return settings.of_prediction(fitted.for_fold(wildcards.fold), evaluation_of(wildcards))
+
+
+def get_scoring_settings(wildcards):
+    return {
+        "held_out": grid.held_out_folds(study, int(wildcards.fold)),
+        "decodings": study.all_decodings,
+        "is_ready_model": bool(study.model),
+        "first_words": study.training.first_words,
+    }
+
+
+def get_figure_settings(wildcards):
+    figure, style = FIGURES[wildcards.figure], study.figures.style
+    chosen = {
+        "arguments": to_jsonable_python(figure.arguments(study)),
+        "style": checksum(Path(style).expanduser()) if style else None,
+    }
+    if figure.shows:
+        chosen["ks"] = {
+            mode: {name: ks for name, ks in by_name.items() if figure.shows(name, mode)}
+            for mode, by_name in grid.tested_ks(study).items()
+            if any(figure.shows(name, mode) for name in by_name)
+        }
+    return chosen
+
+
+def get_shipped_figure_settings(wildcards):
+    arguments = FIGURES[wildcards.figure].arguments(read_settings(REFERENCE / wildcards.name))
+    return {"arguments": to_jsonable_python(arguments)}
+
+
+def template_checksums():
+    return [checksum(file) for file in sorted(PACKAGE.glob("report/*.j2"))]

@@ -1,0 +1,63 @@
+# The functions that work out the memory, time and threads of a job.
+from context_ner.retrieval.heuristics import BASELINE
+from context_ner.runner.forecast import expects_gpu, share_of_cores
+from context_ner.study import grid
+
+MOST_GROWTH = 3  # a job's memory and time grow with each retry, up to this factor
+
+
+def memory(megabytes, per_million_words=0):
+    """Return a small job's memory, from what was measured and with a margin."""
+    needed = round(1.3 * (megabytes + per_million_words * workload.words / 1e6))
+
+    def get_memory(wildcards, attempt):
+        return needed * min(attempt, MOST_GROWTH)
+
+    return get_memory
+
+
+def model_memory(get_work):
+    def get_memory(wildcards, attempt):
+        return get_work(wildcards).megabytes(expects_gpu(this_run)) * min(attempt, MOST_GROWTH)
+
+    return get_memory
+
+
+def model_minutes(get_work):
+    def get_minutes(wildcards, attempt):
+        return get_work(wildcards).minutes(expects_gpu(this_run)) * min(attempt, MOST_GROWTH)
+
+    return get_minutes
+
+
+def get_scoring_memory(wildcards, attempt):
+    return workload.scoring_megabytes(grid.split_ks(wildcards.ks)) * min(attempt, MOST_GROWTH)
+
+
+def get_correction_work(wildcards):
+    return workload.reading(study.correction.model)
+
+
+def get_embedding_work(wildcards):
+    return workload.reading(study.sentence_encoder)
+
+
+def get_training_work(wildcards):
+    return workload.training(wildcards.model)
+
+
+def get_final_training_work(wildcards):
+    return workload.training(grid.model_for(study, BASELINE), whole=True)
+
+
+def get_prediction_work(wildcards):
+    e = evaluation_of(wildcards)
+    return workload.prediction(e.heuristic, e.ks, e.experiment.sees_gold_tags)
+
+
+def get_training_threads(wildcards):
+    return share_of_cores(this_run, trains=True)
+
+
+def get_prediction_threads(wildcards):
+    return share_of_cores(this_run, trains=False)
