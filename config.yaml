@@ -1,4 +1,6 @@
 # Every setting, with its default. As it stands, this runs the demo.
+# Another config file need only hold what differs. With `extends: NAME`, it starts from the study
+# studies/NAME.yaml in place of this file, and with `extends: defaults` from the built-in defaults.
 
 # The results go to results/<study>/.
 study: demo

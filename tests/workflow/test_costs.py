@@ -5,7 +5,11 @@ import re
 import shutil
 from functools import partial
 
+from builders import document
+
 from context_ner.bundle import ROOT
+from context_ner.corpus.conll import write_conll
+from context_ner.corpus.documents import Document
 
 MODEL_RULES = {"ask_model", "train", "predict", "predict_with_oracle"}
 
@@ -97,3 +101,28 @@ def test_no_download_is_sent_to_a_cluster(empty, tiny_bert, trained):
     folders = [f"results/demo/downloads/{part}" for part in parts]
     empty.run(*folders, "--workflow-profile=cluster", "--cluster-generic-submit-cmd=false")
     assert all((empty.folder / folder).is_dir() for folder in folders)
+
+
+def test_jobs_ask_for_the_memory_that_a_barely_trained_model_needs(empty, tiny_bert, stories):
+    sentences = [sentence for story in stories for sentence in story.sentences]
+    kinds = [document(f"Orla/B-T{n} left", name=str(n)).sentences[0] for n in range(12)]
+    write_conll(empty.folder / "train.conll", Document("train", tuple(kinds)))
+    write_conll(empty.folder / "test.conll", Document("test", tuple(sentences * 8)))
+    empty.configure(
+        corpus="train.conll",
+        test_corpus="test.conll",
+        encoder=str(tiny_bert),
+        correction={"model": None},
+        heuristics=["before"],
+        oracles=[],
+        training={"shared_on": ["before"], "epochs": 1, "learning_rate": 1e-7},
+    )
+    empty.preloads = False  # a forked job would count the libraries of all others
+    output = empty.run("results/demo/scores/before/fold0/run0/plain_k1-2-4.csv")
+    jobs = re.findall(
+        r"rule (?:predict|score):\n(?: .*\n)*? +log: (.*)\n(?: .*\n)*?.*mem_mb=(\d+)", output
+    )
+    assert len(jobs) == 3
+    for log, asked in jobs:
+        [peak] = re.findall(r"with (\d+) MB", (empty.folder / log).read_text())
+        assert int(peak) < int(asked), log

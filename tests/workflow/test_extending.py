@@ -35,7 +35,9 @@ def test_the_documented_additions_reach_the_tables_the_figures_and_the_report(ba
         example("src/context_ner/report/figures/types.py")
     )
     figure = example("src/context_ner/report/figures/catalogue.py, above the list")
-    baseline.edit(f"{SOURCE}/report/figures/catalogue.py", "_SPECS = [", f"{figure}_SPECS = [TYPES,")
+    baseline.edit(
+        f"{SOURCE}/report/figures/catalogue.py", "_SPECS = [", f"{figure}_SPECS = [TYPES,"
+    )
     baseline.configure(
         heuristics=["before"],
         k=[1, 2],

@@ -27,7 +27,7 @@ rule write_report:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(300, 2000),
+        mem_mb=get_summary_memory,
     params:
         settings={
             "study": {

@@ -140,7 +140,7 @@ rule list_errors:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(220, 400),
+        mem_mb=get_summary_memory,
     params:
         settings={"ks": grid.tested_ks(study), "evaluations": [asdict(e) for e in GRID_EVALUATIONS]},
     script:

@@ -63,8 +63,9 @@ def check_inputs(study: Study) -> Checked:
     sentences = [sentence for document in books for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)
     sizes = len(sentences), words, sum(len(book.sentences) for book in tested), len(books)
+    types = {kind for book in documents for kind in checks.types_in(book, renamed)}
     no_nouns = suitability.why_nouns_are_unknown(books, foreign)
-    return Checked(fitted, Workload(fitted.study, *sizes), no_nouns)
+    return Checked(fitted, Workload(fitted.study, *sizes, len(types)), no_nouns)
 
 
 def _check_public(study: Study, corpus: PublicCorpus) -> Checked:

@@ -14,6 +14,10 @@ SHARE_WITH_ERRORS = 0.15  # of sentences; an oracle tries all candidates for the
 CPU_OPERATIONS = 50e9  # a second, on one core in float32
 # These were measured on an H100 that nine jobs shared. A step waits mostly for Python.
 GPU_OPERATIONS, GPU_STEP_SECONDS = 5e12, 0.06
+# A barely trained model gives every label some probability, and gets most words wrong. These are
+# the kilobytes that it then needs for each test word at each k.
+PREDICTING_KB_PER_LABEL, SCORING_KB_PER_LABEL, SCORING_KB_PER_DECODING = 0.24, 0.06, 0.65
+READY_MODELS_SHARE = 0.3  # of those kilobytes, since a ready model is sure of most words
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Work:
     predicted: float = 0
     stored_megabytes: float = 0
     probe: tuple[int, int, bool] = (20, 0, False)  # an input's length, the batch size, bfloat16
+    held_megabytes: float = 0  # the predictions that it holds in memory
 
     def seconds(self, on_gpu: bool = False) -> float:
         layers, width, _ = model_size(self.model)
@@ -40,6 +45,7 @@ class Work:
     def megabytes(self, on_gpu: bool) -> int:
         layers, width, weights = model_size(self.model)
         needed = (1200 if on_gpu else 550) + weights + 400 * self.words / 1e6
+        needed += self.held_megabytes
         if self.probe[2] and not self.trained:
             needed += weights / 2  # their copy in bfloat16
         if self.trained:
@@ -56,6 +62,7 @@ class Workload:
     words: int
     test_sentences: int = 0  # where the split is given
     documents: int = 1
+    types: int = 4  # of entity
 
     def reading(self, model: str | None) -> Work:
         return Work(model or "", self.words, predicted=self.sentences * self._input(0))
@@ -85,10 +92,25 @@ class Workload:
         rows = self._tested * len({0, *ks}) * (1 + oracle)
         megabytes = 2 * rows * (170 + 10 * self.words / self.sentences) / 1e6  # also in the store
         probe = 20, 0, self.study.prediction.bfloat16
-        return Work(self.study.network, self.words, 0, pieces, megabytes, probe)
+        held = self._megabytes_for(ks, PREDICTING_KB_PER_LABEL * self._labels)
+        if oracle:  # it also holds its tries, and the predictions that it started from
+            held *= 1.5
+        return Work(self.study.network, self.words, 0, pieces, megabytes, probe, held)
 
     def scoring_megabytes(self, ks: tuple[int, ...]) -> int:
-        return round(1.3 * (220 + 400 * self.words / 1e6))
+        """Return the memory of a job that decodes one file of predictions, or lists its errors."""
+        kilobytes = SCORING_KB_PER_LABEL * self._labels
+        kilobytes += SCORING_KB_PER_DECODING * len(self.study.all_decodings)
+        return round(1.3 * (220 + 400 * self.words / 1e6 + self._megabytes_for(ks, kilobytes)))
+
+    def _megabytes_for(self, ks: tuple[int, ...], kilobytes_per_word: float) -> float:
+        tested_words = self._tested * self.words / self.sentences
+        share = READY_MODELS_SHARE if self.study.model else 1
+        return share * tested_words * len({0, *ks}) * kilobytes_per_word / 1000
+
+    @property
+    def _labels(self) -> int:
+        return 1 + 2 * self.types
 
     @property
     def _tested(self) -> float:

@@ -34,6 +34,12 @@ def get_scoring_memory(wildcards, attempt):
     return workload.scoring_megabytes(grid.split_ks(wildcards.ks)) * min(attempt, MOST_GROWTH)
 
 
+def get_summary_memory(wildcards, attempt):
+    """The report and the list of errors read the files of one scoring job at a time."""
+    most_ks = max((e.ks for e in EVALUATIONS), key=len, default=())
+    return (100 + workload.scoring_megabytes(most_ks)) * min(attempt, MOST_GROWTH)
+
+
 def get_correction_work(wildcards):
     return workload.reading(study.correction.model)
 
