@@ -132,9 +132,10 @@ class Format(Generic[Data]):
         return TypeAdapter(self.shape)
 
     def write(self, path: Path, data: Data) -> None:
-        plain = self._adapter.dump_python(data, mode="json")
-        stored = {"format": self.name, "version": self.version, "data": plain}
-        write_text(path, json.dumps(stored, ensure_ascii=False, separators=(",", ":")) + "\n")
+        # Pydantic writes the data straight to bytes. A copy as dicts would double a job's memory.
+        head = f'{{"format":{json.dumps(self.name)},"version":{self.version},"data":'
+        with atomic(path) as scratch, scratch.open("wb") as file:
+            file.writelines([head.encode(), self._adapter.dump_json(data), b"}\n"])
 
     def read(self, path: Path) -> Data:
         try:

@@ -16,7 +16,7 @@ CPU_OPERATIONS = 50e9  # a second, on one core in float32
 GPU_OPERATIONS, GPU_STEP_SECONDS = 5e12, 0.06
 # A barely trained model gives every label some probability, and gets most words wrong. These are
 # the kilobytes that it then needs for each test word at each k.
-PREDICTING_KB_PER_LABEL, SCORING_KB_PER_LABEL, SCORING_KB_PER_DECODING = 0.24, 0.06, 0.65
+PREDICTING_KB_PER_LABEL, SCORING_KB_PER_LABEL, SCORING_KB_PER_DECODING = 0.24, 0.1, 0.65
 READY_MODELS_SHARE = 0.3  # of those kilobytes, since a ready model is sure of most words
 
 

@@ -35,9 +35,12 @@ def get_scoring_memory(wildcards, attempt):
 
 
 def get_summary_memory(wildcards, attempt):
-    """The report and the list of errors read the files of one scoring job at a time."""
-    most_ks = max((e.ks for e in EVALUATIONS), key=len, default=())
-    return (100 + workload.scoring_megabytes(most_ks)) * min(attempt, MOST_GROWTH)
+    """The report and the list of errors read the files of one scoring job at a time.
+
+    Reading them takes about twice the memory of writing them.
+    """
+    most = max((workload.scoring_megabytes(e.ks) for e in EVALUATIONS), default=0)
+    return 2 * most * min(attempt, MOST_GROWTH)
 
 
 def get_correction_work(wildcards):
