@@ -2,6 +2,7 @@
 # One model serves all heuristics. docs/results.md says how it differs from the paper's design.
 extends: paper
 study: base
+corpus: dekker
 controls: {target_first: [], greedy: [], other_seed: []}
 k: [1, 2, 4, 6]
 oracle_k: [1, 2, 4]

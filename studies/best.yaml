@@ -2,6 +2,7 @@
 # docs/results.md says how it was chosen.
 extends: base
 study: best
+corpus: dekker
 encoder: dslim/bert-large-NER@6fe43d9ec0bba0f67e367ecd74399216fc409c7f
 heuristics: [none, passage, concordance]
 oracles: []

@@ -2,6 +2,7 @@
 # docs/results.md says how it was chosen.
 extends: base
 study: light
+corpus: dekker
 encoder: dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
 heuristics: [none, names]
 oracles: []

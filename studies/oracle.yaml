@@ -2,6 +2,7 @@
 # those in which `before` fell most after k = 4.
 extends: base
 study: oracle
+corpus: dekker
 heuristics: [none, before, random, bm25, embeddings]
 oracles: [random, bm25, embeddings]
 controls:

@@ -2,6 +2,7 @@
 # seeds and the training context of run 0 in paper.yaml.
 extends: paper
 study: order
+corpus: dekker
 heuristics: [none, surrounding]
 oracles: []
 controls: {target_first: [], greedy: [], other_seed: []}

@@ -59,9 +59,14 @@ def test_the_documented_additions_reach_the_tables_the_figures_and_the_report(ba
     for shown in ("figure_controls", "figure_types", "term-cautious", "term-reversed_order"):
         assert f'id="{shown}"' in page
 
-    baseline.edit(f"{SOURCE}/experiments/reversed_order.py", "earlier[::-1]", "earlier")
-    assert baseline.computed("metrics") == {"predict"}
-    assert usual.read_bytes() == controlled.read_bytes()
+    helper = source / "experiments/helper.py"
+    baseline.edit(f"{SOURCE}/experiments/reversed_order.py", "earlier[::-1]", "earlier[::STEP]")
+    imports = "from context_ner.experiments.helper import STEP\nfrom random"
+    baseline.edit(f"{SOURCE}/experiments/reversed_order.py", "from random", imports)
+    for step in (1, -1):
+        helper.write_text(f"STEP = {step}\n")
+        assert baseline.computed("metrics") == {"predict"}
+        assert (usual.read_bytes() == controlled.read_bytes()) == (step == 1)
 
 
 def test_the_name_of_a_control_a_decoding_or_a_figure_is_spelt_out_only_where_it_is_defined():

@@ -86,6 +86,6 @@ def test_from_a_public_model_to_a_method_that_tag_applies(empty, tiny_bert, stor
 
     (empty.folder / "acl.mplstyle").write_text("font.size: 7\n")
     empty.configure(figures={"style": "acl.mplstyle", "titles": False})
-    assert {rule.partition("_")[0] for rule in empty.plan("figures", "metrics")} == {"plot"}
+    assert set(empty.plan("figures", "metrics")) == {"draw"}
     empty.configure(parameters={"unsure:surest": {"threshold": 0.5}})
     assert empty.computed("metrics") == {"predict", "predict_with_oracle"}

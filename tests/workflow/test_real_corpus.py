@@ -132,4 +132,4 @@ def test_what_a_study_assumes_of_a_public_corpus_is_true(mirror, tmp_path, name)
     assert is_foreign(tokens_of(*books)) != known.is_english
     counts = sum((count_exceptions(book, {}) for book in books), Counter())
     assert (counts["skimmed"] <= MOST_SKIMMED * counts["mentions"]) == known.may_skim
-    assert all(counts[exception] <= most * counts["mentions"] for exception, most, *_ in LIMITS)
+    assert all(counts[kind] <= most * counts["mentions"] for kind, (most, _) in LIMITS.items())

@@ -1,5 +1,6 @@
 """The undocumented parts of Snakemake that the workflow relies on."""
 
+import os
 import re
 import subprocess
 import sys
@@ -70,6 +71,7 @@ def test_snakemake_still_has_every_name_that_we_use(tmp_path):
     assert [name for name in public if f".{name}" not in SNAKEFILE] == []
     (tmp_path / "Snakefile").write_text(SNAKEFILE)
     (tmp_path / "touch.py").write_text("open(snakemake.output[0], 'w').write('new')")
+    os.utime(tmp_path / "touch.py", (0, 0))  # or it might count as newer than the outputs
     for name in "abcdef":
         (tmp_path / name).touch()
     options = ["--cores", "3", "--resources", "gpu=2", "--config", "seed=1", "--forcerun", "f"]

@@ -5,6 +5,7 @@ import sys
 import zipfile
 
 import pandas as pd
+import pytest
 import yaml
 from seqeval.metrics import f1_score, precision_score, recall_score
 from workspace import PROJECT_PARTS, Workspace
@@ -147,7 +148,8 @@ def test_the_paper_grid_is_planned(empty):
 def test_the_demo_runs_every_rule_of_a_study(empty):
     targets = {"all", "corrected", "metrics", "figures", "report", "cost", "model"}
     others = {
-        "redraw_reference",
+        "draw_reference",
+        "draw_corpora",
         "rewrite_reference",
         "compare_corpora",
         "review",
@@ -155,7 +157,7 @@ def test_the_demo_runs_every_rule_of_a_study(empty):
         "refuse_undeclared_file",
         *("download_ready_model", "match_types", "count_wordpieces"),
         *("download_sentence_encoder", "embed"),
-        *("predict_greedily", "pass_on_picks", "measure_positions"),
+        *("pass_on_picks", "measure_positions"),
     }
     rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
     rules = {rule for rule in rules if not rule.startswith("results/")}
@@ -191,3 +193,16 @@ def test_the_scores_are_seqevals(finished_study):
         ("f1", f1_score),
     ):
         assert ours[name].item() == round(100 * scorer(gold, [list(row.tags) for row in rows]), 4)
+
+
+@pytest.mark.parametrize(
+    ("heuristics", "target", "message"),
+    [
+        (["bm25"], "results/demo/figures/figure_2.png", "no data for figure_2. Its figures are"),
+        ([], "results/demo/figures/figure_1.png", "no data for figure_1"),
+        ([], "metrics", "This study has no scores"),
+    ],
+)
+def test_a_result_that_a_study_lacks_is_refused_with_the_cause(empty, heuristics, target, message):
+    empty.configure(heuristics=heuristics, oracles=[])
+    assert message in empty.run(target, succeeds=False)

@@ -27,19 +27,23 @@ with stopping_at_a_user_error():
             "Import this module from a clone, and not by URL. It must read its own scripts to "
             "tell which results are up to date."
         )
+    has_own_config = not this_run.is_a_module and loading.check_files(this_run.config_files)
+
+if has_own_config:
+
+    configfile: "config.yaml"
+
+
+with stopping_at_a_user_error():
     # Later sources win: the defaults, the working folder's config.yaml, --configfile, --config.
     if this_run.is_a_module:
-        asked_for = loading.read_study(config)
+        checked = check_inputs(loading.read_study(config))
     else:
-        if loading.check_files(this_run.config_files):
-
-            configfile: "config.yaml"
-
-        asked_for = loading.read_study(config, this_run.given_config, this_run.config_arguments)
-        checked = check_inputs(asked_for)
-        fitted, study, workload = checked.fitted, checked.fitted.study, checked.workload
-        # Jobs get what was read here, so that a save during the run cannot confuse them.
-        decisions = gather_decisions(study.review, study.results)
+        given, arguments = this_run.given_config, this_run.config_arguments
+        checked = check_inputs(loading.read_study(config, given, arguments))
+    fitted, study, workload = checked.fitted, checked.fitted.study, checked.workload
+    # Jobs get what was read here, so that a save during the run cannot confuse them.
+    decisions = gather_decisions(study.review, study.results)
 
 
 ENVIRONMENT = "../../envs/context-ner.yaml"

@@ -1,6 +1,3 @@
-from context_ner.report.figures.catalogue import figures_of
-
-
 rule draw:
     """Draws one figure of report/figures/catalogue.py."""
     input:
@@ -15,7 +12,7 @@ rule draw:
     benchmark:
         f"{BENCHMARKS}/plot/{{figure}}.tsv"
     wildcard_constraints:
-        figure="|".join(figure.name for figure in figures_of(study)),
+        figure=r"\w+",
     localrule: True
     conda:
         ENVIRONMENT

@@ -78,7 +78,7 @@ rule record_provenance:
 
 rule collect_metrics:
     input:
-        scores=files_of(rules.score.output.scores, EVALUATIONS),
+        scores=get_all_scores,
         job_counts=files_of(rules.score.output.counts, EVALUATIONS),
         provenance=rules.record_provenance.output,
     output:

@@ -42,7 +42,7 @@ class Experiment:
 
     # Returns its predictions at each of the task's k. By default, context is read as ranked.
     predict: Callable[[Task], Iterable[Prediction]] | None = None
-    # While this is None, each edit of the module that holds `predict` computes its results again.
+    # While this is None, any edit of the package computes the results of `predict` again.
     # Once it is a number, results are computed again only when that number is raised.
     version: int | None = None
     # Changes to the training `Recipe`. With any, the experiment trains models of its own.

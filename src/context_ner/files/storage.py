@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from context_ner.bundle import PACKAGE
 from context_ner.errors import UserError, writing
 
 Data = TypeVar("Data")
@@ -71,6 +72,11 @@ def digest(value: object) -> str:
     """Of plain data and dataclasses."""
     text = json.dumps(value, sort_keys=True, default=asdict)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def package_checksum() -> str:
+    """Return a checksum of all of context-ner's own Python files."""
+    return digest([checksum(file) for file in sorted(PACKAGE.rglob("*.py"))])
 
 
 def sealed_checksums(folder: Path) -> dict[str, str]:

@@ -49,7 +49,8 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     ):
         raise UserError(
             "A and B are the same: a heuristic, k or decoding that only one side names holds for "
-            "both. Name a method of each, as in STUDY,bm25 STUDY,none."
+            "both. Name a method of each, as in STUDY,bm25 STUDY,none or "
+            "STUDY,pooled STUDY,plain."
         )
     failures = dict.fromkeys(
         f"{side.folder}: {' '.join(why)}\n\n"

@@ -15,10 +15,15 @@ from typing import Any, NoReturn
 
 from pydantic import validate_call
 
-from context_ner.bundle import PACKAGE
 from context_ner.cores import take_over_threads
 from context_ner.errors import explain
-from context_ner.files.storage import Format, check_seal, checksum, digest, discard
+from context_ner.files.storage import (
+    Format,
+    check_seal,
+    digest,
+    discard,
+    package_checksum,
+)
 from context_ner.progress import QUIET_VARIABLE, peak_megabytes
 from context_ner.runner import receipts, store
 from context_ner.runner.locks import end_with_the_run
@@ -156,7 +161,7 @@ def _run_step(step: Step, job: Any, is_forced: bool) -> None:
     """Give the step its outputs, and none of the rule's inputs or settings."""
     _check_input_folders(job)
     # Who forces a step may have edited its code, and must not resume the old code's work.
-    edits = [checksum(file) for file in sorted(PACKAGE.rglob("*.py"))] if is_forced else []
+    edits = package_checksum() if is_forced else []
     call(step.run, {**dict(job.output.items()), "code_version": digest([step.version, edits])})
 
 

@@ -15,6 +15,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import snakemake.api  # noqa: F401 (the modules below import each other unless this comes first)
 from snakemake.dag import DAG
 from snakemake.io import is_flagged
 from snakemake.logging import logger
@@ -220,7 +221,7 @@ class WorkflowRun:
 
     @property
     def cluster_jobs_at_once(self) -> int:
-        return int(self._workflow.nodes)
+        return int(self._workflow.nodes or 1)
 
     def limit_of(self, resource: str) -> int | None:
         limit: int | None = self._workflow.global_resources.get(resource).value

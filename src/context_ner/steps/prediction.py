@@ -1,6 +1,5 @@
 """Tags the test documents of one fold, with one model, one heuristic and one experiment."""
 
-import inspect
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ from context_ner.corpus.folds import read_test_set
 from context_ner.experiments import experiment_named
 from context_ner.experiments.cells import PLAIN_MODE
 from context_ner.experiments.experiment import PLAIN, Experiment, Task
-from context_ner.files.storage import checksum, sealed_checksums, write_text
+from context_ner.files.storage import package_checksum, sealed_checksums, write_text
 from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.model.recipe import INPUT_LIMIT, RECORD_NAME
 from context_ner.model.sources import config_of
@@ -205,10 +204,10 @@ class PredictionStep(Step):
 
 
 def version_of(experiment: Experiment) -> int | str:
-    """Return an experiment's version or, while it has none, the checksum of its code."""
+    """Return an experiment's version. While it has none, any of our code may be part of it."""
     if experiment.version or not experiment.predict:
         return experiment.version or 1
-    return checksum(Path(inspect.getfile(experiment.predict)))
+    return package_checksum()
 
 
 def _picked(task: Task, searches: Sequence[Search], only_helpful: bool) -> list[Prediction]:

@@ -35,6 +35,7 @@ from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import BASELINE, DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
 
+EXTENDS = "extends"  # loading.py resolves this key before the settings are checked
 DEMO_RULES = [*FORM_RULES, "untagged_character"]
 REVIEWED_RULES = [name for name in RULES if name not in DEMO_RULES]
 PAPERS_HEURISTICS = ["before", "after", "surrounding", "random", "samenoun", "bm25"]
@@ -331,7 +332,11 @@ class Study(Section):
                 if name == BASELINE:
                     raise ValueError(f"{key}: {BASELINE} has no context to control")
                 if name not in getattr(self, control.applies_to):
-                    raise ValueError(f"{key}: {name} is not listed in `{control.applies_to}`")
+                    raise ValueError(
+                        f"{key}: {name} is not listed in `{control.applies_to}`. If this control "
+                        f"comes from a study that you extend, turn it off with `{control.name}: []` "
+                        "under `controls`"
+                    )
         return self
 
 
@@ -353,7 +358,7 @@ def _explain(problem: ErrorDetails) -> str:
     key = ".".join(part for part in problem["loc"] if isinstance(part, str))
     key = key.removesuffix(".[key]")
     if problem["type"] == "extra_forbidden":
-        known = [*Study.model_fields, *(f"controls.{control.name}" for control in CONTROLS)]
+        known = [EXTENDS, *Study.model_fields, *(f"controls.{each.name}" for each in CONTROLS)]
         for section, field in Study.model_fields.items():
             known += [f"{section}.{name}" for name in getattr(field.annotation, "model_fields", ())]
         if key in known:

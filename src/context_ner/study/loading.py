@@ -12,10 +12,10 @@ from snakemake.utils import update_config
 
 from context_ner.bundle import ROOT
 from context_ner.errors import UserError
-from context_ner.study.config import Study, parse_config
+from context_ner.study.config import EXTENDS, Study, parse_config
 from context_ner.study.config_files import TEXT_SETTINGS, check_config_file
 
-EXTENDS, DEFAULTS = "extends", "defaults"
+DEFAULTS = "defaults"
 OF_THE_FOLDER = ("mirror", "figures")  # they change no score, so they outlast `extends`
 
 
@@ -33,7 +33,7 @@ def read_study(
     settings = _read_file(ROOT / "config.yaml")
     update_config(settings, config)
     for source in (given, config):
-        if EXTENDS in source:
+        if source.get(EXTENDS) is not None:
             settings = {key: settings[key] for key in OF_THE_FOLDER if key in settings}
             update_config(settings, _with_its_base(source))
             break
@@ -59,7 +59,7 @@ def _with_its_base(settings: Mapping[str, Any]) -> dict[str, Any]:
     base = settings[EXTENDS]
     if base not in (DEFAULTS, *shipped_studies()):
         names = ", ".join([DEFAULTS, *shipped_studies()])
-        raise UserError(f"{EXTENDS}: {base!r} should be one of {names}.")
+        raise UserError(f"{EXTENDS}: {base!r} should name a shipped study: one of {names}.")
     merged = {} if base == DEFAULTS else _with_its_base(_read_file(ROOT / f"studies/{base}.yaml"))
     update_config(merged, {key: value for key, value in settings.items() if key != EXTENDS})
     return merged

@@ -44,6 +44,12 @@ def parse_selector(argument: str) -> Selector:
             key, value = "mode", word
         else:
             key, value = "decoding" if word in DECODINGS else "heuristic", word
+        if key in named and key == "heuristic":
+            controls = ", ".join(mode for mode in MODES if mode not in DECODINGS)
+            raise UserError(
+                f"{argument}: name at most one heuristic. Neither {named[key]} nor {word} is a "
+                f"decoding ({', '.join(DECODINGS)}) or an experiment ({controls})."
+            )
         if key in named:
             raise UserError(
                 f"{argument}: after the study, name at most one heuristic, one k=N, one decoding "

@@ -6,7 +6,7 @@ from context_ner.bundle import REFERENCE
 from context_ner.correction.copies import COPIES, ORIGINALS
 from context_ner.errors import refuse
 from context_ner.experiments.cells import ORACLE_MODE
-from context_ner.report.figures.catalogue import FIGURES, figures_in_report
+from context_ner.report.figures.catalogue import FIGURES, figures_in_report, figures_of
 from context_ner.retrieval.heuristics import BASELINE, heuristic_named
 from context_ner.runner.snakemake_internals import check_hook_was_called
 from context_ner.study import grid
@@ -110,7 +110,19 @@ def get_scored_predictions(wildcards):
     return predictions_of([evaluation_of(wildcards)])[0]
 
 
+def get_all_scores(wildcards):
+    if not study.is_scored:
+        refuse("This study has no scores, because `heuristics` and `oracles` are both empty.")
+    return files_of(rules.score.output.scores, EVALUATIONS)
+
+
 def get_figure_tables(wildcards):
+    names = [figure.name for figure in figures_of(study)]
+    if wildcards.figure not in names:
+        refuse(
+            f"This study has no data for {wildcards.figure}. "
+            f"Its figures are: {', '.join(names) or 'none, since it tests no heuristic'}."
+        )
     figure = FIGURES[wildcards.figure]
     if not figure.shows:
         return figure.tables_in(study.results)
