@@ -334,8 +334,8 @@ class Study(Section):
                 if name not in getattr(self, control.applies_to):
                     raise ValueError(
                         f"{key}: {name} is not listed in `{control.applies_to}`. If this control "
-                        f"comes from a study that you extend, turn it off with `{control.name}: []` "
-                        "under `controls`"
+                        "comes from a study that you extend, turn it off with "
+                        f"`{control.name}: []` under `controls`"
                     )
         return self
 
