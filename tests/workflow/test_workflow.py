@@ -198,8 +198,8 @@ def test_the_scores_are_seqevals(finished_study):
 @pytest.mark.parametrize(
     ("heuristics", "target", "message"),
     [
-        (["bm25"], "results/demo/figures/figure_2.png", "no data for figure_2. Its figures are"),
-        ([], "results/demo/figures/figure_1.png", "no data for figure_1"),
+        (["bm25"], "results/demo/figures/figure_2.png", "has no figure_2. Its figures are"),
+        ([], "results/demo/figures/figure_1.png", "has no figure_1"),
         ([], "metrics", "This study has no scores"),
     ],
 )

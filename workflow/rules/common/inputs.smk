@@ -120,7 +120,7 @@ def get_figure_tables(wildcards):
     names = [figure.name for figure in figures_of(study)]
     if wildcards.figure not in names:
         refuse(
-            f"This study has no data for {wildcards.figure}. "
+            f"This study has no {wildcards.figure}. "
             f"Its figures are: {', '.join(names) or 'none, since it tests no heuristic'}."
         )
     figure = FIGURES[wildcards.figure]

@@ -1,4 +1,4 @@
-"""Lists every figure. To add one, write a function that draws it, and enter it in `FIGURES`.
+"""Lists every figure. To add one, write a function that draws it, and enter it in `_SPECS`.
 
 This module imports no plotting library, because the workflow reads it to plan its jobs.
 """

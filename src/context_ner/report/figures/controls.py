@@ -40,7 +40,7 @@ def draw_controls(counts: pd.DataFrame, caption: Caption) -> Figure:
     }
     handles = [Line2D([], [], label=label, **look) for label, look in looks.items()]
     figure.axes[-1].legend(handles=handles, loc="upper left", bbox_to_anchor=(1, 1))
-    shows = f"A panel of F1 against k for each of {', '.join(each.name for each in controls)}."
+    shows = f"A panel of F1 against k for each control: {'; '.join(c.label for c in controls)}."
     note = (
         f"Bars: 95% interval of the control's effect, paired over {caption.unit}s. A bar that "
         "does not reach the solid line shows an effect, with no allowance for multiple comparisons."
