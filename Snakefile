@@ -40,7 +40,7 @@ rule report:
 
 rule model:
     input:
-        rules.train_on_corpus.output,
+        rules.export_model.output,
 
 
 rule cost:

@@ -5,10 +5,14 @@
 # The results go to results/<study>/.
 study: demo
 
-# The path of a CoNLL or JSONL file, or of a folder of them. Or `demo`, or a corpus to download:
+# The path of a file, or of a folder of files. docs/formats.md lists the formats.
+# Or `demo`, or a corpus to download:
 # `dekker` (the paper's), `dekker-original` (the same before its correction), `public:french`,
 # `public:moby_dick`, `public:wikigold` or `public:filings`.
 corpus: demo
+
+# A file or folder on which the checkpoint and the method are chosen. Nothing trains on it.
+dev_corpus: null
 
 # A file or folder to test on, in place of cross-validation. Models then train on all of `corpus`.
 test_corpus: null
@@ -61,7 +65,8 @@ correction:
   focus: []
 
   # The NER model that the model_ rules ask, by name or folder. With null they are off.
-  model: dslim/bert-base-NER
+  # With `auto` it is dslim/bert-base-NER, and only the demo runs it unless you ask for correction.
+  model: auto
 
 # A ready NER model to test on all of `corpus`: a Hugging Face name, `name@revision` or a folder.
 # Nothing is then trained, and `encoder`, the folds, the runs and `training` are not used.
@@ -80,11 +85,17 @@ max_wordpieces: null
 # The heuristics to test as they are, and those to test as oracles. The baseline runs with any
 # of them. With both lists empty, the study corrects its corpus and trains nothing.
 # docs/method.md describes these and four more. Your own is named as `module:function`.
-heuristics: [none, before, after, surrounding, random, samenoun, bm25, names]
-oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+# With `auto`, a study tests [none, passage] and no oracle. The demo alone tests the paper's:
+#   heuristics: [none, before, after, surrounding, random, samenoun, bm25, names]
+#   oracles: [before, after, surrounding, random, samenoun, bm25, bm25_restricted]
+heuristics: auto
+oracles: auto
 
 # Keyword arguments for your own retrievers, as in {"mine:unsure": {threshold: 0.8}}.
 parameters: {}
+
+# Names for heuristics in figures and LaTeX tables, as in {"mine:unsure": Uncertain words}.
+labels: {}
 
 # Ways to turn the model's probabilities into tags. They need no model pass, and `plain` always runs.
 # There is also `merged`, which suits `training.packed`.
@@ -109,7 +120,8 @@ controls:
   other_seed: []
 
 # The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.
-k: [1, 2, 4]
+# `auto` is [32], a whole group, for `passage` and `concordance` alone, and otherwise [1, 2, 4].
+k: auto
 
 # The values of `k` at which the oracles run, which cost the most. [] takes them all, and those
 # of `training.k`.
@@ -142,17 +154,22 @@ keep_models: true
 
 training:
   # Each training sentence draws its k once from this list. Changing it retrains.
-  k: [1, 2, 4]
+  # `auto` is [32] for packed groups, and otherwise [1, 2, 4].
+  k: auto
 
   # One model serves all heuristics, and each training sentence draws its context from one of
   # these. With [], each heuristic has a model of its own, as in the paper.
-  shared_on: [none, before, after, surrounding, random, bm25]
+  # `auto` is all that the study tests, so that they are compared on equal terms.
+  shared_on: auto
 
-  # A training needs some 300 steps or more: sentences × epochs ÷ batch_size. The demo's corpus
-  # is tiny, so it takes many epochs. One or two suit a corpus of thousands of sentences.
-  epochs: 12
-  batch_size: 8
-  learning_rate: 2.0e-4
+  # `auto` is 3 epochs, or as many more as a small corpus needs for 400 steps. The demo takes 12.
+  epochs: auto
+
+  # `auto` is 8 sentences, or 4 packed inputs.
+  batch_size: auto
+
+  # `auto` follows from the encoder's width: 2e-4 for MiniLM, 5e-5 for a base model, 3e-5 for a large.
+  learning_rate: auto
 
   # `constant`, or `linear`: up over the first tenth of the steps, then down to zero.
   schedule: linear
@@ -171,7 +188,8 @@ training:
 
   # With true, the model reads a sentence and its context as one running text, and tags all of it.
   # With `passage` or `concordance` at k = 32, it then reads each sentence only once.
-  packed: false
+  # `auto` is true if the study tests only those.
+  packed: auto
 
   # Trains on only about this many words from the start of each document. Tests use whole ones.
   first_words: null

@@ -14,6 +14,7 @@ from published_protocol import Protocol
 
 from context_ner.corpus.documents import Document
 from context_ner.model.loading import fetch_encoder
+from context_ner.model.recipe import Recipe
 from context_ner.prediction.tagger import PREDICTIONS
 from context_ner.seeds import derive_seed
 from context_ner.study.config import Training
@@ -31,6 +32,7 @@ TRAINING = Training(
     schedule="constant",
     shuffle=False,
     nameless_share=1,
+    packed=False,
 )
 BOOKS = 5  # four to train on and one to test, as in a fold of the paper
 EVALUATION = "{heuristic}/fold0/run0/{mode}_k1-2-3-4-5-6"
@@ -96,7 +98,9 @@ def time_baseline(results: Path) -> float:
         for mode in ("plain", "oracle"):
             print(f"Running the baseline: {heuristic}, {mode}...", flush=True)
             with protocol.stage("train"):
-                protocol.train(TRAINING.recipe, KS, derive_seed(0, "train", heuristic, 0, 0))
+                protocol.train(
+                    Recipe(**TRAINING.recipe), KS, derive_seed(0, "train", heuristic, 0, 0)
+                )
             with protocol.stage("predict" if mode == "plain" else "predict_with_oracle"):
                 tagged = {
                     k: protocol.predict(k)

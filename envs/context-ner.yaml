@@ -16,12 +16,14 @@ dependencies:
       - pooch==1.9.0
       - protobuf==7.37.1
       - psutil==7.2.2
+      - pyarrow==27.0.0
       - pydantic==2.14.4
       - PyYAML==6.0.5
       - rank-bm25==0.2.2
       - scipy==1.17.1
       - seaborn==0.13.2
       - sentencepiece==0.2.3
+      - seqeval==1.2.2
       - tokenizers==0.23.3
       - torch==2.13.0
       - transformers==5.27.1

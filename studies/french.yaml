@@ -16,6 +16,7 @@ training:
   k: [32]
   shared_on: [none, passage, concordance]
   epochs: 1
+  batch_size: 8
   learning_rate: 5.0e-5
   packed: true
   first_words: 30000

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.sentences import split_sentences
 from context_ner.evaluation.scoring import decode_all, score
 from context_ner.prediction.inputs import ID, Frame, Pieces
 from context_ner.prediction.tagger import Prediction, Tagger
@@ -38,6 +39,13 @@ def sentence(text):
 
 def document(*texts, name="book"):
     return Document(name, tuple(map(sentence, texts)))
+
+
+def shown(books):
+    return [
+        [" ".join(map("{}/{}".format, s.tokens, s.tags)).replace("/O", "") for s in book.sentences]
+        for book in map(split_sentences, books)
+    ]
 
 
 def pieces(*words):

@@ -53,6 +53,7 @@ def store(folder, counts, **settings):
     defaults = {
         "corpus": "books",
         "folds": 5,
+        "heuristics": ["bm25"],
         "only_folds": sorted(set(counts["fold"].tolist())),
         "decodings": sorted(set(counts["decoding"])),
         "oracles": sorted(set(counts.query("mode == 'oracle'")["heuristic"])),

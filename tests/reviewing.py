@@ -25,7 +25,7 @@ class Review:
 
     def run(self, text=TEXT, apply=(), review=("untagged_capital", "uncapitalised_person")):
         """Returns the corrected text, and keeps the rows of the next sheet."""
-        book, listed = Book(document(text)), {("Nobody",)}
+        book, listed = Book(document(text) if isinstance(text, str) else text), {("Nobody",)}
         write_conll(self.folder / "book.conll", book.document)
         questions = self.folder / "questions.json"
         QUESTIONS.write(questions, ask_questions(Evidence(book, listed, None), apply, review))

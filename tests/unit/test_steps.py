@@ -1,6 +1,6 @@
 """What a costly step's key holds, and what its computation can see."""
 
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, asdict, dataclass, field, fields, replace
 from pathlib import Path
 
 import pytest
@@ -25,7 +25,7 @@ def prediction(heuristic="bm25", **settings):
 
 
 def training():
-    return TrainingStep.from_files(MODEL, *SPLIT, [RANKINGS], {"bm25": [1]}, [0], RECIPE, 0)
+    return TrainingStep.from_files(MODEL, *SPLIT, [RANKINGS], {"bm25": [1]}, [0], asdict(RECIPE), 0)
 
 
 @pytest.mark.parametrize("describe", [prediction, training])

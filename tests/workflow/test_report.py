@@ -23,7 +23,7 @@ def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_pa
 
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
     widths = browser.execute_script("return [...document.images].map(i => i.naturalWidth)")
-    assert len(widths) == 11
+    assert len(widths) == 12
     assert min(widths) > 1000
     # The study has no local heuristic, so two of the claims cannot be tested.
     tested = [verdict != "not tested" for verdict in texts("#claims .verdict")]
@@ -54,7 +54,7 @@ def test_a_report_with_published_curves_and_each_kind_of_verdict(browser, tmp_pa
     assert set(looks) == {"supported", "contradicted", "undecided", "not tested"}
     assert len(set(looks.values())) == 4
     assert found("#claims thead th")[-1].text == "Published"
-    assert found("#answers li")[1].text.startswith("Context helps.")
+    assert found("#answers li")[2].text.startswith("Context helps.")
     tops = [found(selector)[0].location["y"] for selector in ("#answers", "img", "table")]
     assert tops == sorted(tops)
     assert not found("#examples, #improvements")

@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 SUMMARY = {"collect_metrics", "list_errors", "draw", "record_provenance", "write_report"}
-SUMMARY |= {"tabulate_jobs"}
+SUMMARY |= {"score_by_type", "tabulate_jobs"}
 DISTANCES = {"measure_distances"}
+LEARNING = {"trace_learning"}
 EVALUATION = {"predict", "predict_with_oracle", "score"} | SUMMARY | DISTANCES
 SOURCE = "project/src/context_ner"
 CORPUS = "my {books}; $HOME <i>"
@@ -24,8 +25,8 @@ def test_one_figure_is_redrawn_by_naming_its_file(study):
 def test_a_new_heuristic_computes_only_its_own(study):
     study.configure(heuristics=["bm25", "before"])
     plan = study.plan()
-    assert set(plan) == {"retrieve", "train", "predict", "score"} | SUMMARY
-    assert all("/before/" in path for rule in set(plan) - SUMMARY for path in plan[rule])
+    assert set(plan) == {"retrieve", "train", "predict", "score"} | SUMMARY | LEARNING
+    assert all("/before/" in path for rule in set(plan) - SUMMARY - LEARNING for path in plan[rule])
 
 
 def test_a_new_run_computes_only_its_own(study):
@@ -33,7 +34,11 @@ def test_a_new_run_computes_only_its_own(study):
     plan = study.plan()
     assert plan["retrieve"] == {"rankings/samenoun/run1.json"}
     assert len(plan["train"]) == 4
-    assert all("/run1" in path for rule in set(plan) - SUMMARY - DISTANCES for path in plan[rule])
+    assert all(
+        "/run1" in path
+        for rule in set(plan) - SUMMARY - DISTANCES - LEARNING
+        for path in plan[rule]
+    )
 
 
 def test_a_new_test_k_computes_only_its_own(study):
@@ -54,7 +59,7 @@ def test_a_shared_model_is_not_retrained_for_a_new_heuristic(study):
 
 def test_a_new_learning_rate_retrains(study):
     study.configure(training={"learning_rate": 1e-3})
-    assert set(study.plan()) == {"train"} | EVALUATION
+    assert set(study.plan()) == {"train"} | EVALUATION | LEARNING
 
 
 def test_other_decodings_need_no_model(study):
@@ -81,11 +86,12 @@ def test_a_changed_encoder_folder_retrains(study, tiny_bert):
         "record_provenance",
         "collect_metrics",
         "draw",
+        "score_by_type",
         "write_report",
         "tabulate_jobs",
     }
     study.edit(f"{tiny_bert.name}/config.json", '"gelu"', '"relu"')
-    assert set(study.plan()) == {"download_encoder", "train"} | EVALUATION
+    assert set(study.plan()) == {"download_encoder", "train"} | EVALUATION | LEARNING
 
 
 @pytest.mark.parametrize(

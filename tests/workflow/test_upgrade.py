@@ -37,7 +37,7 @@ def test_an_upgrade_keeps_models_and_scores_and_trains_nothing(empty, version, h
         shutil.rmtree(study.folder / ".snakemake")
     computed = study.computed("metrics", *["model"] * has_record)
     assert computed == CORRECTION | (set() if has_record else {"download_encoder"})
-    assert contents(study, *kept) == before
+    assert contents(study, *kept).items() >= before.items()  # model/ also gets its method
     assert read_csv(study.results / "provenance/models.csv")[0]["torch"] == "2.13.0+cpu"
 
 
@@ -47,7 +47,15 @@ def test_a_store_of_version_0_3_serves_every_training_and_prediction(empty):
     before = contents(study, *kept)
     assert Recognizer.from_study(study.results).predict("Orla left Vell.")
     assert study.computed("metrics", "model") == set()
-    assert contents(study, *kept) == before
+    assert contents(study, *kept).items() >= before.items()
+
+
+def test_a_model_of_version_0_3_that_was_moved_without_its_store_is_kept(empty):
+    study = unpacked(empty, "0.3.0")
+    shutil.rmtree(study.folder / "results/.store")
+    before = contents(study, "model/*")
+    assert "train_on_corpus" not in study.computed("model")
+    assert contents(study, "model/*").items() >= before.items()
 
 
 def test_models_that_no_job_has_asked_for_yet_are_not_freed(empty):

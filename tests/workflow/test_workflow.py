@@ -150,6 +150,8 @@ def test_the_demo_runs_every_rule_of_a_study(empty):
     others = {
         "draw_reference",
         "draw_corpora",
+        "collect_dev_metrics",
+        "export_model",
         "rewrite_reference",
         "compare_corpora",
         "review",

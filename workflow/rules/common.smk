@@ -5,7 +5,7 @@ from context_ner.correction.copies import ORIGINALS
 from context_ner.correction.review_folder import gather_decisions
 from context_ner.errors import UserError, stopping_at_a_user_error
 from context_ner.experiments import EXPERIMENTS, MODES
-from context_ner.experiments.cells import GRID_MODES
+from context_ner.experiments.cells import GRID_MODES, PLAIN_MODE
 from context_ner.experiments.reach import REACH
 from context_ner.migration.adoption import adopt
 from context_ner.report.figures.catalogue import figures_of
@@ -61,6 +61,8 @@ FIGURE_FILES = expand(
 )
 
 EVALUATIONS = list(grid.evaluations(study)) if study.is_scored else []
+DEV_EVALUATIONS = grid.dev_evaluations(study)
+PLAIN_EVALUATIONS = [e for e in EVALUATIONS if e.mode == PLAIN_MODE]
 GRID_EVALUATIONS = [e for e in EVALUATIONS if e.mode in GRID_MODES]
 # With nothing to apply and nothing decided, no tag changes, and no training waits for the flags.
 CORRECTS = bool(decisions or study.correction.has_rules)

@@ -1,6 +1,6 @@
 from context_ner.correction.copies import COPIES
 
-OUTPUT_FOLDERS = r"models/[^/]+/fold\d+/run\d+|model|downloads/\w+"
+OUTPUT_FOLDERS = r"models/[^/]+/fold\d+/run\d+|models/whole_corpus|model|downloads/\w+"
 
 
 rule refuse_undeclared_file:

@@ -2,14 +2,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from context_ner.experiments.cells import PLAIN_MODE
+from context_ner.experiments.experiment import DEVELOPMENT
 from context_ner.experiments.target_first import TARGET_FIRST
 from context_ner.retrieval.plugins import plugin_version
 from context_ner.study import grid
 from context_ner.study.revisions import used_model_folders
 
 MODELS = grid.trained_models(study)
-DOWNLOADS = ["corpus", "characters", *used_model_folders(study)]
-PLAIN_EVALUATIONS = [e for e in EVALUATIONS if e.mode == PLAIN_MODE]
+DOWNLOADS = ["corpus", "characters", *used_model_folders(study, CORRECTS)]
 MOVED_EVALUATIONS = [e for e in EVALUATIONS if e.mode == TARGET_FIRST.name]
 
 
@@ -103,6 +103,50 @@ rule collect_metrics:
         },
     script:
         "../scripts/collect_metrics.py"
+
+
+rule collect_dev_metrics:
+    """The scores on the development set, by which a method is chosen."""
+    input:
+        scores=files_of(rules.score.output.scores, DEV_EVALUATIONS),
+    output:
+        dev_metrics=f"{RESULTS}/dev_metrics.csv",
+    log:
+        f"{LOGS}/collect_dev_metrics.log",
+    benchmark:
+        f"{BENCHMARKS}/collect_dev_metrics.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(90, 50),
+    params:
+        settings={
+            "ks": {DEVELOPMENT.name: grid.tested_ks(study)[PLAIN_MODE]},
+            "rows": [len({0, *e.ks}) * len(study.all_decodings) for e in DEV_EVALUATIONS],
+        },
+    script:
+        "../scripts/collect_dev_metrics.py"
+
+
+rule trace_learning:
+    input:
+        models=[rules.train.output.model.format(model=m, fold=f, run=r) for m, f, r in MODELS],
+    output:
+        learning=f"{RESULTS}/learning.csv",
+    log:
+        f"{LOGS}/trace_learning.log",
+    benchmark:
+        f"{BENCHMARKS}/trace_learning.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(90, 50),
+    params:
+        settings={"names": MODELS},
+    script:
+        "../scripts/trace_learning.py"
 
 
 rule count_wordpieces:

@@ -30,7 +30,7 @@ rule split:
 rule make_folds:
     input:
         documents=rules.split.output.documents,
-        given_split=CORPUS if study.test_corpus else [],
+        given_split=CORPUS if study.test_corpus or study.dev_corpus else [],
     output:
         folds=f"{RESULTS}/split/folds.json",
     log:

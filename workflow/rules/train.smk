@@ -33,6 +33,7 @@ rule train:
         "../scripts/train.py"
 
 
+# Under cross-validation, the model to use is trained once more, on all documents.
 use rule train as train_on_corpus with:
     input:
         encoder=rules.download_encoder.output.folder,
@@ -40,7 +41,7 @@ use rule train as train_on_corpus with:
         folds=rules.make_folds.output.folds,
         rankings=get_final_training_rankings,
     output:
-        model=directory(f"{RESULTS}/model"),
+        model=directory(f"{RESULTS}/models/whole_corpus"),
         summary=f"{RESULTS}/.summaries/model.json",
     log:
         f"{LOGS}/train_on_corpus.log",

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from context_ner.corpus.conll import write_conll
-from context_ner.corpus.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
+from context_ner.corpus.folds import TEST_LIST, names_listed
 from context_ner.correction.changed_tags import CHANGED_TAGS, count_changed_tags, describe_changes
 from context_ner.correction.copies import Copies
 from context_ner.correction.decisions import Decision
@@ -28,8 +28,7 @@ def main(
     counts = {before.name: count_changed_tags(before, after) for before, after in pairs}
     CHANGED_TAGS.write(changed, counts)
     if questions:
-        given = corpus / TEST_DOCUMENTS_NAME
-        tested = TEST_DOCUMENTS.read(given) if given.exists() else []
+        tested = names_listed(corpus, TEST_LIST)
         print(describe_changes(counts, counts.keys() - tested, tested))
     return Copies(corrected.parents[1]).hand_over(review, corrected)
 

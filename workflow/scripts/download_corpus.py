@@ -12,6 +12,7 @@ def describe(
     return CorpusDownload(
         Identified((source["corpus"], source["part"]), contents),
         test_corpus=source["test_corpus"],
+        dev_corpus=source["dev_corpus"],
         join_chapters=source["join_chapters"],
         reading=reading,
         mirror=mirror,

@@ -3,7 +3,6 @@ from pathlib import Path
 from context_ner.corpus.checks import types_in
 from context_ner.corpus.documents import DOCUMENTS
 from context_ner.errors import warn
-from context_ner.evaluation.scoring import part_words_for
 from context_ner.model.sources import config_of
 from context_ner.prediction.schemes import TYPES, match_types, type_notices
 from context_ner.runner.job import run_job
@@ -16,11 +15,6 @@ def main(documents: Path, model: Path, renamed: dict[str, str], types: Path, not
     matched = match_types(list(config_of(model)["id2label"].values()), in_corpus, renamed)
     TYPES.write(types, matched)
     told = list(type_notices(matched, in_corpus))
-    if words := part_words_for(books):
-        told.append(
-            f"There are too few documents for intervals, so mentions are counted by parts of about "
-            f"{words:,} words. The intervals hold for this text, and not for others like it."
-        )
     NOTICES.write(notices, told)
     warn(*told)
 

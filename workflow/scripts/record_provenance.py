@@ -4,11 +4,13 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from context_ner.corpus.folds import FOLDS
+from context_ner.corpus.folds import FOLDS, read_all_tested
 from context_ner.correction.changed_tags import CHANGED_TAGS, describe_changes
+from context_ner.errors import warn
+from context_ner.evaluation.scoring import part_words_for
 from context_ner.files.storage import checksum, digest, sealed_checksums, write_text
 from context_ner.files.tables import write_table
-from context_ner.model.recipe import SUMMARY
+from context_ner.model.recipe import AUTO, SUMMARY
 from context_ner.model.sources import model_identity
 from context_ner.runner.job import run_job
 from context_ner.study.results import ENCODER, NOTICES, REVISION, read_settings
@@ -49,7 +51,8 @@ def main(
     lines = (f"{sha}  {file.relative_to(results)}\n" for file, sha in digests.items())
     write_text(checksums, "".join(lines))
     names = pd.DataFrame(trained, columns=["model", "fold", "run"])
-    write_table(models, names.join(pd.DataFrame([SUMMARY.read(file) for file in summaries])))
+    facts = [SUMMARY.read(file) for file in summaries]
+    write_table(models, names.join(pd.DataFrame(facts)))
     of_changes = []
     if changed and folds:
         fold_of = FOLDS.read(folds)
@@ -57,7 +60,27 @@ def main(
         tested = [name for name, fold in fold_of.items() if fold in scored]
         of_changes.append(describe_changes(CHANGED_TAGS.read(changed), training, tested))
         print(*of_changes)
-    NOTICES.write(notices, [*of_changes, *fitting, *(NOTICES.read(of_types) if of_types else ())])
+    told = [*of_changes, *fitting, *(NOTICES.read(of_types) if of_types else ())]
+    if AUTO in study["training"].values() and facts and "epochs" in facts[0]:
+        told.append(_describe_recipe(facts[0], is_only_model=len(facts) == 1))
+        print(told[-1])
+    if folds and sentences:
+        all_tested = read_all_tested(sentences[0], folds, bool(study["test_corpus"]))
+        if words := part_words_for(all_tested):
+            told.append(
+                "There are too few test documents for intervals, so mentions are counted by parts "
+                f"of about {words:,} words. The intervals hold for this text, and not for others."
+            )
+            warn(told[-1])
+    NOTICES.write(notices, told)
+
+
+def _describe_recipe(facts: dict[str, str], is_only_model: bool) -> str:
+    return (
+        f"{'The model' if is_only_model else 'The first model'} trained for {facts['epochs']} "
+        f"epochs, or {facts['steps']} steps, at a learning rate of {facts['learning_rate']}. Where "
+        "the config does not set them, they follow from the corpus and the encoder."
+    )
 
 
 if __name__ == "__main__":

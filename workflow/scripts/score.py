@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS
-from context_ner.corpus.folds import read_training_set
+from context_ner.corpus.folds import read_all_tested, read_training_set
 from context_ner.evaluation.counting import names_in
 from context_ner.evaluation.error_list import ERROR_LISTS, CellErrors, find_errors
 from context_ner.evaluation.scoring import decode_all, part_words_for, score
@@ -23,6 +23,7 @@ def main(
     run: int,
     decodings: list[str],
     is_ready_model: bool,
+    is_split_given: bool,
     first_words: int | None,
     scores: Path,
     counts: Path,
@@ -31,7 +32,7 @@ def main(
     seen = names_in(openings(read_training_set(documents, folds, *held_out), first_words))
     corpus, rows = DOCUMENTS.read(documents), PREDICTIONS.read(predictions)
     cells = decode_all(rows, corpus, decodings, is_ready_model, reach_of(mode))
-    tables = score(cells, seen, part_words_for(corpus) if is_ready_model else None)
+    tables = score(cells, seen, part_words_for(read_all_tested(documents, folds, is_split_given)))
     for path, table in zip((scores, counts), tables, strict=True):
         table = table.assign(heuristic=heuristic, mode=mode, fold=fold, run=run)
         write_table(path, table[[*CELL, *table.columns.drop(CELL)]])

@@ -9,8 +9,8 @@ from context_ner.runner.receipts import receipt_of
 RULES_SHOWN = 5
 
 
-def main(reported: list[str], sheets: list[str], table: Path) -> None:
-    finished = [*reported, *sheets]
+def main(reported: list[str], further: list[str], table: Path) -> None:
+    finished = [*reported, *further]
     rows, seen = {}, set(finished)
     while finished:
         if made := receipt_of(finished.pop()):

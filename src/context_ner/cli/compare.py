@@ -1,6 +1,7 @@
 """Compare two studies, or two methods of one: A minus B in F1, with its interval and verdict."""
 
 import argparse
+from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,9 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("B", help="the same. A heuristic, k or decoding that it leaves out is A's")
     parser.add_argument("--folds", type=int, nargs="+", default=[], help="only these folds")
+    parser.add_argument(
+        "--out", type=Path, nargs="+", default=[], metavar="FILE", help="also write a .csv or .tex"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> None:
     from context_ner.report.comparison import compare  # pandas would slow the other commands
 
-    print(compare(arguments.A, arguments.B, arguments.folds))
+    print(compare(arguments.A, arguments.B, arguments.folds, arguments.out))

@@ -6,6 +6,8 @@ from pathlib import Path
 from context_ner.bundle import ROOT
 from context_ner.errors import UserError
 
+KEYS_TO_SET = {"evaluate": "`study`, `corpus` and `model`", "train": "the paths of your files"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     studies = ["demo", *sorted(file.stem for file in (ROOT / "studies").glob("*.yaml"))]
@@ -24,9 +26,7 @@ def execute(arguments: argparse.Namespace) -> None:
     except OSError as error:
         raise UserError(f"config.yaml: {error.strerror}.") from error
     command = "review" if arguments.study == "correction" else "run"
-    keys = (
-        "`study`, `corpus` and `model`" if arguments.study == "evaluate" else "`study` and `corpus`"
-    )
+    keys = KEYS_TO_SET.get(arguments.study, "`study` and `corpus`")
     print(
         f"Wrote config.yaml. For your own data, set {keys} in it. Then run: context-ner {command}"
     )

@@ -8,8 +8,9 @@ from datetime import datetime
 from pathlib import Path
 
 from context_ner.errors import UserError
+from context_ner.files.storage import WEIGHTS
 from context_ner.runner.receipts import receipt_of
-from context_ner.runner.store import ADOPTED, ADOPTED_NAME, MADE_FOR, STORE, WEIGHTS
+from context_ner.runner.store import ADOPTED, ADOPTED_NAME, MADE_FOR, STORE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

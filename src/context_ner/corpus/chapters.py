@@ -1,6 +1,7 @@
 """Joins a folder of chapter files into one document."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,4 +29,5 @@ def join(name: str, chapters: Sequence[Document]) -> Document:
         raise UserError(f"{name}: {LONG_DOCUMENT}")
     if len({bool(sentence.pos) for sentence in sentences}) > 1:
         raise UserError(f"{name}: only some chapters have parts of speech. Give all or none.")
-    return Document(name, tuple(sentences), is_split=True)
+    adjusted = sum((Counter(chapter.adjusted) for chapter in chapters), Counter[str]())
+    return Document(name, tuple(sentences), is_split=True, adjusted=adjusted)

@@ -8,6 +8,8 @@ from context_ner.corpus.sentences import END_MARKS, ENDS_IN_A_MARK
 from context_ner.corpus.tags import find_entities
 
 LONG_SENTENCE = 300  # tokens. With context, that is more than an encoder takes
+LONG_DOCUMENT_TOKENS = 3000
+UNIQUE_LENGTH = 12  # tokens; shorter sentences recur by chance
 
 
 def types_in(document: Document, renamed: Mapping[str, str]) -> set[str]:
@@ -35,6 +37,33 @@ def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
         yield (
             f"{len(blank)} of the documents, such as {blank[0]}, have no entity at all. If they "
             "were never annotated, take them out: they count as text without names."
+        )
+
+
+def adjusted_spans(documents: Sequence[Document]) -> Iterator[str]:
+    counts = sum((Counter(document.adjusted) for document in documents), Counter[str]())
+    for what, count in counts.items():
+        example = next(document.name for document in documents if what in document.adjusted)
+        yield f"Spans that {what}: {count:,}, such as in {example}."
+
+
+def unmarked_documents(corpus: str, documents: Sequence[Document]) -> Iterator[str]:
+    """Point out a part of a given split that is one long document, as most public datasets are."""
+    if len(documents) == 1 and len(tokens_of(*documents)) > LONG_DOCUMENT_TOKENS:
+        yield (
+            f"{corpus} marks no documents, so its {len(documents[0].sentences):,} sentences count "
+            "as one. Context needs documents: if these sentences come from many texts, context "
+            "and pooling draw on unrelated ones. Mark each text's start with a line -DOCSTART-."
+        )
+
+
+def repeated_sentences(training: Sequence[Document], tested: Sequence[Document]) -> Iterator[str]:
+    trained = {sentence.tokens for document in training for sentence in document.sentences}
+    sentences = [sentence.tokens for document in tested for sentence in document.sentences]
+    if repeats := sum(len(tokens) >= UNIQUE_LENGTH and tokens in trained for tokens in sentences):
+        yield (
+            f"{repeats:,} of the {len(sentences):,} test sentences have {UNIQUE_LENGTH} tokens or "
+            "more and also stand in the training documents, so the scores may be too high."
         )
 
 

@@ -9,11 +9,18 @@ from pathlib import Path
 from context_ner.corpus import conllu
 from context_ner.corpus.columns import Columns, Row, find_columns, is_header
 from context_ner.corpus.documents import Document, Sentence, named_after
-from context_ner.corpus.ids import Grouped, fill_down_ids, split_by_ids
+from context_ner.corpus.ids import Grouped, fill_down_ids, refuse_resumed_documents, split_by_ids
 from context_ner.corpus.line_errors import refuse_faulty_rows, refuse_long_documents
 from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.other_formats import refuse_other_formats
-from context_ner.corpus.tags import PREFIXES, all_to_bio, is_plainly_a_tag, name_of_tag, with_a_type
+from context_ner.corpus.sentences import without_blank_tokens
+from context_ner.corpus.tags import (
+    PREFIXES,
+    all_to_bio,
+    in_usual_spelling,
+    is_plainly_a_tag,
+    name_of_tag,
+)
 from context_ner.files.storage import write_text
 from context_ner.files.text import LINE_BREAK, read_lines
 
@@ -23,6 +30,9 @@ DOCUMENT_START = "-DOCSTART-"
 OPENS_A_DOCUMENT = re.compile(
     rf"[\ufeff \t]*({DOCUMENT_START}(\s|$)|# *newdoc([ _]id\b|\s*$)|# *(\S+:)?doc(ument)?_id *[:=])"
 )
+DOCUMENT_ID = re.compile(r"[:=]\s*(\S.*?)\s*$")
+BLANK_TOKEN = re.compile(r"[^\S\t]+\t\S+\s*")  # a space as a token, as KLUE has between words
+BLANK = " "
 QUOTED_TAG = re.compile(r'"(O|[A-Z]-\S+)"')
 OPENS_A_SENTENCE = re.compile(r"\ufeff?# *sent(ence)?_id *[:=]")
 
@@ -34,10 +44,13 @@ def read_conll(
 
     Without tags, only the tokens are read, and every tag is O.
     """
-    lines = read_lines(path)
+    return parse_conll(path, read_lines(path), with_tags, reading)
+
+
+def parse_conll(path: Path, lines: list[str], with_tags: bool, reading: Reading) -> list[Document]:
     refuse_other_formats(path, lines)
     refuse_long_documents(path, lines, OPENS_A_DOCUMENT)
-    documents = _group_rows(lines)
+    documents = _group_rows(path, lines)
     _unquote(list(_rows_of(documents)))
     first, header = next(_rows_of(documents), None), None
     if first and conllu.is_conllu(first):
@@ -56,10 +69,12 @@ def read_conll(
             [r.cells for r in rows if len(r.cells) == columns.width], columns.tag, reading
         )
     refuse_faulty_rows(path, rows, columns)
-    documents = split_by_ids(documents, columns)
+    documents = split_by_ids(path, documents, columns)
     is_split = columns.sentence is not None or any(map(OPENS_A_SENTENCE.match, lines))
-    sentences = [[_to_sentence(rows, columns) for rows in each] for each in documents]
-    return named_after(path, sentences, is_split)
+    is_split = is_split or any(map(_ends_a_sentence, rows))
+    texts = ([_to_sentence(rows, columns) for rows in each] for each in documents)
+    with_words = ([sentence for sentence in text if sentence.tokens] for text in texts)
+    return named_after(path, list(filter(None, with_words)), is_split)
 
 
 def looks_like_conll(text: str) -> bool:
@@ -89,18 +104,35 @@ def write_conll(path: Path, *documents: Document) -> None:
     write_text(path, "\n".join(blocks))
 
 
-def _group_rows(lines: list[str]) -> Grouped:
+def _group_rows(path: Path, lines: list[str]) -> Grouped:
     documents: Grouped = [[[]]]
+    ids: list[tuple[str, str | None]] = []
     for number, line in enumerate(lines, start=1):
         # A byte-order mark opens a line wherever files were joined with cat.
         cells = _split_cells(line := line.removeprefix("\ufeff"))
         if not line.strip():
             documents[-1].append([])
         elif OPENS_A_DOCUMENT.match(line):
-            documents.append([[]])
+            named = None if DOCUMENT_START in line else DOCUMENT_ID.search(line)
+            # Some files repeat a document's id above each of its sentences.
+            if named and ids and ids[-1][1] == named[1]:
+                documents[-1].append([])
+            else:
+                documents.append([[]])
+            ids.append((f"{path}:{number}", named[1] if named else None))
+        elif BLANK_TOKEN.fullmatch(line):
+            documents[-1][-1].append(Row(number, line, [BLANK, *cells[-1:]]))
         elif cells and not _is_comment(line, cells):
-            documents[-1][-1].append(Row(number, line, cells))
+            documents[-1][-1].append(row := Row(number, line, cells))
+            if _ends_a_sentence(row):
+                documents[-1].append([])
+    refuse_resumed_documents(ids)
     return _only(bool, documents)
+
+
+def _ends_a_sentence(row: Row) -> bool:
+    """HIPE's files say so in their last column."""
+    return len(row.cells) > 2 and "EndOfSentence" in row.cells[-1].split("|")
 
 
 def _only(keeps: Callable[[Row], bool], documents: Grouped) -> Grouped:
@@ -125,7 +157,7 @@ def _unquote(rows: Sequence[Row]) -> None:
 
 def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) -> None:
     names = {tag: name_of_tag(tag, reading.tag_names) for tag in {row[column] for row in rows}}
-    typed = with_a_type(names.values())
+    typed = in_usual_spelling(set(names.values()))
     for row in rows:
         row[column] = typed.get(name := names[row[column]], name)
 
@@ -141,6 +173,8 @@ def _is_comment(line: str, cells: list[str]) -> bool:
     if not cells[0].startswith("#"):
         return False
     text, last = " ".join(cells), cells[-1]
+    if line.startswith("## ") and len(text.split()) > 2:  # as KLUE writes its comments
+        return not is_plainly_a_tag(last)
     ends_in_tag = is_plainly_a_tag(last) or (len(cells) == 2 and (last.isupper() or last.isdigit()))
     if cells[0] == "#" and "\t" in line and any(map(is_plainly_a_tag, cells)):
         return False
@@ -151,8 +185,9 @@ def _to_sentence(rows: Sequence[Row], columns: Columns) -> Sentence:
     def column(index: int) -> tuple[str, ...]:
         return tuple(row.cells[index] for row in rows)
 
-    return Sentence(
-        tokens=column(columns.token),
+    sentence = Sentence(
+        tokens=tuple("" if token == BLANK else token for token in column(columns.token)),
         tags=("O",) * len(rows) if columns.tag is None else all_to_bio(column(columns.tag)),
         pos=() if columns.pos is None else column(columns.pos),
     )
+    return without_blank_tokens(sentence)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from context_ner.corpus.columns import NUMBER, Row
-from context_ner.corpus.tags import PREFIXED, to_bio
+from context_ner.corpus.tags import NUMBERED, PREFIXED, to_bio
 from context_ner.errors import UserError
 
 WIDTH, MISC = 10, 9
 KEYS = ("ne", "ner", "name")
-NUMBERED = re.compile(r"([^\W_]+)_\d+")  # NameTag's form: a type, and the number of the entity
+NESTED = re.compile(
+    r"(?<=\d)-(?=\w+_\d+(-|$))"
+)  # NameTag writes P_1-pf_2, with the outer one first
 
 
 def is_conllu(row: Row) -> bool:
@@ -48,7 +50,7 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[Row]], key: str | None)
             elif not tag and row.cells[0].isdecimal() and int(row.cells[0][:9]) <= last:
                 tag = to_bio(inherited)
                 inherited = re.sub("^B", "I", tag)
-            if numbered := NUMBERED.fullmatch(tag or ""):
+            if numbered := NUMBERED.fullmatch(NESTED.split(tag or "")[0]):
                 tag = f"{'I' if numbered[0] == before else 'B'}-{numbered[1]}"
             before = numbered[0] if numbered else "" if is_word(row) else before
             row.cells[MISC] = tag if tag and tag != "_" else "O"

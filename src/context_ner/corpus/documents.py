@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -25,6 +25,10 @@ class Document:
     sentences: tuple[Sentence, ...]
     # Its file marks sentences, so that a single one is not split by rule.
     is_split: Annotated[bool, Field(exclude=True)] = field(default=False, compare=False)
+    # How many of its file's spans reading had to leave out or adjust, by what it did to them.
+    adjusted: Annotated[Mapping[str, int], Field(exclude=True)] = field(
+        default_factory=dict, compare=False
+    )
 
 
 def tokens_of(*documents: Document) -> tuple[str, ...]:

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS, Document, tokens_of
+from context_ner.errors import UserError
 from context_ner.files.storage import Format
 from context_ner.seeds import derive_seed
 
 FOLDS = Format("folds", 1, dict[str, int])
-TEST_DOCUMENTS = Format("test documents", 1, list[str])
-TEST_DOCUMENTS_NAME = "test_documents.json"
+DEV_FOLD = -1  # its documents are never trained on, and never tested
+DOCUMENT_NAMES = Format("test documents", 1, list[str])
+TEST_LIST, DEV_LIST = "test_documents.json", "dev_documents.json"  # in the copy of the corpus
 LEAST_SHARED = 20  # different sentences; fewer may be boilerplate
 
 
@@ -28,24 +30,38 @@ def assign_given_split(
 
 
 def deal_folds(
-    names: Iterable[str], tested: Collection[str], count: int, seed: int
+    names: Iterable[str], tested: Collection[str], count: int, seed: int, dev: Collection[str] = ()
 ) -> dict[str, int]:
-    """`tested` is empty unless the user gives the split."""
-    return (
-        assign_given_split(names, tested, count, seed)
-        if tested
-        else assign_folds(names, count, seed)
-    )
+    """Return each document's fold. `tested` is empty unless the user gives the split."""
+    others = set(names) - set(dev)
+    if tested:
+        folds = assign_given_split(others, tested, count, seed)
+    else:
+        folds = assign_folds(others, count, seed)
+    return folds | dict.fromkeys(dev, DEV_FOLD)
+
+
+def names_listed(corpus: Path, list_name: str) -> list[str]:
+    """Return the test or dev documents of a study's copy of its corpus."""
+    return DOCUMENT_NAMES.read(corpus / list_name) if (corpus / list_name).exists() else []
 
 
 def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
-    return training_set(DOCUMENTS.read(documents), FOLDS.read(folds), held_out)
+    """Return what a model may train on, after checking that every held-out document is known."""
+    books, fold_of = DOCUMENTS.read(documents), FOLDS.read(folds)
+    if strays := fold_of.keys() ^ {book.name for book in books}:
+        raise UserError(
+            f"{min(strays)} is in only one of {documents} and {folds}, so test text could reach "
+            "training. Nothing was trained. Delete both files and run again."
+        )
+    return training_set(books, fold_of, held_out)
 
 
 def training_set(
     documents: Sequence[Document], fold_of: Mapping[str, int], held_out: Collection[int]
 ) -> list[Document]:
     """Without a document that repeats a held-out one, as two annotators' files may."""
+    held_out = {*held_out, DEV_FOLD}
     hidden = [book for book in documents if fold_of[book.name] in held_out]
     others = [book for book in documents if fold_of[book.name] not in held_out]
     texts, tested = set(map(tokens_of, hidden)), list(map(_sentences_of, hidden))
@@ -65,6 +81,13 @@ def training_set(
 
 def _sentences_of(book: Document) -> set[tuple[str, ...]]:
     return {sentence.tokens for sentence in book.sentences}
+
+
+def read_all_tested(documents: Path, folds: Path, is_split_given: bool) -> list[Document]:
+    """Return the documents that any fold of the study tests."""
+    fold_of = FOLDS.read(folds)
+    tested = {0} if is_split_given else set(fold_of.values()) - {DEV_FOLD}
+    return [book for book in DOCUMENTS.read(documents) if fold_of[book.name] in tested]
 
 
 def read_test_set(documents: Path, folds: Path, fold: int) -> list[Document]:

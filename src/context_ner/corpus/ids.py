@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, groupby, pairwise
+from pathlib import Path
 
 from context_ner.corpus.columns import IN_A_HEADER, Columns, Row, stands_in_runs
+from context_ner.errors import UserError
 
 Grouped = list[list[list[Row]]]  # by document and sentence
 
@@ -17,8 +19,27 @@ def fill_down_ids(header: Row, rows: Sequence[Row]) -> None:
                 row.cells.insert(0, above.cells[0])
 
 
-def split_by_ids(documents: Grouped, columns: Columns) -> Grouped:
+def refuse_resumed_documents(ids: Iterable[tuple[str, str | None]]) -> None:
+    """Refuse a file whose documents are interleaved, given each row's place and document id.
+
+    Reading each stretch as a document would put one book in both training and test. Joining the
+    stretches would give context from sentences whose order is unknown.
+    """
+    started: dict[str | None, str] = {}
+    for name, stretch in groupby(ids, key=lambda row: row[1]):
+        where = next(stretch)[0]
+        if name is not None and (first := started.setdefault(name, where)) != where:
+            raise UserError(
+                f"{where}: the document {name[:40]} goes on here, after another one. It began at "
+                f"{first}. Put each document's sentences together and in their order. If these are "
+                "two documents, give them different ids."
+            )
+
+
+def split_by_ids(path: Path, documents: Grouped, columns: Columns) -> Grouped:
     if (by := columns.document) is not None:
+        rows = (row for document in documents for sentence in document for row in sentence)
+        refuse_resumed_documents((f"{path}:{row.line}", row.cells[by]) for row in rows)
         documents = [
             list(sentences)
             for document in documents

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from context_ner.corpus.columns import CHUNKS, Columns, Row
-from context_ner.corpus.tags import BARE, PREFIXED, is_plainly_a_tag
+from context_ner.corpus.tags import BARE, NUMBERED, PREFIXED, is_plainly_a_tag
+from context_ner.corpus.tokenising import UNSPACED
 from context_ner.errors import Problems, UserError
 from context_ner.files.text import (
     LONG_DOCUMENT,
@@ -21,6 +22,12 @@ SEVERAL_TAGS = re.compile(r"[,|;]|[+/#^& ]([BIESLUMW]-|O$)")
 CHOOSE_A_COLUMN = "`tag_column` under `reading` in the config, or `check --tag-column`"
 EMPTY_TOKEN = "the token is empty."
 SPACE_IN_TYPE = "a type cannot hold a space. Write B-Main_character for B-Main character."
+LONGEST_WORD = 20  # characters, in Chinese, Japanese or Thai
+CLAUSE_MARKS = frozenset("。，、！？；")
+WHOLE_CLAUSES = (
+    "a token holds a whole clause, as when Label Studio exports text without spaces as CoNLL. "
+    "The names' boundaries are then lost. Export it as JSON-MIN."
+)
 NUMBERS_FOR_TAGS = (
     "the tags are numbers. List their names in order, as in [O, B-PER, I-PER], with `tag_names` "
     "under `reading` in the config, or `check --tag-names`."
@@ -72,11 +79,14 @@ def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
     # Bare types are believed only beside O, or else any two columns of words would pass.
     bare = {tag for tag in tags if BARE.fullmatch(tag) and ("O" in tags or tag.isupper())}
     valid, causes = {"O"} | (prefixed or bare), {}
+    are_numbered = not prefixed and all(NUMBERED.fullmatch(tag) for tag in tags if tag != "O")
     for tag in tags:
         if PREFIXED.match(tag) and SEVERAL_TAGS.search(tag):
             causes[tag] = f"{tag[:40]!r} holds several tags. Keep one for each token."
         elif PREFIXED.match(tag) and " " in tag:
             causes[tag] = SPACE_IN_TYPE
+        elif are_numbered and tag != "O":
+            causes[tag] = f"{tag[:40]!r} numbers its entity. Write the tags as B-PER and I-PER."
         elif tag not in valid:
             causes[tag] = f"{tag[:40]!r} is not a tag. A tag is O, or such as B-PER or I-PER."
     return causes
@@ -95,6 +105,8 @@ def _of_the_whole_file(
     elif tags_in(columns.token) > max(tags_in(tag), len(regular) / 2):
         advice = "Set `token_column` and `tag_column` under `reading`, or swap the columns."
         yield regular[0].line, f"the tags are in the first column. {advice}"
+    elif clause := _token_that_is_a_clause(regular, columns.token):
+        yield clause.line, WHOLE_CLAUSES
     elif len(layers := sorted({*columns.layers, tag})) > 1:
         other = next(index for index in layers if index != tag)
         line = next(row.line for row in regular if row.cells[other] != "O")
@@ -102,6 +114,19 @@ def _of_the_whole_file(
         yield line, f"columns {numbers} hold layers of tags. Choose one with {CHOOSE_A_COLUMN}."
     elif all(row.cells[tag].isdecimal() for row in regular):
         yield regular[0].line, NUMBERS_FOR_TAGS
+
+
+def _token_that_is_a_clause(rows: Sequence[Row], column: int) -> Row | None:
+    """Return such a row, if most of the text in a script without spaces stands in such tokens."""
+    tokens = [(row, row.cells[column]) for row in rows if not row.cells[column].isascii()]
+    sizes = [(row, token, len(UNSPACED.findall(token))) for row, token in tokens]
+    clauses = [
+        (row, size)
+        for row, token, size in sizes
+        if size >= LONGEST_WORD or (size > 1 and CLAUSE_MARKS.intersection(token))
+    ]
+    is_most = 2 * sum(size for _, size in clauses) > sum(size for _, _, size in sizes)
+    return clauses[0][0] if is_most else None
 
 
 def _with_a_space_in_the_type(rows: Sequence[Row]) -> list[Row]:

@@ -1,73 +1,145 @@
-"""A text with its entities as character offsets, as doccano and Prodigy export it."""
+"""Turns a text whose entities are character offsets into tagged sentences.
+
+Every format that marks entities by offsets takes this one path.
+"""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
 
 from context_ner.corpus.documents import Sentence, Span
 from context_ner.corpus.sentences import split_at
 from context_ner.corpus.tokenising import find_sentences, split_at_punctuation
 from context_ner.errors import UserError
+from context_ner.files.text import LONG_TOKEN, MAX_TOKEN_CHARACTERS
 
-TEXT_FIELDS = ("text", "data")
-SPAN_FIELDS = ("spans", "entities", "label", "labels")
+# What reading may do to a span, in the words with which `check` reports how often it did.
+OVERLAPPING = "were left out, because a longer span overlaps them"
+DISCONTINUOUS = "were left out, because they have a gap"
+SPLITTING = "split a word in two, which shows the model a gold boundary"
 
-
-def text_of(record: dict[str, Any]) -> str | None:
-    return next((record[f] for f in TEXT_FIELDS if isinstance(record.get(f), str)), None)
-
-
-def marked_sentences(text: str, spans: list[Any], given_tokens: object) -> list[Sentence]:
-    sentences = find_sentences(text)
-    # The spans have no say in the tokens, or a test sentence's tokens would give its entities away.
-    own = split_at_punctuation(text, (token for sentence in sentences for token in sentence))
-    places = _given_offsets(text, given_tokens) or list(own)
-    starts, ends = [start for start, _ in places], [end for _, end in places]
-    tags = ["O"] * len(places)
-    for start, end, kind in sorted({_span(span, text) for span in spans}):
-        first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
-        shown = f"the span {start} to {end}, {text[start:end][:40]!r},"
-        if first > last:
-            raise UserError(f"{shown} holds no token.")
-        if starts[first] < start or ends[last] > end:
-            cut = text[slice(*places[first if starts[first] < start else last])]
-            raise UserError(f"{shown} cuts the token {cut[:40]!r}. Mark whole words.")
-        if set(tags[first : last + 1]) != {"O"}:
-            raise UserError(f"{shown} overlaps another. Keep one for each word.")
-        opening = kind if kind[:2] in ("B-", "I-") else f"B-{kind}"  # some label with the tags
-        tags[first : last + 1] = [opening] + [f"I{opening[1:]}"] * (last - first)
-    whole = Sentence(tuple(text[start:end] for start, end in places), tuple(tags))
-    return list(split_at(whole, _sentence_starts(sentences, places))) if places else []
+FEWEST_TO_JUDGE = 10  # spans; among fewer, most may cut a word by chance
 
 
-def _given_offsets(text: str, given: object) -> list[Span]:
-    """Prodigy stores the tokens that its annotator saw."""
-    if not (isinstance(given, list) and given and all(isinstance(t, dict) for t in given)):
-        return []
-    places = [_offsets(token.get("start"), token.get("end"), text) for token in given]
-    if any(end > start for (_, end), (start, _) in pairwise(places)):
-        raise UserError("the tokens overlap, or are not in the text's order.")
-    return [(start, end) for start, end in places if text[start:end].strip()]
+@dataclass(frozen=True)
+class Mark:
+    """One entity, as its file gives it."""
+
+    start: int
+    end: int
+    type: str
+    where: str  # the file and the line, for messages
+    quote: str | None = None  # the marked words, if the file repeats them
 
 
-def _span(span: object, text: str) -> tuple[int, int, str]:
-    match span:
-        case (
-            [start, end, str(label)]
-            | {"start": start, "end": end, "label": str(label)}
-            | {"start_offset": start, "end_offset": end, "label": str(label)}
-        ) if label.strip():
-            return *_offsets(start, end, text), "_".join(label.split())
-    raise UserError(f'{span!a:.60} is no span. One is written as [0, 4, "PER"].')
+@dataclass(frozen=True)
+class MarkedText:
+    text: str
+    marks: Sequence[Mark]
+    where: str
+    tokens: Sequence[Span] = ()  # those that the annotator saw, if the file has them
+    breaks: Sequence[int] = ()  # offsets at which a sentence is known to start
+    discontinuous: int = 0  # the number of further entities, which IOB2 tags cannot express
 
 
-def _offsets(start: object, end: object, text: str) -> Span:
-    if type(start) is int and type(end) is int and 0 <= start < end <= len(text):
-        return start, end
-    raise UserError(f"{start!a:.20} to {end!a:.20} is no part of its {len(text)} characters.")
+@dataclass(frozen=True)
+class TaggedText:
+    sentences: list[Sentence]
+    adjusted: Counter[str] = field(default_factory=Counter)  # spans, by what was done to them
 
 
-def _sentence_starts(sentences: list[list[Span]], places: list[Span]) -> list[int]:
-    """Return the numbers of the tokens that open a sentence, other than the first."""
-    starts = [start for start, _ in places]
-    return sorted({bisect_left(starts, each[0][0]) for each in sentences} - {0, len(places)})
+def tag_texts(texts: Sequence[MarkedText]) -> list[TaggedText]:
+    """Tag the texts of one file or folder."""
+    for marked in texts:
+        for mark in marked.marks:
+            _check_mark(mark, marked.text)
+    _refuse_shifted_offsets(texts)
+    return list(map(_tag, texts))
+
+
+def is_as_quoted(mark: Mark, text: str) -> bool:
+    """Tools differ in the spaces and the punctuation that they keep in a quote."""
+    return mark.quote is None or _letters(text[mark.start : mark.end]) == _letters(mark.quote)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _check_mark(mark: Mark, text: str) -> None:
+    span = f"{mark.where}: the span {mark.start} to {mark.end}"
+    if not 0 <= mark.start < mark.end <= len(text):
+        raise UserError(f"{span} is no part of the text's {len(text)} characters.")
+    if not is_as_quoted(mark, text):
+        raise UserError(
+            f"{span} should be {str(mark.quote)[:40]!r}, but the text has "
+            f"{text[mark.start : mark.end][:40]!r} there. Was the text edited after it was marked?"
+        )
+
+
+def _refuse_shifted_offsets(texts: Sequence[MarkedText]) -> None:
+    """Korean and Arabic attach particles to a name, but scripts with capitals seldom do."""
+
+    def is_within_a_word(text: str, offset: int) -> bool:
+        pair = text[max(0, offset - 1) : offset + 1]
+        return len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
+
+    marks = [(mark, each.text) for each in texts for mark in each.marks if mark.quote is None]
+    cutting = [
+        (mark, text)
+        for mark, text in marks
+        if is_within_a_word(text, mark.start) or is_within_a_word(text, mark.end)
+    ]
+    if len(marks) >= FEWEST_TO_JUDGE and 2 * len(cutting) > len(marks):
+        mark, text = cutting[0]
+        raise UserError(
+            f"{mark.where}: the span {mark.start} to {mark.end}, "
+            f"{text[mark.start : mark.end][:40]!r}, cuts a word, as {len(cutting)} of the "
+            f"{len(marks)} spans do. Offsets must count characters from 0, and end after the name."
+        )
+
+
+def _tag(marked: MarkedText) -> TaggedText:
+    text, sentences = marked.text, find_sentences(marked.text)
+    # Punctuation is always split off, so that a test sentence's tokens seldom give its spans away.
+    tokens = marked.tokens or list(split_at_punctuation(text, (t for s in sentences for t in s)))
+    marks, adjusted = _without_overlaps(marked.marks)
+    adjusted[DISCONTINUOUS] = marked.discontinuous
+    edges = sorted({edge for mark in marks for edge in (mark.start, mark.end)})
+    places = list(_cut_at(edges, tokens))
+    new_edges = {start for start, _ in places} - {start for start, _ in tokens}
+    adjusted[SPLITTING] = sum(mark.start in new_edges or mark.end in new_edges for mark in marks)
+    if any(end - start > MAX_TOKEN_CHARACTERS for start, end in places):
+        raise UserError(f"{marked.where}: {LONG_TOKEN}")
+    starts, tags = [start for start, _ in places], ["O"] * len(places)
+    for mark in marks:
+        first, end = bisect_left(starts, mark.start), bisect_left(starts, mark.end)
+        if first == end:
+            raise UserError(f"{mark.where}: the span {mark.start} to {mark.end} holds no token.")
+        is_a_tag = mark.type[:2] in ("B-", "I-")  # some people label with the tags themselves
+        opening = mark.type if is_a_tag else f"B-{mark.type}"
+        tags[first:end] = [opening] + [f"I{opening[1:]}"] * (end - first - 1)
+    whole = Sentence(tuple(" ".join(text[slice(*place)].split()) for place in places), tuple(tags))
+    openings = [*(sentence[0][0] for sentence in sentences), *marked.breaks]
+    cuts = sorted({bisect_left(starts, offset) for offset in openings} - {0, len(places)})
+    return TaggedText(list(split_at(whole, cuts)) if places else [], +adjusted)
+
+
+def _without_overlaps(marks: Iterable[Mark]) -> tuple[list[Mark], Counter[str]]:
+    """Of spans that overlap, keep the longest. Of equally long ones, keep the first."""
+    distinct = {(mark.start, mark.end, mark.type): mark for mark in marks}.values()
+    kept: list[Mark] = []
+    for mark in sorted(distinct, key=lambda mark: (mark.start - mark.end, mark.start)):
+        place = bisect_left(kept, mark.start, key=lambda other: other.start)
+        neighbours = kept[max(0, place - 1) : place + 1]
+        if all(other.end <= mark.start or mark.end <= other.start for other in neighbours):
+            kept.insert(place, mark)
+    return kept, Counter({OVERLAPPING: len(distinct) - len(kept)})
+
+
+def _cut_at(edges: Sequence[int], tokens: Iterable[Span]) -> Iterator[Span]:
+    for start, end in tokens:
+        inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        yield from pairwise([start, *inner, end])

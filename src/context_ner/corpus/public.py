@@ -23,10 +23,19 @@ class PublicCorpus:
     has_paragraphs: bool = False  # in place of sentences
     is_english: bool = True
     may_skim: bool = True
+    is_a_part: bool = False  # of a given split, so that `dev_corpus` and `test_corpus` may name it
 
     def read(self, folder: Path) -> list[Document]:
         books = read_corpus(folder, bool(self.book), Reading(split_sentences=self.has_paragraphs))
         return [replace(book, name=self.book or book.name) for book in books]
+
+
+def _ncbi(part: str, documents: int, sentences: int, words: int) -> PublicCorpus:
+    credit = "NCBI Disease was labelled by Doğan, Leaman and Lu (2014)."
+    files = f"spyysalo/ncbi-disease/*/original-data/{part}/*"
+    return PublicCorpus(
+        files, credit, documents, sentences, words, unit="abstract", may_skim=False, is_a_part=True
+    )
 
 
 _DEKKER = PublicCorpus(
@@ -70,4 +79,7 @@ PUBLIC_CORPORA = {
         *(8, 1_467, 54_256),
         unit="agreement",
     ),
+    "public:ncbi_train": _ncbi("train", 593, 5_737, 136_078),
+    "public:ncbi_dev": _ncbi("devel", 100, 946, 23_964),
+    "public:ncbi_test": _ncbi("test", 100, 971, 24_497),
 }

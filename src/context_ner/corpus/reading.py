@@ -7,13 +7,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from context_ner.corpus.chapters import in_numeric_order, join
-from context_ner.corpus.conll import has_tags_in_columns, read_conll
+from context_ner.corpus.conll import has_tags_in_columns, parse_conll
 from context_ner.corpus.documents import Document
-from context_ner.corpus.jsonl import JSONL_SUFFIXES, read_jsonl
 from context_ner.corpus.options import DEFAULT_READING, Reading
+from context_ner.corpus.other_formats import refuse_binary_formats
+from context_ner.corpus.record_files import (
+    JSON_SUFFIXES,
+    PARQUET_SUFFIX,
+    json_records,
+    parquet_records,
+)
+from context_ner.corpus.records import read_records
 from context_ner.corpus.sentences import split_further
+from context_ner.corpus.standoff import BRAT_SUFFIX, is_pubtator, read_brat, read_pubtator
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import Problems, UserError, lines_of
+from context_ner.files.text import read_lines
 
 CONLL_SUFFIX = re.compile(r"\.(conll\w*|(bio|iob)\w?|bioes|bmes|gs)", re.IGNORECASE)
 
@@ -25,8 +34,9 @@ def find_conll_files(path: Path) -> list[Path]:
         return [path]
     if not (files := _conll_files_in(path)):
         raise UserError(
-            f"{path}: no file in this folder ends in .conll, .conllu, .bio, .iob, .jsonl, .tsv, "
-            ".txt or .json. Subfolders are read only with `join_chapters`, each as one document."
+            f"{path}: no file in this folder ends in .conll, .conllu, .bio, .iob, .jsonl, "
+            ".parquet, .ann, .tsv, .txt or .json. Subfolders are read only with `join_chapters`, "
+            "each as one document."
         )
     return files
 
@@ -41,12 +51,20 @@ def _conll_files_in(folder: Path) -> list[Path]:
     return (
         [file for file in files if CONLL_SUFFIX.fullmatch(file.suffix)]
         or ending_in(".jsonl")
+        or ending_in(PARQUET_SUFFIX)
+        or ending_in(BRAT_SUFFIX)
+        or ending_in(".pubtator")
         or ending_in(".tsv")
-        or [file for file in ending_in(".txt") if has_tags_in_columns(_opening(file))]
+        or [file for file in ending_in(".txt") if _is_annotated(_opening(file))]
+        or ending_in(".spacy")  # these two and the last are refused, with the cause
+        or ending_in(".arrow")
         or ending_in(".json")
-        or ending_in(".ann")  # these two are refused, with the cause
         or ending_in(".txt")
     )
+
+
+def _is_annotated(opening: str) -> bool:
+    return has_tags_in_columns(opening) or is_pubtator(opening.splitlines())
 
 
 def _opening(file: Path) -> str:
@@ -71,15 +89,31 @@ def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
     read = {file for _, files in find_books(path, join_chapters) for file in files} - {path}
     beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
     for file in sorted(filter(Path.is_file, beside - read)):
-        if has_tags_in_columns(start := _opening(file)):
+        if _is_annotated(start := _opening(file)):
             yield f"{file} is not read. To make it part of the corpus, end its name in .conll."
         elif start.startswith("{") and re.search(r'"(tokens|text)"', start):
             yield f"{file} is not read, because the folder has corpus files of another kind."
 
 
+def is_conll(path: Path) -> bool:
+    has_other_suffix = path.suffix.lower() in (*JSON_SUFFIXES, PARQUET_SUFFIX, BRAT_SUFFIX)
+    return not (has_other_suffix or is_pubtator(_opening(path).splitlines()))
+
+
 def read_file(path: Path, reading: Reading = DEFAULT_READING) -> list[Document]:
-    is_jsonl = path.suffix.lower() in JSONL_SUFFIXES
-    documents = read_jsonl(path, reading) if is_jsonl else read_conll(path, reading=reading)
+    suffix = path.suffix.lower()
+    if suffix != PARQUET_SUFFIX:
+        refuse_binary_formats(path)
+    if suffix == PARQUET_SUFFIX:
+        documents = read_records(path, parquet_records(path), reading)
+    elif suffix in JSON_SUFFIXES:
+        documents = read_records(path, json_records(path), reading)
+    elif suffix == BRAT_SUFFIX:
+        documents = read_brat(path)
+    elif is_pubtator(lines := read_lines(path)):
+        documents = read_pubtator(path, lines)
+    else:
+        documents = parse_conll(path, lines, with_tags=True, reading=reading)
     return list(map(split_further, documents)) if reading.split_sentences else documents
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, Sentence
-from context_ner.corpus.tags import continues
+from context_ner.corpus.tags import continues, find_entities
 
 END_MARKS = {".", "?", "!", "。", "？", "！"}
 ALWAYS_CLOSING = {"''", "”"}
@@ -64,6 +64,22 @@ def split_at(text: Sentence, places: Iterable[int]) -> Iterator[Sentence]:
     starts = [n for n in places if not continues(text.tags[n - 1], text.tags[n])]
     for start, end in pairwise([0, *starts, len(text.tokens)]):
         yield Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
+
+
+def without_blank_tokens(sentence: Sentence) -> Sentence:
+    """Drop the tokens that were only white space, and keep the entities around them."""
+    if all(sentence.tokens):
+        return sentence
+    kept = [place for place, token in enumerate(sentence.tokens) if token]
+    tags = ["O"] * len(sentence.tokens)
+    for entity in find_entities(sentence.tags):
+        for number, place in enumerate(n for n in entity.indices if sentence.tokens[n]):
+            tags[place] = f"{'I' if number else 'B'}-{entity.type}"
+    return Sentence(
+        tuple(sentence.tokens[place] for place in kept),
+        tuple(tags[place] for place in kept),
+        tuple(sentence.pos[place] for place in kept) if sentence.pos else (),
+    )
 
 
 def _as_marks(tokens: Sequence[str]) -> list[str]:

@@ -1,17 +1,25 @@
 """The files behind the `corpus` setting."""
 
 import shutil
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from context_ner.bundle import ROOT
-from context_ner.corpus.conll import write_conll
-from context_ner.corpus.folds import TEST_DOCUMENTS, TEST_DOCUMENTS_NAME
-from context_ner.corpus.jsonl import JSONL_SUFFIXES
+from context_ner.corpus.conll import DOCUMENT_START, write_conll
+from context_ner.corpus.documents import Document, tokens_of
+from context_ner.corpus.folds import (
+    DEV_LIST,
+    DOCUMENT_NAMES,
+    TEST_LIST,
+)
 from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.public import PUBLIC_CORPORA
-from context_ner.corpus.reading import find_books, read_corpus, read_file
+from context_ner.corpus.reading import find_books, is_conll, read_corpus, read_file
+from context_ner.corpus.standoff import BRAT_SUFFIX, text_file_of
+from context_ner.errors import UserError
 from context_ner.files.download import download_files
 from context_ner.files.storage import checksum
 
@@ -53,14 +61,30 @@ def _local_files(corpus: str, part: Part, join_chapters: bool) -> dict[str, Path
 
 
 def corpus_checksums(
-    corpus: str, part: Part, test_corpus: str | None = None, join_chapters: bool = False
+    corpus: str,
+    part: Part,
+    test_corpus: str | None = None,
+    join_chapters: bool = False,
+    dev_corpus: str | None = None,
 ) -> dict[str, str]:
+    sources = {"": corpus, "/test/": test_corpus, "/dev/": dev_corpus}
+    return {
+        prefix + name: sha
+        for prefix, source in sources.items()
+        if source
+        for name, sha in _checksums_of(source, part, join_chapters).items()
+    }
+
+
+def _checksums_of(corpus: str, part: Part, join_chapters: bool) -> dict[str, str]:
     if corpus in PUBLIC_CORPORA:
         return {PurePosixPath(path).name: sha for path, sha in pinned_files(corpus, part).items()}
-    files = _local_files(corpus, part, join_chapters)
-    tested = _local_files(test_corpus, part, join_chapters) if test_corpus else {}
-    files |= {f"/test/{name}": file for name, file in tested.items()}
-    return {name: checksum(file) for name, file in files.items()}
+    checksums = {}
+    for name, file in _local_files(corpus, part, join_chapters).items():
+        checksums[name] = checksum(file)
+        if file.suffix.lower() == BRAT_SUFFIX:
+            checksums[f"{name}/text"] = checksum(text_file_of(file))
+    return checksums
 
 
 def fetch_corpus(
@@ -71,25 +95,64 @@ def fetch_corpus(
     test_corpus: str | None = None,
     join_chapters: bool = False,
     reading: Reading = DEFAULT_READING,
+    dev_corpus: str | None = None,
 ) -> None:
+    """Make the study's own copy of a corpus, with the names of its test and dev documents."""
     folder.mkdir()
-    if corpus in PUBLIC_CORPORA:
-        download_files(pinned_files(corpus, part), folder, mirror)
-        return
-    for source in filter(None, (corpus, test_corpus)):
-        if part == "texts" and join_chapters:
-            for book in read_corpus(local_path(source), join_chapters, reading):
-                write_conll(folder / f"{book.name}.conll", book)
+    documents = []
+    for source, list_name in (corpus, ""), (test_corpus, TEST_LIST), (dev_corpus, DEV_LIST):
+        if not source:
+            continue
+        if source in PUBLIC_CORPORA:
+            own = _download(source, part, folder, mirror)
         else:
-            for name, file in _local_files(source, part, join_chapters).items():
-                needs_options = reading != DEFAULT_READING or file.suffix.lower() in JSONL_SUFFIXES
-                if part == "texts" and needs_options:  # which later stages do not have
-                    write_conll(folder / name, *read_file(file, reading))
-                else:
-                    shutil.copyfile(file, folder / name)
-    if part == "texts" and test_corpus:
-        tested = read_corpus(local_path(test_corpus), join_chapters, reading)
-        TEST_DOCUMENTS.write(folder / TEST_DOCUMENTS_NAME, [book.name for book in tested])
+            own = _copy(source, part, folder, join_chapters, reading)
+        documents += own
+        if list_name and part == "texts":
+            DOCUMENT_NAMES.write(folder / list_name, [document.name for document in own])
+    if part == "texts":
+        _check_copy(documents, folder)
+
+
+def _download(corpus: str, part: Part, folder: Path, mirror: str | None) -> list[Document]:
+    download_files(files := pinned_files(corpus, part), folder, mirror)
+    paths = (folder / PurePosixPath(path).name for path in files if part == "texts")
+    return [document for path in paths for document in read_file(path)]
+
+
+def _copy(
+    corpus: str, part: Part, folder: Path, join_chapters: bool, reading: Reading
+) -> list[Document]:
+    """Copy local files in a form that later stages read without the user's options."""
+    if part == "texts" and join_chapters:
+        documents = read_corpus(local_path(corpus), join_chapters, reading)
+        for book in documents:
+            write_conll(folder / f"{book.name}.conll", book)
+        return documents
+    documents = []
+    for name, file in _local_files(corpus, part, join_chapters).items():
+        own = read_file(file, reading) if part == "texts" else []
+        if own and not (reading == DEFAULT_READING and is_conll(file)):
+            write_conll(folder / name, *own)
+        else:
+            shutil.copyfile(file, folder / name)
+        documents += own
+    return documents
+
+
+def _check_copy(documents: Sequence[Document], folder: Path) -> None:
+    """A token that CoNLL takes for a mark could cut a test document loose from its name."""
+    copies = {document.name: document for document in read_corpus(folder)}
+    for document in documents:
+        copy = copies.get(document.name, Document(document.name, ()))
+        for sentence, copied in zip_longest(document.sentences, copy.sentences):
+            if not (sentence and copied) or sentence.tokens != copied.tokens:
+                marks = [t for t in tokens_of(document) if t.startswith(("#", DOCUMENT_START))]
+                suspect = (marks or (sentence or copied).tokens)[0]
+                raise UserError(
+                    f"{document.name} has a token that CoNLL files use as a mark, so the study "
+                    f"would misread its own copy. Change that token, which is near {suspect!r}."
+                )
 
 
 def book_groups(corpus: str) -> dict[str, str]:

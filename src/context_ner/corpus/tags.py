@@ -7,7 +7,9 @@ from dataclasses import dataclass
 PREFIXES = frozenset("BIESLUMW")
 PREFIXED = re.compile(r"[BIESLUMW]-\S+")
 # Near misses such as b-PER, B_PER, PER-B, B and o must not pass as the names of types.
-BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|[MW]-|.*-[BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
+BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|[MW]-|.*[-_][BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
+SUFFIXED = re.compile(r"(?P<type>\S+)[-_](?P<place>[BIESLU])")  # as in PER_B
+NUMBERED = re.compile(r"(?P<type>[^\W\d]\w*?)_\d+")  # a type, and the number of the entity
 OPENING_PREFIXES = "BSUW"
 CLOSING_PREFIXES = ("E-", "L-", "S-", "U-", "W-")
 UNTYPED = "ENTITY"  # the type of tags that are only B and I
@@ -46,6 +48,16 @@ def with_a_type(tags: Collection[str]) -> dict[str, str]:
     prefixes = set(tags) - {"O"}
     is_untyped = prefixes <= PREFIXES and not prefixes.isdisjoint("BIS")
     return {prefix: f"{prefix}-{UNTYPED}" for prefix in prefixes if is_untyped}
+
+
+def in_usual_spelling(tags: Collection[str]) -> dict[str, str]:
+    """Return what to read for a file's tags, if they lack a type or put it first, as PER_B does."""
+    outside = {"O", "-"}  # the Korean corpora that write PER_B also write - for O
+    matches = [SUFFIXED.fullmatch(tag) for tag in set(tags) - outside]
+    suffixed = [match for match in matches if match and not PREFIXED.fullmatch(match[0])]
+    if len(suffixed) == len(matches) and any(match["place"] in "BI" for match in suffixed):
+        return {"-": "O"} | {match[0]: f"{match['place']}-{match['type']}" for match in suffixed}
+    return with_a_type(tags)
 
 
 def in_iob2(tags: Sequence[str]) -> tuple[str, ...]:

@@ -67,6 +67,7 @@ _END_OF_CELL = regex.compile(
     """,
     regex.VERBOSE,
 )
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 HYPHEN = regex.compile(rf"[{HYPHENS}]")
 END_MARK = regex.compile(r"[.?!…。？！]+")
 NEVER_OPENS = frozenset("”’»)]」』.?!…")

@@ -5,18 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-import ftfy
-
 from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import Entity, continues, find_entities
+from context_ner.files.garbled import repair
 from context_ner.names.variants import normalise
 
 PERSON = "PER"
 NOTHING = "O"  # as the type of a span: no entity there
-
-
-def repair(token: str) -> str:
-    return token if token.isascii() else ftfy.fix_encoding(token)
 
 
 def types_of(tags: Iterable[str]) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from context_ner.corpus.checks import long_sentences
+from context_ner.corpus.checks import adjusted_spans, long_sentences
 from context_ner.corpus.documents import Document
 from context_ner.corpus.options import Reading
 from context_ner.corpus.reading import overlooked_files, read_corpus
@@ -29,5 +29,5 @@ def read_checked(path: Path, join_chapters: bool, reading: Reading) -> list[Docu
         raise Problems(errors)
     for file in sorted(set(path.glob(f"[!.]*{LIST_SUFFIX}*")) - set(lists)):
         warn(f"{file} is not used. The list for BOOK.conll is named BOOK{LIST_SUFFIX}.")
-    warn(*long_sentences(documents))
+    warn(*adjusted_spans(documents), *long_sentences(documents))
     return documents

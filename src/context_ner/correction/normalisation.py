@@ -6,7 +6,8 @@ from pathlib import Path
 from context_ner.corpus.documents import Document
 from context_ner.corpus.reading import read_corpus
 from context_ner.corpus.sentences import split_sentences
-from context_ner.correction.book import Book, repair, tags_of
+from context_ner.correction.book import Book, tags_of
+from context_ner.files.garbled import repair
 
 GARBLED_TEXT, IO_TO_BIO, TYPE_NAMES = "garbled_text", "io_to_bio", "type_names"
 FORM_RULES = (GARBLED_TEXT, IO_TO_BIO)

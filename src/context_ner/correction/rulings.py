@@ -12,6 +12,7 @@ from context_ner.correction.decisions import PROPOSAL_WAS_EDITED, Decision
 from context_ner.correction.questions import ONE_MENTION, Question
 from context_ner.correction.rules import MODEL_TYPES
 from context_ner.errors import UserError
+from context_ner.files.workbooks import as_in_a_workbook
 from context_ner.names.variants import normalise
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,9 @@ def _find_mentions(
     if question and question.spans[0].type != decision.proposed:
         raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
     found = {place for place in map(places.find, decision.places) if place}
-    lengths = {len(books[name].text(start, end).split()) for name, start, end in found}
+    texts = [books[name].text(start, end) for name, start, end in found]
+    # A form feed parts two words in a CSV file, and is replaced by a visible mark in a workbook.
+    lengths = {len(form.split()) for text in texts for form in (text, as_in_a_workbook(text))}
     if question and decision.mention and lengths and len(decision.mention.split()) not in lengths:
         raise UserError(
             f"{decision.source}: `mention` was edited. Restore it, and put other words in "

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate, takewhile
 from pathlib import Path
 
-import regex
 from openpyxl import Workbook
 from openpyxl.cell import Cell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
@@ -22,6 +21,7 @@ from context_ner.correction.questions import Question
 from context_ner.correction.sheets import MOST_PLACES, passages, sheet_row
 from context_ner.files.storage import atomic
 from context_ner.files.text import MAX_FILE_MB
+from context_ner.files.workbooks import as_in_a_workbook
 
 WIDTHS = {
     "mention": 22,
@@ -48,7 +48,6 @@ HELP = [
     "`Applied` lists what the rules changed by themselves. Reject a row there to undo it.",
     "`rank` orders the rows of both sheets by the errors that an answer is expected to fix.",
 ]
-NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A round must stay well under what can be read back, in any program's way of saving it.
 MOST_BYTES = MAX_FILE_MB * 10**6 // 5
 BYTES_PER_ROW = 1200
@@ -139,9 +138,16 @@ def _add(
     parts: list[str | TextBlock] = []
     for before, mention, after in shown:
         before = "\n" * bool(parts) + before
-        bold = TextBlock(InlineFont(rFont="Calibri", sz=11, b=True), _legal(f"[{mention}]"))
+        bold = TextBlock(
+            InlineFont(rFont="Calibri", sz=11, b=True), as_in_a_workbook(f"[{mention}]")
+        )
         parts += filter(
-            None, [_legal(before and f"{before} "), bold, _legal(after and f" {after}")]
+            None,
+            [
+                as_in_a_workbook(before and f"{before} "),
+                bold,
+                as_in_a_workbook(after and f" {after}"),
+            ],
         )
     for column, name in enumerate(WIDTHS, start=1):
         cell = _put(sheet, number, column, CellRichText(*parts) if name == "context" else row[name])
@@ -153,14 +159,12 @@ def _add(
 
 
 def _put(sheet: Worksheet, row: int, column: int, value: str | float | CellRichText) -> Cell:
-    cell = sheet.cell(row, column, _legal(value) or None if isinstance(value, str) else value)
+    cell = sheet.cell(
+        row, column, as_in_a_workbook(value) or None if isinstance(value, str) else value
+    )
     if isinstance(value, str) and value:
         cell.data_type = "s"  # or `=Orla` would be a formula
     return cell
-
-
-def _legal(text: str) -> str:
-    return NOT_IN_XML.sub("\ufffd", text)
 
 
 def _lay_out(sheet: Worksheet, choices: int) -> None:

@@ -8,7 +8,7 @@ from context_ner.experiments.cells import PLAIN_MODE
 from context_ner.prediction.decoding import PLAIN_DECODING
 
 LEAST_F1 = 25
-ENOUGH_STEPS = 300  # docs/walkthrough.md has the measurements
+ENOUGH_STEPS = 300  # docs/training.md has the measurements
 
 
 def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from context_ner.corpus.documents import Document
+from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.evaluation.counting import TOTALS, count_mentions
 from context_ner.prediction.decoding import PLAIN_DECODING, Tags, decode, opening_with_b
@@ -15,6 +15,7 @@ from context_ner.retrieval.groups import cut_into_parts
 
 FEW_DOCUMENTS = 5
 PART_WORDS = 3000  # about a chapter
+ENOUGH_PARTS, FEWEST_PART_WORDS = 30, 500
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,16 @@ class Decoded:
 Cells = dict[tuple[int, str], list[Decoded]]  # by k and decoding
 
 
-def part_words_for(documents: Sequence[Document]) -> int | None:
-    """So that a ready model's scores on a few long documents have intervals, over their parts."""
-    is_long = any(cut_into_parts(document, PART_WORDS)[1:] for document in documents)
-    return PART_WORDS if len(documents) < FEW_DOCUMENTS and is_long else None
+def part_words_for(tested: Sequence[Document]) -> int | None:
+    """Return the size of the blocks to count by, if a study tests only a few long documents.
+
+    Its intervals are then over those blocks of sentences.
+    """
+    is_long = any(cut_into_parts(document, PART_WORDS)[1:] for document in tested)
+    if len(tested) >= FEW_DOCUMENTS or not is_long:
+        return None
+    words = len(tokens_of(*tested)) // ENOUGH_PARTS
+    return min(PART_WORDS, max(FEWEST_PART_WORDS, round(words, -2)))
 
 
 def decode_all(

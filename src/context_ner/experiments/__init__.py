@@ -4,7 +4,7 @@ To add a control, write a module with its `Experiment`, and enter that in `CONTR
 docs/extending.md has an example.
 """
 
-from context_ner.experiments.experiment import PLAIN, Experiment
+from context_ner.experiments.experiment import DEVELOPMENT, PLAIN, Experiment
 from context_ner.experiments.greedy import GREEDY
 from context_ner.experiments.long_context import LONG_CONTEXT
 from context_ner.experiments.oracle import HELPFUL, ORACLE
@@ -16,7 +16,7 @@ from context_ner.experiments.target_loss import TARGET_LOSS
 # The experiments that a config turns on under `controls`.
 CONTROLS = [TARGET_LOSS, LONG_CONTEXT, TARGET_FIRST, GREEDY, OTHER_SEED]
 
-EXPERIMENTS = {each.name: each for each in (PLAIN, ORACLE, HELPFUL, *CONTROLS)}
+EXPERIMENTS = {each.name: each for each in (PLAIN, DEVELOPMENT, ORACLE, HELPFUL, *CONTROLS)}
 # The values of the column `mode`, apart from those that name a reach.
 MODES = [name for name, each in EXPERIMENTS.items() if each.has_own_cells]
 

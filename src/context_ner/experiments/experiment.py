@@ -119,3 +119,11 @@ PLAIN = Experiment(
     allows_packed_inputs=True,
     claims=no_claims,
 )
+
+DEVELOPMENT = Experiment(
+    name="dev",
+    label="development set",
+    description="The heuristics are also scored on the development set, to choose one of them.",
+    allows_packed_inputs=True,
+    claims=no_claims,
+)

@@ -19,6 +19,7 @@ from context_ner.errors import UserError, writing
 Data = TypeVar("Data")
 
 SEAL_NAME = ".checksums.json"
+WEIGHTS = ".safetensors"
 
 
 @contextmanager
@@ -115,12 +116,26 @@ def check_sealed_weights(folder: Path) -> None:
         return
     for name, written in sealed_checksums(folder).items():
         file = folder / name
-        if file.suffix == ".safetensors" and file.is_file() and checksum(file) != written:
+        if file.suffix == WEIGHTS and file.is_file() and checksum(file) != written:
             raise UserError(
                 f"{file} is not as the workflow wrote it. If it belongs to a study, "
                 f"delete its folder and run the study again. If it is a copy that you changed "
                 f"on purpose, delete {SEAL_NAME} beside it."
             )
+
+
+def link_or_copy(source: Path, target: Path) -> None:
+    """Copy a file or folder. Weights become hard links, which take their room only once."""
+    if source.is_dir():
+        target.mkdir()
+        for each in set(source.iterdir()) - {source / ".snakemake_timestamp"}:
+            link_or_copy(each, target / each.name)
+        return
+    with suppress(OSError):  # there are file systems without links
+        if source.suffix == WEIGHTS:
+            source.chmod(source.stat().st_mode & ~0o222)  # a write would change every study's model
+            return target.hardlink_to(source)
+    shutil.copyfile(source, target)
 
 
 def damaged(path: Path) -> UserError:

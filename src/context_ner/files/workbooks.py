@@ -13,9 +13,15 @@ from context_ner.files.spreadsheets import IsData, Row
 from context_ner.files.text import MAX_FILE_MB
 
 HIDDEN = " hidden"  # a key of each row that is; no column's name starts with a space
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 Rows = dict[int, list[str]]  # those that are not empty, by their number
+
+
+def as_in_a_workbook(text: str) -> str:
+    """Replace the control characters that a workbook cannot hold."""
+    return NOT_IN_XML.sub("\ufffd", text)
 
 
 def read_workbook(path: Path, needed: Sequence[str], is_data: IsData) -> Iterator[tuple[str, Row]]:

@@ -1,6 +1,7 @@
 """Enters an earlier release's downloads, models and predictions into the store."""
 
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from shutil import copymode
@@ -11,11 +12,12 @@ from context_ner.corpus.sources import Part, corpus_checksums
 from context_ner.errors import UserError, warn
 from context_ner.experiments.cells import ORACLE_MODE
 from context_ner.experiments.oracle import HELPFUL
-from context_ner.files.storage import atomic, changed_files, digest, folder_checksums
+from context_ner.files.storage import WEIGHTS, atomic, changed_files, digest, folder_checksums
 from context_ner.migration.old_study import OldStudy
 from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD, summarise_model
 from context_ner.runner import store
 from context_ner.runner.job import call
+from context_ner.runner.receipts import receipt_of
 from context_ner.steps.downloads import CorpusDownload, ModelDownload, TaggerDownload
 from context_ner.steps.prediction import PredictionStep
 from context_ner.steps.step import Identified, Step
@@ -25,11 +27,12 @@ UNUSABLE = (FileNotFoundError, UserError, KeyError)
 
 
 def adopt(results: Path) -> None:
-    """Does nothing to a study that has receipts, as all later releases' have."""
+    """Enter a study's results into the store, unless it has receipts, as from version 0.3 on."""
+    _keep_model_of_version_0_3(results)
     if not (results / "downloads").is_dir() or any(results.rglob(".*.receipt")):
         return
     warn(f"{results} is from an earlier release. Its results are now entered into {store.STORE}.")
-    for weights in results.rglob(f"*{store.WEIGHTS}"):  # only their owner could read them
+    for weights in results.rglob(f"*{WEIGHTS}"):  # only their owner could read them
         with suppress(OSError):
             copymode(weights.with_name("config.json"), weights)
     old, predictions = OldStudy(results), {}
@@ -61,6 +64,15 @@ def adopt(results: Path) -> None:
     store.ADOPTED.write(results / store.ADOPTED_NAME, entries)
 
 
+def _keep_model_of_version_0_3(results: Path) -> None:
+    """That version trained straight into model/, which is now made from a model elsewhere."""
+    outputs = [results / "model", results / ".summaries/model.json"]
+    made = receipt_of(outputs[0])
+    if made and made.entry and not made.entry.exists() and all(map(Path.exists, outputs)):
+        with suppress(UserError):  # a damaged one is trained again
+            store.deposit(made.entry, outputs)
+
+
 def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
     downloads, entries = old.results / "downloads", {}
     for name in ("corpus", "characters", "reference"):
@@ -82,13 +94,13 @@ def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
 
 def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
     if is_kept := model.is_dir():
-        arguments["recipe"] = TRAINING_RECORD.read(model / RECORD_NAME).recipe
+        arguments["recipe"] = asdict(TRAINING_RECORD.read(model / RECORD_NAME).recipe)
     step = call(TrainingStep.from_files, arguments)
     with TemporaryDirectory() as scratch:
         if not is_kept:  # its predictions need a name for the weights that were deleted
             with atomic(model := Path(scratch, "model")) as folder:
                 folder.mkdir()
-                (folder / f"model{store.WEIGHTS}").write_text(step.key)
+                (folder / f"model{WEIGHTS}").write_text(step.key)
         summarise_model(model, summary := Path(scratch, "summary.json"))
         return _deposit(step, [model, summary], with_weights=is_kept)
 

@@ -1,10 +1,16 @@
 """How a model is trained, and the record of that in its folder. Neither needs torch."""
 
-from dataclasses import KW_ONLY, dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 from context_ner.files.storage import Format, sealed_checksums
+
+AUTO: Final = "auto"
+BASE_WIDTH, BASE_LEARNING_RATE, HIGHEST_LEARNING_RATE = 768, 5e-5, 5e-4
+USUAL_EPOCHS, MOST_EPOCHS, FEWEST_STEPS = 3, 30, 400
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class TrainingRecord:
     device: str
     versions: dict[str, str]
     precision: str = ""  # of the matrix products; versions 0.1 and 0.2 did not record it
+    dev_scores: dict[int, float] = field(default_factory=dict)  # F1, by the number of steps taken
 
 
 TRAINING_RECORD = Format("model", 1, TrainingRecord)
@@ -38,7 +45,25 @@ RECORD_NAME = "training.json"
 OUR_MARK = "packed_inputs"  # in the config.json of every model that we train, true or false
 INPUT_LIMIT = "max_wordpieces"  # in that file too; models from before version 0.4 lack it
 CAPITALISED_NAMES = "capitalised_names"  # likewise; true if its training names had capitals
+SPLITS_COMPOUNDS = "splits_compounds"  # likewise; true if its training text had `Vell - based`
 SUMMARY = Format("model summary", 1, dict[str, str])
+
+
+def learning_rate_for(width: int) -> float:
+    """Return the learning rate for an encoder of this hidden size. A wider one needs a lower."""
+    rate = min(HIGHEST_LEARNING_RATE, BASE_LEARNING_RATE * (BASE_WIDTH / width) ** 2)
+    return float(f"{rate:.1g}")
+
+
+def epochs_for(inputs: float, batch_size: int) -> int:
+    """Return the usual number of epochs, or more if the corpus is too small for enough steps."""
+    steps = max(1, math.ceil(inputs / batch_size))
+    return min(MOST_EPOCHS, max(USUAL_EPOCHS, math.ceil(FEWEST_STEPS / steps)))
+
+
+def best_step(dev_scores: Mapping[int, float]) -> int:
+    """Return the step with the highest score. Of equal ones, the last has trained the longest."""
+    return max(dev_scores, key=lambda step: (dev_scores[step], step))
 
 
 def summarise_model(model: Path, summary: Path) -> None:
@@ -51,4 +76,9 @@ def summarise_model(model: Path, summary: Path) -> None:
         known = {**record.versions, "device": record.device, "precision": record.precision}
         known["sha256"] = sealed_checksums(model).get("model.safetensors", "")
         facts = {name: known.get(name, "") for name in facts}
+        facts |= {
+            "epochs": str(record.recipe.epochs),
+            "steps": str(len(record.step_losses)),
+            "learning_rate": f"{record.recipe.learning_rate:g}",
+        }
     SUMMARY.write(summary, facts)

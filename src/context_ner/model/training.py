@@ -2,23 +2,26 @@
 
 import hashlib
 import logging
+import math
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import torch
 
 from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
-from context_ner.corpus.documents import Document, Sentence
+from context_ner.corpus.documents import Document, Sentence, tokens_of
 from context_ner.corpus.tags import find_entities
 from context_ner.files.storage import folder_checksums
 from context_ner.model.checkpoints import Checkpoint
 from context_ner.model.device import cpu_product_type
 from context_ner.model.encoder import Encoder
 from context_ner.model.fast.forward import has_lean_pass, rounds_on_a_gpu
-from context_ner.model.recipe import CAPITALISED_NAMES, Recipe
+from context_ner.model.recipe import CAPITALISED_NAMES, SPLITS_COMPOUNDS, Recipe
 from context_ner.model.training_loop import fit
+from context_ner.model.validation import Validation
 from context_ner.prediction.inputs import Input, build_inputs
 from context_ner.prediction.packing import group_of, pack
 from context_ner.retrieval.rankings import Context
@@ -27,6 +30,13 @@ from context_ner.seeds import derive_seed
 log = logging.getLogger(__name__)
 
 MOST_WITHOUT_CAPITALS = 0.01  # of the training names, if `tag` is to look for names by capitals
+MOST_VALIDATIONS = 6  # in one training, each at the end of an epoch
+
+
+class Trained(NamedTuple):
+    encoder: Encoder
+    losses: list[float]  # of each step
+    dev_scores: dict[int, float]  # F1, by the number of steps taken
 
 
 def train(
@@ -38,9 +48,11 @@ def train(
     checkpoint: Path | None = None,
     version: str = "",
     max_wordpieces: int | None = None,
-) -> tuple[Encoder, list[float]]:
-    """The fine-tuned encoder, and the loss of each step.
+    dev_documents: Sequence[Document] = (),
+) -> Trained:
+    """Fine-tune an encoder. With `dev_documents`, keep the weights that score highest on those.
 
+    `contexts` has the context of each sentence, in the training and the development documents.
     A checkpoint is used only if it came from the same data, settings and `version` of the code.
     """
     torch.manual_seed(seed)
@@ -48,6 +60,8 @@ def train(
     encoder.set_packing(recipe.packed)
     encoder.record_input_limit()
     setattr(encoder.model.config, CAPITALISED_NAMES, _names_have_capitals(documents))
+    if _splits_compounds(documents):
+        setattr(encoder.model.config, SPLITS_COMPOUNDS, True)
     words = {token for d in documents for s in d.sentences for token in s.tokens}
     inputs: list[Input] = []
     is_nameless: list[bool] = []
@@ -56,7 +70,7 @@ def train(
             inputs += parts
             is_nameless += [all(has_no_name(sentence, words) for sentence in tagged)] * len(parts)
     rng, thinning = Random(seed), Random(derive_seed(seed, "thinning"))
-    batches = []
+    batches, epoch_ends = [], []
     for _ in range(recipe.epochs):
         drawn = [
             item
@@ -64,16 +78,24 @@ def train(
             if not nameless or thinning.random() < recipe.nameless_share
         ]
         batches += make_batches(drawn, recipe, rng)
+        epoch_ends.append(len(batches))
     encoder.move_to_best_device(recipe.batch_size * max(len(item.rows) for item in inputs))
     log.info(
-        f"training on {encoder.model.device}: {len(batches)} steps over {len(inputs)} "
+        f"training on {encoder.model.device}, for {recipe.epochs} epochs at a learning rate of "
+        f"{recipe.learning_rate:g}: {len(batches)} steps over {len(inputs)} "
         f"inputs, of which {sum(item.truncated for item in inputs)} are truncated"
     )
-    saves = None
+    saves = validation = None
+    if dev_documents:
+        dev_contexts = {book.name: contexts[book.name] for book in dev_documents}
+        steps = epoch_ends[:: -math.ceil(recipe.epochs / MOST_VALIDATIONS)][::-1]
+        validation = Validation(encoder, dev_documents, dev_contexts, steps)
     if checkpoint:
-        identity = _identity(pretrained, inputs, encoder.labels, recipe, seed, version)
+        settings = encoder.labels, recipe, seed, version, *dev_documents
+        identity = _identity(pretrained, inputs, *settings)
         saves = Checkpoint(checkpoint, identity)
-    return encoder, fit(encoder, batches, recipe, seed, saves)
+    losses = fit(encoder, batches, recipe, seed, saves, validation)
+    return Trained(encoder, losses, validation.scores if validation else {})
 
 
 def precision_of(encoder: Encoder) -> str:
@@ -129,6 +151,13 @@ def _names_have_capitals(documents: Sequence[Document]) -> bool:
     sentences = (sentence for document in documents for sentence in document.sentences)
     names = ["".join(s.tokens[e.start : e.end]) for s in sentences for e in find_entities(s.tags)]
     return sum(not is_capitalised(name) for name in names) <= MOST_WITHOUT_CAPITALS * len(names)
+
+
+def _splits_compounds(documents: Sequence[Document]) -> bool:
+    """Tell whether hyphens are tokens of their own, so that new text can be split alike."""
+    tokens = tokens_of(*documents)
+    within_words = sum("-" in token[1:-1] and token.strip("-") == token for token in tokens)
+    return tokens.count("-") > 20 * within_words
 
 
 def _labels_of(documents: Sequence[Document]) -> list[str]:

@@ -17,6 +17,7 @@ from context_ner.model.fast.linear import Gradients, Tape, add_gradients, refres
 from context_ner.model.fast.used_rows import only_used_rows
 from context_ner.model.network import Network
 from context_ner.model.recipe import Recipe
+from context_ner.model.validation import Validation
 from context_ner.prediction.inputs import ID, LABEL, NO_LABEL, Input
 from context_ner.progress import Progress
 from context_ner.seeds import derive_seed
@@ -34,13 +35,17 @@ def fit(
     recipe: Recipe,
     seed: int,
     checkpoint: Checkpoint | None = None,
+    validation: Validation | None = None,
 ) -> list[float]:
     """Trains the model in place, and returns the loss of each step."""
     rates = [learning_rate_at(step, len(batches), recipe) for step in range(len(batches))]
-    used_ids = np.unique(np.concatenate([item.rows[:, ID] for batch in batches for item in batch]))
+    ids = [item.rows[:, ID] for batch in batches for item in batch]
+    used_ids = np.unique(np.concatenate([*ids, validation.used_ids] if validation else ids))
     decay = math.prod(1 - rate * WEIGHT_DECAY for rate in rates)
     with only_used_rows(network.model.train(), torch.from_numpy(used_ids), decay):
-        losses = _take_steps(network, batches, rates, seed, checkpoint)
+        losses = _take_steps(network, batches, rates, seed, checkpoint, validation)
+        if validation:
+            validation.restore_best_weights()
     if not all(weights.isfinite().all() for weights in network.model.eval().parameters()):
         raise UserError("The weights overflowed in the last step. Lower training.learning_rate.")
     log.info(f"trained{_describe(losses)}")
@@ -60,12 +65,15 @@ def _take_steps(
     rates: Sequence[float],
     seed: int,
     checkpoint: Checkpoint | None,
+    validation: Validation | None,
 ) -> list[float]:
     model = network.model
     optimizer = make_optimizer(network)
     losses: list[float] = []
     if checkpoint and (state := checkpoint.read()):
-        weights, moments, losses = state
+        weights, moments, losses = state[:3]
+        if validation:
+            validation.resume(state[3])
         model.load_state_dict(weights)
         optimizer.load_state_dict(moments)
         log.info(f"resuming after step {len(losses)}")
@@ -78,11 +86,15 @@ def _take_steps(
         unread.append(backpropagate(network, batches[step], derive_seed(seed, "step", step)))
         optimizer.step()
         optimizer.zero_grad()
+        if validation and step + 1 in validation.steps:
+            _read_losses(unread, losses)  # a loss that overflowed has the clearer message
+            validation.score(step + 1)
         saves = checkpoint is not None and checkpoint.is_due()
         if saves or step % STEPS_BETWEEN_READINGS == 0 or step == len(batches) - 1:
             _read_losses(unread, losses)
         if checkpoint and saves:
-            checkpoint.write((model.state_dict(), optimizer.state_dict(), losses))
+            kept = validation.state if validation else None
+            checkpoint.write((model.state_dict(), optimizer.state_dict(), losses, kept))
         progress.advance(sizes[step], lambda: _describe(_read_losses(unread, losses)))
     return losses
 

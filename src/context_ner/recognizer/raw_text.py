@@ -7,13 +7,12 @@ from itertools import pairwise
 import regex
 
 from context_ner.corpus.documents import Sentence, Span
-from context_ner.corpus.tokenising import find_sentences
+from context_ner.corpus.tokenising import UNSPACED, find_sentences
 from context_ner.errors import UserError
 from context_ner.prediction.tagger import Prediction
 
 MAX_CHARACTERS = 20_000_000  # of one document; War and Peace has 3 million
 SEPARATOR = "."
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")  # half of an emoji, which tokenizers refuse
 
 FitToPieces = Callable[[str, list[Span]], tuple[list[Span], tuple[Span, ...]]]

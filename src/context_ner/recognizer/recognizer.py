@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Self, overload
 from context_ner.corpus.documents import Document, Sentence, Span, tokens_of
 from context_ner.corpus.sentences import normalise_typography
 from context_ner.corpus.tags import find_entities
-from context_ner.corpus.tokenising import is_an_address
+from context_ner.corpus.tokenising import is_an_address, split_at_punctuation
 from context_ner.errors import UserError
 from context_ner.files.storage import atomic, digest, sealed_checksums
+from context_ner.model.recipe import SPLITS_COMPOUNDS
 from context_ner.model.sources import file_of_model
 from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.decoding import DecodedSentence, decode_sentences, opening_with_b
@@ -277,6 +278,8 @@ class Recognizer:
         """Return a sentence's tokens as the model reads them, and its stretches without spaces."""
         if self.encoder.frame.is_third_party and self.encoder.tokenizer.is_fast:
             return raw_text.cut_unspaced(text, tokens, self.encoder.words.piece_starts)
+        if getattr(self.encoder.model.config, SPLITS_COMPOUNDS, False):
+            return list(split_at_punctuation(text, tokens)) or tokens, ()
         return tokens, ()
 
     def _use(self, method: Method) -> None:

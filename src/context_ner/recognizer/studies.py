@@ -8,7 +8,8 @@ import yaml
 from context_ner.corpus.documents import DOCUMENTS, Document
 from context_ner.errors import UserError
 from context_ner.evaluation.bootstrap import Bootstrap
-from context_ner.evaluation.selection import best_method, methods_of, recommended_cell
+from context_ner.evaluation.choice import choose_method
+from context_ner.evaluation.selection import methods_of
 from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE, Cell
 from context_ner.prediction.decoding import PLAIN_DECODING
 from context_ner.prediction.schemes import TYPES
@@ -51,32 +52,41 @@ def setup_from_study(
     study, cell = results.study, _choose_cell(folder, results, wanted)
     fold = _one_of(folder, "fold", fold, study.folds_to_run)
     run = _one_of(folder, "run", run, study.runs_to_make)
-    method = Method(
+    method = method_of(study, folder, cell, run, skimmed_in(study, fold, results.notices))
+    method = replace(method, min_confidence=wanted.min_confidence)
+    model = _model_folder(folder, study, cell, fold, run)
+    if method.is_users_own:
+        versions = yaml.safe_load((folder / "provenance/versions.yaml").read_bytes())
+        if versions.get(cell.heuristic) != plugin_version(cell.heuristic):
+            raise UserError(f"{cell.heuristic} was edited since the study. Run the study again.")
+    options = options_of(study, folder)
+    is_random = heuristic_named(cell.heuristic).is_random
+    return StudySetup(model, method, options, _untagged_documents(folder) if is_random else [])
+
+
+def method_of(study: Study, folder: Path, cell: Cell, run: int, skim: bool) -> Method:
+    """Return the method with which one of a study's cells was scored."""
+    return Method(
         cell.heuristic,
         cell.k,
         cell.decoding,
-        min_confidence=wanted.min_confidence,
         candidates=study.candidates,
         parameters=study.parameters.get(cell.heuristic, {}),
         sentence_encoder=str(folder / "downloads/sentence_encoder"),
         nltk_data=str(folder / "downloads/nltk_data"),
         seed=study.seed,
         run=grid.ranking_run(cell.heuristic, run),
-        skim=skimmed_in(study, fold, results.notices),
+        skim=skim,
     )
-    model = _model_folder(folder, study, cell, fold, run)
-    if method.is_users_own:
-        versions = yaml.safe_load((folder / "provenance/versions.yaml").read_bytes())
-        if versions.get(cell.heuristic) != plugin_version(cell.heuristic):
-            raise UserError(f"{cell.heuristic} was edited since the study. Run the study again.")
-    options = ModelOptions(
+
+
+def options_of(study: Study, folder: Path) -> ModelOptions:
+    return ModelOptions(
         study.prediction.bfloat16,
         study.max_wordpieces,
         types=TYPES.read(folder / "split/types.json") if study.model else None,
         may_open_with_i=bool(study.model),
     )
-    is_random = heuristic_named(cell.heuristic).is_random
-    return StudySetup(model, method, options, _untagged_documents(folder) if is_random else [])
 
 
 def _untagged_documents(folder: Path) -> list[Document]:
@@ -87,13 +97,9 @@ def _untagged_documents(folder: Path) -> list[Document]:
 
 
 def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
-    bootstrap = Bootstrap(results.tables["counts"])
     if (wanted.heuristic, wanted.k, wanted.decoding) == (None, None, None):
-        if not results.study.model:
-            return best_method(bootstrap)
-        if "wordpieces" not in results.tables:
-            raise UserError(f"{folder} has no report yet. Run that study to its end.")
-        return recommended_cell(bootstrap, results.tables["wordpieces"])
+        return choose_method(results).cell
+    bootstrap = Bootstrap(results.tables["counts"])
     tested = [BASELINE_CELL, *methods_of(bootstrap)]
     named = wanted.heuristic or BASELINE, wanted.decoding or PLAIN_DECODING.name
     cells = [c for c in tested if (c.heuristic, c.decoding) == named and wanted.k in (None, c.k)]

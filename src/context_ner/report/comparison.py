@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import astuple
 from pathlib import Path
 
 import pandas as pd
@@ -15,19 +16,34 @@ from context_ner.evaluation.bootstrap import Bootstrap, Values, books_tested
 from context_ner.evaluation.learning import failure_of
 from context_ner.experiments.cells import GRID_MODES, ORACLE_MODE, PLAIN_MODE, Cell
 from context_ner.experiments.reach import reach_of
-from context_ner.files.tables import read_table
+from context_ner.files.spreadsheets import guard
+from context_ner.files.storage import write_text
+from context_ner.files.tables import read_table, write_table
 from context_ner.prediction.decoding import PLAIN_DECODING
+from context_ner.report.latex import differences_as_latex
 from context_ner.report.verdicts import verdict_of
 from context_ner.report.wording import bounds, method_name, signed
 from context_ner.retrieval.heuristics import BASELINE, in_usual_order
+from context_ner.study.results import SETTINGS, read_settings
 from context_ner.study.selectors import Selector, parse_selector
 
 VERDICTS = {"supported": "A is better", "contradicted": "B is better", "undecided": "undecided"}
+COLUMNS = ["a", "b", "f1_a", "f1_b", "difference", "low", "high", "verdict"]
 IF_PLANNED = "if planned"
 
 
-def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
-    """A table of A minus B in F1. What only one side names holds for both."""
+def compare(
+    first: str, second: str, folds: Collection[int] = (), files: Sequence[Path] = ()
+) -> str:
+    """Return a table of A minus B in F1, and write its rows to each of `files`.
+
+    What only one side names holds for both.
+    """
+    for file in files:
+        if file.suffix.lower() not in (".csv", ".tex"):
+            raise UserError(f"--out: {file} should end in .csv or .tex.")
+        if file.exists():
+            raise UserError(f"--out: {file} exists already. Move it away, or choose another name.")
     a, b = parse_selector(first), parse_selector(second)
     if a.fold is not None or b.fold is not None:
         raise UserError("Both sides must have the same folds, so name them with --folds.")
@@ -61,11 +77,12 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
     judge = min(ours, theirs, key=lambda each: each.seed_freedom or math.inf)
     trained_once = (a.is_trained and ours.runs == 1) or (b.is_trained and theirs.runs == 1)
     methods = max(len(ours.cells), len(theirs.cells))
-    rows = []
+    rows, numbers = [], []
     for left, right in pairs:
         f1, other_f1 = ours.mean(left), theirs.mean(right)
         difference = (f1 - other_f1).round(9)
         verdict = _verdict(judge, difference, len(pairs), methods, trained_once)
+        interval = judge.interval(difference)
         rows.append(
             {
                 "A": _label(left),
@@ -73,14 +90,29 @@ def compare(first: str, second: str, folds: Collection[int] = ()) -> str:
                 "F1 of A": f"{f1[0]:.2f}",
                 "F1 of B": f"{other_f1[0]:.2f}",
                 "A − B": signed(difference[0]),
-                "95% interval": bounds(judge.interval(difference)),
+                "95% interval": bounds(interval),
                 "Verdict": "no verdict" if failures else verdict,
             }
         )
+        names = _label(left, _labels_of(a)), _label(right, _labels_of(b))
+        numbers.append((*names, f1[0], other_f1[0], *astuple(interval), rows[-1]["Verdict"]))
     table = pd.DataFrame(rows)
     notes = "\n".join(textwrap.fill(note, 100) for note in _notes(judge, table, trained_once))
     sides = f"A: {_title(a)}\nB: {_title(b)}"
+    for file in files:
+        _write_rows(file, pd.DataFrame(numbers, columns=COLUMNS), f"{sides}. {notes}")
     return f"{''.join(failures)}{sides}\n\n{table.to_string(index=False)}\n\n{notes}"
+
+
+def _write_rows(file: Path, rows: pd.DataFrame, comment: str) -> None:
+    if file.suffix.lower() == ".csv":
+        write_table(file, rows.assign(a=rows["a"].map(guard), b=rows["b"].map(guard)))
+    else:
+        write_text(file, differences_as_latex(rows, f"± is the 95% interval. {comment}"))
+
+
+def _labels_of(side: Selector) -> dict[str, str]:
+    return read_settings(side.folder).labels if (side.folder / SETTINGS).is_file() else {}
 
 
 def _verdict(
@@ -209,11 +241,12 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
     return "the studies lack these cells, or have no k in common"
 
 
-def _label(cells: list[Cell]) -> str:
+def _label(cells: list[Cell], labels: Mapping[str, str] | None = None) -> str:
     first = cells[0]
+    named = first._replace(heuristic=(labels or {}).get(first.heuristic, first.heuristic))
     ks = [f"k={'/'.join(str(cell.k) for cell in cells)}"] * (first.heuristic != BASELINE)
     control = [_as_named(first.mode)] * (first.mode not in GRID_MODES)
-    return " ".join([method_name(first), *control, *ks, first.decoding])
+    return " ".join([method_name(named), *control, *ks, first.decoding])
 
 
 def _as_named(mode: str) -> str:

@@ -1,30 +1,43 @@
-"""The main table in LaTeX, as narrow as one column of an ACL paper. It needs no package."""
+"""Writes tables in LaTeX, as narrow as one column of an ACL paper. They need no package."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
+from context_ner.corpus.metrics import METRICS
 from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE, Cell
 from context_ner.report.main_table import in_blocks, rows_by_cell
 
 MOST_KS = 6  # in one tabular
 LETTERS_IN_A_ROW = 12  # a longer name may break
+TEXT_WIDTHS = {1: 0.25, 2: 0.23}  # of the line, by the number of columns that hold text
+SPECIAL = {
+    **{character: f"\\{character}" for character in "_&%$#{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
 HEADER = (
     "% F1 by k. Gain: the mean over those k, minus no context with the same decoding, and its\n"
     "% 95% interval. \\input this file inside a table environment, or copy one tabular."
 )
 
 
-def as_latex(bootstrap: Bootstrap, table: pd.DataFrame) -> str:
+def as_latex(bootstrap: Bootstrap, table: pd.DataFrame, labels: Mapping[str, str]) -> str:
     """A tabular for each decoding."""
     f1 = {cell: row["f1"] for cell, row in rows_by_cell(table).items()}
     ks = sorted(set(table["k"]) - {0})
     lines = [HEADER]
     for decoding, methods in in_blocks(bootstrap).items():
         for start in range(0, len(ks) or 1, MOST_KS):
-            lines += _tabular(decoding, list(methods.values()), ks[start:][:MOST_KS], f1, bootstrap)
+            shown = ks[start:][:MOST_KS]
+            lines += _tabular(decoding, list(methods.values()), shown, f1, bootstrap, labels)
     return "\n".join(lines)
 
 
@@ -34,6 +47,7 @@ def _tabular(
     ks: Sequence[int],
     f1: Mapping[Cell, float],
     bootstrap: Bootstrap,
+    labels: Mapping[str, str],
 ) -> Iterator[str]:
     baseline = f1[BASELINE_CELL._replace(decoding=decoding)]
     columns = rf"@{{}}p{{0.27\linewidth}}@{{\extracolsep{{\fill}}}}{'r' * (len(ks) + 1)}@{{}}"
@@ -50,7 +64,8 @@ def _tabular(
             gain = bootstrap.gain(cells)
             reach = rf"{{\pm}}{gain.high - gain.effect:.1f}" if gain.rules_anything_out else ""
             scores = (f"{f1[by_k[k]]:.1f}" if k in by_k else "" for k in ks)
-            yield _line(_escape(cells[0].heuristic), *scores, f"${gain.effect:+z.1f}{reach}$")
+            name = labels.get(cells[0].heuristic, cells[0].heuristic)
+            yield _line(_escape(name), *scores, f"${gain.effect:+z.1f}{reach}$")
     yield r"\hline\end{tabular*}\par}\medskip"
     yield ""
 
@@ -59,7 +74,54 @@ def _line(first: str, *entries: str) -> str:
     return " & ".join([rf"\raggedright {first}", *entries]) + r" \tabularnewline"
 
 
-def _escape(name: str) -> str:
-    """A heuristic's name holds no special character but the underscore."""
-    parts = re.findall(rf"[^_:.]{{1,{LETTERS_IN_A_ROW}}}[_:.]?|.", name)
-    return r"\allowbreak{}".join(parts).replace("_", r"\_")
+def types_as_latex(scores: pd.DataFrame, method: str) -> str:
+    """Return the scores by type, with their standard deviation if there are several runs."""
+
+    def entry(row: Mapping[Any, Any], metric: str) -> str:
+        spread = rf" \pm {row[f'{metric}_sd']:.1f}" if row["runs"] > 1 else ""
+        return f"${row[metric]:.1f}{spread}$"
+
+    overall, *by_type = (
+        [_escape(row["type"]), f"{row['gold']:,}", *(entry(row, metric) for metric in METRICS)]
+        for row in scores.to_dict("records")
+    )
+    comment = f"seqeval's scores of {method}: the mean and standard deviation over runs."
+    header = ["Type", "Mentions", "Precision", "Recall", "F1"]
+    return _simple_tabular(comment, header, 1, by_type, [["All", *overall[1:]]])
+
+
+def differences_as_latex(rows: pd.DataFrame, comment: str) -> str:
+    """Return the rows of `compare`."""
+    lines = [
+        [
+            _escape(row["a"]),
+            _escape(row["b"]),
+            f"{row['f1_a']:.2f}",
+            f"{row['f1_b']:.2f}",
+            f"${row['difference']:+z.2f}"
+            + (rf" \pm {reach:.2f}$" if (reach := row["high"] - row["difference"]) < 100 else "$"),
+        ]
+        for row in rows.to_dict("records")
+    ]
+    return _simple_tabular(comment, ["A", "B", "F1 of A", "F1 of B", "A $-$ B"], 2, lines)
+
+
+def _simple_tabular(
+    comment: str, header: list[str], text_columns: int, *blocks: list[list[str]]
+) -> str:
+    text = rf"p{{{TEXT_WIDTHS[text_columns]}\linewidth}}"
+    columns = text * text_columns + "r" * (len(header) - text_columns)
+    lines = [
+        f"% {' '.join(comment.split())}",
+        r"{\scriptsize\setlength{\tabcolsep}{0pt}\noindent",
+        rf"\begin{{tabular*}}{{\linewidth}}{{@{{\extracolsep{{\fill}}}}{columns}}}\hline",
+    ]
+    for rows in filter(None, ([header], *blocks)):
+        lines += [*(_line(*row) for row in rows), r"\hline"]
+    return "\n".join([*lines, r"\end{tabular*}\par}", ""])
+
+
+def _escape(text: str) -> str:
+    """Escape LaTeX's special characters, and let a long name break."""
+    parts = re.findall(rf"[^_:. ]{{1,{LETTERS_IN_A_ROW}}}[_:.]? ?|.", " ".join(text.split()))
+    return r"\allowbreak{}".join(part.translate(str.maketrans(SPECIAL)) for part in parts)

@@ -35,9 +35,11 @@ log = logging.getLogger(__name__)
 
 # They change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror", "figures"}
+MAY_DIFFER |= {"labels"}
 MAY_DIFFER |= {"correction"}  # the tags that it gave are compared
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
+OPTIONAL_TABLE = "learning"  # a study that keeps no models lacks it, as do earlier releases
 MODELS = "provenance/models.csv"
 
 
@@ -113,7 +115,7 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
             f"{folder} and {other_folder} name the sentence encoder {part.study.sentence_encoder}, "
             f"but its files differ. Compare their {CHECKSUMS}."
         )
-    if lacking := sorted(part.tables.keys() ^ other.tables.keys()):
+    if lacking := sorted((part.tables.keys() ^ other.tables.keys()) - {OPTIONAL_TABLE}):
         where = other_folder if lacking[0] in part.tables else folder
         raise UserError(f"{where} has no {lacking[0]}.csv. Run that study to its end first.")
 
@@ -168,7 +170,7 @@ def _versions(folder: Path) -> list[dict[str, str]]:
 def _join(parts: Sequence[Results]) -> Results:
     first = parts[0]
     tables = {}
-    for name in first.tables:
+    for name in (name for name in first.tables if all(name in part.tables for part in parts)):
         table = pd.concat(part.tables[name] for part in parts)
         if name in ("lengths", "wordpieces"):
             tables[name] = first.tables[name]
@@ -177,7 +179,7 @@ def _join(parts: Sequence[Results]) -> Results:
         else:
             order = [
                 key
-                for key in ("heuristic", "oracle", *CELL[1:], *GROUP, "position")
+                for key in ("heuristic", "oracle", *CELL[1:], *GROUP, "position", "model", "step")
                 if key in table
             ]
             tables[name] = table.sort_values(order, ignore_index=True)

@@ -9,6 +9,7 @@ import pandas as pd
 from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.evaluation.baselines import with_papers_baseline
 from context_ner.evaluation.bootstrap import RESAMPLES, Bootstrap
+from context_ner.evaluation.choice import choose_method
 from context_ner.evaluation.learning import failure_of
 from context_ner.evaluation.selection import best_cell, best_method
 from context_ner.experiments import EXPERIMENTS
@@ -32,7 +33,7 @@ from context_ner.report.figures.embedding import embed
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
 from context_ner.report.recommendation import recommend
-from context_ner.report.summary import summarise
+from context_ner.report.summary import summarise, types_never_predicted
 from context_ner.report.verdicts import Finding, Published, judge
 from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 from context_ner.study import published
@@ -60,8 +61,10 @@ def write_report(
     advice = (
         recommend(bootstrap, results.tables["wordpieces"], study.study) if study.model else None
     )
-    featured = list(dict.fromkeys([*featured, advice.cell])) if advice else featured
-    answers = advice.answers if advice else list(summarise(bootstrap, findings))
+    choice = choose_method(results)
+    featured = list(dict.fromkeys([*featured, choice.cell]))
+    answers = list(advice.answers if advice else summarise(bootstrap, findings, choice))
+    answers[1:1] = types_never_predicted(counts, choice.cell)
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
     linkable = [*heuristics, *study.all_decodings]
     if study.oracles:
@@ -114,7 +117,7 @@ def write_report(
     )
     write_text(html, page)
     write_table(csv, table)
-    write_text(latex, as_latex(bootstrap, table))
+    write_text(latex, as_latex(bootstrap, table, study.labels))
 
 
 def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[str, list[Finding]]:

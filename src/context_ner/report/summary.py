@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 
+import pandas as pd
+
 from context_ner.evaluation.bootstrap import Bootstrap
-from context_ner.evaluation.selection import best_cell, best_method, methods_of
+from context_ner.evaluation.choice import Choice
+from context_ner.evaluation.selection import best_cell, best_method, methods_of, surely_beats
 from context_ner.experiments.cells import BASELINE_CELL, ORACLE_MODE, PLAIN_MODE, Cell
 from context_ner.report.claims import CONTEXT_HELPS, DECODING_HELPS
 from context_ner.report.terms import method_in_words
@@ -13,8 +16,11 @@ from context_ner.report.verdicts import Finding, Measurement, verdict_of
 from context_ner.report.wording import Answer, bounds, full_name, points
 
 
-def summarise(bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]]) -> Iterator[Answer]:
-    yield _best_method(bootstrap)
+def summarise(
+    bootstrap: Bootstrap, findings: Mapping[str, Sequence[Finding]], choice: Choice
+) -> Iterator[Answer]:
+    yield _chosen_method(bootstrap, choice)
+    yield from _highest_method(bootstrap, choice.cell)
     tested = (*findings["claims"], *findings.get("improvements", ()))
     by_title = {finding.claim.title: finding for finding in tested if finding.measurements}
     if helps := by_title.get(CONTEXT_HELPS):
@@ -64,24 +70,43 @@ def _effect(measured: Measurement) -> str:
     )
 
 
-def _best_method(bootstrap: Bootstrap) -> Answer:
-    best, baseline = best_method(bootstrap), bootstrap.score(BASELINE_CELL)
-    score = bootstrap.interval(scores := bootstrap.score(best))
-    within = f" (95% interval {score.low:.2f} to {min(score.high, 100):.2f})"
-    evidence = method_in_words(best)
-    if best != BASELINE_CELL:
-        tried = len(methods_of(bootstrap))
-        is_sure = verdict_of(bootstrap.interval((scores - baseline).round(9), tried)) == "supported"
+def _chosen_method(bootstrap: Bootstrap, choice: Choice) -> Answer:
+    scores, baseline = bootstrap.score(choice.cell), bootstrap.score(BASELINE_CELL)
+    score = bootstrap.interval(scores)
+    evidence = f"{method_in_words(choice.cell)} {choice.reason}"
+    if choice.cell != BASELINE_CELL:
         evidence += (
             f" Tagging each sentence by itself scores {baseline[0]:.2f}, so the gain is "
             f"{points(bootstrap.interval(scores - baseline))}."
         )
-        evidence += (tried > 1) * (
-            f" It is the highest of {tried} methods on these very scores; allowing for that, its "
-            f"gain {'is supported' if is_sure else 'may be chance'}."
+    point = f"The test F1 is {score.effect:.2f}"
+    if score.rules_anything_out:
+        point += f" (95% interval {max(score.low, 0):.2f} to {min(score.high, 100):.2f})"
+    return f"{point}. The method is {full_name(choice.cell)}.", evidence
+
+
+def _highest_method(bootstrap: Bootstrap, chosen: Cell) -> Iterator[Answer]:
+    best = best_method(bootstrap)
+    if bootstrap.score(best)[0] > bootstrap.score(chosen)[0]:
+        is_sure = surely_beats(bootstrap, best, chosen)
+        yield (
+            f"The highest test F1 is {bootstrap.score(best)[0]:.2f}, for {full_name(best)}.",
+            f"That is the highest of {len(methods_of(bootstrap)) + 1} methods on these scores, "
+            "so it is optimistic. Allowing for that, its lead over the method above "
+            f"{'is supported' if is_sure else 'may be chance'}.",
         )
-    within *= score.rules_anything_out
-    return f"The best method has an F1 of {score.effect:.2f}{within}: {full_name(best)}.", evidence
+
+
+def types_never_predicted(counts: pd.DataFrame, cell: Cell) -> Iterator[Answer]:
+    own = counts[(counts[list(Cell._fields)] == list(cell)).all(axis="columns")]
+    sums = own.groupby("type")[["gold", "predicted"]].sum()
+    if names := sums.query("gold > 0 and predicted == 0").index.tolist():
+        share = sums.loc[names, "gold"].sum() / sums["gold"].sum()
+        yield (
+            f"The model never predicts {', '.join(names)}.",
+            f"It therefore misses {share:.0%} of the gold mentions. It has probably seen too few "
+            "examples of them, or knows them under another name.",
+        )
 
 
 def _highest(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from markupsafe import Markup, escape
 
 from context_ner.experiments.cells import Cell
+from context_ner.model.recipe import AUTO
 from context_ner.prediction.decoding import DECODINGS
 
 # Each completes "the model reads each sentence with".
@@ -61,6 +62,8 @@ def setting_in_words(key: str, value: object) -> str:
         return "yes" if value else "no"
     if key == "max_wordpieces" and value is None:
         return "as many as the encoder has trained positions, up to 512"
+    if value == AUTO:
+        return "chosen to suit the corpus and the encoder"
     if value in (None, []):
         return "all" if key in ALL_IF_EMPTY else "none"
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,5 +1,7 @@
 """How numbers and cells are written in the report and on the terminal."""
 
+from collections.abc import Mapping
+
 from context_ner.evaluation.bootstrap import Interval
 from context_ner.experiments.cells import Cell
 
@@ -26,8 +28,9 @@ def method_name(cell: Cell) -> str:
     return f"oracle {cell.heuristic}" if cell.is_oracle else cell.heuristic
 
 
-def full_name(cell: Cell) -> str:
-    context = f"{cell.heuristic} at k = {cell.k}" if cell.k else "no retrieval"
+def full_name(cell: Cell, labels: Mapping[str, str] | None = None) -> str:
+    name = (labels or {}).get(cell.heuristic, cell.heuristic)
+    context = f"{name} at k = {cell.k}" if cell.k else "no retrieval"
     return f"{context}, with {cell.decoding} decoding"
 
 

@@ -22,6 +22,7 @@ DEPTH = MOST_SENTENCES - 1
 LOCAL_DISTANCE = 6
 NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
 BASELINE = "none"
+PASSAGE = "passage"
 EMBEDDINGS = "embeddings"
 
 Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves nothing

@@ -1,5 +1,6 @@
 """Checks a study against the files that it names, before any job starts."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from context_ner.corpus.sources import local_path
 from context_ner.correction.book import PERSON
 from context_ner.correction.inspection import read_checked
 from context_ner.errors import UserError, warn
+from context_ner.model.recipe import AUTO
 from context_ner.retrieval.plugins import check_plugin
 from context_ner.runner.workload import Workload
 from context_ner.study import suitability
@@ -29,7 +31,7 @@ class Checked:
 
 def check_inputs(study: Study) -> Checked:
     paths = study.model_dump(
-        include={"corpus", "test_corpus", "encoder", "model", "sentence_encoder"}
+        include={"corpus", "dev_corpus", "test_corpus", "encoder", "model", "sentence_encoder"}
     )
     for key, value in (paths | {"correction.model": study.correction.model}).items():
         if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
@@ -44,11 +46,12 @@ def check_inputs(study: Study) -> Checked:
         return _check_public(study, PUBLIC_CORPORA[study.corpus])
     documents, renamed = _read_local(study, study.corpus), study.correction.types
     tested = _read_local(study, study.test_corpus) if study.test_corpus else []
+    dev = _read_local(study, study.dev_corpus) if study.dev_corpus else []
+    _check_names_differ(study, {"corpus": documents, "dev_corpus": dev, "test_corpus": tested})
     _check_enough_documents(study, len(documents))
     books = documents + tested
     suitability.check_rules_fit(study, books, foreign := is_foreign(tokens_of(*books)))
     if study.test_corpus:
-        _check_names_differ(study, documents, tested)
         warn(*checks.unlearnt_types(documents, tested, renamed))
     elif study.trains:
         warn(*checks.rare_types(documents, study.folds, renamed))
@@ -57,8 +60,9 @@ def check_inputs(study: Study) -> Checked:
         *checks.idle_renamings(books, {} if study.model else renamed),
     )
     fitted = fit_to_corpus(study, documents, tested)
-    further = *checks.untagged_documents(books), *suitability.encoder_notices(study, foreign)
-    fitted = replace(fitted, notices=[*fitted.notices, *further])
+    further = *checks.untagged_documents(books), *suitability.study_notices(study, foreign)
+    of_split = _notices_of_split(study, documents, dev, tested)
+    fitted = replace(fitted, notices=[*fitted.notices, *further, *of_split])
     warn(*fitted.notices)
     sentences = [sentence for document in books for sentence in document.sentences]
     words = sum(len(sentence.tokens) for sentence in sentences)
@@ -73,9 +77,13 @@ def _check_public(study: Study, corpus: PublicCorpus) -> Checked:
     _check_enough_documents(study, corpus.documents)
     suitability.check_rules_fit(study, [], foreign := not corpus.is_english)
     fitted = Fitted(study) if corpus.may_skim else without_skimming(study)
-    notices = [*fitted.notices, *suitability.encoder_notices(study, foreign)]
+    notices = [*fitted.notices, *suitability.study_notices(study, foreign)]
     warn(*notices)
-    workload = Workload(fitted.study, corpus.sentences, corpus.words, documents=corpus.documents)
+    sizes = corpus.sentences, corpus.words, 0, corpus.documents
+    if tested := PUBLIC_CORPORA.get(study.test_corpus or ""):
+        sentences, words = corpus.sentences + tested.sentences, corpus.words + tested.words
+        sizes = sentences, words, tested.sentences, corpus.documents + tested.documents
+    workload = Workload(fitted.study, *sizes)
     no_nouns = suitability.why_nouns_are_unknown([], foreign)
     return Checked(replace(fitted, notices=notices), workload, no_nouns)
 
@@ -85,7 +93,8 @@ def _read_local(study: Study, corpus: str) -> list[Document]:
     lists = sources.character_lists(local_path(corpus), study.join_chapters)
     renamed = study.correction.form.types
     types = sorted({kind for document in documents for kind in checks.types_in(document, renamed)})
-    if types and PERSON not in types and (lists or study.correction.model):
+    asks_model = study.correction.model and (study.correction.model != AUTO or not study.is_scored)
+    if types and PERSON not in types and (lists or asks_model):
         warn(
             f"a review would propose persons as {PERSON}, but the corpus has only "
             f"{', '.join(types)}. If one of those means a person, map it in correction.types."
@@ -104,13 +113,32 @@ def _check_enough_documents(study: Study, count: int) -> None:
         )
 
 
-def _check_names_differ(study: Study, documents: list[Document], tested: list[Document]) -> None:
-    def names(corpus: str, read: list[Document]) -> set[str]:
-        files = [name for name, _ in find_books(local_path(corpus), study.join_chapters)]
-        return {name.casefold() for name in (*files, *(document.name for document in read))}
+def _check_names_differ(study: Study, parts: Mapping[str, list[Document]]) -> None:
+    """`parts` has the documents of each corpus, by the setting that names it."""
+    owners: dict[str, str] = {}
+    for setting, documents in parts.items():
+        path = getattr(study, setting)
+        files = find_books(local_path(path), study.join_chapters) if path else []
+        names = {*(name for name, _ in files), *(document.name for document in documents)}
+        for name in sorted({name.casefold() for name in names}):
+            if (other := owners.setdefault(name, setting)) != setting:
+                raise UserError(
+                    f"{setting}: {name} is in both {getattr(study, other)} and {path}. "
+                    "Remove it from one or, if they are two texts, rename one."
+                )
 
-    if shared := names(study.corpus, documents) & names(str(study.test_corpus), tested):
-        raise UserError(
-            f"test_corpus: {min(shared)} is in both {study.corpus} and {study.test_corpus}. "
-            "Remove it from one or, if they are two texts, rename one."
-        )
+
+def _notices_of_split(
+    study: Study, training: list[Document], dev: list[Document], tested: list[Document]
+) -> Iterator[str]:
+    if tested:
+        yield from checks.unmarked_documents(str(study.test_corpus), tested)
+        yield from checks.repeated_sentences(training, tested)
+    texts = {tokens_of(document) for document in tested or training}
+    if repeats := [document.name for document in dev if tokens_of(document) in texts]:
+        if 2 * len(repeats) > len(dev):
+            raise UserError(
+                f"dev_corpus: most of its documents, such as {repeats[0]}, are also tested. "
+                "Choosing a model on them would raise its test score. Use other text."
+            )
+        yield f"{len(repeats)} development documents, such as {repeats[0]}, are also tested."

@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from context_ner.files.storage import Format, atomic, changed_files, check_seal
+from context_ner.files.storage import (
+    WEIGHTS,
+    Format,
+    atomic,
+    changed_files,
+    check_seal,
+    link_or_copy,
+)
 from context_ner.steps.step import Step
 
 STORE = Path("results", ".store")
@@ -14,7 +21,6 @@ MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
 # Results that were entered from an earlier release have no receipts until their jobs run again.
 ADOPTED = Format("adopted results", 1, dict[Path, Path])  # each output's entry
 ADOPTED_NAME = ".adopted.json"
-WEIGHTS = ".safetensors"
 
 
 def entry_of(step: Step) -> Path:
@@ -27,7 +33,7 @@ def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> 
     with atomic(entry) as scratch:
         MADE_FOR.write(scratch / "made_for.json", str(outputs[0]))
         for number, output in enumerate(outputs):
-            _copy(output, scratch / str(number))
+            link_or_copy(output, scratch / str(number))
         shutil.rmtree(entry, ignore_errors=True)
     for file in () if with_weights else entry.rglob(f"*{WEIGHTS}"):
         file.unlink()
@@ -36,7 +42,7 @@ def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> 
 def fetch(entry: Path, outputs: Sequence[Path]) -> None:
     for number, output in enumerate(outputs):
         with atomic(output, sealed=False) as scratch:
-            _copy(entry / str(number), scratch)
+            link_or_copy(entry / str(number), scratch)
 
 
 def holds(entry: Path, with_weights: bool = True) -> bool:
@@ -53,17 +59,3 @@ def reserved(entry: Path) -> Iterator[None]:
         with suppress(OSError):  # some clusters' file systems cannot lock
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield
-
-
-def _copy(source: Path, target: Path) -> None:
-    """Weights are hard links, so they take their room once, and outlive either name."""
-    if source.is_dir():
-        target.mkdir()
-        for each in set(source.iterdir()) - {source / ".snakemake_timestamp"}:
-            _copy(each, target / each.name)
-        return
-    with suppress(OSError):  # there are file systems without links
-        if source.suffix == WEIGHTS:
-            source.chmod(source.stat().st_mode & ~0o222)  # a write would change every study's model
-            return target.hardlink_to(source)
-    shutil.copyfile(source, target)

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shutil
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -43,11 +44,18 @@ def remove_outdated_summaries(
         changes = (version(f) != then for f, then in inputs.items() if receipt(f))
         return any(changes) or any(map(is_outdated, inputs))
 
-    files = [f for part in ("*.*", "figures/*", "provenance/*") for f in results.glob(part)]
+    files = [
+        f
+        for part in ("*.*", "figures/*", "provenance/*", "test_predictions")
+        for f in results.glob(part)
+    ]
     draws = any(file in figures for job in run.jobs for file in job.outputs)
     dropped = set(results.glob("figures/*") if draws else ()) - set(map(Path, figures))
     old = [f for f in files if receipt(f) and (f in dropped or is_outdated(str(f)))]
     if old:
         warn(f"removed what is now outdated in {results}: {', '.join(f.name for f in old)}")
     for file in old:
-        file.unlink()
+        if file.is_dir():
+            shutil.rmtree(file)
+        else:
+            file.unlink()

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 from statistics import mean
 
+from context_ner.model.recipe import AUTO, epochs_for
 from context_ner.model.sources import model_size
-from context_ner.retrieval.heuristics import DEPTH, heuristic_named
+from context_ner.retrieval.groups import MOST_WORDS
+from context_ner.retrieval.heuristics import BASELINE, DEPTH, heuristic_named
 from context_ner.study import grid
 from context_ner.study.config import Study
 
@@ -29,6 +31,7 @@ class Work:
     stored_megabytes: float = 0
     probe: tuple[int, int, bool] = (20, 0, False)  # an input's length, the batch size, bfloat16
     held_megabytes: float = 0  # the predictions that it holds in memory
+    keeps_best_weights: bool = False
 
     def seconds(self, on_gpu: bool = False) -> float:
         layers, width, _ = model_size(self.model)
@@ -50,6 +53,7 @@ class Work:
             needed += weights / 2  # their copy in bfloat16
         if self.trained:
             needed += 3 * weights  # the gradients and the optimiser's two moments
+            needed += weights if self.keeps_best_weights else 0
         if self.trained and not on_gpu:
             needed += 0.26 * layers * width  # the activations of two passes
         return math.ceil(1.3 * needed)
@@ -74,12 +78,23 @@ class Workload:
             mean(self._input(0) * len(draws) if self._shares(h, k) else self._input(k) for k in ks)
             for h, ks in draws.items()
         )
-        inputs = self.sentences - (self.test_sentences if whole else self._tested)
+        inputs = self.sentences - (0 if whole else self._tested)
         if training.first_words:
             inputs *= min(1, training.first_words * self.documents / self.words)
-        inputs *= training.epochs * (1 - NAMELESS * (1 - training.nameless_share))
+        epochs = training.epochs
+        if epochs == AUTO:
+            per_input = MOST_WORDS * self.sentences / self.words if training.packed else 1
+            alone = 1 / len(draws) if training.packed and BASELINE in draws else 0
+            epochs = epochs_for(inputs * (alone + 1 / per_input), training.batch_size)
+        inputs *= epochs * (1 - NAMELESS * (1 - training.nameless_share))
         probe = round(length), training.batch_size, self.study.prediction.bfloat16
-        return Work(self.study.encoder, self.words, trained=inputs * length, probe=probe)
+        return Work(
+            self.study.encoder,
+            self.words,
+            trained=inputs * length,
+            probe=probe,
+            keeps_best_weights=bool(self.study.dev_corpus),
+        )
 
     def prediction(self, heuristic: str, ks: tuple[int, ...], oracle: bool = False) -> Work:
         if oracle:

@@ -23,6 +23,7 @@ class CorpusDownload(Download):
     files: Identified[tuple[str, Part]]  # a part of a corpus, known by its files' checksums
     _: KW_ONLY
     test_corpus: str | None = None
+    dev_corpus: str | None = None
     join_chapters: bool = False
     reading: Reading = DEFAULT_READING
     mirror: str | None = field(default=None, compare=False)
@@ -34,7 +35,7 @@ class CorpusDownload(Download):
     def run(self, folder: Path) -> None:
         corpus, part = self.files.value
         with atomic(folder) as scratch:
-            options = self.test_corpus, self.join_chapters, self.reading
+            options = self.test_corpus, self.join_chapters, self.reading, self.dev_corpus
             fetch_corpus(corpus, part, scratch, self.mirror, *options)
 
 

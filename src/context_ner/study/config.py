@@ -22,23 +22,22 @@ from context_ner.corpus.options import DEFAULT_READING, Reading
 from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.corpus.sources import DEMO
 from context_ner.correction.book import PERSON
-from context_ner.correction.normalisation import FORM_RULES, GARBLED_TEXT, Form
+from context_ner.correction.normalisation import FORM_RULES, Form
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.experiments import CONTROLS
 from context_ner.experiments.experiment import Experiment
 from context_ner.model.positions import MAX_WORDPIECES
-from context_ner.model.recipe import Recipe
+from context_ner.model.recipe import AUTO
 from context_ner.model.sources import DEFAULT_NER_MODEL, SENTENCE_ENCODER
 from context_ner.prediction.decoding import DECODINGS, JOINED, PLAIN_DECODING, POOLED, VALID_PATH
 from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import BASELINE, DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN
+from context_ner.study.defaults import DEMO_RULES, with_automatic_settings
 
 EXTENDS = "extends"  # loading.py resolves this key before the settings are checked
-DEMO_RULES = [*FORM_RULES, "untagged_character"]
 REVIEWED_RULES = [name for name in RULES if name not in DEMO_RULES]
-PAPERS_HEURISTICS = ["before", "after", "surrounding", "random", "samenoun", "bm25"]
 DEFAULT_DECODINGS = [each.name for each in (PLAIN_DECODING, VALID_PATH, POOLED, JOINED)]
 
 Item = TypeVar("Item")
@@ -81,10 +80,12 @@ Number = Annotated[float, BeforeValidator(_not_a_switch)]
 Count = Annotated[Integer, Field(ge=1)]
 Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
 Ks = Annotated[Distinct[Annotated[Count, Field(le=DEPTH)]], Field(min_length=1)]
-Heuristics = Distinct[Annotated[str, AfterValidator(_a_heuristic)]]
+HeuristicName = Annotated[str, AfterValidator(_a_heuristic)]
+Heuristics = Distinct[HeuristicName]
 ControlName = Annotated[str, _one_of([control.name for control in CONTROLS])]
 Controls = Annotated[dict[ControlName, Heuristics], AfterValidator(_with_every_control)]
 Reach = Annotated[Integer, Field(ge=MOST_WORDS)]
+Auto = Literal["auto"]
 Text = Annotated[str, Field(min_length=1)]
 TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
@@ -108,8 +109,13 @@ class CorrectionSettings(Section):
     apply: Distinct[Annotated[str, _one_of([*FORM_RULES, *RULES])]]
     review: Distinct[Annotated[str, _one_of(RULES)]] = REVIEWED_RULES
     types: dict[TypeName, TypeName] = {}
-    model: Text | None = DEFAULT_NER_MODEL
+    model: Text | None
     focus: Distinct[TypeName] = []
+
+    @property
+    def ner_model(self) -> str | None:
+        """The model that the rules ask. With `auto`, they run only if a target needs them."""
+        return DEFAULT_NER_MODEL if self.model == AUTO else self.model
 
     @property
     def has_rules(self) -> bool:
@@ -124,21 +130,22 @@ class CorrectionSettings(Section):
 
 
 class Training(Section):
-    k: Ks = [1, 2, 4]
-    shared_on: Heuristics = [BASELINE, "before", "after", "surrounding", "random", "bm25"]
-    epochs: Count = 12
-    batch_size: Count = 8
-    learning_rate: Annotated[Number, Field(gt=0, allow_inf_nan=False)] = 2e-4
+    k: Ks
+    shared_on: Heuristics
+    epochs: Count | Auto
+    batch_size: Count
+    learning_rate: Annotated[Number, Field(gt=0, allow_inf_nan=False)] | Auto = AUTO
     schedule: Literal["constant", "linear"] = "linear"
     shuffle: bool = True
     sort_by: Literal["input", "sentence"] = "input"
     nameless_share: Annotated[Number, Field(gt=0, le=1)] = 1.0
-    packed: bool = False
+    packed: bool
     first_words: Reach | None = None
 
     @property
-    def recipe(self) -> Recipe:
-        return Recipe(**self.model_dump(exclude={"k", "shared_on", "first_words"}))
+    def recipe(self) -> dict[str, Any]:
+        """The arguments of a `Recipe`, of which the epochs and the rate may still be `auto`."""
+        return self.model_dump(exclude={"k", "shared_on", "first_words"})
 
 
 class PredictionShortcuts(Section):
@@ -154,6 +161,7 @@ class Figures(Section):
 class Study(Section):
     study: str = DEMO
     corpus: Text = DEMO
+    dev_corpus: Text | None = None
     test_corpus: Text | None = None
     join_chapters: bool = False
     mirror: Text | None = None
@@ -163,12 +171,13 @@ class Study(Section):
     encoder: Text = SENTENCE_ENCODER
     sentence_encoder: Text = SENTENCE_ENCODER
     max_wordpieces: Annotated[Integer, Field(ge=16, le=MAX_WORDPIECES)] | None = None
-    heuristics: Heuristics = [BASELINE, *PAPERS_HEURISTICS, "names"]
-    oracles: Heuristics = [*PAPERS_HEURISTICS, "bm25_restricted"]
+    heuristics: Heuristics
+    oracles: Heuristics
     parameters: dict[str, dict[str, JsonValue]] = {}
+    labels: dict[HeuristicName, Text] = {}
     decodings: Distinct[Annotated[str, _one_of(DECODINGS)]] = DEFAULT_DECODINGS
     controls: Controls = Field({}, validate_default=True)
-    k: Ks = [1, 2, 4]
+    k: Ks
     oracle_k: Distinct[Count] = []
     reach: Distinct[Reach] = []
     candidates: Annotated[Count, Field(le=DEPTH)] = 8
@@ -179,7 +188,7 @@ class Study(Section):
     only_runs: Distinct[Annotated[Integer, Field(ge=0)]] = []
     seed: Integer = 0
     keep_models: bool = True
-    training: Training = Training()
+    training: Training
     prediction: PredictionShortcuts = PredictionShortcuts()
     figures: Figures = Figures()
 
@@ -230,20 +239,8 @@ class Study(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _keep_the_demo_short(cls, config: dict[str, Any]) -> dict[str, Any]:
-        is_the_demo = config.get("study", DEMO) == config.get("corpus", DEMO) == DEMO
-        if config.get("only_folds") is not None:
-            return config
-        return {**config, "only_folds": [0] if is_the_demo else []}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _correct_only_the_demo(cls, config: dict[str, Any]) -> dict[str, Any]:
-        correction = config.get("correction", {})
-        if not isinstance(correction, dict) or correction.get("apply") is not None:
-            return config
-        rules = DEMO_RULES if config.get("corpus", DEMO) == DEMO else [GARBLED_TEXT]
-        return {**config, "correction": {**correction, "apply": rules}}
+    def _fill_in(cls, config: dict[str, Any]) -> dict[str, Any]:
+        return with_automatic_settings(config)
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:
@@ -256,9 +253,16 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_corpora(self) -> Self:
-        shipped = {DEMO, *PUBLIC_CORPORA} & {self.corpus, self.test_corpus}
+        parts = {self.corpus, self.dev_corpus, self.test_corpus} - {None}
+        shipped = {DEMO, *PUBLIC_CORPORA} & parts
+        is_a_public_split = parts <= {name for name, c in PUBLIC_CORPORA.items() if c.is_a_part}
+        for key in ("dev_corpus", "test_corpus"):
+            others = [self.corpus, self.test_corpus if key == "dev_corpus" else None]
+            if getattr(self, key) in filter(None, others):
+                raise ValueError(f"{key}: it must be other text than the study's other corpora")
         own_only = {
-            "test_corpus": self.test_corpus,
+            "dev_corpus": self.dev_corpus and not is_a_public_split,
+            "test_corpus": self.test_corpus and not is_a_public_split,
             "join_chapters": self.join_chapters,
             "reading": self.reading.options != DEFAULT_READING,
         }
@@ -270,6 +274,7 @@ class Study(Section):
     def _check_ready_model(self) -> Self:
         of_training = {
             "test_corpus": self.test_corpus,
+            "dev_corpus": self.dev_corpus,
             "validation": self.validation,
             **{f"controls.{each.name}": True for each, _ in self.controlled if each.recipe},
         }
@@ -350,13 +355,17 @@ def parse_config(config: Mapping[str, Any]) -> Study:
     try:
         return Study.model_validate(config)
     except ValidationError as error:
-        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
+        problems = "".join(
+            f"\n  {_explain(problem)}"
+            for problem in error.errors()
+            if problem.get("ctx", {}).get("expected") != repr(AUTO)  # the number's error says more
+        )
         raise UserError(f"The config is not valid:{problems}") from error
 
 
 def _explain(problem: ErrorDetails) -> str:
-    key = ".".join(part for part in problem["loc"] if isinstance(part, str))
-    key = key.removesuffix(".[key]")
+    # Pydantic adds the branch of a union, or [key], to a setting's name.
+    key = ".".join(p for p in problem["loc"] if isinstance(p, str) and "[" not in p)
     if problem["type"] == "extra_forbidden":
         known = [EXTENDS, *Study.model_fields, *(f"controls.{each.name}" for each in CONTROLS)]
         for section, field in Study.model_fields.items():

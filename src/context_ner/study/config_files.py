@@ -11,7 +11,16 @@ from context_ner.files.text import line_after, read_text
 ADVICE = "Write `name: value`, with a plain space after the colon, and indent with spaces."
 MAX_DEPTH = 10
 MAX_VALUES = 10_000  # with each alias written out
-TEXT_SETTINGS = ("study", "corpus", "test_corpus", "encoder", "model", "sentence_encoder", "mirror")
+TEXT_SETTINGS = (
+    "study",
+    "corpus",
+    "dev_corpus",
+    "test_corpus",
+    "encoder",
+    "model",
+    "sentence_encoder",
+    "mirror",
+)
 
 
 def check_config_file(path: Path) -> None:

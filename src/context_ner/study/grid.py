@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from context_ner.experiments import EXPERIMENTS, experiment_named
-from context_ner.experiments.cells import ORACLE_MODE, PLAIN_MODE
-from context_ner.experiments.experiment import PLAIN, Experiment
+from context_ner.experiments.cells import ORACLE_MODE, PLAIN_MODE, Cell
+from context_ner.experiments.experiment import DEVELOPMENT, PLAIN, Experiment
 from context_ner.experiments.oracle import HELPFUL, ORACLE
 from context_ner.experiments.reach import within_reach
-from context_ner.retrieval.heuristics import BASELINE, heuristic_named
+from context_ner.retrieval.heuristics import BASELINE, PASSAGE, heuristic_named
 from context_ner.study.config import Study, usable_ks
 
 TestedKs = dict[str, dict[str, list[int]]]  # by mode and heuristic
 
-UNAFFECTED_BY_REACH = (BASELINE, "passage")  # their context, but not their pooling
+UNAFFECTED_BY_REACH = (BASELINE, PASSAGE)  # their context, but not their pooling
 SHARED_MODEL = "shared"
 DISTANCE_HEURISTICS = ("samenoun", "bm25")
 RESTRICTED_PAIR = ("bm25", "bm25_restricted")
@@ -139,12 +139,13 @@ def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
     if e.experiment.reach:
         reused = [replace(e, mode=PLAIN_MODE)]
         # A part that is one passage long gives the inputs of `passage`.
-        has_passages = "passage" in study.heuristics and shares_baselines_model(study, "passage")
+        has_passages = PASSAGE in study.heuristics and shares_baselines_model(study, PASSAGE)
         if has_passages and heuristic_named(e.heuristic).is_grouped:
-            reused.append(replace(e, heuristic="passage", mode=PLAIN_MODE))
+            reused.append(replace(e, heuristic=PASSAGE, mode=PLAIN_MODE))
         return reused
     if shares_baselines_model(study, e.heuristic, e.experiment):
-        return [replace(e, heuristic=BASELINE, mode=PLAIN_MODE, ks=(0,))]
+        mode = DEVELOPMENT.name if e.experiment is DEVELOPMENT else PLAIN_MODE
+        return [replace(e, heuristic=BASELINE, mode=mode, ks=(0,))]
     return []
 
 
@@ -168,6 +169,36 @@ def evaluations(study: Study) -> Iterator[Evaluation]:
         for name, fold, run in product(heuristics, study.folds_to_run, study.runs_to_make):
             for ks in k_batches(study, name, mode, heuristics[name]):
                 yield Evaluation(name, mode, fold, run, ks)
+
+
+def dev_evaluations(study: Study) -> list[Evaluation]:
+    """Return the heuristics as they are, on the development set."""
+    plain = (e for e in evaluations(study) if e.mode == PLAIN_MODE)
+    return [replace(e, mode=DEVELOPMENT.name) for e in plain] if study.dev_corpus else []
+
+
+def planned_cell(study: Study) -> Cell:
+    """Return the method that a study leads with if it has no development set to choose one on.
+
+    It reads whole passages if the model trained on them, and otherwise each sentence alone. It has
+    the last of the study's decodings.
+    """
+    decoding, ks = study.all_decodings[-1], tested_ks(study)[PLAIN_MODE].get(PASSAGE)
+    if ks and study.training.packed and PASSAGE in training_ks(study, model_for(study, PASSAGE)):
+        return Cell(PASSAGE, PLAIN_MODE, max(ks), decoding)
+    return Cell(BASELINE, PLAIN_MODE, 0, decoding)
+
+
+def final_model(study: Study) -> str:
+    """Return the name of the model that is trained again on the whole corpus."""
+    return model_for(study, planned_cell(study).heuristic)
+
+
+def exportable_models(study: Study) -> list[str]:
+    """Return the names of the models of which one becomes the study's `model/`."""
+    if study.test_corpus and study.dev_corpus:  # the development set chooses among them
+        return sorted({model_for(study, name) for name in (BASELINE, *study.heuristics)})
+    return [final_model(study)]
 
 
 def trained_models(study: Study) -> list[tuple[str, int, int]]:

@@ -21,6 +21,7 @@ NOTICES_FILE = "provenance/notices.json"
 NOTICES = Format("notices", 1, list[str])
 ENCODER = "the encoder"  # its entry among the versions of the packages
 REVISION = "the model's revision"  # likewise, for a model from the hub
+DEV_METRICS = "dev_metrics"
 TABLES = (
     "metrics",
     "controls",
@@ -30,6 +31,8 @@ TABLES = (
     "lengths",
     "wordpieces",
     "positions",
+    "learning",
+    DEV_METRICS,
 )
 
 

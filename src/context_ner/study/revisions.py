@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from context_ner.files.storage import Format
+from context_ner.model.recipe import AUTO
 from context_ner.model.sources import (
     cached_revision,
     fetch_revision,
@@ -76,7 +77,7 @@ class NamedModel:
 
 
 def source_named_by(study: Study, setting: str) -> str | None:
-    source = reduce(getattr, setting.split("."), study)
+    source = study.correction.ner_model if "." in setting else getattr(study, setting)
     return str(source) if source else None
 
 
@@ -85,12 +86,12 @@ def named_models(study: Study) -> list[NamedModel]:
     return [NamedModel(study.results, key, name) for key, name in sources.items() if name]
 
 
-def used_model_folders(study: Study) -> list[str]:
+def used_model_folders(study: Study, corrects: bool) -> list[str]:
     """Return the folders in downloads/ of the models that the study runs."""
     is_used = {
         "encoder": study.trains,
         "model": study.model,
-        "correction.model": study.correction.model,
+        "correction.model": study.correction.model and (corrects or study.correction.model != AUTO),
         "sentence_encoder": EMBEDDINGS
         in study.heuristics + study.oracles + study.training.shared_on,
     }

@@ -1,12 +1,13 @@
 """The settings of a study's trainings and predictions."""
 
-from dataclasses import asdict
 from typing import Any
 
 from context_ner.bundle import PACKAGE
+from context_ner.corpus.folds import DEV_FOLD
+from context_ner.experiments.experiment import DEVELOPMENT
 from context_ner.files.storage import checksum
 from context_ner.prediction.consulting import guide_of
-from context_ner.retrieval.heuristics import BASELINE, heuristic_named
+from context_ner.retrieval.heuristics import heuristic_named
 from context_ner.retrieval.plugins import plugin_version
 from context_ner.seeds import derive_seed
 from context_ner.study import grid
@@ -19,7 +20,7 @@ def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]
     return {
         "ks": grid.training_ks(study, usual),
         "held_out": grid.held_out_folds(study, fold),
-        "recipe": asdict(study.training.recipe) | dict(experiment.recipe),
+        "recipe": study.training.recipe | dict(experiment.recipe),
         "seed": derive_seed(study.seed, "train", usual, fold, run),
         "keep_models": study.keep_models,
         "first_words": study.training.first_words,
@@ -29,11 +30,11 @@ def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]
 
 def of_final_training(study: Study) -> dict[str, Any]:
     """Return the settings of the model that trains on the whole corpus."""
-    model = grid.model_for(study, BASELINE)
+    model = grid.final_model(study)
     return {
         "ks": grid.training_ks(study, model),
-        "held_out": [0] if study.test_corpus else [],
-        "recipe": asdict(study.training.recipe),
+        "held_out": [],
+        "recipe": study.training.recipe,
         "seed": derive_seed(study.seed, "train", model),
         "first_words": study.training.first_words,
         "max_wordpieces": study.max_wordpieces,
@@ -46,7 +47,7 @@ def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
     settings = {
         **dict(study.prediction),
         "mode": evaluation.mode,
-        "fold": grid.scored_fold(study, evaluation.fold),
+        "fold": DEV_FOLD if experiment is DEVELOPMENT else grid.scored_fold(study, evaluation.fold),
         "ks": evaluation.ks,
         "max_wordpieces": study.max_wordpieces,
     }

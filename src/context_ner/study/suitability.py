@@ -10,7 +10,7 @@ from context_ner.correction.book import PERSON
 from context_ner.correction.rules import RULES
 from context_ner.errors import UserError
 from context_ner.model.sources import is_for_english
-from context_ner.retrieval.heuristics import NOUN_PREFIXES
+from context_ner.retrieval.heuristics import BASELINE, NOUN_PREFIXES
 from context_ner.study.config import Study
 
 ENGLISH_RULES = {"family_name", "partial_name", "uncapitalised_person", "untagged_capital"}
@@ -51,7 +51,7 @@ def check_rules_fit(study: Study, documents: Sequence[Document], foreign: bool) 
 def _unfit_rules(
     study: Study, documents: Sequence[Document], foreign: bool
 ) -> Iterator[tuple[set[str], str]]:
-    model, renamed = study.correction.model, study.correction.form.types
+    model, renamed = study.correction.ner_model, study.correction.form.types
     if foreign:
         of_model = MODEL_RULES if model and is_for_english(model) else set()
         yield ENGLISH_RULES | of_model, "they are for English, and it is not all English"
@@ -75,7 +75,17 @@ def _unfit_rules(
         )
 
 
-def encoder_notices(study: Study, foreign: bool) -> Iterator[str]:
+def study_notices(study: Study, foreign: bool) -> Iterator[str]:
+    """Point out what makes a study's comparison unfair, or its scores needlessly low."""
+    shared_on = set(study.training.shared_on)
+    retrieving = [name for name in study.heuristics if name != BASELINE]
+    trained_on = [name for name in retrieving if name in shared_on]
+    if study.trains and trained_on and (others := [n for n in retrieving if n not in shared_on]):
+        yield (
+            f"The model trains on the context of {', '.join(trained_on)}, but not on that of "
+            f"{', '.join(others)}, so they are not compared on equal terms. For equal terms, set "
+            "`shared_on: auto` under `training`."
+        )
     if study.is_scored and is_for_english(study.network) and foreign:
         yield (
             f"The corpus is not all English, but {study.network.partition('@')[0]} was pretrained "

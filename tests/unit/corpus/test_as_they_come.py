@@ -72,7 +72,6 @@ def test_each_layout_gives_the_same_sentence(read, text, options):
         ("O\tO\nB-PER\tOrla\nO\tcome\n", ":1: the tags are in the first column"),
         ("O\tO\nPER\tOrla\nO\tcome\n", ":1: the tags are in the first column"),
         ("TOKEN\tNE\tMISC\nOrla\tB-PER\t_\nleft\tO\t_\n", ":1: 'NE' is not a tag"),
-        ("Orla\tB-PER\n \tO\n", ":2: the token is empty"),
         ("Orla\tNNP\tB-PER\n\tSP\tO\nleft\tVB\tO\n", ":2: the token is empty"),
         ("Orla -X- _ B-Main character", ":1: a type cannot hold a space"),
         ("left O\nOrla B-Main character\nhome O\n", ":2: a type cannot hold a space"),
@@ -80,7 +79,7 @@ def test_each_layout_gives_the_same_sentence(read, text, options):
         ("Orla 1\nleft 0\n", ":1: the tags are numbers"),
         ('{"tokens": ["Orla"], "ner_tags": [1]}\n' * 3, ":1: the tags are numbers"),
         ('{"tokens": ["a"], "tags": ["O"]}\n{"tokens": ["a"], "tags": []}', ":2: 1 tokens have 0"),
-        ('{"tokens": ["a", " "], "tags": ["O", "O"]}', ":1: the token is empty"),
+        ('{"tokens": ["a", ""], "tags": ["O", "O"]}', ":1: the token is empty"),
         ('{"tokens": ["\\ud800"], "tags": ["O"]}', ":1: the token '\\ud800' is not text"),
         ('{"tokens": ["a"], "fine": ["O"]}', ":1: set `tag_column`"),
         ('{\n "tokens": []\n}', ":1: the line is not one JSON object"),
@@ -171,7 +170,8 @@ def test_a_closing_tag_ends_its_entity(read, tags):
 
 @pytest.mark.parametrize("mark", ["# newdoc id = a", "# newdoc", "# newdoc_id = 7", "# doc_id: a"])
 def test_a_comment_can_open_a_document(read, mark):
-    assert len(read(f"{mark}\nOrla\tB-PER\n\n{mark}\n# sent_id = 2\nVell\tB-LOC\n")) == 2
+    other = mark.replace("a", "b").replace("7", "8")
+    assert len(read(f"{mark}\nOrla\tB-PER\n\n{other}\n# sent_id = 2\nVell\tB-LOC\n")) == 2
 
 
 @pytest.mark.parametrize(

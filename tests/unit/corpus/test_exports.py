@@ -6,12 +6,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from builders import shown
 
 from context_ner.corpus.checks import untagged_documents
-from context_ner.corpus.marked_text import marked_sentences
 from context_ner.corpus.options import Reading
 from context_ner.corpus.reading import describe, read_corpus
-from context_ner.corpus.sentences import split_sentences
 from context_ner.corpus.sources import fetch_corpus
 from context_ner.corpus.tags import find_entities
 from context_ner.errors import UserError
@@ -41,13 +40,6 @@ def read(tmp_path):
     return read
 
 
-def shown(books):
-    return [
-        [" ".join(map("{}/{}".format, s.tokens, s.tags)).replace("/O", "") for s in book.sentences]
-        for book in map(split_sentences, books)
-    ]
-
-
 @pytest.mark.parametrize("key", ["NE", "NER", "name", "ner", "Mine"])
 def test_conllu_gives_its_words_tags_and_parts_of_speech(read, key):
     text = CONLLU.replace("NE=", f"{key}=")
@@ -61,12 +53,13 @@ def test_the_tag_of_a_range_is_that_of_its_words(read):
     assert shown(read(text, name="a.conllu")) == [["Orla/B-PER vient de/B-LOC le/I-LOC Vell/I-LOC"]]
 
 
-def test_numbered_entities_and_labels_that_are_tags_are_no_types(read):
+def test_numbered_entities_and_labels_that_are_tags_are_no_types(read, tmp_path):
     text = CONLLU.replace("B-PER", "PER_1").replace("NE=O", "NE=PER_1").replace("B-LOC", "PER_2")
     assert shown(read(text, name="a.conllu")) == [["Orla/B-PER vient/I-PER de le Vell/B-PER"]]
     spans = [[0, 4, "B-PER"], [5, 14, "I-PER"]]
-    [sentence] = marked_sentences(TEXT, spans, None)
-    assert sentence.tags == ("B-PER", "I-PER", "I-PER", "O")
+    (tmp_path / "a.conllu").unlink()
+    [book] = read({"text": TEXT, "label": spans})
+    assert book.sentences[0].tags == ("B-PER", "I-PER", "I-PER", "O")
 
 
 def test_documents_that_were_never_annotated_are_pointed_out(read):
@@ -117,10 +110,8 @@ def test_a_line_of_several_sentences_is_a_document(read):
 @pytest.mark.parametrize(
     ("spans", "message"),
     [
-        ([[0, 3, "PER"]], "the span 0 to 3, 'Orl', cuts the token 'Orla'"),
-        ([[11, 14, "LOC"]], "the span 11 to 14, 'ell', cuts the token 'Vell'"),
-        ([[0, 9, "PER"], [5, 14, "LOC"]], "the span 5 to 14, 'left Vell', overlaps another"),
-        ([[10, 99, "LOC"]], "10 to 99 is no part of its 15 characters"),
+        ([[10, 99, "LOC"]], "the span 10 to 99 is no part of the text's 15 characters"),
+        ([[4, 5, "LOC"]], "the span 4 to 5 holds no token"),
         (["positive"], "'positive' is no span"),
     ],
 )
@@ -132,10 +123,8 @@ def test_a_faulty_span_is_refused_with_its_line(read, spans, message):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.json", '[\n {\n  "id": 1,\n  "annotations": []\n }\n]', "Label Studio.*CONLL2003"),
         ("a.tsv", "#FORMAT=WebAnno TSV 3.3\n\n1-1\t0-4\tOrla\tPER\n", "WebAnno.*CoNLL 2002"),
         ("a.txt", "\nOrla|NNP|B-PER left|VBD|O\n" * 9, "WikiNER.*CoNLL"),
-        ("a.ann", "T1\tPER 0 4\tOrla\n", "brat.*CoNLL"),
         ("a.conll", "token,tag\nOrla,B-PER\nleft,O\n", "CSV.*tabs"),
         ("a.conllu", CONLLU.replace("NE=", "Mine="), "CoNLL-U.*gloss, mine, spaceafter"),
         ("a.jsonl", '{"text": "Orla", "marks": [[0, 4, "PER"]]}', "no line has tags.*marks"),

@@ -8,6 +8,7 @@ import pytest
 from builders import document
 from reviewing import Review, save_with_libreoffice
 
+from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import Entity
 from context_ner.correction import workbook as writing
 from context_ner.correction.book import Book
@@ -111,3 +112,11 @@ def test_a_round_stays_small_enough_to_be_read_back(tmp_path, monkeypatch, count
     ids = [row[12].value for row in openpyxl.load_workbook(path)["Open"]][1:]
     assert [name for name in ids if "/" not in name] == [f"q{n}" for n in range(written)]
     assert (written == count, "q0/20" in ids, read_decisions([path])) == (all_fit, True, [])
+
+
+def test_a_mention_with_a_form_feed_can_be_accepted_in_a_workbook(tmp_path):
+    review = Review(tmp_path)
+    book = Document("book", (Sentence(("a", "co\fok", "left"), ("O", "B-PER", "O")),))
+    assert "[" in review.run(book)
+    review.decide_in_a_workbook("accept")
+    assert "[" not in review.run(book)

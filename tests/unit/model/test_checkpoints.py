@@ -9,6 +9,7 @@ from builders import load_tagger
 from context_ner.model import checkpoints, inference, training_loop
 from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
+from context_ner.model.validation import Validation
 
 RECIPE = Recipe(epochs=2, batch_size=16, learning_rate=5e-3, schedule="linear", shuffle=True)
 
@@ -53,12 +54,43 @@ def test_a_slow_save_puts_the_next_one_off(tmp_path, monkeypatch, saving, wait):
 
 
 def test_a_resumed_training_ends_with_the_same_model(fit, checkpoint, caplog):
-    resumed, resumed_losses = fit()
+    resumed, resumed_losses, _ = fit()
     assert "resuming after step 3" in caplog.text
     checkpoint.unlink()
-    undisturbed, losses = fit()
+    undisturbed, losses, _ = fit()
     assert resumed_losses == losses
     assert all(map(torch.equal, resumed.model.parameters(), undisturbed.model.parameters()))
+
+
+def test_the_best_weights_on_the_development_set_are_kept_through_an_interruption(
+    tiny_bert, stories, tmp_path, monkeypatch
+):
+    contexts = {book.name: [()] * len(book.sentences) for book in stories}
+    recipe, weights_at = replace(RECIPE, epochs=4), []
+
+    def fit(scores, checkpoint=None):
+        def score(validation):
+            weights_at.append(validation._encoder.model.classifier.weight.clone())
+            return next(scores)
+
+        monkeypatch.setattr(Validation, "_f1", score)
+        return train(
+            tiny_bert, stories[:1], contexts, recipe, 0, checkpoint, "", None, stories[1:2]
+        )
+
+    undisturbed = fit(iter([10, 30, 20, 5]))
+    assert list(undisturbed.dev_scores.values()) == [10, 30, 20, 5]
+    assert torch.equal(undisturbed.encoder.model.classifier.weight, weights_at[1])
+    assert not torch.equal(weights_at[1], weights_at[3])
+    assert undisturbed.losses == train(tiny_bert, stories[:1], contexts, recipe, 0).losses
+
+    save_at_every_step(monkeypatch)
+    with pytest.raises(StopIteration):
+        fit(iter([10, 30]), tmp_path / "run0.pt")
+    resumed = fit(iter([20, 5]), tmp_path / "run0.pt")
+    assert resumed.dev_scores == undisturbed.dev_scores
+    parameters = (each.encoder.model.parameters() for each in (resumed, undisturbed))
+    assert all(map(torch.equal, *parameters))
 
 
 def test_a_resumed_prediction_runs_only_the_batches_that_are_left(

@@ -120,7 +120,7 @@ def test_every_piece_carries_its_words_tag(tiny_bert):
 def test_byte_level_encoders_get_the_pieces_of_running_text(byte_level, tmp_path):
     words = ["Orla", "had", "not", "thought", "of", "Vell"]
     book = document(" ".join(words) + "/B-LOC", "word " * 100)
-    encoder, _ = fit(byte_level, [book])
+    encoder, *_ = fit(byte_level, [book])
     running = encoder.tokenizer(" " + " ".join(words), add_special_tokens=False)["input_ids"]
     assert encoder.split_into_pieces(words).rows[:, ID].tolist() == running
     encoder.save(tmp_path / "trained")
@@ -142,7 +142,7 @@ def test_only_an_uncased_encoder_is_told_of_capitals(tiny_bert, tmp_path):
 
 
 def test_a_ner_checkpoint_is_retrained_for_the_types_of_the_training_fold(trained, tmp_path):
-    encoder, _ = fit(trained, [document("Orla/B-HERO sang")])
+    encoder, *_ = fit(trained, [document("Orla/B-HERO sang")])
     encoder.save(tmp_path)
     assert encoder.labels == ["O", "B-HERO", "I-HERO"]
     unseen = [document("Vell/B-LOC slept")]
@@ -212,7 +212,7 @@ def test_a_packed_model_learns_each_passage_from_one_input(tiny_bert, stories, t
     contexts = [context_at(r, 32) for r in retrieve(books, "passage", 0, 0)[book.name]]
     passages = {frozenset((number, *context)) for number, context in enumerate(contexts)}
     recipe = replace(RECIPE, epochs=80, batch_size=1, learning_rate=1e-2, packed=True)
-    model, losses = train(tiny_bert, books, {book.name: contexts}, recipe, seed=0)
+    model, losses, _ = train(tiny_bert, books, {book.name: contexts}, recipe, seed=0)
     model.save(tmp_path)
     assert len(losses) == 80 * len(passages)
     assert scored(tag(tmp_path, books, "passage", 32), books)[0]["f1"].item() > 90

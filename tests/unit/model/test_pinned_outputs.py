@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
@@ -111,7 +111,7 @@ def test_training(stories):
         ("target loss", mixed, Recipe(2, 8, 2e-3, "linear", shuffle=True, loss_on_context=False)),
         ("packed", GROUPED, PACKED),
     ):
-        _, losses = trained_on(stories[:3], ks, recipe)
+        losses = trained_on(stories[:3], ks, recipe).losses
         outputs |= {f"{name}: first": losses[0], f"{name}: last": losses[-1]}
         outputs[f"{name}: all"] = sum(losses)
     assert_as_pinned("train", outputs)
@@ -208,7 +208,7 @@ def test_the_keys_of_the_store(monkeypatch):
     steps = [
         ModelDownload(Identified("", "name@revision")),
         AskingTheModel.from_files(local_path("demo"), MODEL, Path()),
-        TrainingStep.from_files(MODEL, *split, [rankings], {"bm25": [1]}, [0], PACKED, 0),
+        TrainingStep.from_files(MODEL, *split, [rankings], {"bm25": [1]}, [0], asdict(PACKED), 0),
         prediction(),
         prediction("oracle", candidates=4),
     ]

@@ -1,5 +1,6 @@
 """No input goes past the positions that an encoder's weights show to be trained."""
 
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -82,7 +83,7 @@ def test_training_has_the_same_limit(tmp_path, caplog, max_wordpieces, truncated
     caplog.set_level("INFO", "context_ner")
     contexts = {book.name: [(), (0,)]}
     encoder = name_finder(tmp_path / "encoder")
-    trained, _ = train(encoder, [book], contexts, recipe, 0, max_wordpieces=max_wordpieces)
+    trained, *_ = train(encoder, [book], contexts, recipe, 0, max_wordpieces=max_wordpieces)
     trained.save(tmp_path / "trained")
     assert Encoder(tmp_path / "trained").frame.max_length == 384
     assert f"2 inputs, of which {truncated} are truncated" in caplog.text
@@ -109,7 +110,7 @@ def test_only_results_that_the_limit_may_change_get_a_new_key(tmp_path):
     rankings = study / "rankings/bm25/run0.json"
 
     def entries(model, limit):
-        training = *files, [rankings], {"bm25": [1]}, [0], recipe, 0
+        training = *files, [rankings], {"bm25": [1]}, [0], asdict(recipe), 0
         return {TrainingStep.from_files(model, *training, max_wordpieces=limit).key}
 
     partly, wholly = (name_finder(tmp_path / str(n), trained=n) for n in (384, 512))

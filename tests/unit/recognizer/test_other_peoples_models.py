@@ -186,7 +186,7 @@ def test_our_uncased_model_gives_correction_what_it_gives_a_study(tiny_bert, sto
     uncased = shutil.copytree(tiny_bert, tmp_path / "uncased")
     transformers.BertTokenizer.from_pretrained(uncased, do_lower_case=True).save_pretrained(uncased)
     contexts = {story.name: [()] * len(story.sentences) for story in stories}
-    encoder, _ = train(uncased, stories, contexts, Recipe(6, 8, 5e-3, "linear", True), 0)
+    encoder, *_ = train(uncased, stories, contexts, Recipe(6, 8, 5e-3, "linear", True), 0)
     assert encoder.marks_capitals
     encoder.save(model := tmp_path / "model")
     opinions = ask_model(model, stories[:1], tmp_path / "kept")[stories[0].name]

@@ -8,6 +8,7 @@ from snakemake.utils import update_config
 from context_ner.bundle import ROOT
 from context_ner.correction.review_folder import gather_decisions
 from context_ner.errors import UserError
+from context_ner.model.recipe import epochs_for, learning_rate_for
 from context_ner.report.figures.catalogue import figures_of
 from context_ner.runner.preflight import check_inputs
 from context_ner.study import grid
@@ -208,3 +209,24 @@ def test_a_config_argument_that_snakemake_would_drop_is_refused(monkeypatch):
     monkeypatch.setattr("sys.argv", ["snakemake", "--config", "seed=1", "-C", "runs=2"])
     with pytest.raises(UserError, match="keeps only the last --config"):
         check_files([])
+
+
+def test_only_the_demo_runs_oracles_and_the_rest_follows_from_the_heuristics():
+    own = parse_config({"corpus": "books"})
+    assert (own.oracles, own.k, own.training.packed) == ([], [32], True)
+    assert (own.training.epochs, own.training.learning_rate) == ("auto", "auto")
+    assert parse_config({}).oracles
+    mine = parse_config({"corpus": "books", "heuristics": ["bm25", "mine:first"]})
+    assert (mine.k, mine.training.packed) == ([1, 2, 4], False)
+    assert mine.training.shared_on == ["none", "bm25", "mine:first"]
+
+
+def test_a_model_that_trains_on_only_some_of_the_heuristics_gets_a_notice():
+    study = read_study({"heuristics": ["before", "bm25"], "training": {"shared_on": ["bm25"]}})
+    [notice] = check_inputs(study).fitted.notices
+    assert "context of bm25, but not on that of before" in notice
+
+
+def test_the_epochs_and_the_learning_rate_follow_from_the_corpus_and_the_encoder():
+    assert [learning_rate_for(width) for width in (384, 768, 1024)] == [2e-4, 5e-5, 3e-5]
+    assert epochs_for(100_000, 8) < epochs_for(400, 8) < epochs_for(100, 8)

@@ -6,8 +6,9 @@ from context_ner.bundle import REFERENCE
 from context_ner.correction.copies import COPIES, ORIGINALS
 from context_ner.errors import refuse
 from context_ner.experiments.cells import ORACLE_MODE
+from context_ner.model.recipe import AUTO
 from context_ner.report.figures.catalogue import FIGURES, figures_in_report, figures_of
-from context_ner.retrieval.heuristics import BASELINE, heuristic_named
+from context_ner.retrieval.heuristics import heuristic_named
 from context_ner.runner.snakemake_internals import check_hook_was_called
 from context_ner.study import grid
 from context_ner.study.results import read_settings, sources_of
@@ -39,7 +40,7 @@ def rankings_of(heuristics, run, reach=None):
 
 
 def get_opinions(wildcards):
-    return rules.ask_model.output.opinions if study.correction.model else []
+    return rules.ask_model.output.opinions if study.correction.ner_model else []
 
 
 def get_pos_tagger(wildcards):
@@ -70,9 +71,7 @@ def get_rankings_for_lookup(wildcards):
 
 
 def get_final_training_rankings(wildcards):
-    if study.model:
-        refuse("This study has a ready `model`, and trains none.")
-    heuristics = grid.training_ks(study, grid.model_for(study, BASELINE))
+    heuristics = grid.training_ks(study, grid.final_model(study))
     return rankings_of(heuristics, 0, study.training.first_words)
 
 
@@ -139,6 +138,34 @@ def get_report_files(wildcards):
     files = [*FIGURE_FILES, *rules.record_provenance.output]
     if study.is_scored:
         files += [*rules.write_report.output, *rules.list_errors.output]
+        files += rules.score_by_type.output
+    return files
+
+
+def get_score_tables(wildcards):
+    tables = list(rules.collect_metrics.output)
+    if study.model:
+        tables += rules.count_wordpieces.output
+    if study.dev_corpus:
+        tables += rules.collect_dev_metrics.output
+    return tables
+
+
+def get_models_to_export(wildcards):
+    if study.model:
+        refuse("This study has a ready `model`, and trains none.")
+    if not study.test_corpus:
+        return [rules.train_on_corpus.output.model]
+    names, run = grid.exportable_models(study), study.runs_to_make[0]
+    return [rules.train.output.model.format(model=name, fold=0, run=run) for name in names]
+
+
+def get_further_results(wildcards):
+    """Return what `all` makes besides the report. It trains no model for that, and asks none."""
+    is_unasked = study.correction.model == AUTO and study.is_scored and not CORRECTS
+    files = list(rules.correct.output if is_unasked else rules.write_sheet.output)
+    if study.test_corpus and study.trains and study.keep_models:
+        files += rules.export_model.output
     return files
 
 

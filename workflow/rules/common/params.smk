@@ -25,7 +25,7 @@ def untracked(value):
 
 
 def corpus_source(part):
-    files = study.model_dump(include={"test_corpus", "join_chapters"})
+    files = study.model_dump(include={"test_corpus", "dev_corpus", "join_chapters"})
     if part == "reference":
         return {"corpus": REFERENCES.get(study.corpus), "part": "texts", **files}
     return {"corpus": study.corpus, "part": "texts" if part == "corpus" else part, **files}
@@ -73,6 +73,7 @@ def get_scoring_settings(wildcards):
         "held_out": grid.held_out_folds(study, int(wildcards.fold)),
         "decodings": study.all_decodings,
         "is_ready_model": bool(study.model),
+        "is_split_given": bool(study.test_corpus),
         "first_words": study.training.first_words,
     }
 
@@ -95,6 +96,11 @@ def get_figure_settings(wildcards):
 def get_shipped_figure_settings(wildcards):
     arguments = FIGURES[wildcards.figure].arguments(read_settings(REFERENCE / wildcards.name))
     return {"arguments": to_jsonable_python(arguments)}
+
+
+def reported_settings():
+    """Return the study's settings, without those that change no table or text."""
+    return study.model_dump(exclude={"mirror", "figures"})
 
 
 def template_checksums():

@@ -1,5 +1,4 @@
 # The functions that work out the memory, time and threads of a job.
-from context_ner.retrieval.heuristics import BASELINE
 from context_ner.runner.forecast import expects_gpu, share_of_cores
 from context_ner.study import grid
 
@@ -44,7 +43,7 @@ def get_summary_memory(wildcards, attempt):
 
 
 def get_correction_work(wildcards):
-    return workload.reading(study.correction.model)
+    return workload.reading(study.correction.ner_model)
 
 
 def get_embedding_work(wildcards):
@@ -56,7 +55,7 @@ def get_training_work(wildcards):
 
 
 def get_final_training_work(wildcards):
-    return workload.training(grid.model_for(study, BASELINE), whole=True)
+    return workload.training(grid.final_model(study), whole=True)
 
 
 def get_prediction_work(wildcards):

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from context_ner.corpus.public import PUBLIC_CORPORA
@@ -16,20 +16,23 @@ class Caption:
     style: str | None = None  # a Matplotlib style file
     titles: bool = True
     unit: str = "book"  # what the intervals are over
+    labels: dict[str, str] = field(default_factory=dict)
+
+    def name_of(self, heuristic: str) -> str:
+        return self.labels.get(heuristic, heuristic)
 
 
 def unit_of(study: Study) -> str:
     if study.corpus in PUBLIC_CORPORA:
         return PUBLIC_CORPORA[study.corpus].unit
-    return "document" if study.model else "book"
+    return "book" if study.corpus == DEMO and not study.model else "document"
 
 
 def caption_for(study: Study, model: str | None) -> Caption:
     using = f", with {Path(name_and_revision(model)[0]).name}" if model else ""
     style = study.figures.style and str(Path(study.figures.style).expanduser())
+    prefix, source = "", f"Study “{study.study}”{using}."
     if study.corpus == DEMO:
+        prefix = "Demo: "
         source = f"Demo on a few short stories{using}. It is no evidence about novels."
-        return Caption("Demo: ", source, style, study.figures.titles)
-    return Caption(
-        "", f"Study “{study.study}”{using}.", style, study.figures.titles, unit_of(study)
-    )
+    return Caption(prefix, source, style, study.figures.titles, unit_of(study), study.labels)

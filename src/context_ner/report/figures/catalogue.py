@@ -40,7 +40,7 @@ class FigureSpec:
 
     def arguments(self, study: Study) -> dict[str, Any]:
         """Return all that `draw` gets besides the table."""
-        model = study.correction.model if self.is_of_correction else study.network
+        model = study.correction.ner_model if self.is_of_correction else study.network
         return {"caption": caption_for(study, model), **self.options(study)}
 
     def tables_in(self, folder: Path) -> list[Path]:
@@ -143,6 +143,12 @@ _SPECS = [
         draw="further:draw_positions",
         table="positions",
         applies=lambda study: bool(study.controls[TARGET_FIRST.name]),
+    ),
+    FigureSpec(
+        name="figure_learning",
+        draw="learning:draw_learning",
+        table="learning",
+        applies=lambda study: study.trains and study.keep_models,
     ),
     FigureSpec(
         name="review",

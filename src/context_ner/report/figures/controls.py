@@ -36,7 +36,10 @@ def draw_controls(counts: pd.DataFrame, caption: Caption) -> Figure:
         "no context": line_of(BASELINE),
         "without the control": {"color": MUTED, **USUAL},
         "with the control": {"color": MUTED, **CONTROLLED},
-        **{name: {"color": colour_of(name), "linewidth": 4} for name in in_usual_order(heuristics)},
+        **{
+            caption.name_of(name): {"color": colour_of(name), "linewidth": 4}
+            for name in in_usual_order(heuristics)
+        },
     }
     handles = [Line2D([], [], label=label, **look) for label, look in looks.items()]
     figure.axes[-1].legend(handles=handles, loc="upper left", bbox_to_anchor=(1, 1))

@@ -88,7 +88,7 @@ def draw_curves(
         notes.insert(
             1, "The axes are shifted to set the published baseline level with our dotted line."
         )
-    _add_legend(panels[-1], baselines, lines)
+    _add_legend(panels[-1], baselines, lines, caption)
     shows = f"A line for each method, against k. Without context the score is {baseline:.2f}."
     for top in points.nlargest(1, "mean").itertuples() if len(points) else ():
         shows += f" The highest point is {top.heuristic} at k = {top.k}, with {top.mean:.2f}."
@@ -128,12 +128,14 @@ def _show_ks(axes: Axes, ks: Sequence[float]) -> None:
     axes.set_xlim(min(ks, default=1) - 0.5, max(ks, default=1) + 0.5)
 
 
-def _add_legend(axes: Axes, baselines: dict[str, Line2D], lines: dict[str, Line2D]) -> None:
+def _add_legend(
+    axes: Axes, baselines: dict[str, Line2D], lines: dict[str, Line2D], caption: Caption
+) -> None:
     entries: list[tuple[Artist, str]] = [(line, name) for name, line in baselines.items()]
     headings = {"local": "Local", "global": "Global", "guided": "Guided", "own": "Your own"}
     for kind, heading in headings.items():
         names = [name for name in in_usual_order(lines) if heuristic_named(name).kind == kind]
-        if group := [(lines[name], name) for name in names]:
+        if group := [(lines[name], caption.name_of(name)) for name in names]:
             entries += [(Line2D([], [], linestyle=""), heading), *group]
     handles, labels = zip(*entries, strict=True)
     is_placed = rcParams["legend.loc"] != "best"  # by the user's style

@@ -40,7 +40,7 @@ def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
     axes.use_sticky_edges = False
     steps = {"no context": BASELINE_CELL}
     if best.k:
-        steps[f"+ {best.heuristic}, k = {best.k}"] = best.decoded(PLAIN_DECODING)
+        steps[f"+ {caption.name_of(best.heuristic)}, k = {best.k}"] = best.decoded(PLAIN_DECODING)
     for name in list(DECODINGS)[1 : place_of(best.decoding) + 1]:
         if (cell := best._replace(decoding=name)) in bootstrap.cells:
             steps[f"+ {name} decoding"] = cell
@@ -85,7 +85,9 @@ def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
         if has_bars := all(gain.rules_anything_out for gain in gains):
             low, high = (baseline[0] + np.array([(gain.low, gain.high) for gain in gains])).T
             axes.vlines(at, low, high, color=look["color"], alpha=0.45, linewidth=0.8)
-        axes.plot(at, [baseline[0] + gain.effect for gain in gains], label=name, **look)
+        axes.plot(
+            at, [baseline[0] + gain.effect for gain in gains], label=caption.name_of(name), **look
+        )
     axes.set_xticks(range(len(modes)), [*(f"{words:,}" for words in limits.values()), "no limit"])
     axes.set(xlabel="Reach of retrieval and pooling, in words", ylabel="F1 (%)")
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
@@ -111,7 +113,11 @@ def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
             wrong = 100 * bands[column] / bands["mentions"]
             axes.plot(bands.index + BAND / 2, wrong, label=label, **look)
         edges = range(0, max(bands.index, default=0) + BAND + 1, BAND)
-        axes.set(title=name, xlabel="Position in the usual input, in wordpieces", xticks=edges)
+        axes.set(
+            title=caption.name_of(name),
+            xlabel="Position in the usual input, in wordpieces",
+            xticks=edges,
+        )
         axes.legend(loc="upper left", fontsize="small")
     panels[0].set(ylabel="Gold mentions tagged wrongly (%)", ylim=(0, None))
     note = (

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-import ftfy
-
 from context_ner.corpus.conll import looks_like_conll, read_conll
 from context_ner.corpus.documents import Span
 from context_ner.corpus.lines import find_lines, find_paragraphs
@@ -21,6 +19,7 @@ from context_ner.corpus.tokenising import (
     split_at_dashes,
 )
 from context_ner.errors import UserError
+from context_ner.files.garbled import repair
 from context_ner.files.text import (
     LONG_DOCUMENT,
     LONG_TOKEN,
@@ -154,7 +153,7 @@ def _tokens_by_paragraph(text: str, paragraphs: Sequence[Span], source: str) -> 
 
 def _warn_if_garbled(text: str, source: str) -> None:
     for word in dict.fromkeys(word for word in text.split() if not word.isascii()):
-        if (repaired := ftfy.fix_encoding(word)) != word:
+        if (repaired := repair(word)) != word:
             log.warning(
                 f"Warning: {source}:{line_after(text[: text.find(word)])}: the text is garbled, "
                 f"so some names will be wrong: {word!r} should be {repaired!r}. It was once read "

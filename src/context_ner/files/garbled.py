@@ -1,0 +1,16 @@
+"""Repairs words that were once read in the wrong encoding."""
+
+import ftfy
+import regex
+
+# Taken alone, »Über looks to ftfy like UTF-8 that was read as Mac Roman.
+AFTER_AN_OPENING_MARK = regex.compile(r"[\p{Pi}\p{Pf}\p{Pd}„¿¡…]+(\p{Latin}[\p{Latin}'’-]*\p{P}*)")
+
+
+def repair(word: str) -> str:
+    if word.isascii():
+        return word
+    opened = AFTER_AN_OPENING_MARK.fullmatch(word)
+    if opened and ftfy.fix_encoding(opened[1]) == opened[1]:
+        return word
+    return ftfy.fix_encoding(word)
