@@ -203,7 +203,8 @@ def test_what_is_ambiguous_or_unreadable_is_refused_with_its_cause(read, files, 
             [["M . Hugo/B-pers", "Oui"]],
         ),
         (
-            "## 구분자 : \\t\n## 컬럼명 : CHAR\tNE_TAG\n## klue-1\t<김 수:PS> 가\n김\tB-PS\n \tI-PS\n수\tI-PS\n \tO\n가\tO\n",
+            "## 구분자 : \\t\n## 컬럼명 : CHAR\tNE_TAG\n## klue-1\t<김 수:PS> 가\n"
+            "김\tB-PS\n \tI-PS\n수\tI-PS\n \tO\n가\tO\n",
             [["김/B-PS 수/I-PS 가"]],
         ),
         (
