@@ -16,9 +16,11 @@ from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.tagging import BookTagger, Mention
 
 CHECKSUMS = Path(__file__).with_name("cast.sha256")
-NO_ALIAS = re.compile(r"(The|A|An|My|Dear) ")
+NO_ALIAS = re.compile(r"(A|An|My|Dear) ")
+ARTICLE = "The "
 
-Scores = tuple[float, float]  # of grouping by spelling alone, and of the cast
+# Grouping by spelling alone and the cast, first without the aliases with `The` and then with them.
+Scores = tuple[float, ...]
 
 
 def main() -> None:
@@ -34,7 +36,8 @@ def main() -> None:
     names = sorted(novels)
     halves = {"Held-out half": names[1::2], "Development half": names[::2]}
     tagger, scores = BookTagger(arguments.model), {}
-    print(f"{'':32}spelling   cast")
+    print(f"{'':32}{'without The':>18}{'with The':>18}")
+    print(" " * 32 + f"{'spelling':>9}{'cast':>9}" * 2)
     for label, half in halves.items():
         for novel in half:
             scores[novel] = score_novel(tagger, novels[novel], arguments.mirror)
@@ -48,12 +51,21 @@ def score_novel(tagger: BookTagger, files: dict[str, str], mirror: str | None) -
         download_files(files, Path(folder), mirror)
         book = tagger.tag_file(Path(folder, "novel_text.txt"))
         aliases = read_aliases(Path(folder, "character_info.csv"))
-    return score(book.text, aliases, ()), score(book.text, aliases, book.mentions)
+    return scores_of(book.text, aliases, book.mentions)
+
+
+def scores_of(text: str, aliases: dict[str, set[str]], mentions: Sequence[Mention]) -> Scores:
+    names = {alias: ids for alias, ids in aliases.items() if not alias.startswith(ARTICLE)}
+    return tuple(
+        b_cubed(gold_and_found(text, listed, found))
+        for listed in (names, aliases)
+        for found in ((), mentions)
+    )
 
 
 def print_mean(label: str, rows: Iterable[Scores]) -> None:
-    spelling, cast = map(fmean, zip(*rows, strict=True))
-    print(f"{label:32}{spelling:8.1f}{cast:7.1f}", flush=True)
+    means = "".join(f"{fmean(column):9.1f}" for column in zip(*rows, strict=True))
+    print(f"{label:32}{means}", flush=True)
 
 
 def read_aliases(path: Path) -> dict[str, set[str]]:
@@ -66,20 +78,19 @@ def read_aliases(path: Path) -> dict[str, set[str]]:
     return characters
 
 
-def score(text: str, aliases: dict[str, set[str]], mentions: Sequence[Mention]) -> float:
-    return b_cubed(gold_and_found(text, aliases, mentions))
-
-
 def gold_and_found(
     text: str, aliases: dict[str, set[str]], mentions: Sequence[Mention]
 ) -> list[tuple[str, Hashable]]:
     """For each gold mention, its character and ours. Where we have none, its spelling is one."""
     longest_first = sorted(aliases, key=len, reverse=True)
-    pattern = "|".join(r"\s+".join(map(re.escape, alias.split())) for alias in longest_first)
+    patterns = (r"\s+".join(map(re.escape, alias.split())) for alias in longest_first)
+    # The lists write `The Queen`, where the text mostly has `the Queen`.
+    pattern = "|".join(re.sub(r"^T(?=he\\s)", "[Tt]", each) for each in patterns)
     ends = [mention.end for mention in mentions]
     pairs: list[tuple[str, Hashable]] = []
     for match in re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text):
         (start, end), spelling = match.span(), " ".join(match[0].split())
+        spelling = spelling[0].upper() + spelling[1:]
         first = bisect_right(ends, start)
         touching = [m for m in mentions[first : first + len(spelling)] if m.start < end]
         best = max(touching, key=lambda m: min(end, m.end) - max(start, m.start), default=None)

@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - Faker==40.83.0
       - ftfy==6.3.1
       - Jinja2==3.1.6
       - matplotlib==3.11.2

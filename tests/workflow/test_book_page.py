@@ -8,7 +8,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
-from context_ner.tagging import write_outputs
+from context_ner.tagging import TaggedBook, apply_aliases, write_outputs
+from context_ner.tagging.index import write_index
+from context_ner.tagging.reading.books import read_book
 
 FILLER = "It rained all day, and then it rained again.\n\n" * 150
 EXTRAS = "".join(f"{{Extra{number}}} came.\n\n" for number in range(45))
@@ -102,11 +104,10 @@ def test_finding_showing_all_the_network_and_hiding_a_type(page):
     page.find("#find").send_keys(Keys.BACKSPACE * 7)
     page.find("#all").click()
     assert len(page.shown("#cast tbody tr")) == 47
-    ActionChains(page.browser).move_to_element(
-        page.find("#network [data-character='1'] circle")
-    ).perform()
+    tam = page.find(f"#network [href='{page.find('#row1 a').get_dom_attribute('href')}'] circle")
+    ActionChains(page.browser).move_to_element(tam).perform()
     assert page.shown("#network .lit") == ["Orla and Tam: 1"]
-    page.find("#network [data-character='1'] circle").click()
+    tam.click()
     assert page.shown(".view h2") == ["Tam"]
 
     page.find("nav a[href='#names']").click()
@@ -207,9 +208,7 @@ def test_the_keyboard_keeps_the_place_and_the_focus_and_soon_reaches_a_chapter(l
             Keys.SHIFT
         ).perform()
     assert (page.focused().text, page.at_top()) == ("Names", "Chapter 9")
-    page.press(Keys.TAB * 2, Keys.DOWN, Keys.DOWN)
-    assert (page.focused().get_attribute("id"), page.at_top()) == ("jump", "Chapter 2")
-    page.find("#text mark[data-chapter='2']").click()
+    page.find("#text mark[data-chapter='9']").click()
     page.find("#stop").send_keys(Keys.ENTER)
     assert page.focused().get_attribute("id") == "text"
 
@@ -233,7 +232,7 @@ def test_a_character_opens_with_chapters_and_companions_and_the_note_on_correcti
     assert long_page.is_in_view("#overview")
     assert long_page.is_in_view("#mentions .correcting")
     long_page.find("#overview li:nth-child(7) a").click()
-    assert long_page.is_in_view("#character0-in7")
+    assert long_page.is_in_view("#listed h3:nth-of-type(7)")
 
 
 def test_after_a_jump_the_stepper_goes_on_from_there(long_page):
@@ -251,6 +250,7 @@ def test_finding_ignores_full_stops_and_accents_and_says_if_nobody_matches(long_
     assert long_page.shown("#cast td a, #nobody") == ["Mr. Zoé Featherstonehaugh", ""]
     long_page.find("#find").send_keys("x")
     assert long_page.shown("#cast td a, #nobody") == ["No character matches."]
+    assert "add a row to story.aliases.csv" in long_page.find("#adding").text
 
 
 def test_a_place_has_all_its_mentions(long_page):
@@ -289,3 +289,69 @@ def test_it_has_the_books_title_italics_and_one_number_for_a_chapter(long_page):
     assert long_page.find("#text i").get_attribute("textContent") == "rained hard"
     assert "_" not in long_page.find("#text").get_attribute("textContent")
     assert long_page.find("#chapters li").value_of_css_property("list-style-type") == "none"
+
+
+def test_a_characters_address_outlasts_corrected_aliases(page, tmp_path):
+    page.find("#row1 a").click()
+    assert page.shown(".view h2") == ["Tam"]
+    rows = "".join(f"Extra{number},The Crowd\n" for number in range(45))
+    (aliases := tmp_path / "story.aliases.csv").write_text(f"alias,character\nTam,Tam Reed\n{rows}")
+    apply_aliases(aliases)
+    page.browser.refresh()
+    assert page.shown(".view h2") == ["Tam Reed"]
+
+
+def test_the_companions_heading_says_what_is_counted(page):
+    page.find("#row0 a").click()
+    assert "how often the two are named within 3 sentences" in page.shown("#overview h3")[1]
+
+
+def test_after_going_to_a_chapter_the_arrow_keys_scroll_the_text(long_page):
+    page = long_page
+    Select(page.find("#jump")).select_by_visible_text("Chapter 9")
+    top, steps = page.run("return [scrollY, history.length]")
+    page.press(Keys.DOWN, Keys.DOWN)
+    assert 0 < page.run("return scrollY") - top < 300
+    page.run("jump.focus()")
+    page.press(Keys.DOWN)  # opens the list, and chooses nothing
+    assert page.run("return history.length") == steps
+
+
+def test_back_returns_the_focus_to_the_link_that_was_followed(page):
+    page.find("#row29 a").send_keys(Keys.ENTER)
+    page.browser.back()
+    page.press(Keys.TAB)
+    assert page.focused() == page.find("#row30 a")
+
+
+def test_a_book_that_is_opened_from_the_index_links_back(page, tmp_path):
+    assert page.shown("#index") == []
+    write_outputs(tagged_book("{Ann} left.", title="other"), tmp_path)
+    page.browser.get(write_index(tmp_path).as_uri())
+    page.find("td a").click()
+    page.find("#row0 a").click()
+    page.browser.refresh()
+    page.find("#index").click()
+    assert page.shown("h1") == ["2 tagged books"]
+
+
+def test_long_titles_in_capitals_get_short_labels(browser, tmp_path):
+    title = "CHAPTER {}. ORLA’S JOURNAL OF THE LONG WINTER AT VELL"
+    text = "".join(f"{title.format(n)}\n\n{{Orla}} left.\n\n{FILLER}" for n in ("I", "II"))
+    page = Page(browser, tagged_book(text), tmp_path)
+    jump = Select(page.find("#jump"))
+    assert jump.options[2].text == "Chapter II. Orla’s Journal Of The…"
+    jump.select_by_index(2)
+    assert jump.first_selected_option.get_attribute("textContent").strip() == "Go to…"
+    page.find("nav a[href='#cast']").click()
+    page.find("#row0 a").click()
+    assert page.shown("#overview li a") == ["Chapter I", "Chapter II"]
+
+
+def test_verse_keeps_its_lines(browser, tmp_path):
+    lines = ["The salt road ran to Vell,", "and the rain came down", "On Orla", "All the day."]
+    verse = "".join(f"<l>{line}</l>" for line in lines).replace("rain ", "rain\n  ")
+    (file := tmp_path / "poem.xml").write_text(f"<TEI><text><lg>{verse}</lg></text></TEI>")
+    page = Page(browser, TaggedBook("poem", "", (), read_book(file), {}), tmp_path)
+    page.find("nav a[href='#text']").click()
+    assert page.find("#text").text.splitlines() == lines

@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep the model's own spans, which often leave out a person's title",
     )
     parser.add_argument(
-        "--overwrite", action="store_true", help="replace earlier outputs, but no edited aliases"
+        "--overwrite", action="store_true", help="replace earlier outputs, unless you edited them"
     )
 
 

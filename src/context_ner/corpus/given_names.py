@@ -1,4 +1,4 @@
-"""English given names and their nicknames, from the `nicknames` package."""
+"""English given names, with their nicknames from `nicknames` and their sexes from Faker."""
 
 from functools import cache
 
@@ -13,6 +13,19 @@ _ENDINGS = ("ie", "ey", "y")
 @cache
 def _nicknames() -> NickNamer:
     return NickNamer()
+
+
+@cache
+def _names_by_sex() -> tuple[frozenset[str], frozenset[str]]:
+    from faker.providers.person.en import Provider  # only a cast needs it
+
+    return frozenset(Provider.first_names_male), frozenset(Provider.first_names_female)
+
+
+def usual_sex(word: str) -> int:
+    """Return 1 for a name that only men bear, -1 for one that only women bear, and else 0."""
+    male, female = _names_by_sex()
+    return (word in male) - (word in female)
 
 
 def is_given_name(word: str) -> bool:

@@ -32,6 +32,11 @@ PERSONAL_TITLES = _words(
     """aunt capt captain colonel cousin dr herr frau lady lieutenant madame mademoiselle miss mlle
     mme monsieur mr mrs ms professor signor signora sir uncle"""
 )
+WRITTEN_OUT = {
+    **{"adm": "admiral", "capt": "captain", "col": "colonel", "dr": "doctor", "gen": "general"},
+    **{"gov": "governor", "lieut": "lieutenant", "lt": "lieutenant", "maj": "major"},
+    **{"prof": "professor", "rev": "reverend", "sen": "senator", "sgt": "sergeant"},
+}
 
 ABBREVIATED_GIVEN_NAMES = {
     "Benj": "Benjamin",

@@ -5,24 +5,25 @@ starts a new one, so one wrong name can never join two characters to each other.
 """
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from context_ner.corpus.given_names import is_short_for, other_forms
-from context_ner.names.parts import FEMALE, MALE, Parts, is_shortening_of, take_apart
+from context_ner.names.parts import FEMALE, MALE, Parts, is_shortening_of
+from context_ner.names.persons import personal_names, sex_of_first_words
 from context_ner.names.usage import Usage
 
 # These were chosen on half of the novels that docs/tagging.md scores.
-MALE_SHARE = 0.35  # of the pronouns after a name. Even after a man's name, many are `her`
 BESIDE_SHARE = 0.1  # two names that meet in one sentence more often are two people
 BESIDE_SHARE_IF_DOUBTFUL = 0.04
 NEARBY_SHARE = 0.25  # a nickname has its full name nearby at least this often
 WELL_KNOWN = 10  # mentions
+HARDLY_MENTIONED = 0.05  # a character's mentions, as a share of those of a name that may be theirs
+RIVAL_SHARE = 0.25  # a second character who bears a name this often, beside the first, contests it
 MOST_NAMESAKES = 50  # that a name is compared with, so that a long list takes no long time
 
 NEVER_TOGETHER = [{"married", "unmarried"}, {"married", "noble"}, {"mister", "noble"}]
-INVOKED = {"God", "Gawd", "Christ", "Jesus", "Heaven", "Providence", "Nature", "Fate", "Jove"}
 
 
 @dataclass(eq=False)
@@ -44,8 +45,9 @@ def group_names(usage: Mapping[str, Usage]) -> dict[str, str]:
 class _Grouping:
     def __init__(self, usage: Mapping[str, Usage]) -> None:
         self.usage = usage
-        self.names = list(_personal_names(usage))
+        self.names = list(personal_names(usage))
         self.by_word: dict[str, list[_Character]] = defaultdict(list)
+        self.by_title: dict[str, list[_Character]] = defaultdict(list)
         self.characters: list[_Character] = []
         full = [name for name in self.names if len(name.words) > 1]
         self.surnames = {name.words[-1] for name in full}
@@ -54,32 +56,80 @@ class _Grouping:
         self.families = defaultdict(list)
         for name in filter(lambda name: name.words, self.names):
             self.families[name.words[-1]].append(name.spelling)
-        self.sex_of = _sex_of_first_words(self.names, usage)
+        self.sex_of = sex_of_first_words(self.names, usage)
 
     def run(self) -> dict[str, str]:
         for name in sorted(self.names, key=self._turn):
-            scores = {c: self._fit(name, c) for c in self._candidates(name)}
-            character = max(scores, key=scores.__getitem__, default=None)
-            if not character or scores[character] <= 0:
+            character = self._bearer_of(name)
+            if not character:
                 self.characters.append(character := _Character())
-            character.kinds |= name.kinds
+            # A stray `Sir Henry` makes no nobleman of Henry Hale.
+            is_stray = 3 * self._count(name) < self._mentions(character) and len(name.words) < 2
+            if not (is_stray and "noble" in name.kinds):
+                character.kinds |= name.kinds
             character.names.append(name)
             character.sex = character.sex or self._sex(name)
-            for word in name.words:
-                if character not in self.by_word[word][:MOST_NAMESAKES]:
-                    self.by_word[word].append(character)
+            for index, keys in (self.by_word, name.words), (self.by_title, name.titles):
+                for key in keys:
+                    if character not in index[key][:MOST_NAMESAKES]:
+                        index[key].append(character)
         return {n.spelling: self._called(c) for c in self.characters for n in c.names}
 
+    def _bearer_of(self, name: Parts) -> _Character | None:
+        """Return the character who fits best, unless the evidence is too slight for a merge."""
+        fits = {c: fit for c in self._candidates(name) if (fit := self._fit(name, c)) > 0}
+        if not fits:
+            return None
+        best = max(fits, key=fits.__getitem__)
+        count, known = self._count(name), self._mentions(best)
+        is_frequent = count >= max(WELL_KNOWN, 2 * known)
+        if len(name.words) > 1 or (name.words and not is_frequent):
+            return best
+        # A title alone says little, and a frequent name would swamp the character that it joins.
+        if any(self._is_a_rival(name, best, other) for other in self._candidates(name)):
+            return None
+        # `Jane` is the `Jane Hale` of one mention, but `Mr. Hale` may be John Hale's father.
+        may_be_another = name.has_title and not (
+            name.words and any(other.has_title for other in best.names)
+        )
+        return None if may_be_another and known <= HARDLY_MENTIONED * count else best
+
+    def _is_a_rival(self, name: Parts, best: _Character, other: _Character) -> bool:
+        """Tell whether another character bears the name often enough to contest it."""
+        if other is best or self._sex(name) * other.sex < 0 or self._titles_clash(name, other):
+            return False
+        if ("noble" in name.kinds) != ("noble" in other.kinds) or "married" in other.kinds:
+            return False
+        bear_the_title = [any(name.titles <= n.titles for n in c.names) for c in (best, other)]
+        if bear_the_title == [True, False]:
+            return False
+        # Two women who are never named near each other may be one, before and after a marriage.
+        meet = any(self._meetings(own, other)[0] for own in best.full_names)
+        if best.sex == other.sex == FEMALE and not meet:
+            return False
+        least = max(2, RIVAL_SHARE * self._times_borne(name, best))
+        return self._times_borne(name, other) >= least
+
+    def _times_borne(self, name: Parts, character: _Character) -> int:
+        """Count the character's mentions that have this given name, surname or title."""
+        if not name.words:
+            return sum(self._count(own) for own in character.names if name.titles <= own.titles)
+        [word] = name.words
+        place = 0 if word in self.given and not (name.has_title and word in self.surnames) else -1
+        return sum(self._count(own) for own in character.full_names if own.words[place] == word)
+
     def _turn(self, name: Parts) -> tuple[int, int, bool, bool, int, str]:
-        """Given names go before `Miss Hale`, to show which sister is near. `Hale` goes last."""
+        """Given names go before `Miss Hale`, to show which sister is near. `Hale` goes after."""
         if len(name.words) > 1:
             stage = 0
-        elif name.words and self._is_given(name):
+        elif not name.words:
+            stage = 4
+        elif self._is_given(name):
             stage = 1
         else:
             stage = 2 if name.has_title else 3
-        count = self.usage[name.spelling].mentions
         is_a_wife = "married" in name.kinds
+        count = self._count(name)
         return stage, -len(name.words), not name.has_title, is_a_wife, -count, name.spelling
 
     def _is_given(self, name: Parts) -> bool:
@@ -92,19 +142,26 @@ class _Grouping:
         return name.sex or (self.sex_of.get(name.words[0], 0) if name.words else 0)
 
     def _candidates(self, name: Parts) -> list[_Character]:
+        if not name.words:
+            return [
+                c for title in sorted(name.titles) for c in self.by_title[title][:MOST_NAMESAKES]
+            ]
         words = [*name.words, *(form for word in name.words[:1] for form in other_forms(word))]
         return list(dict.fromkeys(c for word in words for c in self.by_word[word][:MOST_NAMESAKES]))
 
     def _fit(self, name: Parts, character: _Character) -> float:
         """How well the name fits the character, and 0 or less if it cannot be theirs."""
-        kinds = name.kinds | character.kinds
-        if any(pair <= kinds and not pair <= name.kinds for pair in NEVER_TOGETHER):
+        if self._titles_clash(name, character) or name.is_junior != character.names[0].is_junior:
             return 0
-        if name.is_junior != character.names[0].is_junior:
-            return 0
+        if not name.words:
+            return 0 if self._are_two(name, character) else self._times_borne(name, character)
         if len(name.words) > 1:
             return self._fit_of_full_name(name, character)
         return max(self._fit_of_given_name(name, character), self._fit_of_surname(name, character))
+
+    def _titles_clash(self, name: Parts, character: _Character) -> bool:
+        kinds = name.kinds | character.kinds
+        return any(pair <= kinds and not pair <= name.kinds for pair in NEVER_TOGETHER)
 
     def _fit_of_full_name(self, name: Parts, character: _Character) -> float:
         forms = [full for full in character.full_names if is_shortening_of(name.words, full.words)]
@@ -122,12 +179,12 @@ class _Grouping:
         may_be_a_surname = word in self.surnames or name.words in self.formal
         if name.has_title and may_be_a_surname and not self._is_given(name):
             return 0
-        given = {w for full in character.full_names for w in full.words[:-1]}
+        given = set()
         if character.full_names or character.kinds <= {"noble"}:
-            given |= {other.words[0] for other in character.names}
+            given = {other.words[0] for other in character.names}
             given -= {full.words[-1] for full in character.full_names}
         nearby, _ = self._meetings(name, character)
-        is_far = 2 * nearby < self.usage[name.spelling].mentions
+        is_far = 2 * nearby < self._count(name)
         if is_far and "noble" in character.names[0].kinds and not name.has_title:
             return 0  # Kitty is not Lady Catherine, though Harry is the Lord Henry who is near him
         if word in given:
@@ -138,7 +195,7 @@ class _Grouping:
                 return 0
             is_same_rank = ("noble" in name.kinds) == ("noble" in character.kinds)
             return (self._mentions(character) + 3 * nearby) * (1 if is_same_rank else 0.3)
-        rarer = min(self.usage[name.spelling].mentions, self._mentions(character))
+        rarer = min(self._count(name), self._mentions(character))
         usual = self._commonest(character).words[0]
         is_a_nickname = any(is_short_for(word, full) for full in given) or is_short_for(usual, word)
         if not is_a_nickname or nearby < NEARBY_SHARE * rarer or name.sex * character.sex < 0:
@@ -186,11 +243,16 @@ class _Grouping:
             is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL, slack=0)
             is_his_name = self.sex_of.get(character.names[0].words[0]) == MALE
             if "married" in character.kinds:
-                return (
-                    is_his_name and self._mentions(character) > self.usage[name.spelling].mentions
+                # Beside a Mr. Hale, the John Hale of `Mrs. John Hale` heads a second household.
+                men = f"Mr. {name.words[0]}", " ".join(character.names[0].words)
+                has_two_men = all(man in self.usage for man in men)
+                return is_his_name and (
+                    has_two_men or self._mentions(character) > self._count(name)
                 )
             return is_doubtful or character.sex != FEMALE
         if "mister" in name.kinds:
+            if character.kinds & {"rank", "doctor"} and "mister" not in character.kinds:
+                return True
             is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL)
             return (
                 is_doubtful or self._is_younger(name, character) or self._is_a_son(name, character)
@@ -211,10 +273,8 @@ class _Grouping:
         """Beside a Mr. and a Mrs. Hale, a Hale who nearly always goes by his given name."""
         wife = self.usage.get(f"Mrs. {name.words[0]}")
         given = (other for other in character.names if name.words[0] not in other.words)
-        share = sum(self.usage[other.spelling].mentions for other in given) / self._mentions(
-            character
-        )
-        is_a_couple = wife and 3 * wife.mentions >= self.usage[name.spelling].mentions
+        share = sum(self._count(other) for other in given) / self._mentions(character)
+        is_a_couple = wife and 3 * wife.mentions >= self._count(name)
         return bool(is_a_couple) and share >= 0.75 and "mister" not in character.kinds
 
     def _are_two(
@@ -227,74 +287,27 @@ class _Grouping:
         usage, others = self.usage[name.spelling], [other.spelling for other in character.names]
         return sum(usage.nearby[o] for o in others), sum(usage.beside[o] for o in others)
 
+    def _count(self, name: Parts) -> int:
+        return self.usage[name.spelling].mentions
+
     def _mentions(self, character: _Character) -> int:
-        return sum(self.usage[name.spelling].mentions for name in character.names)
+        return sum(self._count(name) for name in character.names)
 
     def _commonest(self, character: _Character) -> Parts:
-        return max(character.names, key=lambda name: self.usage[name.spelling].mentions)
+        return max(character.names, key=lambda name: (bool(name.words), self._count(name)))
 
     def _called(self, character: _Character) -> str:
         """The commonest name, or a fuller form of it that is more than a chance mention."""
         commonest = self._commonest(character)
 
         def merit(name: Parts) -> tuple[bool, int]:
-            return name.has_title == commonest.has_title, self.usage[name.spelling].mentions
+            return name.has_title == commonest.has_title, self._count(name)
 
         fuller = [
             name
             for name in character.full_names
             if set(commonest.words) <= set(name.words)
-            if self.usage[name.spelling].mentions > 1
+            if self._count(name) > 1
             or (name.words[0] == commonest.words[0] and len(self.families[name.words[-1]]) > 1)
         ]
         return max(fuller, key=merit, default=commonest).spelling
-
-
-def _personal_names(usage: Mapping[str, Usage]) -> Iterator[Parts]:
-    """Leaves out families, places that were taken for people, and forms of address."""
-    names = {spelling: take_apart(spelling) for spelling in usage}
-    surnames = {n.words[-1] for s, n in names.items() if n.words and usage[s].as_person}
-    for spelling, name in names.items():
-        used = usage[spelling]
-        speaks_often = used.speaking >= 3 and 10 * used.speaking >= used.mentions
-        if speaks_often or (
-            name.words and used.mentions > 1 and 2 * used.speaking >= used.mentions
-        ):
-            yield name
-        elif 2 * used.as_person >= used.mentions and name.words and spelling not in INVOKED:
-            last = name.words[-1]
-            is_plural = last[-1] == "s" and not surnames.isdisjoint([last[:-1], last[:-2]])
-            is_a_family = is_plural and (3 * used.as_thing >= used.mentions or used.mentions < 5)
-            is_a_place = used.as_place > 1 and 6 * used.as_place > used.mentions
-            is_a_thing = used.as_thing > 1 and 2 * used.as_thing > used.mentions
-            is_plain = name.has_title or used.speaking or not (is_a_place or is_a_thing)
-            if is_plain and not is_a_family and len(last) > 1 and not _is_two_names(name, usage):
-                yield name
-
-
-def _is_two_names(name: Parts, usage: Mapping[str, Usage]) -> bool:
-    """Such as the chance `Mrs. Allan Anne` of `she told Mrs. Allan Anne had gone`."""
-    words = name.spelling.split()
-    parts = [" ".join(words[:2]), " ".join(words[2:])]
-    is_formal = bool(name.kinds & {"mister", "married", "unmarried"})
-    first, second = (usage[part].mentions if part in usage else 0 for part in parts)
-    are_names = first >= 10 and second >= (1 if len(words) > 3 else 10)
-    return is_formal and are_names and usage[name.spelling].mentions == 1
-
-
-def _sex_of_first_words(names: Iterable[Parts], usage: Mapping[str, Usage]) -> dict[str, int]:
-    """From the titles of full names, and from the pronouns that follow."""
-    votes: dict[str, Counter[int]] = defaultdict(Counter)
-    for name in filter(lambda name: name.words, names):
-        used = usage[name.spelling]
-        if len(name.words) > 1 and name.words[0].endswith(("a", "ine", "ette")):
-            votes[name.words[0]][FEMALE] += 2
-        if not name.sex:
-            votes[name.words[0]] += used.pronouns
-        elif len(name.words) > 1 and "married" not in name.kinds:  # she may bear his given name
-            votes[name.words[0]][name.sex] += 3 * used.mentions
-    return {
-        word: MALE if count[MALE] >= MALE_SHARE * (count[MALE] + count[FEMALE]) else FEMALE
-        for word, count in votes.items()
-        if count[MALE] + count[FEMALE] > 1
-    }

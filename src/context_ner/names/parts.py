@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from context_ner.corpus import titles
-from context_ner.corpus.given_names import is_short_for
+from context_ner.corpus.given_names import is_short_for, usual_sex
 
 MALE, FEMALE = 1, -1
 KINDS_OF_TITLE = {
@@ -25,10 +25,14 @@ ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}  # a model may take one for a g
 class Parts:
     spelling: str
     words: tuple[str, ...]  # without titles, particles and full stops
-    has_title: bool
+    titles: frozenset[str]  # in lower case, and written out
     kinds: frozenset[str]  # of KINDS_OF_TITLE
     sex: int  # as its titles say: MALE, FEMALE or 0
     is_junior: bool
+
+    @property
+    def has_title(self) -> bool:
+        return bool(self.titles)
 
 
 def take_apart(spelling: str) -> Parts:
@@ -45,7 +49,7 @@ def take_apart(spelling: str) -> Parts:
     return Parts(
         spelling,
         tuple(word for word in rest if word not in titles.JUNIOR | titles.SENIOR),
-        bool(own),
+        frozenset(titles.WRITTEN_OUT.get(title, title) for title in own),
         frozenset(kind for kind, words in KINDS_OF_TITLE.items() if telling & words),
         FEMALE if telling & titles.FEMALE_TITLES else MALE * is_male,
         not titles.JUNIOR.isdisjoint(rest),
@@ -57,7 +61,10 @@ def are_forms_of_one_name(first: str, second: str) -> bool:
 
 
 def is_shortening_of(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    """Of names with several words. Given names may be nicknames, and middle ones may be missing."""
+    """Compare two names of several words. The shorter may have nicknames, and lack middle names."""
+    are_given_names = usual_sex(short[0]) and usual_sex(full[0])
+    if are_given_names and not are_forms_of_one_name(short[0], full[0]):
+        return False  # Walter Hale is not William Walter Hale
     if full[: len(short)] == short or full[-len(short) :] == short:
         return True
     remaining = iter(full[:-1])

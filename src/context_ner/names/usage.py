@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from context_ner.corpus.tags import Entity
 from context_ner.names.spans import is_person
+from context_ner.names.verbs import speaks
 
 NEARBY = 10  # sentences
 MOST_NEARBY = 30  # mentions, so that a long list of names costs no more than prose
 PRONOUN_REACH = 12  # words
 PRONOUNS = dict.fromkeys(["he", "his", "himself"], 1) | dict.fromkeys(["she", "her", "herself"], -1)
-SPEECH = {"said", "says", "cried", "asked", "replied", "answered", "exclaimed", "whispered"}
 BEFORE_A_PLACE = {"at", "in", "into", "near"}
 BEFORE_A_THING = {"the", "a", "an"}
 
@@ -22,6 +22,7 @@ class Naming(NamedTuple):
     name: str
     sentence: int
     span: Entity
+    is_a_role: bool = False  # see roles.py
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Usage:
     mentions: int = 0
     as_person: int = 0  # those that are tagged so
     speaking: int = 0
+    as_role: int = 0
     as_place: int = 0  # after `at` or `in`
     as_thing: int = 0  # after an article
     sentences: list[int] = field(default_factory=list)
@@ -48,7 +50,7 @@ def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict
         voice, position = 0, 0
         for naming, following in pairwise([*group, None]):
             assert naming
-            _count(usage[naming.name], words, naming.span, following)
+            _count(usage[naming.name], words, naming, following)
             usage[naming.name].sentences.append(sentence)
             voice += words[position : naming.span.start].count('"')
             position = naming.span.start
@@ -66,14 +68,15 @@ def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict
     return dict(usage)
 
 
-def _count(usage: Usage, words: Sequence[str], span: Entity, following: Naming | None) -> None:
+def _count(usage: Usage, words: Sequence[str], naming: Naming, following: Naming | None) -> None:
+    span = naming.span
     before = ["", "", *(word.lower() for word in words[max(0, span.start - 2) : span.start])]
     end = following.span.start if following else len(words)
     after = [word.lower() for word in words[span.end : min(end, span.end + PRONOUN_REACH)]]
     usage.mentions += 1
     usage.as_person += is_person(span.type)
-    is_in_a_play = span.start == 0 and after[:1] in ([":"], ["."])
-    usage.speaking += is_in_a_play or before[-2 if before[-1] == "the" else -1] in SPEECH
+    usage.speaking += speaks(words, span.start, span.end)
+    usage.as_role += naming.is_a_role
     usage.as_place += before[-1] in BEFORE_A_PLACE and after[:1] != ["'s"]
     usage.as_thing += before[-1] in BEFORE_A_THING
     is_addressed = before[-1] in (",", '"', "dear") and after[:1] in ([","], ["!"], ["?"])

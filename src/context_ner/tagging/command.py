@@ -44,8 +44,7 @@ def tag(
             text = read_book(path, Path(headings) if headings else None)
             outputs = Outputs(Path(out), path.stem, bool(text.tei))
             _refuse_protected(path, outputs, protected)
-            if not overwrite:
-                outputs.refuse_existing(text.text)
+            outputs.refuse_existing(text.text, overwrite)
         except UserError as error:
             log.warning(f"{path} is skipped")
             errors.append(str(error))
@@ -89,14 +88,22 @@ def apply_aliases(file: AnyPath, *, overwrite: bool = False) -> None:
         raise UserError(f"{path}: give the file STEM{ALIASES}, in the folder that `tag` wrote.")
     stem = path.name.removesuffix(ALIASES)
     if not (stored := path.with_name(stem + RECORD)).is_file():
-        raise UserError(f"{stored} is missing. Run `tag` again with --overwrite.")
+        raise UserError(
+            f"{stored} is missing. Keep the aliases file, delete the book's other outputs, "
+            "and run `tag` again with --overwrite."
+        )
     record = RECORDS.read(stored)
     outputs = Outputs(path.parent, stem, bool(record.book._source.tei))
-    edited = [other for other in outputs.edited(record) if other != outputs.paths[ALIASES]]
-    if edited and not overwrite:
-        raise UserError(
-            f"{edited[0]} was changed since it was written. Move it away, or add --overwrite."
-        )
+    edited = outputs.edited(record)
+    for suffix, output in outputs.paths.items():
+        if suffix == ALIASES or output not in edited:
+            continue
+        if not record.checksums.get(suffix):
+            raise UserError(f"{output} exists already, and `tag` did not write it. Move it away.")
+        if not overwrite:
+            raise UserError(
+                f"{output} was changed since it was written. Move it away, or add --overwrite."
+            )
     book = outputs.write(record.whole_book())
     write_index(path.parent)
     log.info(f"{len(book.characters)} characters: {outputs.paths[PAGE]}")

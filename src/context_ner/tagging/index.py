@@ -1,10 +1,10 @@
 """One table and one page for all the books that were tagged into a folder."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from urllib.parse import quote
 
@@ -48,29 +48,23 @@ def write_index(folder: Path) -> Path | None:
         earlier = INDEXES.read(folder / STATE)
     index = Index(dict(_summaries(records, earlier)))
 
-    def write(stem: str, suffix: str, writer: Callable[[Path], None]) -> Path:
-        names = (folder / f"{stem}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
-        path = next(
-            p
-            for p in names
-            if not os.path.lexists(p) or (p.is_file() and checksum(p) in earlier.written)
+    def free_name(stem: str, suffix: str) -> Path:
+        numbered = (f"{stem}-{number}" for number in count(2))
+        paths = (folder / f"{name}{suffix}" for name in chain([stem], numbered))
+        return next(
+            path
+            for path in paths
+            if not os.path.lexists(path) or (path.is_file() and checksum(path) in earlier.written)
         )
-        writer(path)
-        index.written.append(checksum(path))
-        return path
 
+    table, page = free_name("books", ".csv"), free_name("index", PAGE)
     rows = [
         (b.stem, b.title, *character_row(c)) for b in index.books.values() for c in b.characters
     ]
-    table = write(
-        "books",
-        ".csv",
-        lambda path: write_spreadsheet(path, f"book,title,{CHARACTER_COLUMNS}", rows),
-    )
-    html = render(
-        TEMPLATE.with_name("index.html.j2"), books=list(index.books.values()), table=table.name
-    )
-    page = write("index", PAGE, lambda path: write_text(path, html))
+    write_spreadsheet(table, f"book,title,{CHARACTER_COLUMNS}", rows)
+    template, books = TEMPLATE.with_name("index.html.j2"), list(index.books.values())
+    write_text(page, render(template, books=books, table=table.name, page=page.name))
+    index.written.extend([checksum(table), checksum(page)])
     INDEXES.write(folder / STATE, index)
     return page
 

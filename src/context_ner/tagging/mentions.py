@@ -8,6 +8,7 @@ import regex
 
 from context_ner.corpus.documents import Document, Sentence
 from context_ner.corpus.tags import Entity, find_entities
+from context_ner.names.roles import find_roles
 from context_ner.names.spans import WholeName, is_person, whole_names
 from context_ner.prediction.decoding import DecodedSentence
 from context_ner.tagging.reading.books import BookText
@@ -38,22 +39,39 @@ class Found:
     span: Entity
     confidence: float
     name: str
+    is_a_role: bool
 
 
 def find_entities_in(
     text: Sequence[Words], decoded: Sequence[DecodedSentence], titles: bool
 ) -> Iterator[Found]:
-    """Find the entities of one document. With `titles`, persons are widened to whole names."""
+    """Find the entities of one document.
+
+    With `titles`, persons are widened to whole names, and roles such as `the Count` are added.
+    """
+    labels = decoded[0].labels if decoded else ()
+    person = next((label[2:] for label in labels if is_person(label[2:])), None) if titles else None
+    roles = find_roles(text) if person else {}
     for number, sentence in enumerate(decoded):
-        if not (entities := find_entities(sentence.tags)):
-            continue
-        person = next((label[2:] for label in sentence.labels if is_person(label[2:])), None)
+        entities, own_roles = find_entities(sentence.tags), roles.get(number, [])
         names = [WholeName(entity, entity) for entity in entities]
-        for span, own, shared in (
-            whole_names(text[number], entities, person) if titles and person else names
-        ):
+        if person and (entities or own_roles):
+            names = whole_names(text[number], _with_roles(entities, own_roles, person), person)
+        for span, own, shared in names:
             name = name_of([text[number][n] for n in (*span.indices, *shared)])
-            yield Found(number, span, sentence.confidence(own.indices, [span.type, own.type]), name)
+            confidence = sentence.confidence(own.indices, [span.type, own.type])
+            yield Found(number, span, confidence, name, span.indices in own_roles)
+
+
+def _with_roles(entities: Sequence[Entity], roles: Sequence[range], person: str) -> list[Entity]:
+    """A role replaces the entities within it and its article. It gives way to any longer one."""
+    kept = list(entities)
+    for role in roles:
+        met = [each for each in kept if each.start < role.stop and role.start < each.end]
+        if all(role.start - 1 <= each.start and each.end <= role.stop for each in met):
+            kept = [each for each in kept if each not in met]
+            kept.append(Entity(role.start, role.stop, person))
+    return sorted(kept, key=lambda entity: entity.start)
 
 
 def mention_at(

@@ -77,16 +77,21 @@ class Outputs:
             )
         ]
 
-    def refuse_existing(self, text: str) -> None:
-        """Files that an interrupted run left of this same text are no obstacle."""
+    def refuse_existing(self, text: str, overwrite: bool) -> None:
+        """Raise an error if writing would replace a user's file, or unasked an earlier output."""
         taken = [path for path in self.paths.values() if os.path.lexists(path)]
         record = self.record() if taken else None
-        written = [
-            path for suffix, path in self.paths.items() if record and suffix in record.checksums
-        ]
-        if record and record.text == text and not all(map(os.path.lexists, written)):
-            taken = [path for path in self.edited(record) if path != self.paths[ALIASES]]
-        if taken:
+        for path in self.edited(record):
+            if path != self.paths[ALIASES]:
+                raise UserError(
+                    f"{path} exists already, and `tag` did not write it as it is now. "
+                    "Move it away, or choose another --out."
+                )
+        if record and record.text == text:
+            written = [path for suffix, path in self.paths.items() if record.checksums.get(suffix)]
+            if not all(map(os.path.lexists, written)):
+                return  # a run on this same text was interrupted
+        if taken and not overwrite:
             raise UserError(f"{taken[0]} exists already. Choose another --out, or add --overwrite.")
 
     def write(self, book: TaggedBook) -> TaggedBook:
@@ -112,6 +117,11 @@ class Outputs:
             try:
                 for suffix, write in writers.items():
                     write(self._scratch / f"book{suffix}", book)
+                if TEI in writers and not (self._scratch / f"book{TEI}").exists():
+                    del writers[TEI]
+                    self.paths[TEI].unlink(missing_ok=True)  # it would show an earlier cast
+                    checksums[TEI] = []
+                for suffix in writers:
                     checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
                 stored = replace(_with_text(book, ""), title=readable(book.title))
                 RECORDS.write(self._scratch / f"book{RECORD}", Record(book.text, stored, checksums))
@@ -129,8 +139,7 @@ def write_outputs(book: TaggedBook, out: AnyPath, *, overwrite: bool = False) ->
         raise UserError(f"The title {book.title!r} cannot be the name of a file.")
     prepare_folder(Path(out))
     outputs = Outputs(Path(out), book.title, bool(book._source.tei))
-    if not overwrite:
-        outputs.refuse_existing(book.text)
+    outputs.refuse_existing(book.text, overwrite)
     outputs.write(book)
 
 

@@ -11,6 +11,7 @@ import networkx as nx
 
 from context_ner.files.spreadsheets import write_spreadsheet
 from context_ner.files.storage import write_text
+from context_ner.tagging.aliases import NOT_IN_XML
 from context_ner.tagging.book import Character, TaggedBook
 from context_ner.tagging.mentions import Mention
 
@@ -84,7 +85,7 @@ def write_network(path: Path, book: TaggedBook) -> None:
             add(graph.nodes[name], "mentions_in_chapter", count, chapter)
         for tie in book._ties:
             add(graph.edges[tie.source, tie.target], "weight_in_chapter", tie.weight, tie.chapter)
-    nx.write_gexf(graph, path)
+    nx.write_gexf(nx.relabel_nodes(graph, lambda name: NOT_IN_XML.sub("\ufffd", name)), path)
 
 
 def _by_chapter(book: TaggedBook) -> Counter[tuple[int, str]]:

@@ -101,7 +101,7 @@ class BookTagger:
             )
             # In a heading every word has a capital, so its names are often cut wrongly.
             if book.is_story(start) and starts[bisect_right(starts, start) - 1] not in headings:
-                namings.append(Naming(each.name, each.sentence, each.span))
+                namings.append(Naming(each.name, each.sentence, each.span, each.is_a_role))
         characters = group_names(find_usage(text, namings))
         named = with_characters(mentions, Aliases(characters), book)
         return TaggedBook(title, self._description, named, book, characters)

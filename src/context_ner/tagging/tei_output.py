@@ -1,18 +1,24 @@
 """A TEI file as it came, with its names marked and a list of its persons added."""
 
+import logging
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 from context_ner.corpus.documents import Span
+from context_ner.errors import UserError
 from context_ner.names.spans import is_person
 from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import Mention
-from context_ner.tagging.reading.tei import TeiFile
+from context_ner.tagging.reading.tei import TeiFile, read_tei
+
+log = logging.getLogger(__name__)
 
 ELEMENTS = {"LOC": "placeName", "ORG": "orgName"}
 MARKUP = re.compile(
@@ -20,29 +26,59 @@ MARKUP = re.compile(
 )
 CDATA = re.compile(r"<!--.*?-->|(<!\[CDATA\[.*?\]\]>)", re.DOTALL)
 ID = re.compile(r"""\bid\s*=\s*["']([^"']*)""")
+P4_ROOT = re.compile(r"<TEI\.2[\s>]")
+ELEMENT_NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
+TOKENS = {"w", "pc", "c", "m", "g"}  # TEI allows no name inside these
+ALLOWED_IN_A_NAME = {
+    *TOKENS,
+    *("abbr", "add", "addName", "anchor", "cb", "choice", "corr", "del", "emph", "expan"),
+    *("foreign", "forename", "fw", "gap", "genName", "hi", "lb", "milestone", "name", "nameLink"),
+    *("note", "orig", "pb", "persName", "placeName", "reg", "roleName", "seg", "sic", "supplied"),
+    *("surname", "unclear"),
+}
 
 
 def write_tei(path: Path, book: TaggedBook) -> None:
+    """Write the marked file. If it would be invalid or have another text, only log a warning."""
     tei = book._source.tei
     assert tei
+    if P4_ROOT.search(tei.xml, 0, tei.text_element):
+        cause = "the file is TEI P4, which has no place for a list of persons. Convert it to P5"
+    else:
+        marked = _with_names(book, tei).encode(tei.encoding)
+        with suppress(UserError):
+            if "".join(read_tei(marked, book.title)[0].parts) == book.text:
+                path.write_bytes(marked)
+                return
+        cause = "marking its names would change its text. Write out the file's entities"
+    log.warning(f"Warning: {book.title} gets no TEI output, because {cause}.")
+
+
+def _with_names(book: TaggedBook, tei: TeiFile) -> str:
     taken = set(ID.findall(tei.xml))
     ids = {each.name: _new_id(each.name, taken) for each in book.characters}
     unparsed = [match.span() for match in CDATA.finditer(tei.xml) if match[1]]
-    insertions = [(tei.text_element, _list_of_persons(book, ids, tei.prefix))] if ids else []
-    for mention in book.mentions:
+    pieces, place = [tei.xml[: tei.text_element]], tei.text_element
+    if ids:
+        pieces.append(_in_ascii(_list_of_persons(book, ids, tei.prefix)))
+    for mention, (start, end) in _places(book, tei):
+        if start < place:
+            continue  # a token element holds two names, and the first has taken it
         is_a_person = mention.character or is_person(mention.type)
         element = "persName" if is_a_person else ELEMENTS.get(mention.type, "name")
-        attributes = f" type={quoteattr(mention.type)}" * (element == "name")
-        attributes += f' ref="#{ids[mention.character]}"' if mention.character else ""
-        for start, end in _places(mention, tei):
-            wrapped = "]]>{}<![CDATA[" if any(a < start < b for a, b in unparsed) else "{}"
-            insertions.append((start, wrapped.format(f"<{tei.prefix}{element}{attributes}>")))
-            insertions.append((end, wrapped.format(f"</{tei.prefix}{element}>")))
-    pieces, place = [], 0
-    for at, markup in insertions:
-        pieces += [tei.xml[place:at], markup.encode("ascii", "xmlcharrefreplace").decode()]
-        place = at
-    path.write_bytes("".join([*pieces, tei.xml[place:]]).encode(tei.encoding))
+        attributes = f" type={quoteattr(mention.type)}" if element == "name" else ""
+        if mention.character:
+            attributes += f' ref="#{ids[mention.character]}"'
+        wrapped = "]]>{}<![CDATA[" if any(a < start < b for a, b in unparsed) else "{}"
+        opening = wrapped.format(_in_ascii(f"<{tei.prefix}{element}{attributes}>"))
+        closing = wrapped.format(f"</{tei.prefix}{element}>")
+        pieces += [tei.xml[place:start], opening, tei.xml[start:end], closing]
+        place = end
+    return "".join([*pieces, tei.xml[place:]])
+
+
+def _in_ascii(markup: str) -> str:
+    return markup.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _new_id(name: str, taken: set[str]) -> str:
@@ -67,28 +103,55 @@ def _list_of_persons(book: TaggedBook, ids: dict[str, str], prefix: str) -> str:
     return element("standOff", element("listPerson", persons + "\n"))
 
 
-def _places(mention: Mention, tei: TeiFile) -> list[Span]:
-    """Where it stands in the file. It has several parts if one element would overlap another."""
-    first = bisect_right(tei.stretches, mention.start, key=lambda stretch: stretch.end)
-    last = bisect_left(tei.stretches, mention.end, key=lambda stretch: stretch.start)
-    parts = []
-    for start, end, file_start, file_end, is_a_name in tei.stretches[first:last]:
-        if is_a_name and not mention.character:
-            continue  # there is no link to add
-        if tei.xml[file_start] != "&" or end - start == file_end - file_start == 1:
-            file_start += max(0, mention.start - start)
-            file_end -= max(0, end - mention.end)
-        elif start < mention.start or mention.end < end:
-            continue  # an entity that stands for more than the name
-        parts.append((file_start, file_end))
-    return list(_whole(tei.xml, parts[0][0], parts[-1][1])) or parts if parts else []
+def _places(book: TaggedBook, tei: TeiFile) -> Iterator[tuple[Mention, Span]]:
+    """Find each mention in the file. It has several parts if one element could not hold it."""
+    tokens = list(_token_elements(tei.xml))
+    stretches_at = Counter(stretch.file_start for stretch in tei.stretches)
+    for mention in book.mentions:
+        first = bisect_right(tei.stretches, mention.start, key=lambda stretch: stretch.end)
+        last = bisect_left(tei.stretches, mention.end, key=lambda stretch: stretch.start)
+        parts = []
+        for start, end, file_start, file_end, is_a_name in tei.stretches[first:last]:
+            if is_a_name and not mention.character:
+                continue  # there is no link to add
+            if tei.xml[file_start:file_end] == book.text[start:end]:
+                file_start += max(0, mention.start - start)
+                file_end -= max(0, end - mention.end)
+            elif start < mention.start or mention.end < end or stretches_at[file_start] > 1:
+                continue  # an entity that stands for more than the name
+            token = bisect_right(tokens, file_start, key=lambda span: span[1])
+            is_in_a_token = token < len(tokens) and tokens[token][0] <= file_start
+            parts.append(tokens[token] if is_in_a_token else (file_start, file_end))
+        if parts:
+            for span in list(_whole(tei.xml, parts[0][0], parts[-1][1])) or parts:
+                yield mention, span
+
+
+def _token_elements(xml: str) -> Iterator[Span]:
+    """Find the outermost elements such as `<w>`, each with its tags."""
+    start = depth = 0
+    for markup in MARKUP.finditer(xml):
+        if _name_in(markup[0]) in TOKENS:
+            if not depth:
+                start = markup.start()
+            depth += _depth_change(markup[0])
+            if not depth:
+                yield start, markup.end()
+
+
+def _name_in(markup: str) -> str | None:
+    """Return the element's name in a tag, or None for a comment and the like."""
+    match = ELEMENT_NAME.match(markup)
+    return match[1] if match else None
 
 
 def _whole(xml: str, start: int, end: int) -> Iterator[Span]:
-    """It takes in the tags at its edges, as in `Mr. <hi>Hale</hi>`."""
+    """Widen a name to the tags at its edges, as in `Mr. <hi>Hale</hi>`, if that can be valid."""
     opened = 0
     for markup in MARKUP.findall(xml, start, end):
         if "CDATA" in markup or markup == "]]>":
+            return
+        if (name := _name_in(markup)) and name not in ALLOWED_IN_A_NAME:
             return
         opened += _depth_change(markup)
         if opened < 0:

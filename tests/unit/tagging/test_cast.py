@@ -122,6 +122,11 @@ def test_hostile_names_stay_text_in_the_tables_and_the_network(tmp_path):
     assert [json.loads(line)["character"] for line in lines] == names
 
 
+def test_a_control_character_leaves_the_network_well_formed(tmp_path):
+    write_outputs(tagged_book("{Jo\x1bnas} met {Orla}."), tmp_path)
+    assert list(nx.read_gexf(tmp_path / "story.gexf").edges) == [("Jo\ufffdnas", "Orla")]
+
+
 def test_ties_by_chapter_are_in_a_table_and_in_the_network(aliases, tmp_path):
     assert [tuple(row.values()) for row in read_csv(tmp_path / "story.ties.csv")] == [
         *(("1", "Chapter 1", *pair.split(), "1") for pair in ("Orla Tam", "Ann Orla", "Ann Tam")),
@@ -189,7 +194,8 @@ def test_several_books_get_one_table_and_one_page_that_replace_no_users_file(ali
     rows = [(row["book"], row["name"]) for row in read_csv(tmp_path / "books.csv")]
     assert rows[:2] == [("b#1 <i>", "'=Ann"), ("story", "Miss Finch")]
     assert (tmp_path / "index.html").read_text() == "mine"
-    assert '<a href="b%231%20%3Ci%3E.html">b#1 &lt;i&gt;' in (tmp_path / "index-2.html").read_text()
+    page = (tmp_path / "index-2.html").read_text()
+    assert '<a href="b%231%20%3Ci%3E.html?from=index-2.html">b#1 &lt;i&gt;' in page
     assert not (tmp_path / "index-3.html").exists()
 
 
@@ -202,3 +208,11 @@ def test_a_book_that_an_earlier_release_tagged_opens_whole(tmp_path):
     apply_aliases(tmp_path / "story.aliases.csv")
     assert [table.read_bytes() for table in tables] == before
     assert len(read_csv(tmp_path / "story.ties.csv")) == 4
+
+
+def test_cast_replaces_no_file_that_the_books_release_did_not_write(tmp_path):
+    shutil.copytree(ROOT / "tests/released/book", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "story.ties.csv").write_text("mine")
+    with pytest.raises(UserError, match="did not write it"):
+        apply_aliases(tmp_path / "story.aliases.csv", overwrite=True)
+    assert (tmp_path / "story.ties.csv").read_text() == "mine"

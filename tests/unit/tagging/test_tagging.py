@@ -133,6 +133,20 @@ def test_a_title_does_not_lower_a_names_confidence():
     assert (whole.span.start, own.span.start, whole.confidence, own.confidence) == (0, 1, 0.9, 0.9)
 
 
+def test_a_common_noun_that_recurs_and_speaks_or_acts_is_a_person():
+    story = (
+        "said the Miller | The Miller smiled | to the Miller | the Old Heron quietly nodded | "
+        "cried the Old Heron | by the Old Heron | the Abbey stood | the Abbey fell | at the Abbey | "
+        "said the Cook | the Miller of Vell"
+    )
+    text = [tuple(sentence.split()) for sentence in story.split("|")]
+    chances = [[{"B-ORG": 0.7, "B-PER": 0.2} if w == "Heron" else {} for w in s] for s in text]
+    decoded = decode_sentences(text, list(map(prediction, chances)), "valid_path")
+    found = [(each.name, each.span.type) for each in find_entities_in(text, decoded, titles=True)]
+    assert found == [("Miller", "PER")] * 3 + [("Old Heron", "PER")] * 3
+    assert {each.name for each in find_entities_in(text, decoded, titles=False)} == {"Heron"}
+
+
 def test_from_python_the_model_loads_once_and_nothing_is_written(novel, model, caplog):
     caplog.set_level("INFO", "context_ner")
     tagger = BookTagger(model)
@@ -198,6 +212,20 @@ def test_overwrite_replaces_outputs_but_no_file_to_tag(novel, model, tmp_path):
         tag([novel, twin, page], page.parent, model, overwrite=True)
     assert (page.parent / f"{novel.stem}.conll").read_text().startswith("it\t")
     assert page.read_text() == "<p>Orla left."
+
+
+@pytest.mark.parametrize("was_tagged", [False, True])
+def test_overwrite_replaces_no_file_of_the_users(novel, model, was_tagged):
+    folder = novel.parent / "books"
+    folder.mkdir()
+    if was_tagged:
+        tag(novel, folder, model)
+    (gold := folder / f"{novel.stem}.conll").write_text("Orla B-SHIP\n")
+    for overwrite in False, True:
+        with pytest.raises(UserError, match=r"conll exists already.*Move it away") as error:
+            tag(novel, folder, model, overwrite=overwrite)
+        assert "--overwrite" not in str(error.value)
+    assert gold.read_text() == "Orla B-SHIP\n"
 
 
 def test_a_file_whose_name_is_not_utf8_is_tagged(novel, model, tmp_path, caplog):

@@ -24,8 +24,9 @@ ADDED = re.compile(r"<standOff>.*</standOff>|</?(persName|placeName)[^>]*>", re.
 
 @pytest.fixture
 def tagged(tmp_path):
-    def tag(body, encoding="UTF-8"):
-        (file := tmp_path / "story.xml").write_bytes(TEI.format(encoding, body).encode(encoding))
+    def tag(body, encoding="UTF-8", template=TEI):
+        codec = "cp1252" if encoding == "ISO-8859-1" else encoding
+        (file := tmp_path / "story.xml").write_bytes(template.format(encoding, body).encode(codec))
         source = read_book(file)
         mentions = [
             mention_at(
@@ -38,7 +39,8 @@ def tagged(tmp_path):
             "story", "", with_characters(mentions, Aliases(cast), source), source, cast
         )
         write_outputs(book, tmp_path / "out", overwrite=True)
-        return book, (tmp_path / "out/story.tei.xml").read_bytes().decode(encoding)
+        marked = tmp_path / "out/story.tei.xml"
+        return book, marked.read_bytes().decode(codec) if marked.exists() else None
 
     return tag
 
@@ -66,6 +68,10 @@ def test_its_divisions_are_its_chapters_and_only_its_text_is_read(tagged):
         ("Zoé &amp; Orla\r\n Vell in Bath", "[Zoé] &amp; [Orla\r\n Vell] in [Bath]"),
         ("Zo&#233; met O&amp;K", "[Zo&#233;] met [O&amp;K]"),
         ("<hi>Orla</hi> <pb n='>'/><hi>Vell</hi>", "[<hi>Orla</hi> <pb n='>'/><hi>Vell</hi>]"),
+        ("“Zoé” <![CDATA[&]]> Bath", "“[Zoé]” <![CDATA[&]]> [Bath]"),
+        ("<w>Zoé</w><pc>,</pc><w>Bath’s</w>", "[<w>Zoé</w>]<pc>,</pc>[<w>Bath’s</w>]"),
+        ("<w n='1'>Orla</w> <w><m>Vell</m></w>", "[<w n='1'>Orla</w> <w><m>Vell</m></w>]"),
+        ("<l>Orla</l><l>Vell</l>", "<l>[Orla]</l><l>[Vell]</l>"),
         ("<hi>to Orla</hi> Vell", "<hi>to [Orla]</hi> [Vell]"),
         (
             '<name ref="#z">Zoé</name> <name>Zoé</name>',
@@ -107,6 +113,34 @@ def test_any_markup_around_names_stays_well_formed_and_each_link_leads_to_a_pers
         assert "#person-orla-vell" not in persons
         linked = {persons[name.get("ref")] for name in tree[2].iterfind(".//{*}persName")}
         assert linked == {character.name for character in book.characters}
+
+
+def test_an_entity_that_holds_several_names_stands_once(tagged):
+    entities = '<!ENTITY n "<hi>Zoé</hi> in <hi>Bath</hi>"><!ENTITY z "Zoé">'
+    template = TEI.replace("<TEI ", f"<!DOCTYPE TEI [{entities}]><TEI ")
+    _, xml = tagged("<p>&n; met &z;.</p>", template=template)
+    assert '<p>&n; met <persName ref="#person-zoe">&z;</persName>.</p>' in xml
+
+
+def test_a_p4_file_gets_a_notice_and_the_other_outputs(tagged, tmp_path, caplog):
+    _, xml = tagged("<p>Zoé left.</p>", template=re.sub(r"(</?TEI)\b", r"\1.2", TEI))
+    assert xml is None
+    assert "no TEI output, because the file is TEI P4" in caplog.text
+    apply_aliases(tmp_path / "out/story.aliases.csv")
+    assert "Zoé" in (tmp_path / "out/story.characters.csv").read_text()
+
+
+def test_titles_follow_the_files_own_headings_and_nesting(tagged):
+    def division(kind, head, content="<p>It rained all day. Then it froze.</p>"):
+        return f'<div type="{kind}"><head>{head}</head>{content}</div>'
+
+    drop = "<p>It rained all day. Then it froze.</p><p>Act Drop</p>"
+    play, _ = tagged("".join(division("act", f"Act {n}", drop) for n in ("I", "II", "III")))
+    assert [chapter.title for chapter in play.chapters] == ["Act I", "Act II", "Act III"]
+    one, two, three = (division("chapter", f"Chapter {n}") for n in (1, 2, 3))
+    novel, _ = tagged(division("part", "Part I", one) + division("part", "Part II", two) + three)
+    titles = [chapter.title for chapter in novel.chapters]
+    assert titles == ["Part I, Chapter 1", "Part II, Chapter 2", "Chapter 3"]
 
 
 def test_a_corrected_name_stays_text(tagged, tmp_path):

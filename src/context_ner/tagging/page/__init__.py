@@ -12,6 +12,7 @@ from context_ner.names.spans import is_person
 from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.network import WINDOW
 from context_ner.tagging.page.drawing import draw_network
+from context_ner.tagging.page.labels import label_of, short_title
 from context_ner.tagging.page.paragraphs import paragraphs_of
 from context_ner.tagging.tables import names_by_frequency
 
@@ -55,7 +56,7 @@ def write_page(path: Path, book: TaggedBook) -> None:
         types=types.most_common(),
         type_number={kind: number for number, (kind, _) in enumerate(types.most_common())},
         meanings={kind: "persons" if is_person(kind) else MEANINGS.get(kind) for kind in types},
-        character_number={each.name: number for number, each in enumerate(book.characters)},
+        character_number=_addresses(book),
         columns=len(book.chapters) if has_chapters else STRETCHES,
         has_chapters=has_chapters,
         presence=presence,
@@ -64,11 +65,20 @@ def write_page(path: Path, book: TaggedBook) -> None:
         companions={name: _companions(network, name) for name in network},
         window=WINDOW,
         names=names,
-        name_number={(each.name, each.type): number for number, each in enumerate(names)},
+        name_number={(each.name, each.type): each.first for each in names},
+        short_title=short_title,
+        label_of=label_of,
+        keeps_lines=book._source.keeps_lines,
         paragraphs=list(paragraphs_of(book)),
         chapter_at={chapter.start: chapter for chapter in book.chapters},
     )
     write_text(path, page)
+
+
+def _addresses(book: TaggedBook) -> dict[str, int]:
+    """Number each character by the offset of a mention, which outlasts edits to the aliases."""
+    first = {(m.character, m.name): m.start for m in reversed(book.mentions)}
+    return {each.name: first[each.name, each.aliases[0]] for each in book.characters}
 
 
 def _companions(network: "nx.Graph[str]", name: str) -> list[tuple[str, int]]:

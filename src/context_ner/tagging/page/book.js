@@ -11,7 +11,8 @@ function savePlace() {
   clearTimeout(saving);
   leftAt.set(addressOf(view), placeIn(view));
   const stepping = current && [current.id, one("#followed").hash.slice(1)];
-  history.replaceState({ place: leftAt.get(addressOf(view)), stepping }, "");
+  const focused = all("a", view).indexOf(document.activeElement);
+  history.replaceState({ place: leftAt.get(addressOf(view)), stepping, focused }, "");
 }
 
 function go(address) {
@@ -22,14 +23,14 @@ function go(address) {
 
 function route() {
   const id = location.hash.slice(1);
-  const subject = /^(character|name)\d+/.exec(id)?.[0];
+  const subject = subjectAt(id);
   const from = view?.dataset.subject;
-  const isListed = subject && nameOf(subject) !== undefined;
-  if (isListed) listMentions(subject);
+  if (subject) listMentions(subject);
   const target = document.getElementById(id);
-  show(isListed ? one("#mentions") : target?.closest(".view:not(#mentions)") ?? one("#cast"));
-  const { place, stepping } = history.state ?? {};
-  if (stepping) follow(document.getElementById(stepping[0]), stepping[1]);
+  show(subject ? one("#mentions") : target?.closest(".view:not(#mentions)") ?? one("#cast"));
+  const { place, stepping, focused } = history.state ?? {};
+  all("a", view)[focused]?.focus({ preventScroll: true });
+  if (stepping) follow(document.getElementById(stepping[0]), subjectAt(stepping[1]));
   else if (!place && target?.matches("mark")) follow(target, from);
   if (place || !target || target === view) return returnTo(view, place ?? leftAt.get(addressOf(view)));
   if (target.tabIndex < 0 && target.matches("h3")) target.focus({ preventScroll: true });
@@ -42,8 +43,7 @@ function show(next) {
   all("nav a").forEach((link) => link.toggleAttribute("aria-current", link.hash === `#${next.id}`));
   one("nav a[aria-current]")?.setAttribute("aria-current", "page");
   one("#stepper").hidden = next.id !== "text" || !followed.length;
-  // Each arrow key changes the list of chapters, so the focus stays in it.
-  if (view && document.activeElement.id !== "jump") next.focus({ preventScroll: true });
+  if (view) next.focus({ preventScroll: true });
   view = next;
 }
 
@@ -95,7 +95,9 @@ function find({ target }) {
     const names = wordsOf(row.cells[0].textContent).join(" ");
     row.hidden = !wanted.every((word) => names.includes(word));
   }
-  one("#nobody").textContent = rows.every((row) => row.hidden) ? "No character matches." : "";
+  const isNobody = rows.every((row) => row.hidden);
+  one("#nobody").textContent = isNobody ? "No character matches." : "";
+  one("#adding").hidden = !isNobody;
 }
 
 history.scrollRestoration = "manual";
@@ -132,8 +134,21 @@ addEventListener("keydown", (event) => {
 one("#next").onclick = () => step(1);
 one("#previous").onclick = () => step(-1);
 one("#stop").onclick = () => follow(null);
-one("#jump")?.addEventListener("change", ({ target }) => go(`#${target.value}`));
-one("#jump")?.addEventListener("blur", ({ target }) => { target.value = ""; });
+one("#jump")?.addEventListener("change", ({ target }) => {
+  go(`#${target.value}`);
+  target.value = "";
+});
+// In the closed list, an arrow key would choose the first chapter at once.
+one("#jump")?.addEventListener("keydown", (event) => {
+  if (!event.key.startsWith("Arrow") || event.altKey) return;
+  event.preventDefault();
+  event.target.showPicker?.();
+});
+// The index names itself in its links, because it may be written after this page.
+const indexPage = new URLSearchParams(location.search).get("from");
+if (/^index(-\d+)?\.html$/.test(indexPage)) {
+  Object.assign(one("#index"), { href: indexPage, hidden: false });
+}
 one("#find")?.addEventListener("input", find);
 one("#all")?.addEventListener("click", (event) => {
   one("#cast").classList.add("all");

@@ -9,9 +9,15 @@ function make(tag, ...children) {
 }
 
 const linkTo = (id, ...children) => Object.assign(make("a", ...children), { href: `#${id}` });
-// A subject is `character3` or `name12`.
+// A subject is `character30` or `name120`, where the number is the offset of one of its mentions.
+function subjectAt(address) {
+  const [, kind, offset] = /^(character|name)(\d+)/.exec(address) ?? [];
+  const number = document.getElementById(`at${offset}`)?.dataset[kind];
+  return number && kind + number;
+}
 const marksOf = (subject) => all(`#text mark[data-${subject.replace(/\d+/, '="$&"')}]`);
-const nameOf = (subject) => one(`td a[href="#${subject}"]`)?.textContent;
+const entryOf = (subject) => one(`td a[href="#${subject}"]`);
+const nameOf = (subject) => entryOf(subject)?.textContent;
 
 function textBeside(mark, direction) {
   let text = "";
@@ -37,10 +43,11 @@ function counted(entries) {
 function companionsOf(row) {
   const ties = row?.dataset.companions.match(/\d+:\d+/g) ?? [];
   const entries = ties.map((tie) => tie.split(":")).map(([other, weight]) => (
-    [linkTo(`character${other}`, one(`#row${other} a`).textContent), weight]));
+    [linkTo(`character${other}`, nameOf(`character${other}`)), weight]));
   const more = entries.splice(SHOWN_COMPANIONS);
   const folded = make("details", make("summary", `And ${more.length} more`), counted(more));
-  const heading = make("h3", "Companions, by the sentences that name them together");
+  const reach = one("#mentions").dataset.window;
+  const heading = make("h3", `Companions, by how often the two are named within ${reach} sentences`);
   return entries.length ? [heading, counted(entries), ...(more.length ? [folded] : [])] : [];
 }
 
@@ -49,15 +56,17 @@ function listMentions(subject) {
   if (section.dataset.subject === subject) return;
   section.dataset.subject = subject;
   const marks = marksOf(subject);
-  const row = one(`#${subject.replace("character", "row")}`);
-  const titles = ["Before the first chapter", ...all("#jump option").slice(1).map((o) => o.text)];
+  const row = entryOf(subject).closest("#cast tr");
+  const options = all("#jump option").slice(1);
+  const titles = ["Before the first chapter", ...options.map((option) => option.title)];
+  const labels = [titles[0], ...options.map((option) => option.dataset.label)];
   const chapters = [];
   const listed = document.createDocumentFragment();
   marks.forEach((mark, index) => {
     const { chapter } = mark.dataset;
     if (chapter !== marks[index - 1]?.dataset.chapter) {
       const id = `${subject}-in${chapter}`;
-      chapters.push([linkTo(id, titles[chapter]), 0]);
+      chapters.push([Object.assign(linkTo(id, labels[chapter]), { title: titles[chapter] }), 0]);
       if (titles[1]) listed.append(Object.assign(make("h3", titles[chapter]), { id, tabIndex: -1 }));
       listed.append(Object.assign(make("ol"), { start: index + 1 }));
     }

@@ -12,6 +12,7 @@ from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import Mention
 
 UNDERSCORED = re.compile(r"(?<!\w)_(?![\s_])[^_]+_(?!_)")
+CUT_WORD = re.compile(r"(?<=\w[-\xad¬])\n(?=[a-z])")  # the printer's line break, not the author's
 
 
 class Run(NamedTuple):
@@ -23,6 +24,7 @@ class Paragraph(NamedTuple):
     start: int
     runs: list[Run]
     is_heading: bool
+    is_next_line: bool  # it goes on from the line above, as within a stanza
 
 
 def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
@@ -36,7 +38,10 @@ def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
     def pieces(start: int, end: int) -> list[tuple[str, bool]]:
         cuts = pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
         return [
-            (text[a + (a in marks) : b - (b - 1 in marks)], bisect_right(edges, a) % 2 == 1)
+            (
+                CUT_WORD.sub("", text[a + (a in marks) : b - (b - 1 in marks)]),
+                bisect_right(edges, a) % 2 == 1,
+            )
             for a, b in cuts
             if a < b
         ]
@@ -51,7 +56,8 @@ def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
                 Run(pieces(mention.start, mention.end), mention),
             ]
             position = mention.end
-        yield Paragraph(start, [*runs, Run(pieces(position, end))], start in headings)
+        is_next_line = source.keeps_lines and start > 1 and text[start - 2] != "\n"
+        yield Paragraph(start, [*runs, Run(pieces(position, end))], start in headings, is_next_line)
 
 
 def _edges(spans: Sequence[Span]) -> list[int]:

@@ -59,6 +59,7 @@ class BookText:
     matter: list[Span] = field(default_factory=list)  # not story, so its names are no characters
     doubts: list[str] = field(default_factory=list)  # about the chapters
     tei: TeiFile | None = None
+    keeps_lines: bool = False  # a line break in the text is the author's, as in verse
 
     @cached_property
     def sentences(self) -> Sentences:
@@ -91,7 +92,8 @@ def read_book(path: Path, headings: Path | None = None) -> BookText:
             page, tei = read_tei(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
-    return replace(read_prose("".join(page.parts), f"{path}, its text", headings, page), tei=tei)
+    book = read_prose("".join(page.parts), f"{path}, its text", headings, page)
+    return replace(book, tei=tei, keeps_lines=True)
 
 
 def _kind_of_markup(path: Path) -> str | None:

@@ -6,7 +6,7 @@ levels, and the wording of its lines. The first of these that divides the whole 
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
@@ -238,16 +238,27 @@ def _with_gaps_filled(chapters: Outline, others: Outline) -> list[Heading]:
     return sorted(filled, key=lambda heading: heading.line)
 
 
-def with_parts(chapters: Outline, others: Outline) -> list[tuple[str, Heading]]:
-    """Each chapter with the title of its part, in a book that has several."""
+def with_parts(
+    chapters: Outline, others: Outline, depths: Mapping[int, int]
+) -> list[tuple[str, Heading]]:
+    """Return each chapter with the title of its part, in a book that has several.
+
+    `depths` says, by line, how deeply the file nests each heading that it marks itself.
+    """
     lines, opening = [heading.line for heading in others], {h.line for h in chapters}
-    parts, part = [], ""
+    parts, part, depth = [], "", 0
     for before, chapter in pairwise([Heading(-1, 0, ""), *chapters]):
+        if depths.get(chapter.line, depth + 1) <= depth:
+            part, depth = "", 0
         for other in others[bisect_right(lines, before.line) : bisect_right(lines, chapter.line)]:
             is_above = other.level < chapter.level and other.kind not in (MATTER, PROLOGUE)
             restarts = chapter.number == 1 and (is_above or (other.kind == TITLED and other.word))
-            if (other.kind == PART or restarts) and other.line not in opening:
-                part = other.title.rstrip(".")
+            # A line such as `Act Drop` is only worded like a part's heading.
+            is_a_part = other.kind == PART and (other.number or is_above or other.line in depths)
+            if (is_a_part or restarts) and other.line not in opening:
+                part, depth = other.title.rstrip("."), depths.get(other.line, 0)
+                if depths.get(chapter.line, 0) <= depth:
+                    depth = 0  # the file lists parts and chapters side by side
         parts.append(part)
     return list(zip(parts if len(Counter(parts)) > 1 else [""] * len(parts), chapters, strict=True))
 

@@ -73,7 +73,7 @@ def decode(data: bytes, source: str) -> tuple[str, str]:
     try:
         # Browsers read these two as Windows-1252, and pages rely on that.
         if codecs.lookup(encoding).name in ("iso8859-1", "ascii"):
-            return data.decode("cp1252"), encoding
+            return data.decode("cp1252"), "cp1252"
         return data.decode(encoding), encoding
     except (UnicodeDecodeError, LookupError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1

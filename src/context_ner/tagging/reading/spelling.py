@@ -17,7 +17,7 @@ Words = tuple[str, ...]
 
 LONGEST_ACRONYM = 4
 # The joiners U+200C and U+200D are part of the spelling in several scripts.
-_INVISIBLE = regex.compile(r"\xad\s*|(?![\u200c\u200d])\p{Cf}")
+_INVISIBLE = regex.compile(r"\xad\s*|(?![\u200c\u200d])\p{Cf}|(?!\s)\p{Cc}")
 _PLAIN_MARKS = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS + "¬", "-"))
 _WRAPPED = regex.compile(r"-\s*[\r\n]\s*")
 

@@ -83,7 +83,8 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
     own = next((o for o in (divisions, contents, marked) if set(chosen[:1]) <= set(o)), worded)
     others = {h.line: replace(h, level=99) for h in (*worded, *marked, *contents, *divisions)}
     outline = sorted((others | {h.line: h for h in own}).values(), key=lambda h: h.line)
-    in_parts, subtitles = with_parts(chosen, outline), _subtitles(chosen, lines, marked)
+    depths = {heading.line: heading.level for heading in contents or marked}
+    in_parts, subtitles = with_parts(chosen, outline, depths), _subtitles(chosen, lines, marked)
     outline = [heading for heading in outline if heading.line not in subtitles.values()]
     chapters = []
     for number, (part, heading) in enumerate(in_parts, start=1):

@@ -74,11 +74,13 @@ class _Reader:
         self.prefix, self.text_element, self.has_title = "", 0, False
         self.depths_of_chapters: list[int] = []
         self.joins = False  # the next text goes on with a word that a line break cut
+        self.is_in_cdata = False
         self.counted = 0, 0  # a place in bytes, and the same in characters
         self.parser = expat.ParserCreate("utf-8")
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._text
+        self.parser.StartCdataSectionHandler = self.parser.EndCdataSectionHandler = self._cdata
         self.parser.SkippedEntityHandler = self._entity
         self.parser.ExternalEntityRefHandler = self._refuse_another_file
 
@@ -147,7 +149,9 @@ class _Reader:
         self.joins = False
         if (words := text.strip()) and not inner.is_linked:
             start = self._place()
-            if self.xml[start] == "&" and not (self.xml.startswith(text, start) and text != "&"):
+            if self.xml[start] == "&" and not (
+                self.is_in_cdata and self.xml.startswith(text, start)
+            ):
                 end = self.xml.index(";", start) + 1
             else:
                 start += len(text) - len(text.lstrip())
@@ -161,6 +165,9 @@ class _Reader:
                     any(each.tag in NAMES for each in self.open),
                 )
             )
+
+    def _cdata(self) -> None:
+        self.is_in_cdata = not self.is_in_cdata
 
     def _entity(self, name: str, is_parameter: bool) -> None:
         """One from a DTD, which is not read. Most are those of HTML."""

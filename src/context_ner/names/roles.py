@@ -1,0 +1,51 @@
+"""Finds the characters who go by a capitalised common noun, such as the Duchess or the Cook.
+
+A NER model mostly leaves such nouns untagged, because they are no proper names.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from context_ner.corpus.english import FUNCTION_WORDS
+from context_ner.corpus.titles import is_title
+from context_ner.names.verbs import acts, speaks
+
+LONGEST_ROLE = 3  # words
+FEWEST_MENTIONS = 3
+FEWEST_DEEDS = 2  # mentions that speak or act
+LEAST_SHARE_OF_DEEDS = 0.1  # of its mentions; a title such as `Count` needs no such share
+NO_ROLES = {("Lord",), ("Almighty",), ("Bible",)}  # these speak only in quotations
+
+
+def find_roles(text: Sequence[Sequence[str]]) -> dict[int, list[range]]:
+    """Return, by sentence, the places of the nouns after `the` that recur and speak or act."""
+    places = defaultdict(list)
+    deeds: Counter[tuple[str, ...]] = Counter()
+    for number, words in enumerate(text):
+        for span in _capitalised_after_the(words):
+            noun = tuple(words[span.start : span.stop])
+            places[noun].append((number, span))
+            deeds[noun] += speaks(words, span.start, span.stop) or acts(words, span.stop)
+    roles = defaultdict(list)
+    for noun, found in places.items():
+        recurs = len(found) >= FEWEST_MENTIONS and deeds[noun] >= FEWEST_DEEDS
+        is_a_person = is_title(noun[-1]) or deeds[noun] >= LEAST_SHARE_OF_DEEDS * len(found)
+        if recurs and is_a_person and noun not in NO_ROLES:
+            for number, span in found:
+                roles[number].append(span)
+    return roles
+
+
+def _capitalised_after_the(words: Sequence[str]) -> Iterator[range]:
+    for start in (n + 1 for n, word in enumerate(words) if word in ("the", "The")):
+        end = start
+        while end < len(words) and _is_a_capitalised_noun(words[end]):
+            end += 1
+        following = words[end : end + 2]
+        goes_on = len(following) == 2 and following[0] == "of" and following[1].istitle()
+        if 0 < end - start <= LONGEST_ROLE and not goes_on:
+            yield range(start, end)
+
+
+def _is_a_capitalised_noun(word: str) -> bool:
+    return word[0].isupper() and not word.isupper() and word.lower() not in FUNCTION_WORDS
