@@ -1,8 +1,12 @@
 """A study of a model that someone else trained."""
 
 import re
+import shlex
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -62,9 +66,14 @@ def test_from_a_public_model_to_a_method_that_tag_applies(empty, tiny_bert, stor
     read = pd.read_csv(empty.results / "wordpieces.csv", index_col="heuristic")["wordpieces"]
     assert read["none"] == sum(len(tokenizer(" ".join(s.tokens))["input_ids"]) for s in sentences)
     assert read["none"] < min(read["embeddings"], read["unsure:surest"])
-    assert re.search(r'id="answers">\s*<li><b>Use ', (empty.results / "report.html").read_text())
 
     monkeypatch.chdir(empty.folder)
+    printed = re.search('id="command">(.*?)<', (empty.results / "report.html").read_text())[1]
+    (empty.folder / "new.txt").write_text("Orla left Vell.")
+    subprocess.run(
+        [Path(sys.executable).with_name("context-ner"), *shlex.split(printed)[1:]], check=True
+    )
+    assert (empty.folder / "entities.jsonl").read_text()
     assert "8 test books" in compare("tiny,embeddings", "tiny,none")
     for heuristic, decoding in ("embeddings", "plain"), ("unsure:surest", "joined"):
         files = sorted(empty.folder.glob("books/*"))

@@ -54,7 +54,7 @@ def test_a_report_with_published_curves_and_each_kind_of_verdict(browser, tmp_pa
     assert set(looks) == {"supported", "contradicted", "undecided", "not tested"}
     assert len(set(looks.values())) == 4
     assert found("#claims thead th")[-1].text == "Published"
-    assert found("#answers li")[2].text.startswith("Context helps.")
+    assert found("#answers li")[0].text.startswith("Context helps.")
     tops = [found(selector)[0].location["y"] for selector in ("#answers", "img", "table")]
     assert tops == sorted(tops)
     assert not found("#examples, #improvements")
@@ -110,6 +110,23 @@ def test_examples_show_what_was_retrieved_and_from_how_far():
     )
     assert (broken.with_context[0], broken.retrieved) == (("Orla", "", False), [(-2, "to Vell")])
     assert fixed.alone[1] == ("Vell", "PER", False)
+
+
+def test_a_short_document_shows_both_kinds_and_the_nearest_sentence_on_each_side():
+    book = document(*(f"w{n} Orla/B-PER" for n in range(40)))
+    predictions = [
+        sure_of(
+            ["O", "B-PER" if bool(k) == (n != 30) else "O"],
+            number=n,
+            k=k,
+            context=(n - 2, n - 1, n + 1, n + 2)[:k],
+        )
+        for k in (0, 4)
+        for n in range(2, 38)
+    ]
+    found = find_examples(predictions, 4, [book], allowance_for([book]))
+    assert len(found["fixed"].shown) == 1
+    assert found["broke"].shown[0].retrieved == [(-1, "w29 Orla"), (1, "w31 Orla")]
 
 
 @pytest.mark.parametrize("sentences", [40, 4000])

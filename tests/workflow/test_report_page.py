@@ -10,6 +10,7 @@ from selenium.webdriver.common.by import By
 from context_ner.bundle import REFERENCE
 from context_ner.experiments.cells import BASELINE_CELL
 from context_ner.report.merging import merge
+from context_ner.study.results import find_results
 
 
 class Report:
@@ -40,10 +41,9 @@ def test_the_opening_and_the_tables_have_one_verdict_and_one_winner(browser, tmp
     gains[BASELINE_CELL._replace(decoding="joined")] = 0.55
     merge([store(tmp_path / "a", made_up(gains))], tmp_path / "b")
     report = Report(browser, tmp_path / "b")
-    [decoding] = [text for text in report.texts("#answers li") if "joined decoding − plain" in text]
-    assert re.match(r"Whether decoding helps is undecided.*interval \+.*widens", decoding)
+    report.find("#further summary")[0].click()
     assert report.texts("#improvements tbody")[0].startswith("Decoding helps undecided")
-    [oracle] = [text for text in report.texts("#answers li") if "highest oracle" in text]
+    [oracle] = [text for text in report.texts("#further li") if "highest oracle" in text]
     score = re.search(r"is bm25 at k = 1\. .* scores ([\d.]+),", oracle)[1]
     assert report.texts("#scores b")[-1] == score
     assert f"bm25 at k = 1, with {score}" in report.find("#figure_2 img")[0].get_attribute("alt")
@@ -52,30 +52,54 @@ def test_the_opening_and_the_tables_have_one_verdict_and_one_winner(browser, tmp
 def test_the_best_method_comes_first_with_its_parts_and_only_what_was_tested(browser):
     report = Report(browser, REFERENCE / "best")
     assert report.texts("#answers b")[0] == (
-        "The best method has an F1 of 95.30 (95% interval 93.94 to 96.66): "
-        "passage at k = 32, with merged decoding."
+        "With the recommended method, the test F1 is 95.30 (95% interval 93.94 to 96.66), "
+        "as a mean over 5 folds."
     )
-    assert "+ merged decoding: 95.30" in report.find("img")[0].get_attribute("alt")
+    assert "+ context: passage, k = 32: 95.30" in report.find("img")[0].get_attribute("alt")
     assert not re.search("tests the claims|[Oo]racle", " ".join(report.texts("p, dt, h2, h3, li")))
 
 
 def test_the_question_comes_first_terms_link_to_their_meanings_and_settings_are_words(paper):
     assert paper.texts("p")[0].startswith("Does a model find the names in a sentence better")
-    links = {link.get_dom_attribute("href") for link in paper.find("#answers a")}
+    assert not re.search(r"\bk\b|oracle|heuristic", paper.texts("#answers")[0])
+    paper.find("#further summary")[0].click()
+    links = {link.get_dom_attribute("href") for link in paper.find("#further a")}
     assert {"#term-samenoun", "#term-oracle", "#term-k", "#term-F1"} <= links
     assert all(paper.find(link) for link in links)
-    paper.find("#answers a[href='#term-oracle']")[0].click()
+    paper.find("#further a[href='#term-oracle']")[0].click()
     assert 0 <= paper.top("#term-oracle") < 700
     assert "Length by which batches are sorted input sentence" in paper.texts("#design tr")
     assert not re.search(r"[\[\]]|oracle_k|true|false", paper.texts("#design table")[0])
 
 
 def test_a_report_says_whether_its_intervals_allow_for_the_seed(paper, tmp_path):
-    assert not paper.find("#one-run")
+    assert "2 training seeds" in paper.texts("#answers li")[-1]
     assert "include the spread between the runs" in paper.texts("body")[0]
     merge([store(tmp_path / "a", made_up(grid_of({"bm25": [1] * 3}, {})))], tmp_path / "b")
     one_run = Report(paper.browser, tmp_path / "b")
-    assert "about these trained models, and not about the methods" in one_run.texts("#one-run")[0]
+    assert (
+        "about these trained models, and not about the methods" in one_run.texts("#answers li")[-1]
+    )
+
+
+def test_the_figure_of_positions_stands_beside_its_claim(paper):
+    [figure] = paper.find("section:has(.findings) > #figure_positions")
+    assert "position" in figure.find_element(By.XPATH, "preceding-sibling::div").text
+
+
+def test_a_study_of_other_text_names_no_paper_and_no_file_that_it_lacks(browser):
+    report = Report(browser, REFERENCE / "moby_dick")
+    assert not re.search(r"paper|errors\.csv|\bbooks\b", report.texts("body")[0])
+    assert "context" in report.texts("#answers b")[0].lower()
+    study = report.texts("#command")[0].split()[-1].split(",")[0]
+    assert find_results(study).samefile(REFERENCE / "moby_dick")
+
+
+def test_a_ready_model_that_fails_gets_its_commonest_error_and_no_best_method(browser, tmp_path):
+    merge([REFERENCE / "filings"], tmp_path / "filings")
+    report = Report(browser, tmp_path / "filings")
+    assert re.search("commonest error.*is to tag words that are no", report.texts("#failure")[0])
+    assert not report.find("#answers, #command, #figure_parts, #scores b")
 
 
 def test_the_hardest_book_is_first_under_a_header_that_stays(paper):

@@ -44,11 +44,11 @@ def test_random_draws_and_skimming_are_the_studys_too(baseline):
     assert_as_in_the_study(baseline.results, method, "random/fold0/run0/plain_k2.json")
 
 
-def test_by_default_the_method_is_the_one_with_the_highest_f1(finished_study, tmp_path):
+def test_by_default_the_method_is_the_one_that_the_report_leads_with(finished_study, tmp_path):
     ner = Recognizer.from_study(finished_study.results)
-    metrics = pd.read_csv(finished_study.results / "metrics.csv").query("not oracle")
-    f1 = metrics.set_index(["heuristic", "k", "decoding"])["f1"]
-    assert f1[ner.method.heuristic, ner.method.k, ner.method.decoding] == f1.max() > f1.min()
+    by_type = pd.read_csv(finished_study.results / "by_type.csv")
+    method = ner.method.heuristic, ner.method.decoding
+    assert method == tuple(by_type.loc[0, ["heuristic", "decoding"]])
     ner.save_pretrained(tmp_path)
     assert repr(Recognizer.from_pretrained(tmp_path).method) == repr(ner.method)
 

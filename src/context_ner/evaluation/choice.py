@@ -28,7 +28,9 @@ def choose_method(results: Results) -> Choice:
     if not study.model:
         return choose_for_trained(study, tables.get(DEV_METRICS))
     cell = recommended_cell(Bootstrap(tables["counts"]), tables["wordpieces"])
-    return Choice(cell, "It is the highest method whose gain on these documents is significant.")
+    return Choice(
+        cell, "It has the highest F1 of the methods whose gain on these documents is significant."
+    )
 
 
 def choose_for_trained(study: Study, dev_metrics: pd.DataFrame | None) -> Choice:

@@ -3,12 +3,18 @@
 import pandas as pd
 
 from context_ner.corpus.metrics import metric_of
-from context_ner.evaluation.counting import TOTALS
+from context_ner.evaluation.counting import ERRORS, TOTALS
 from context_ner.experiments.cells import PLAIN_MODE
 from context_ner.prediction.decoding import PLAIN_DECODING
 
 LEAST_F1 = 25
 ENOUGH_STEPS = 300  # docs/training.md has the measurements
+ERROR_IN_WORDS = {
+    "wrong_type": "give a name another type",
+    "wrong_boundary": "start or end a name at another word",
+    "missed": "miss a name",
+    "spurious": "tag words that are no name",
+}
 
 
 def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str] | None:
@@ -23,15 +29,27 @@ def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str]
     fold, run, score = next(failed.itertuples(index=False))
     if not is_trained:
         return "The model finds few of the gold names.", (
-            f"Its F1 is {score:.1f}, so these scores say nothing about context. Check that it is "
-            "for the corpus's language, and that `correction.types` maps its types to the corpus's."
+            f"Its F1 is {score:.1f}, so these scores say nothing about context. "
+            f"{_commonest_error(plain)} Check that the model's types mean the same as the "
+            "corpus's, and that it was trained on text of this kind and language."
         )
-    where = f"fold {fold}" + f", run {run}" * (counts["run"].nunique() > 1)
-    others = f", and {len(failed) - 1} more of the folds and runs are under {LEAST_F1}"
+    where = f"fold {fold}, run {run}" if counts["run"].nunique() > 1 else f"fold {fold}"
+    if len(failed) > 1:
+        where += f", and {len(failed) - 1} more of the folds and runs are under {LEAST_F1}"
     return "The model did not learn.", (
-        f"F1 is {score:.1f} in {where}{others * (len(failed) > 1)}, so these scores say nothing "
+        f"F1 is {score:.1f} in {where}, so these scores say nothing "
         "about context. Raise training.epochs until a training takes at least "
         f"{ENOUGH_STEPS} steps; its log says how many it took. If it took that many, try another "
         "training.learning_rate, and check that the encoder knows the corpus's language and that "
         "the training text has the test text's types."
+    )
+
+
+def _commonest_error(plain: pd.DataFrame) -> str:
+    errors = plain[plain["k"] == 0].groupby("type")[ERRORS].sum()
+    kind = str(errors.sum().idxmax())
+    share = errors[kind].sum() / errors.to_numpy().sum()
+    return (
+        f"Its commonest error ({share:.0%} of them) is to {ERROR_IN_WORDS[kind]}, "
+        f"most often for the type {errors[kind].idxmax()}."
     )

@@ -7,7 +7,7 @@ import pandas as pd
 from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.experiments.cells import BASELINE_CELL, Cell
 from context_ner.experiments.reach import reach_of
-from context_ner.prediction.decoding import POOLED, VALID_PATH, place_of
+from context_ner.prediction.decoding import DECODINGS, POOLED, VALID_PATH, place_of
 from context_ner.retrieval.heuristics import in_usual_order
 
 POOLING = "pooling"
@@ -28,6 +28,13 @@ def ways_to_give_context(cells: Sequence[Cell]) -> dict[str, Cell]:
     ways = {name: largest[name] for name in in_usual_order(largest)}
     pooled = BASELINE_CELL.decoded(POOLED)
     return ways | ({POOLING: pooled} if pooled in cells else {})
+
+
+def steps_to(cell: Cell, cells: Sequence[Cell]) -> list[Cell]:
+    """Return the way from the baseline to a method: each decoding in turn, and then its context."""
+    decodings = list(DECODINGS)[: place_of(cell.decoding) + 1]
+    alone = [BASELINE_CELL._replace(decoding=name) for name in decodings]
+    return [each for each in dict.fromkeys([*alone, cell]) if each in cells]
 
 
 def reaches(cells: Sequence[Cell]) -> dict[str, int]:

@@ -33,6 +33,7 @@ class Decoding:
     adjust: Callable[[Text, Sequence[Probabilities], Tags], list[Probabilities]] | None = None
     # The kinds of names that it gets wrong. A corpus with many of them turns the decoding off.
     fails_on: tuple[str, ...] = ()
+    adds: str = ""  # what it does beyond the decoding before it, as the report's opening says
 
     @property
     def pools(self) -> bool:
@@ -186,11 +187,12 @@ def _moved_to_b(prediction: Prediction) -> Prediction:
     return replace(prediction, probabilities=words)
 
 
-PLAIN_DECODING = Decoding("plain", "Each word gets its likeliest tag, as in the paper.")
+PLAIN_DECODING = Decoding("plain", "Each word gets its likeliest tag.")
 VALID_PATH = Decoding(
     "valid_path",
     "The likeliest sequence of tags in which every I- continues a name.",
     choose=best_valid_path,
+    adds="allowing only valid sequences of tags",
 )
 POOLED = Decoding(
     "pooled",
@@ -199,6 +201,7 @@ POOLED = Decoding(
     choose=best_valid_path,
     adjust=pool,
     fails_on=(UNCAPITALISED, OUTVOTED),
+    adds="pooling",
 )
 JOINED = Decoding(
     "joined",
@@ -206,6 +209,7 @@ JOINED = Decoding(
     choose=joined_path,
     adjust=pool,
     fails_on=(OUTVOTED, TOUCHING),
+    adds="joining names that the model split",
 )
 MERGED = Decoding(
     "merged",
@@ -213,6 +217,7 @@ MERGED = Decoding(
     choose=merged_path,
     adjust=pool,
     fails_on=(OUTVOTED, TOUCHING),
+    adds="joining names that the model split",
 )
 
 # A report compares each decoding with the one before it in this list.

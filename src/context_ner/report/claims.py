@@ -27,6 +27,7 @@ from context_ner.study.grid import RESTRICTED_PAIR
 
 MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
 CONTEXT_HELPS, DECODING_HELPS = "Context helps", "Decoding helps"
+GLOBAL_MATCHES_LOCAL = "Global context matches local"
 BM25, RESTRICTED = RESTRICTED_PAIR
 
 
@@ -50,7 +51,7 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
     return [
         helps,
         Claim(
-            "Global context matches local",
+            GLOBAL_MATCHES_LOCAL,
             [Condition("Global − local heuristics", global_minus_local(plain), -MARGIN)],
             f"heuristics: {both_kinds}",
         ),

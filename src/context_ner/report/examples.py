@@ -58,11 +58,12 @@ def find_examples(
             was_right, is_right = (find_entities(p.tags) == gold for p in (before, after))
             if was_right != is_right:
                 found["fixed" if is_right else "broke"].append((before, after))
-    return {
-        kind: Examples(len(pairs), list(islice(_affordable(pairs, by_name, allowance), SHOWN)))
-        for kind, pairs in found.items()
-        if pairs
-    }
+    drawn = {kind: _affordable(pairs, by_name, allowance) for kind, pairs in found.items()}
+    shown: dict[str, list[Example]] = {kind: [] for kind in found}
+    for _ in range(SHOWN):  # the kinds take turns, so that neither uses up a short document
+        for kind, examples in drawn.items():
+            shown[kind] += islice(examples, 1)
+    return {kind: Examples(len(pairs), shown[kind]) for kind, pairs in found.items() if pairs}
 
 
 def _affordable(
@@ -71,12 +72,18 @@ def _affordable(
     share = MOST_WORDS // 4  # two kinds of example, for a heuristic and for an oracle
     for before, after in Random(0).sample(pairs, len(pairs)):
         book = books[after.document]
-        quoted = [book.sentences[n] for n in (after.sentence, *after.context[:RETRIEVED_QUOTED])]
+        quoted = [book.sentences[n] for n in (after.sentence, *_nearest(after))]
         words = sum(min(len(sentence.tokens), WORDS_QUOTED) for sentence in quoted)
         if words <= min(share, allowance[book.name]):
             share -= words
             allowance[book.name] -= words
             yield _example(book, before, after)
+
+
+def _nearest(prediction: Prediction) -> list[int]:
+    """Return the retrieved sentences to quote, in the document's order."""
+    by_distance = sorted(prediction.context, key=lambda other: abs(other - prediction.sentence))
+    return sorted(by_distance[:RETRIEVED_QUOTED])
 
 
 def _example(document: Document, before: Prediction, after: Prediction) -> Example:
@@ -85,7 +92,7 @@ def _example(document: Document, before: Prediction, after: Prediction) -> Examp
         n for n, (a, b) in enumerate(zip(before.tags, after.tags, strict=True)) if a != b
     )
     retrieved = []
-    for other in after.context[:RETRIEVED_QUOTED]:
+    for other in _nearest(after):
         words = document.sentences[other].tokens
         shared = words.index(tokens[changed]) if tokens[changed] in words else 0
         [(text, *_)] = _excerpt(words, (), (), shared)

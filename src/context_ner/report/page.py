@@ -1,5 +1,6 @@
 """Writes the report, as one HTML page that needs no other file, and its main table."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -30,10 +31,10 @@ from context_ner.report.examples import QUOTING, Examples
 from context_ner.report.figures.captions import unit_of
 from context_ner.report.figures.catalogue import FIGURES
 from context_ner.report.figures.embedding import embed
+from context_ner.report.further_findings import further_findings, types_never_predicted
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
-from context_ner.report.recommendation import recommend
-from context_ner.report.summary import summarise, types_never_predicted
+from context_ner.report.opening import Evidence, opening_answers
 from context_ner.report.verdicts import Finding, Published, judge
 from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 from context_ner.study import published
@@ -49,7 +50,9 @@ def write_report(
     html: Path,
     csv: Path,
     latex: Path,
+    name: str = "",
 ) -> None:
+    """`name` is what commands call the study, if that is not the name in its settings."""
     study, counts = results.study, results.tables["counts"]
     bootstrap = Bootstrap(with_papers_baseline(counts, published.baseline_counts_for(study)))
     table = main_table(bootstrap, results.tables["metrics"])
@@ -58,18 +61,18 @@ def write_report(
     findings = find_all(results, bootstrap, theirs)
     featured = breakdowns.featured_cells(bootstrap, study.all_decodings[-1])
     failure = failure_of(counts, is_trained=not study.model)
-    advice = (
-        recommend(bootstrap, results.tables["wordpieces"], study.study) if study.model else None
-    )
     choice = choose_method(results)
     featured = list(dict.fromkeys([*featured, choice.cell]))
-    answers = list(advice.answers if advice else summarise(bootstrap, findings, choice))
-    answers[1:1] = types_never_predicted(counts, choice.cell)
+    folds, runs = counts["fold"].nunique(), 0 if study.model else counts["run"].nunique()
+    evidence = Evidence(bootstrap, findings, choice, unit_of(study), folds, runs)
+    if failure:  # it would show a best method
+        figures = [path for path in figures if path.stem != "figure_parts"]
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
     linkable = [*heuristics, *study.all_decodings]
     if study.oracles:
         linkable.append(ORACLE_MODE)
     by_group = {g: breakdowns.f1_by(counts, featured, g) for g in ("type", "seen", "document")}
+    highest_in_figures = [best_cell(bootstrap, mode) for mode in GRID_MODES]
     embedded = {path.stem: embed(path) for path in figures}
     page = render(
         TEMPLATE,
@@ -77,20 +80,24 @@ def write_report(
             "signed": wording.signed,
             "bounds": wording.bounds,
             "label": wording.label,
+            "counted": wording.counted,
             "linked": partial(terms.with_links, names=linkable),
             "in_words": terms.setting_in_words,
         },
         study=study,
-        answers=[] if failure else answers,
-        command=advice and advice.command,
+        answers=[] if failure else opening_answers(evidence),
+        further=list(further_findings(evidence, results.tables.get("wordpieces"))),
+        unpredicted=list(types_never_predicted(counts, choice.cell)),
+        command=study.model and _command_for(name or study.study, choice.cell),
+        lists_errors=bool(examples),
         failure=failure,
         notices=results.notices,
         revision=results.revision,
         quoting=QUOTING,
         credit=PUBLIC_CORPORA[study.corpus].credit if study.corpus in PUBLIC_CORPORA else "",
         books=bootstrap.books,
-        folds=counts["fold"].nunique(),
-        trained_once=not study.model and counts["run"].nunique() == 1,
+        folds=folds,
+        trained_once=runs == 1,
         resamples=RESAMPLES,
         baseline=rows_by_cell(table)[BASELINE_CELL]["f1"],
         papers_baseline=_papers_baseline(bootstrap),
@@ -102,7 +109,7 @@ def write_report(
         controls=[control for control, _ in study.controlled],
         setting_names=terms.SETTINGS,
         unit=unit_of(study),
-        highest=[best_method(bootstrap), *(best_cell(bootstrap, m) for m in GRID_MODES)],
+        highest=[] if failure else [best_method(bootstrap), *highest_in_figures],
         blocks=in_blocks(bootstrap),
         scores=rows_by_cell(table),
         ks=sorted(set(table["k"])),
@@ -135,6 +142,12 @@ def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[
         "improvements": (claims.improvements(cells, study.k), theirs),
     }
     return {name: judge(family, bootstrap, known) for name, (family, known) in families.items()}
+
+
+def _command_for(study: str, cell: Cell) -> str:
+    context = f"{cell.heuristic},k={cell.k}" if cell.k else cell.heuristic
+    method = shlex.quote(f"{study},{context},{cell.decoding}")
+    return f"context-ner predict new.txt --out entities.jsonl --method {method}"
 
 
 def _papers_baseline(bootstrap: Bootstrap) -> dict[str, float]:

@@ -36,7 +36,7 @@ SETTINGS = {
     "candidates": "Sentences that an oracle chooses from",
     "folds": "Folds",
     "only_folds": "Which folds were run",
-    "validation": "Scored on validation books",
+    "validation": "Scored on validation documents",
     "runs": "Runs, each with its own seed",
     "only_runs": "Which runs were made",
     "training.k": "Sentences of context in training",
@@ -69,11 +69,15 @@ def setting_in_words(key: str, value: object) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
+def context_in_words(cell: Cell) -> str:
+    return CONTEXTS.get(cell.heuristic, OWN_CONTEXT)
+
+
 def method_in_words(cell: Cell) -> str:
-    reading = f"with {CONTEXTS.get(cell.heuristic, OWN_CONTEXT)}" if cell.k else "alone"
-    pools = DECODINGS[cell.decoding].pools
-    pooling = ", and each name's tags are averaged over its document" * pools
-    return f"The model reads each sentence {reading}{pooling}."
+    reading = f"with {context_in_words(cell)}" if cell.k else "alone"
+    if DECODINGS[cell.decoding].pools:
+        reading += ", and its probabilities for a name are averaged over the document (pooling)"
+    return f"The model reads each sentence {reading}."
 
 
 def with_links(text: str, names: Collection[str]) -> Markup:

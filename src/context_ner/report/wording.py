@@ -12,16 +12,35 @@ def signed(value: float, digits: int = 2) -> str:
     return f"{value:+z.{digits}f}".replace("-", "−")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def bounds(interval: Interval) -> str:
     if not interval.rules_anything_out:
-        return "too few books"
-    return f"{signed(interval.low)} to {signed(interval.high)}"
+        return "too few documents"
+    return f"{_bound(interval.low)} to {_bound(interval.high)}"
+
+
+def _bound(value: float) -> str:
+    """Keep the sign of a bound that rounds to 0, because that sign decides the verdict."""
+    return f"{value:+.3f}".replace("-", "−") if 0 < abs(value) < 0.005 else signed(value)
 
 
 def points(interval: Interval) -> str:
     if not interval.rules_anything_out:
-        return f"{signed(interval.effect)} (too few books for an interval)"
+        return f"{signed(interval.effect)} (too few documents for an interval)"
     return f"{signed(interval.effect)} (95% interval {bounds(interval)})"
+
+
+def with_adjustment(alone: Interval, adjusted: Interval) -> str:
+    """End a sentence with an effect, and add the adjusted interval if only that one includes 0."""
+    if (alone.low <= 0 <= alone.high) == (adjusted.low <= 0 <= adjusted.high):
+        return f"{points(alone)}."
+    return (
+        f"{points(alone)}. Allowing for the study's other comparisons widens that interval to "
+        f"{bounds(adjusted)}."
+    )
 
 
 def method_name(cell: Cell) -> str:

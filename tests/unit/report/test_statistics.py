@@ -17,10 +17,7 @@ from context_ner.files.tables import read_table
 from context_ner.report import claims
 from context_ner.report.breakdowns import featured_cells
 from context_ner.report.main_table import main_table, rows_by_cell
-from context_ner.report.questions import open_questions
-from context_ner.report.summary import summarise, types_never_predicted
 from context_ner.report.verdicts import judge
-from context_ner.report.wording import bounds
 
 BEFORE = Cell("before", "plain", 1)
 
@@ -165,61 +162,12 @@ def test_a_shared_model_is_also_measured_against_the_papers_baseline(tmp_path):
     assert PAPERS_BASELINE_CELL not in Bootstrap(other_books).cells
 
 
-@pytest.mark.parametrize(
-    ("before", "bm25", "points"),
-    [
-        (1, 3, ["Context helps.", "is supported."]),
-        (-3, -1, ["Context does harm.", "It was planned."]),
-        (0, 0, ["Whether context helps is undecided.", "may be chance."]),
-    ],
-)
-def test_the_opening_sentences_say_no_more_than_the_intervals_do(before, bm25, points):
-    bootstrap = Bootstrap(made_up(grid_of({"before": [before] * 3, "bm25": [bm25] * 3}, {})))
-    findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {})}
-    answers = list(summarise(bootstrap, findings, PLANNED))
-    assert answers[0][0].startswith(f"The test F1 is {bootstrap.score(BASELINE_CELL)[0]:.2f}")
-    [place] = [place for place, (point, _) in enumerate(answers) if point == points[0]]
-    assert answers[place - 1][1].endswith(points[1])
-
-
-def test_an_undecided_answer_shows_the_interval_that_holds_zero():
-    gain = 0.63
-    bootstrap = Bootstrap(made_up(grid_of({"before": [gain] * 3, "bm25": [gain] * 3}, {})))
-    findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {})}
-    [measured] = findings["claims"][0].measurements
-    assert measured.adjusted.low < 0 < measured.alone.low
-    _, _, (point, evidence), *_ = summarise(bootstrap, findings, PLANNED)
-    assert "undecided" in point
-    assert evidence.endswith(f"widens that interval to {bounds(measured.adjusted)}.")
-
-
-def test_the_opening_names_the_open_questions_that_are_decided():
-    gains = {Cell("before", mode, 1): 3 for mode in ("oracle", "greedy")}
-    gains |= {BEFORE: 0, BEFORE._replace(mode="other_seed"): 0, Cell("before", "greedy", 2): 0}
-    bootstrap = Bootstrap(made_up(gains))
-    findings = {
-        "claims": judge(claims.papers_claims(bootstrap.cells, [1]), bootstrap, {}),
-        "questions": judge(open_questions(bootstrap.cells, [1]), bootstrap, {}),
-    }
-    *_, (_, evidence) = summarise(bootstrap, findings, PLANNED)
-    assert evidence == (
-        "Claims left undecided: 1 of 3. “A greedy oracle gains from more than one sentence” is "
-        "contradicted. “Part of an oracle's gain is luck” is supported."
-    )
-
-
 def test_decoding_is_judged_on_passages_where_the_study_reads_them():
     passages, merged = Cell("passage", "plain", 32), {"decoding": "merged"}
     gains = {BASELINE_CELL._replace(**merged): 1, passages: 2, passages._replace(**merged): 5}
     bootstrap = Bootstrap(made_up(gains, noise=0))
     [decoding, *_] = judge(claims.improvements(bootstrap.cells, [32]), bootstrap, {})
     assert decoding.measurements[0].alone.effect == pytest.approx(3)
-    findings = {"claims": judge(claims.papers_claims(bootstrap.cells, [32]), bootstrap, {})}
-    (best, _), (_, evidence), _ = summarise(
-        bootstrap, findings | {"improvements": [decoding]}, Choice(passages._replace(**merged), "")
-    )
-    assert "With passage, merged decoding − plain is +3.00" in evidence
-    assert f"F1 is {bootstrap.score(BASELINE_CELL)[0] + 5:.2f}" in best
 
 
 def test_the_same_measure_is_taken_on_the_published_curves():
@@ -233,11 +181,3 @@ def test_the_error_tables_show_passages_even_where_another_heuristic_scores_high
     passages, concordances = (Cell(name, "plain", 32) for name in ("passage", "concordance"))
     bootstrap = Bootstrap(made_up({passages: 1, concordances: 3}))
     assert featured_cells(bootstrap, "plain") == [BASELINE_CELL, passages, concordances]
-
-
-def test_the_opening_names_a_type_that_the_model_never_predicts():
-    counts = made_up({BEFORE: 1})
-    assert not list(types_never_predicted(counts, BEFORE))
-    counts = pd.concat([counts, counts.assign(type="ORG", predicted=0, correct=0)])
-    [(point, evidence)] = types_never_predicted(counts, BEFORE)
-    assert (point, "50%" in evidence) == ("The model never predicts ORG.", True)

@@ -36,6 +36,7 @@ class FigureSpec:
     optional_table: str | None = None
     papers_number: int | None = None
     leads: bool = False  # the report shows it at once, and folds the others away
+    section: str = ""  # the table of claims beside which the report shows it, if any
     is_of_correction: bool = False  # such a figure is left out of the report
 
     def arguments(self, study: Study) -> dict[str, Any]:
@@ -142,6 +143,7 @@ _SPECS = [
         name="figure_positions",
         draw="further:draw_positions",
         table="positions",
+        section=TARGET_FIRST.section,
         applies=lambda study: bool(study.controls[TARGET_FIRST.name]),
     ),
     FigureSpec(

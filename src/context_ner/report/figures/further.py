@@ -11,11 +11,11 @@ from context_ner.evaluation.positions import BAND, WRONG
 from context_ner.evaluation.selection import (
     best_method,
     reaches,
+    steps_to,
     ways_to_give_context,
     without_context,
 )
 from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE
-from context_ner.prediction.decoding import DECODINGS, PLAIN_DECODING, place_of
 from context_ner.report.figures.captions import Caption
 from context_ner.report.figures.curves import explain_bars
 from context_ner.report.figures.style import (
@@ -34,16 +34,14 @@ LEAST_MENTIONS = 20  # in a band that is drawn
 
 
 def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
-    """From the baseline to the best method, a step at a time."""
+    """Draw the steps from the baseline to the highest method: each decoding, and then context."""
     bootstrap, figure = Bootstrap(counts), new_figure(caption)
     best, axes = best_method(bootstrap), figure.subplots()
     axes.use_sticky_edges = False
-    steps = {"no context": BASELINE_CELL}
-    if best.k:
-        steps[f"+ {caption.name_of(best.heuristic)}, k = {best.k}"] = best.decoded(PLAIN_DECODING)
-    for name in list(DECODINGS)[1 : place_of(best.decoding) + 1]:
-        if (cell := best._replace(decoding=name)) in bootstrap.cells:
-            steps[f"+ {name} decoding"] = cell
+    steps = {"each sentence alone": BASELINE_CELL}
+    for cell in steps_to(best, bootstrap.cells)[1:]:
+        context = f"context: {caption.name_of(cell.heuristic)}, k = {cell.k}"
+        steps[f"+ {context}" if cell.k else f"+ {cell.decoding} decoding"] = cell
     scores = [bootstrap.score(cell) for cell in steps.values()]
     labels = [f"{scores[0][0]:.2f}"]
     for place, (before, after) in enumerate(pairwise(scores), start=1):
@@ -60,11 +58,9 @@ def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
     shows = "; ".join(map(": ".join, zip(steps, labels, strict=True))) + "."
     note = (
         "Lines: 95% interval of each step's gain. "
-        "The best method is the one with the highest of these test scores."
+        "The steps lead to the method with the highest test score, which is optimistic."
     )
-    add_titles(
-        figure, caption, "What each part of the best method adds", shows, note, caption.source
-    )
+    add_titles(figure, caption, "What decoding and context each add", shows, note, caption.source)
     return figure
 
 
@@ -105,24 +101,24 @@ def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
         sums = positions[positions["heuristic"] == name].groupby("position")[["mentions", *WRONG]]
         bands = sums.sum().query(f"mentions >= {LEAST_MENTIONS}")
         looks = {
-            "no context": {**line_of(BASELINE), "marker": "."},
-            "context in its place": line_of(name),
-            "context after the sentence": {**POOLING, "marker": "x"},
+            "No context": {**line_of(BASELINE), "marker": "."},
+            "Context in the document's order": {"color": colour_of("passage"), "marker": "o"},
+            "The same context, all after the sentence": {**POOLING, "marker": "x"},
         }
         for column, (label, look) in zip(WRONG, looks.items(), strict=True):
             wrong = 100 * bands[column] / bands["mentions"]
             axes.plot(bands.index + BAND / 2, wrong, label=label, **look)
-        edges = range(0, max(bands.index, default=0) + BAND + 1, BAND)
-        axes.set(
-            title=caption.name_of(name),
-            xlabel="Position in the usual input, in wordpieces",
-            xticks=edges,
-        )
-        axes.legend(loc="upper left", fontsize="small")
-    panels[0].set(ylabel="Gold mentions tagged wrongly (%)", ylim=(0, None))
+        counts = [f"{n / 1000:.0f}k" if n >= 10_000 else f"{n:,}" for n in bands["mentions"]]
+        labels = [f"{end}\n{n}" for end, n in zip(bands.index + BAND, counts, strict=True)]
+        axes.set_xticks(bands.index + BAND / 2, labels, fontsize="x-small")
+        axes.set(title=caption.name_of(name), xlabel="Last position, and number of names")
+    panels[0].set(ylabel="Wrong names (%)", ylim=(0, None))
+    panels[0].legend(loc="upper left", bbox_to_anchor=(0, -0.38))
     note = (
-        "The three lines score the same mentions, at every k and in every run. "
-        f"Bands with fewer than {LEAST_MENTIONS} are left out."
+        "A name's position is the number of wordpieces (words or parts of words) that the model "
+        "reads before it, when the context is in the document's order. "
+        "The three lines score the same mentions, counted at every k and in every run. "
+        f"Positions with fewer than {LEAST_MENTIONS} mentions are left out."
     )
     shows = "The share of wrong mentions by position, without context and in two layouts of it."
     add_titles(figure, caption, "Errors by a mention's position", shows, note, caption.source)
