@@ -7,7 +7,7 @@ import pytest
 
 from context_ner.experiments import EXPERIMENTS, MODES
 from context_ner.model.recipe import Recipe
-from context_ner.prediction.consulting import Plugin
+from context_ner.prediction.retriever_callbacks import Plugin
 from context_ner.steps import downloads, reading  # noqa: F401 (they define steps)
 from context_ner.steps.prediction import PredictionStep
 from context_ner.steps.step import Step

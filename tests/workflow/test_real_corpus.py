@@ -11,7 +11,7 @@ from builders import gold_tagger, scored
 from context_ner.bundle import ROOT
 from context_ner.corpus.assumptions import count_exceptions
 from context_ner.corpus.documents import tokens_of
-from context_ner.corpus.english import is_foreign
+from context_ner.corpus.english import is_english
 from context_ner.corpus.parts_of_speech import RESOURCE, fetch_tagger, with_parts_of_speech
 from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.corpus.reading import describe, read_corpus
@@ -29,7 +29,7 @@ from context_ner.prediction.oracle import predict_with_oracle, start_searches
 from context_ner.prediction.tagger import predict_with_heuristic
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.rankings import retrieve
-from context_ner.study.fitting import LIMITS, MOST_SKIMMED
+from context_ner.study.unsuitable_methods import LIMITS, MOST_SKIMMED
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +129,7 @@ def test_what_a_study_assumes_of_a_public_corpus_is_true(mirror, tmp_path, name)
     fetch_corpus(name, "texts", tmp_path / "corpus", mirror)
     books = [split_sentences(book) for book in known.read(tmp_path / "corpus")]
     assert [*describe(books).values()][:3] == [known.documents, known.sentences, known.words]
-    assert is_foreign(tokens_of(*books)) != known.is_english
+    assert is_english(tokens_of(*books)) == known.is_english
     counts = sum((count_exceptions(book, {}) for book in books), Counter())
     assert (counts["skimmed"] <= MOST_SKIMMED * counts["mentions"]) == known.may_skim
     if known.is_a_part:  # NCBI's names lack capitals, and no shipped study relies on them

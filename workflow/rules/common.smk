@@ -1,19 +1,19 @@
 # Reads and checks the config, and names the files and jobs that several stages share.
 import re
 
-from context_ner.correction.copies import ORIGINALS
+from context_ner.correction.user_copies import ORIGINALS
 from context_ner.correction.review_folder import gather_decisions
 from context_ner.errors import UserError, stopping_at_a_user_error
 from context_ner.experiments import EXPERIMENTS, MODES
 from context_ner.experiments.cells import GRID_MODES, PLAIN_MODE
 from context_ner.experiments.reach import REACH
-from context_ner.migration.adoption import adopt
+from context_ner.migration.store_import import adopt
 from context_ner.report.figures.catalogue import figures_of
 from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.runner.planning import check_receipts_in_every_dag
 from context_ner.runner.preflight import check_inputs
 from context_ner.runner.snakemake_internals import WorkflowRun, check_version
-from context_ner.runner.tidying import tidy_up_at_exit
+from context_ner.runner.stale_reports import tidy_up_at_exit
 from context_ner.study import grid, loading
 
 this_run = WorkflowRun(workflow)

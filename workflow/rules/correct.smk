@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
 from context_ner.corpus.sources import book_groups
-from context_ner.correction.copies import COPIES
+from context_ner.correction.user_copies import COPIES
 from context_ner.correction.decisions import essence
 from context_ner.correction.review_folder import LISTS_FOLDER, own_character_lists
 from context_ner.errors import stopping_at_a_user_error

@@ -1,4 +1,4 @@
-from context_ner.correction.copies import COPIES
+from context_ner.correction.user_copies import COPIES
 
 OUTPUT_FOLDERS = r"models/[^/]+/fold\d+/run\d+|models/whole_corpus|model|downloads/\w+"
 

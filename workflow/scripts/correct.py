@@ -3,10 +3,10 @@ from pathlib import Path
 from context_ner.corpus.conll import write_conll
 from context_ner.corpus.folds import TEST_LIST, names_listed
 from context_ner.correction.changed_tags import CHANGED_TAGS, count_changed_tags, describe_changes
-from context_ner.correction.copies import Copies
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct
+from context_ner.correction.user_copies import Copies
 from context_ner.files.storage import atomic
 from context_ner.runner.job import run_job
 

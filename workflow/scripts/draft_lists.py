@@ -2,7 +2,7 @@ from pathlib import Path
 
 from context_ner.corpus.sources import LIST_SUFFIX
 from context_ner.correction.drafting import draft_character_list
-from context_ner.correction.gathering import gather_evidence
+from context_ner.correction.evidence_files import gather_evidence
 from context_ner.correction.normalisation import Form
 from context_ner.files.storage import write_text
 from context_ner.runner.job import run_job

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from context_ner.correction.gathering import gather_evidence
+from context_ner.correction.evidence_files import gather_evidence
 from context_ner.correction.normalisation import Form
 from context_ner.correction.questions import QUESTIONS, ask_questions
 from context_ner.names.variants import Name

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from context_ner.correction.copies import COPIES
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct, ranked_questions
-from context_ner.correction.rounds import next_round
+from context_ner.correction.review_rounds import next_round
+from context_ner.correction.user_copies import COPIES
 from context_ner.runner.job import run_job
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from context_ner.correction.alignment import answer_for
 from context_ner.correction.drafting import draft_character_list
 from context_ner.correction.evaluation import Case, score_corrections, score_rules
-from context_ner.correction.gathering import gather_evidence
+from context_ner.correction.evidence_files import gather_evidence
 from context_ner.correction.normalisation import Form, read_books
 from context_ner.correction.questions import QUESTIONS, ask_questions
 from context_ner.correction.simulation import simulate_review

@@ -1,11 +1,11 @@
 import logging
 from pathlib import Path
 
-from context_ner.correction.copies import Copies
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Form
 from context_ner.correction.pipeline import correct, ranked_questions
 from context_ner.correction.sheets import write_change_log, write_counts, write_sheet
+from context_ner.correction.user_copies import Copies
 from context_ner.runner.job import run_job
 
 log = logging.getLogger(__name__)

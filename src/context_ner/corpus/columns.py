@@ -26,7 +26,7 @@ IN_A_HEADER = {
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ColumnLine:
     line: int
     text: str
     cells: list[str]
@@ -43,14 +43,18 @@ class Columns:
     document: int | None = None
 
 
-def is_header(first: Row, reading: Reading) -> bool:
+def is_header(first: ColumnLine, reading: Reading) -> bool:
     given = (reading.token_column, reading.tag_column)
     is_named = any(name and not name.isdecimal() for name in given)
     return is_named or None not in (_named("token", first), _named("tag", first))
 
 
 def find_columns(
-    path: Path, header: Row | None, rows: Sequence[Row], reading: Reading, with_tags: bool
+    path: Path,
+    header: ColumnLine | None,
+    rows: Sequence[ColumnLine],
+    reading: Reading,
+    with_tags: bool,
 ) -> Columns:
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1 or not with_tags)
     width = widths.most_common(1)[0][0] if widths else 2
@@ -117,12 +121,12 @@ def _holds_parts_of_speech(values: Counter[str]) -> bool:
     return 2 * count > sum(worded.values())
 
 
-def _named(role: str, header: Row | None) -> int | None:
+def _named(role: str, header: ColumnLine | None) -> int | None:
     names = enumerate(header.cells if header else ())
     return next((n for n, name in names if re.fullmatch(IN_A_HEADER[role], name.lower())), None)
 
 
-def _index(path: Path, setting: str, name: str, header: Row | None, width: int) -> int:
+def _index(path: Path, setting: str, name: str, header: ColumnLine | None, width: int) -> int:
     names = header.cells if header else []
     index = int(name) - 1 if name.isdecimal() else names.index(name) if name in names else -1
     if not 0 <= index < width:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from context_ner.corpus import conllu
-from context_ner.corpus.columns import Columns, Row, find_columns, is_header
+from context_ner.corpus.columns import ColumnLine, Columns, find_columns, is_header
 from context_ner.corpus.documents import Document, Sentence, named_after
 from context_ner.corpus.ids import Grouped, fill_down_ids, refuse_resumed_documents, split_by_ids
 from context_ner.corpus.line_errors import refuse_faulty_rows, refuse_long_documents
@@ -121,30 +121,30 @@ def _group_rows(path: Path, lines: list[str]) -> Grouped:
                 documents.append([[]])
             ids.append((f"{path}:{number}", named[1] if named else None))
         elif BLANK_TOKEN.fullmatch(line):
-            documents[-1][-1].append(Row(number, line, [BLANK, *cells[-1:]]))
+            documents[-1][-1].append(ColumnLine(number, line, [BLANK, *cells[-1:]]))
         elif cells and not _is_comment(line, cells):
-            documents[-1][-1].append(row := Row(number, line, cells))
+            documents[-1][-1].append(row := ColumnLine(number, line, cells))
             if _ends_a_sentence(row):
                 documents[-1].append([])
     refuse_resumed_documents(ids)
     return _only(bool, documents)
 
 
-def _ends_a_sentence(row: Row) -> bool:
+def _ends_a_sentence(row: ColumnLine) -> bool:
     """HIPE's files say so in their last column."""
     return len(row.cells) > 2 and "EndOfSentence" in row.cells[-1].split("|")
 
 
-def _only(keeps: Callable[[Row], bool], documents: Grouped) -> Grouped:
+def _only(keeps: Callable[[ColumnLine], bool], documents: Grouped) -> Grouped:
     kept = ([list(filter(keeps, sentence)) for sentence in each] for each in documents)
     return [list(filter(None, document)) for document in kept if any(document)]
 
 
-def _rows_of(documents: Grouped) -> Iterator[Row]:
+def _rows_of(documents: Grouped) -> Iterator[ColumnLine]:
     return (row for document in documents for sentence in document for row in sentence)
 
 
-def _unquote(rows: Sequence[Row]) -> None:
+def _unquote(rows: Sequence[ColumnLine]) -> None:
     """R and some spreadsheets put all text in quotes, tags too."""
     if all(any(map(QUOTED_TAG.fullmatch, row.cells[1:])) for row in rows[1:]) and rows[1:]:
         for row in rows:
@@ -181,7 +181,7 @@ def _is_comment(line: str, cells: list[str]) -> bool:
     return bool(METADATA.match(text)) or (text.startswith("# ") and not ends_in_tag)
 
 
-def _to_sentence(rows: Sequence[Row], columns: Columns) -> Sentence:
+def _to_sentence(rows: Sequence[ColumnLine], columns: Columns) -> Sentence:
     def column(index: int) -> tuple[str, ...]:
         return tuple(row.cells[index] for row in rows)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from context_ner.corpus.columns import NUMBER, Row
+from context_ner.corpus.columns import NUMBER, ColumnLine
 from context_ner.corpus.tags import NUMBERED, PREFIXED, to_bio
 from context_ner.errors import UserError
 
@@ -15,18 +15,18 @@ NESTED = re.compile(
 )  # NameTag writes P_1-pf_2, with the outer one first
 
 
-def is_conllu(row: Row) -> bool:
+def is_conllu(row: ColumnLine) -> bool:
     """CoNLL-U Plus too, which has further columns."""
     is_wide = len(row.cells) >= WIDTH and bool(NUMBER.fullmatch(row.cells[0]))
     return is_wide and all(cell == "_" or cell.isdecimal() for cell in row.cells[6:7])
 
 
-def is_word(row: Row) -> bool:
+def is_word(row: ColumnLine) -> bool:
     """Not a range of words, such as 1-2, or an empty node, such as 8.1."""
     return row.cells[0].isdecimal() or not NUMBER.fullmatch(row.cells[0])
 
 
-def unpack_tags(path: Path, sentences: Sequence[Sequence[Row]], key: str | None) -> None:
+def unpack_tags(path: Path, sentences: Sequence[Sequence[ColumnLine]], key: str | None) -> None:
     """Replaces each row's attributes by its tag, unless another column holds the tags."""
     rows = [row for sentence in sentences for row in sentence if len(row.cells) == WIDTH]
     if not rows or (key and key.isdecimal()):
@@ -56,6 +56,6 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[Row]], key: str | None)
             row.cells[MISC] = tag if tag and tag != "_" else "O"
 
 
-def _attributes(row: Row) -> dict[str, str]:
+def _attributes(row: ColumnLine) -> dict[str, str]:
     pairs = (attribute.partition("=") for attribute in row.cells[MISC].split("|"))
     return {name.lower(): value for name, equals, value in pairs if equals}

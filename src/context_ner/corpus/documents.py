@@ -7,6 +7,7 @@ from pydantic import Field
 
 from context_ner.files.storage import Format
 
+Text = Sequence[Sequence[str]]  # the tokens of each sentence
 Span = tuple[int, int]  # a start and an end, of characters or of tokens
 
 

@@ -30,15 +30,15 @@ LEAST_EVIDENCE = 10  # different words
 MOST_FOREIGN = 0.05  # of the stretches
 
 
-def is_foreign(tokens: Iterable[str]) -> bool:
-    """Whether a notable part of the text is plainly not English. Names are no evidence."""
+def is_english(tokens: Iterable[str]) -> bool:
+    """Return False if a notable part of the text is plainly not English. Names are no evidence."""
     words = [token for token in tokens if token[0].isalpha()]
     words = [word for word in words if word == word.lower()] or [word.lower() for word in words]
     count = max(1, len(words) // STRETCH)
     stretches = (
         words[n * len(words) // count : (n + 1) * len(words) // count] for n in range(count)
     )
-    return sum(map(_lacks_function_words, stretches)) > MOST_FOREIGN * count
+    return sum(map(_lacks_function_words, stretches)) <= MOST_FOREIGN * count
 
 
 def _lacks_function_words(words: list[str]) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, groupby, pairwise
 from pathlib import Path
 
-from context_ner.corpus.columns import IN_A_HEADER, Columns, Row, stands_in_runs
+from context_ner.corpus.columns import IN_A_HEADER, ColumnLine, Columns, stands_in_runs
 from context_ner.errors import UserError
 
-Grouped = list[list[list[Row]]]  # by document and sentence
+Grouped = list[list[list[ColumnLine]]]  # by document and sentence
 
 
-def fill_down_ids(header: Row, rows: Sequence[Row]) -> None:
+def fill_down_ids(header: ColumnLine, rows: Sequence[ColumnLine]) -> None:
     """Some tables give a sentence's id on its first row alone."""
     if re.fullmatch(IN_A_HEADER["sentence"], header.cells[0].lower()):
         for above, row in pairwise(rows):
@@ -55,11 +55,11 @@ def split_by_ids(path: Path, documents: Grouped, columns: Columns) -> Grouped:
     return [_by_unnamed_ids(rows, range(columns.token)) for [rows] in documents]
 
 
-def _runs(sentences: Iterable[list[Row]], column: int) -> list[list[Row]]:
+def _runs(sentences: Iterable[list[ColumnLine]], column: int) -> list[list[ColumnLine]]:
     return [list(run) for _, run in groupby(chain(*sentences), key=lambda row: row.cells[column])]
 
 
-def _by_unnamed_ids(rows: list[Row], columns: Iterable[int]) -> list[list[Row]]:
+def _by_unnamed_ids(rows: list[ColumnLine], columns: Iterable[int]) -> list[list[ColumnLine]]:
     """A sentence starts where its id changes, or where the tokens' numbers start again."""
     starts = {0, len(rows)}
     for index in columns:

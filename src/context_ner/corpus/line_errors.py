@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from context_ner.corpus.columns import CHUNKS, Columns, Row
+from context_ner.corpus.columns import CHUNKS, ColumnLine, Columns
 from context_ner.corpus.tags import BARE, NUMBERED, PREFIXED, is_plainly_a_tag
 from context_ner.corpus.tokenising import UNSPACED
 from context_ner.errors import Problems, UserError
@@ -53,7 +53,7 @@ def refuse_long_documents(path: Path, lines: Sequence[str], opens_one: re.Patter
             raise UserError(f"{path}:{number}: {LONG_DOCUMENT}")
 
 
-def refuse_faulty_rows(path: Path, rows: Sequence[Row], columns: Columns) -> None:
+def refuse_faulty_rows(path: Path, rows: Sequence[ColumnLine], columns: Columns) -> None:
     """An error of the whole file is told once. Otherwise each faulty line is told, once."""
     if not rows:
         refuse(path, [(1, "the file holds no tokens.")])
@@ -93,7 +93,7 @@ def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
 
 
 def _of_the_whole_file(
-    rows: Sequence[Row], regular: Sequence[Row], columns: Columns, tag: int
+    rows: Sequence[ColumnLine], regular: Sequence[ColumnLine], columns: Columns, tag: int
 ) -> Iterator[Fault]:
     def tags_in(index: int) -> int:
         return sum(is_plainly_a_tag(row.cells[index]) for row in regular)
@@ -116,7 +116,7 @@ def _of_the_whole_file(
         yield regular[0].line, NUMBERS_FOR_TAGS
 
 
-def _token_that_is_a_clause(rows: Sequence[Row], column: int) -> Row | None:
+def _token_that_is_a_clause(rows: Sequence[ColumnLine], column: int) -> ColumnLine | None:
     """Return such a row, if most of the text in a script without spaces stands in such tokens."""
     tokens = [(row, row.cells[column]) for row in rows if not row.cells[column].isascii()]
     sizes = [(row, token, len(UNSPACED.findall(token))) for row, token in tokens]
@@ -129,7 +129,7 @@ def _token_that_is_a_clause(rows: Sequence[Row], column: int) -> Row | None:
     return clauses[0][0] if is_most else None
 
 
-def _with_a_space_in_the_type(rows: Sequence[Row]) -> list[Row]:
+def _with_a_space_in_the_type(rows: Sequence[ColumnLine]) -> list[ColumnLine]:
     """Where spaces separate columns, these rows go on after their tag, and no row with O does."""
     spaced = [row for row in rows if "\t" not in row.text and len(row.cells) > 2]
     going_on = [row for row in spaced if not is_plainly_a_tag(row.cells[-1])]
@@ -142,7 +142,7 @@ def _opens_an_entity_tag(cell: str) -> bool:
     return bool(PREFIXED.fullmatch(cell)) and cell[2:] not in CHUNKS
 
 
-def _row_error(row: Row, columns: Columns) -> str | None:
+def _row_error(row: ColumnLine, columns: Columns) -> str | None:
     width = len(row.cells)
     if width > columns.token and len(row.cells[columns.token]) > MAX_TOKEN_CHARACTERS:
         return LONG_TOKEN

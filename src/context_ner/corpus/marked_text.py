@@ -24,7 +24,7 @@ FEWEST_TO_JUDGE = 10  # spans; among fewer, most may cut a word by chance
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedSpan:
     """One entity, as its file gives it."""
 
     start: int
@@ -37,7 +37,7 @@ class Mark:
 @dataclass(frozen=True)
 class MarkedText:
     text: str
-    marks: Sequence[Mark]
+    marks: Sequence[MarkedSpan]
     where: str
     tokens: Sequence[Span] = ()  # those that the annotator saw, if the file has them
     breaks: Sequence[int] = ()  # offsets at which a sentence is known to start
@@ -59,7 +59,7 @@ def tag_texts(texts: Sequence[MarkedText]) -> list[TaggedText]:
     return list(map(_tag, texts))
 
 
-def is_as_quoted(mark: Mark, text: str) -> bool:
+def is_as_quoted(mark: MarkedSpan, text: str) -> bool:
     """Tools differ in the spaces and the punctuation that they keep in a quote."""
     return mark.quote is None or _letters(text[mark.start : mark.end]) == _letters(mark.quote)
 
@@ -68,7 +68,7 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _check_mark(mark: Mark, text: str) -> None:
+def _check_mark(mark: MarkedSpan, text: str) -> None:
     span = f"{mark.where}: the span {mark.start} to {mark.end}"
     if not 0 <= mark.start < mark.end <= len(text):
         raise UserError(f"{span} is no part of the text's {len(text)} characters.")
@@ -127,10 +127,10 @@ def _tag(marked: MarkedText) -> TaggedText:
     return TaggedText(list(split_at(whole, cuts)) if places else [], +adjusted)
 
 
-def _without_overlaps(marks: Iterable[Mark]) -> tuple[list[Mark], Counter[str]]:
+def _without_overlaps(marks: Iterable[MarkedSpan]) -> tuple[list[MarkedSpan], Counter[str]]:
     """Of spans that overlap, keep the longest. Of equally long ones, keep the first."""
     distinct = {(mark.start, mark.end, mark.type): mark for mark in marks}.values()
-    kept: list[Mark] = []
+    kept: list[MarkedSpan] = []
     for mark in sorted(distinct, key=lambda mark: (mark.start - mark.end, mark.start)):
         place = bisect_left(kept, mark.start, key=lambda other: other.start)
         neighbours = kept[max(0, place - 1) : place + 1]

@@ -15,10 +15,10 @@ PARQUET_SUFFIX = ".parquet"
 # A list of records, or the file that the tool NER Annotator writes for spaCy.
 ONE_JSON_VALUE = re.compile(r'\s*(\[\s*[\[{]|\{\s*"(classes|annotations)"\s*:\s*\[\s*[\["])')
 
-Record = tuple[str, dict[str, Any]]  # where it stands, for messages, and its fields
+LocatedRecord = tuple[str, dict[str, Any]]  # where it stands, for messages, and its fields
 
 
-def json_records(path: Path) -> Iterator[Record]:
+def json_records(path: Path) -> Iterator[LocatedRecord]:
     text = read_text(path)
     if ONE_JSON_VALUE.match(text):
         for number, value in enumerate(_whole_file(path, text), start=1):
@@ -48,7 +48,7 @@ def _whole_file(path: Path, text: str) -> list[Any]:
     return list(value.get("annotations", []) if isinstance(value, dict) else value)
 
 
-def _record(where: str, value: object) -> Record:
+def _record(where: str, value: object) -> LocatedRecord:
     match value:
         case {"annotations": list(), "data": dict()}:
             raise UserError(f"{where}: this is Label Studio's full JSON. Export it as JSON-MIN.")
@@ -64,7 +64,7 @@ def _record(where: str, value: object) -> Record:
     raise UserError(f'{where}: a record should be an object, or ["text", {{"entities": […]}}].')
 
 
-def parquet_records(path: Path) -> Iterator[Record]:
+def parquet_records(path: Path) -> Iterator[LocatedRecord]:
     """Yield the rows. Tags that Hugging Face's datasets stored as numbers get their names."""
     try:
         import pyarrow

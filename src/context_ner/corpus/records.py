@@ -11,9 +11,9 @@ from context_ner.corpus.conll import DOCUMENT_START
 from context_ner.corpus.documents import Document, Sentence, Span, named_after
 from context_ner.corpus.ids import refuse_resumed_documents
 from context_ner.corpus.line_errors import EMPTY_TOKEN, MOST_LISTED, NUMBERS_FOR_TAGS, tag_errors
-from context_ner.corpus.marked_text import Mark, MarkedText, TaggedText, tag_texts
+from context_ner.corpus.marked_text import MarkedSpan, MarkedText, TaggedText, tag_texts
 from context_ner.corpus.options import Reading
-from context_ner.corpus.record_files import Record
+from context_ner.corpus.record_files import LocatedRecord
 from context_ner.corpus.sentences import without_blank_tokens
 from context_ner.corpus.tags import all_to_bio, in_usual_spelling, name_of_tag
 from context_ner.corpus.utf16 import counted_in_characters
@@ -42,7 +42,7 @@ class _Part:
     content: TaggedText  # with the tags as they are written
 
 
-def read_records(path: Path, records: Iterable[Record], reading: Reading) -> list[Document]:
+def read_records(path: Path, records: Iterable[LocatedRecord], reading: Reading) -> list[Document]:
     parts = _read_parts(path, records, reading)
     if not parts:
         raise UserError(f"{path}:1: the file holds no tokens.")
@@ -62,7 +62,7 @@ def read_records(path: Path, records: Iterable[Record], reading: Reading) -> lis
     return [replace(each, adjusted=n) for each, n in zip(documents, adjusted, strict=True)]
 
 
-def _read_parts(path: Path, records: Iterable[Record], reading: Reading) -> list[_Part]:
+def _read_parts(path: Path, records: Iterable[LocatedRecord], reading: Reading) -> list[_Part]:
     read: list[tuple[str, str | None, Sentence | MarkedText]] = []
     fields: set[str] = set()
     for where, record in records:
@@ -189,7 +189,7 @@ def _checked_text(text: object) -> str:
     return text.replace("\0", " ")
 
 
-def _marks(where: str, span: object) -> Iterator[Mark]:
+def _marks(where: str, span: object) -> Iterator[MarkedSpan]:
     match span:
         case {"start": int(start), "end": int(end), "labels": list(labels)}:  # from Label Studio
             pass
@@ -205,7 +205,7 @@ def _marks(where: str, span: object) -> Iterator[Mark]:
         raise UserError(f'{span!a:.60} is no span. One is written as [0, 4, "PER"].')
     quote = span.get("text") if isinstance(span, dict) else None
     for label in labels:
-        yield Mark(start, end, "_".join(label.split()), where, quote and str(quote))
+        yield MarkedSpan(start, end, "_".join(label.split()), where, quote and str(quote))
 
 
 def _given_tokens(text: str, given: object) -> list[Span]:

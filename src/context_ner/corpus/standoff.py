@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from context_ner.corpus.documents import Document, named_after
-from context_ner.corpus.marked_text import Mark, MarkedText, is_as_quoted, tag_texts
+from context_ner.corpus.marked_text import MarkedSpan, MarkedText, is_as_quoted, tag_texts
 from context_ner.errors import UserError
 from context_ner.files.text import LONG_DOCUMENT, MAX_DOCUMENT_TOKENS, read_lines, read_text
 
@@ -46,7 +46,7 @@ def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:
             parts.append(match["text"])
         elif match := PUBTATOR_MENTION.fullmatch(line.rstrip()):
             start, end, kind = int(match["start"]), int(match["end"]), match["type"]
-            marks.append(Mark(start, end, "_".join(kind.split()), where, match["quote"]))
+            marks.append(MarkedSpan(start, end, "_".join(kind.split()), where, match["quote"]))
         elif not PUBTATOR_RELATION.fullmatch(line):
             raise UserError(
                 f"{where}: this line is not PubTator. A mention has an id, a start, an end, its "
@@ -60,7 +60,7 @@ def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:
     return MarkedText(_best_fitting(forms, marks), marks, lines[0][0], breaks=breaks)
 
 
-def _best_fitting(texts: Iterable[str], marks: Sequence[Mark]) -> str:
+def _best_fitting(texts: Iterable[str], marks: Sequence[MarkedSpan]) -> str:
     """Return the first form of a text in which the most spans are the words that they quote."""
     return max(texts, key=lambda text: sum(is_as_quoted(mark, text) for mark in marks))
 
@@ -82,7 +82,9 @@ def read_brat(path: Path) -> list[Document]:
                 discontinuous += 1
             else:
                 where = f"{path}:{number}"
-                marks.append(Mark(parts[0][0], parts[-1][1], match["type"], where, match["quote"]))
+                marks.append(
+                    MarkedSpan(parts[0][0], parts[-1][1], match["type"], where, match["quote"])
+                )
         elif line.strip() and not BRAT_OTHER.fullmatch(line):
             raise UserError(
                 f"{path}:{number}: this line is not brat's. An entity is written as T1, a tab, "

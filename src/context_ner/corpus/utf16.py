@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
-from context_ner.corpus.marked_text import Mark, MarkedText, is_as_quoted
+from context_ner.corpus.marked_text import MarkedSpan, MarkedText, is_as_quoted
 from context_ner.errors import UserError
 
 LAST_SINGLE_UNIT = "\uffff"
@@ -56,7 +56,7 @@ def _from_units(marked: MarkedText) -> MarkedText:
     return replace(marked, marks=marks)
 
 
-def _fits(mark: Mark, text: str) -> bool:
+def _fits(mark: MarkedSpan, text: str) -> bool:
     """Tell whether a span is its quote or, without one, a run of whole words."""
     if mark.end > len(text) or not (words := text[mark.start : mark.end]):
         return False

@@ -9,7 +9,7 @@ from context_ner.correction.book import Book
 
 
 @dataclass(frozen=True)
-class Answer:
+class ReferenceEntities:
     entities: frozenset[Entity]  # in the positions of the text under correction
     lost: tuple[str, ...]  # the types of those that have no place in it; they count as missed
 
@@ -25,7 +25,7 @@ def align(reference: Sequence[str], text: Sequence[str]) -> dict[int, int]:
     return positions
 
 
-def answer_for(book: Book, reference: Book) -> Answer:
+def answer_for(book: Book, reference: Book) -> ReferenceEntities:
     at = align(reference.words, book.words)
     entities, lost = set(), []
     for entity in reference.entities:
@@ -33,4 +33,4 @@ def answer_for(book: Book, reference: Book) -> Answer:
             entities.add(Entity(at[entity.start], at[entity.end - 1] + 1, entity.type))
         else:
             lost.append(entity.type)
-    return Answer(frozenset(entities), tuple(lost))
+    return ReferenceEntities(frozenset(entities), tuple(lost))

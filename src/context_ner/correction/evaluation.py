@@ -9,12 +9,12 @@ import pandas as pd
 
 from context_ner.corpus.metrics import METRICS, metric_of
 from context_ner.corpus.tags import Entity
-from context_ner.correction.alignment import Answer
+from context_ner.correction.alignment import ReferenceEntities
+from context_ner.correction.applying_edits import settle
 from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.opinions import Opinions
 from context_ner.correction.questions import Question
-from context_ner.correction.rulings import Ruling
-from context_ner.correction.settling import settle
+from context_ner.correction.reviewer_edits import Ruling
 
 ALL = "all"
 
@@ -26,7 +26,7 @@ class Case:
     book: Book
     group: str
     questions: list[Question]
-    answer: Answer
+    answer: ReferenceEntities
     opinions: Opinions | None
 
     @cached_property

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from context_ner.correction.applying_edits import settle
 from context_ner.correction.book import Book
 from context_ner.correction.decisions import Decision
 from context_ner.correction.normalisation import Change, Form, read_books
 from context_ner.correction.questions import QUESTIONS, Question
 from context_ner.correction.ranking import rank
-from context_ner.correction.rulings import Ruling, interpret, known_types
-from context_ner.correction.settling import settle
+from context_ner.correction.reviewer_edits import Ruling, interpret, known_types
 from context_ner.errors import UserError
 
 

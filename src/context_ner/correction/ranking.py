@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.questions import Question
-from context_ner.correction.rulings import Ruling
+from context_ner.correction.reviewer_edits import Ruling
 
 # These are first guesses, checked on the Old books and not tuned.
 UNSEEN_TYPE = 0.02  # the chance of a type that neither the rules nor the model suggest

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from context_ner.corpus.sources import LIST_SUFFIX
-from context_ner.correction.copies import Copies
 from context_ner.correction.decisions import (
     SHEET_SUFFIXES,
     Decision,
@@ -11,6 +10,7 @@ from context_ner.correction.decisions import (
     read_decisions,
     readable,
 )
+from context_ner.correction.user_copies import Copies
 from context_ner.errors import UserError
 from context_ner.names.variants import Name, read_character_list
 

@@ -12,7 +12,7 @@ from context_ner.correction.evaluation import ALL, Case, score_counts
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.questions import Question
 from context_ner.correction.ranking import rank
-from context_ner.correction.rulings import Ruling
+from context_ner.correction.reviewer_edits import Ruling
 
 ROUND = 100  # rows, after which the answers reorder the rest
 

@@ -1,9 +1,12 @@
 """The one place where a user's file becomes text, and the limits on its size."""
 
+import os
 import re
 from pathlib import Path
 
 from context_ner.errors import UserError
+
+AnyPath = str | os.PathLike[str]
 
 MAX_FILE_MB = 100
 MAX_DOCUMENT_TOKENS = 3_000_000  # War and Peace has about 700,000

@@ -13,7 +13,7 @@ from typing import Any
 from context_ner.corpus.folds import FOLDS, read_training_set
 from context_ner.errors import UserError
 from context_ner.files.storage import checksum
-from context_ner.prediction.consulting import guide_of
+from context_ner.prediction.retriever_callbacks import guide_of
 from context_ner.study import grid
 from context_ner.study.config import Study
 from context_ner.study.results import read_settings

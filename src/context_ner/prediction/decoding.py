@@ -10,12 +10,12 @@ import numpy as np
 
 from context_ner.corpus.assumptions import OUTVOTED, TOUCHING, UNCAPITALISED
 from context_ner.corpus.capitals import is_capitalised
+from context_ner.corpus.documents import Text
 from context_ner.corpus.tags import continues, find_entities
 from context_ner.prediction.tagger import NEGLIGIBLE, Chances, Prediction, Probabilities
 from context_ner.retrieval.groups import parts_of
 
 Tags = tuple[str, ...]
-Text = Sequence[Sequence[str]]  # a document's tokens, by sentence
 
 # Both were chosen on held-out books: see docs/results.md.
 DOCUMENT_SHARE = 0.85

@@ -10,13 +10,12 @@ from random import Random
 import numpy as np
 
 from context_ner.corpus.capitals import is_capitalised
-from context_ner.prediction.consulting import Model
+from context_ner.corpus.documents import Text
 from context_ner.prediction.decoding import pool
+from context_ner.prediction.retriever_callbacks import Model
 from context_ner.prediction.tagger import Probabilities
-from context_ner.retrieval.heuristics import HEURISTICS, Words
+from context_ner.retrieval.heuristics import HEURISTICS, SentenceWords
 from context_ner.retrieval.rankings import first
-
-Text = Sequence[Sequence[str]]  # a document's tokens, by sentence
 
 SURE = 0.9  # the probability of a word's best tag
 
@@ -55,7 +54,9 @@ def _proposals(
     heuristic: str, text: Text, rng: Random, alone: Sequence[Probabilities], candidates: int
 ) -> list[list[int]]:
     """Nothing for a sentence that the model is sure of."""
-    rankings = HEURISTICS[heuristic].rank([Words(tuple(tokens), ()) for tokens in text], rng)
+    rankings = HEURISTICS[heuristic].rank(
+        [SentenceWords(tuple(tokens), ()) for tokens in text], rng
+    )
     return [
         first(ranking, candidates) if _unsure_words(tokens, rows) else []
         for ranking, tokens, rows in zip(rankings, text, alone, strict=True)

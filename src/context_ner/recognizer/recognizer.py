@@ -16,10 +16,11 @@ from context_ner.corpus.tags import find_entities
 from context_ner.corpus.tokenising import is_an_address, split_at_punctuation
 from context_ner.errors import UserError
 from context_ner.files.storage import atomic, digest, sealed_checksums
+from context_ner.files.text import AnyPath
 from context_ner.model.recipe import SPLITS_COMPOUNDS
 from context_ner.model.sources import file_of_model
-from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.decoding import DecodedSentence, decode_sentences, opening_with_b
+from context_ner.prediction.retriever_callbacks import Plugin, consult
 from context_ner.prediction.skimming import nameless_sentences
 from context_ner.prediction.tagger import Prediction, Tagger, predict_with_heuristic
 from context_ner.recognizer import raw_text
@@ -41,7 +42,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-AnyPath = str | os.PathLike[str]
 
 CHARACTERS_AT_ONCE = 100_000  # documents are read in groups of this size, which bounds the memory
 DOCUMENTS_AT_ONCE = 2000

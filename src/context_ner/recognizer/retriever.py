@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from context_ner.corpus.documents import Document, tokens_of
-from context_ner.corpus.english import is_foreign
+from context_ner.corpus.english import is_english
 from context_ner.errors import UserError
 from context_ner.recognizer.method import Method
 from context_ner.retrieval.heuristics import EMBEDDINGS, heuristic_named
@@ -35,7 +35,7 @@ class Retriever:
     def _with_parts_of_speech(self, documents: Sequence[Document]) -> list[Document]:
         from context_ner.corpus.parts_of_speech import lacks_parts_of_speech, tag_document
 
-        if is_foreign(tokens_of(*filter(lacks_parts_of_speech, documents))):
+        if not is_english(tokens_of(*filter(lacks_parts_of_speech, documents))):
             raise UserError("The text is not all English, so samenoun cannot find its nouns.")
         return [
             tag_document(each, self._part_of_speech_tagger) if lacks_parts_of_speech(each) else each

@@ -18,9 +18,9 @@ from context_ner.retrieval.heuristics import BASELINE, HEURISTICS, heuristic_nam
 from context_ner.retrieval.plugins import plugin_version
 from context_ner.study import grid
 from context_ner.study.config import Study
-from context_ner.study.fitting import skimmed_in
 from context_ner.study.results import Results, find_results, read_results
 from context_ner.study.selectors import parse_selector
+from context_ner.study.unsuitable_methods import skimmed_in
 
 
 @dataclass(frozen=True)

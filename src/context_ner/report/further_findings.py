@@ -17,7 +17,7 @@ from context_ner.evaluation.selection import (
 )
 from context_ner.experiments.cells import BASELINE_CELL, ORACLE_MODE, PLAIN_MODE, Cell
 from context_ner.prediction.decoding import POOLED
-from context_ner.report.opening import Evidence
+from context_ner.report.opening import StudyOutcome
 from context_ner.report.verdicts import Finding, verdict_of
 from context_ner.report.wording import Answer, full_name, points
 from context_ner.retrieval.heuristics import in_usual_order
@@ -25,9 +25,9 @@ from context_ner.retrieval.heuristics import in_usual_order
 ENOUGH_DOCUMENTS = 20
 
 
-def further_findings(evidence: Evidence, wordpieces: pd.DataFrame | None) -> Iterator[Answer]:
+def further_findings(outcome: StudyOutcome, wordpieces: pd.DataFrame | None) -> Iterator[Answer]:
     """`wordpieces` says how much each method reads. Only a study of a ready model has it."""
-    bootstrap, findings, choice = evidence.bootstrap, evidence.findings, evidence.choice
+    bootstrap, findings, choice = outcome.bootstrap, outcome.findings, outcome.choice
     yield f"The recommended method is {full_name(choice.cell)}.", choice.reason
     yield from _highest_method(bootstrap, choice.cell)
     if wordpieces is not None:

@@ -36,7 +36,7 @@ KIND_VERDICTS = {
 
 
 @dataclass(frozen=True)
-class Evidence:
+class StudyOutcome:
     """What a study's answers rest on."""
 
     bootstrap: Bootstrap
@@ -52,34 +52,34 @@ class Evidence:
         return next((m for f in claims if f.claim.title == title for m in f.measurements), None)
 
 
-def opening_answers(evidence: Evidence) -> list[Answer]:
-    """A study that is run for its model leads with that model's score, and any other with context."""
-    on_context = [*_whether_context_helps(evidence), *_local_or_global(evidence)]
-    method, certainty = _what_to_use(evidence), _how_sure(evidence)
-    if evidence.runs and not evidence.measured(CONTEXT_HELPS):
+def opening_answers(outcome: StudyOutcome) -> list[Answer]:
+    """Lead with the score if the study is run for its model, and otherwise with context."""
+    on_context = [*_whether_context_helps(outcome), *_local_or_global(outcome)]
+    method, certainty = _what_to_use(outcome), _how_sure(outcome)
+    if outcome.runs and not outcome.measured(CONTEXT_HELPS):
         return [method, *on_context, certainty]
     return [*on_context, method, certainty]
 
 
-def _whether_context_helps(evidence: Evidence) -> Iterator[Answer]:
-    if measured := evidence.measured(CONTEXT_HELPS):
+def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
+    if measured := outcome.measured(CONTEXT_HELPS):
         change = with_adjustment(measured.alone, measured.adjusted)
         text = f"On average over the paper's ways to pick it, context changes F1 by {change}"
         yield CONTEXT_VERDICTS[measured.verdict], text
         return
-    bootstrap, chosen = evidence.bootstrap, evidence.choice.cell
+    bootstrap, chosen = outcome.bootstrap, outcome.choice.cell
     rivals = [c for c in methods_of(bootstrap) if c.k and c.decoding == chosen.decoding]
     if not rivals:
         return
     cell = chosen if chosen.k else max(rivals, key=lambda each: bootstrap.score(each)[0])
-    gain, adjusted = _gain_from_context(evidence, cell)
+    gain, adjusted = _gain_from_context(outcome, cell)
     point = CONTEXT_VERDICTS[verdict_of(adjusted)]
     text = f"The model can read each sentence with {context_in_words(cell)}. "
     if not DECODINGS[cell.decoding].pools:
         yield point, f"{text}That changes F1 by {with_adjustment(gain, adjusted)}"
         return
     unpooled = cell._replace(decoding=without_context(bootstrap.cells).decoding)
-    own_gain, own_adjusted = _gain_from_context(evidence, unpooled)
+    own_gain, own_adjusted = _gain_from_context(outcome, unpooled)
     if (verdict_of(adjusted), verdict_of(own_adjusted)) == ("undecided", "supported"):
         point = "Context helps, but it adds no significant gain to pooling."
     text += (
@@ -90,21 +90,21 @@ def _whether_context_helps(evidence: Evidence) -> Iterator[Answer]:
     yield point, text
 
 
-def _gain_from_context(evidence: Evidence, cell: Cell) -> tuple[Interval, Interval]:
+def _gain_from_context(outcome: StudyOutcome, cell: Cell) -> tuple[Interval, Interval]:
     """Return the gain over the same decoding without context, and its adjusted interval."""
     # A trained study's table of methods may have this very comparison, and then both must agree.
-    for finding in evidence.findings.get("improvements", ()) if evidence.runs else ():
+    for finding in outcome.findings.get("improvements", ()) if outcome.runs else ():
         for measured in finding.measurements:
             if {each for _, each, _ in measured.condition.terms} == {cell, _alone(cell)}:
                 return measured.alone, measured.adjusted
-    bootstrap = evidence.bootstrap
+    bootstrap = outcome.bootstrap
     gain = (bootstrap.score(cell) - bootstrap.score(_alone(cell))).round(9)
     return bootstrap.interval(gain), bootstrap.interval(gain, len(methods_of(bootstrap)))
 
 
-def _local_or_global(evidence: Evidence) -> Iterator[Answer]:
-    bootstrap = evidence.bootstrap
-    if measured := evidence.measured(GLOBAL_MATCHES_LOCAL):
+def _local_or_global(outcome: StudyOutcome) -> Iterator[Answer]:
+    bootstrap = outcome.bootstrap
+    if measured := outcome.measured(GLOBAL_MATCHES_LOCAL):
         lead, adjusted = measured.alone, measured.adjusted
     else:
         ways = ways_to_give_context(bootstrap.cells).values()
@@ -121,13 +121,13 @@ def _local_or_global(evidence: Evidence) -> Iterator[Answer]:
     yield KIND_VERDICTS[verdict_of(adjusted)], text
 
 
-def _what_to_use(evidence: Evidence) -> Answer:
-    bootstrap, cell = evidence.bootstrap, evidence.choice.cell
+def _what_to_use(outcome: StudyOutcome) -> Answer:
+    bootstrap, cell = outcome.bootstrap, outcome.choice.cell
     score, baseline = bootstrap.interval(bootstrap.score(cell)), bootstrap.score(BASELINE_CELL)
-    if not evidence.runs and cell == BASELINE_CELL:
+    if not outcome.runs and cell == BASELINE_CELL:
         text = f"No method significantly improves on its F1 of {baseline[0]:.2f}."
         return "Use the model as it is.", text
-    mean = f", as a mean over {evidence.folds} folds" if evidence.folds > 1 else ""
+    mean = f", as a mean over {outcome.folds} folds" if outcome.folds > 1 else ""
     point = f"With the recommended method, the test F1 is {_score_in_words(score)}{mean}."
     sentences = [method_in_words(cell)]
     if cell != BASELINE_CELL:
@@ -147,18 +147,18 @@ def _parts(bootstrap: Bootstrap, cell: Cell) -> list[tuple[str, float]]:
     return list(gains.items())
 
 
-def _how_sure(evidence: Evidence) -> Answer:
-    tested = counted(evidence.bootstrap.books, f"test {evidence.unit}")
+def _how_sure(outcome: StudyOutcome) -> Answer:
+    tested = counted(outcome.bootstrap.books, f"test {outcome.unit}")
     meaning = (
         "F1 is a score from 0 to 100 for finding names. "
         "A change whose interval includes 0 may be chance."
     )
-    if evidence.runs == 1:
+    if outcome.runs == 1:
         return f"These answers rest on {tested} and one training seed.", (
             f"{meaning} The answers are about these trained models, and not about the methods, "
             "because another seed could change them."
         )
-    seeds = f" and {evidence.runs} training seeds" if evidence.runs else ""
+    seeds = f" and {outcome.runs} training seeds" if outcome.runs else ""
     return f"These answers rest on {tested}{seeds}.", meaning
 
 

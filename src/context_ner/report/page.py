@@ -34,7 +34,7 @@ from context_ner.report.figures.embedding import embed
 from context_ner.report.further_findings import further_findings, types_never_predicted
 from context_ner.report.latex import as_latex
 from context_ner.report.main_table import in_blocks, main_table, rows_by_cell
-from context_ner.report.opening import Evidence, opening_answers
+from context_ner.report.opening import StudyOutcome, opening_answers
 from context_ner.report.verdicts import Finding, Published, judge
 from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 from context_ner.study import published
@@ -64,7 +64,7 @@ def write_report(
     choice = choose_method(results)
     featured = list(dict.fromkeys([*featured, choice.cell]))
     folds, runs = counts["fold"].nunique(), 0 if study.model else counts["run"].nunique()
-    evidence = Evidence(bootstrap, findings, choice, unit_of(study), folds, runs)
+    evidence = StudyOutcome(bootstrap, findings, choice, unit_of(study), folds, runs)
     if failure:  # it would show a best method
         figures = [path for path in figures if path.stem != "figure_parts"]
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})

@@ -1,13 +1,11 @@
 """Deals a document's sentences into groups, whose members are each other's context."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, starmap
 
 from context_ner.corpus.capitals import words_like_names
-from context_ner.corpus.documents import Document
-
-Text = Sequence[Sequence[str]]  # a document's tokens, by sentence
+from context_ner.corpus.documents import Document, Text
 
 MOST_WORDS = 210  # about 256 wordpieces
 MOST_SENTENCES = 33

@@ -29,7 +29,7 @@ Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves
 
 
 @dataclass(frozen=True)
-class Words:
+class SentenceWords:
     """A sentence without its gold tags, which no heuristic may see."""
 
     tokens: tuple[str, ...]
@@ -38,7 +38,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Heuristic:
-    rank: Callable[[Sequence[Words], Random], Iterable[Ranking]]
+    rank: Callable[[Sequence[SentenceWords], Random], Iterable[Ranking]]
     kind: Literal["baseline", "local", "global", "guided", "own"]
     is_random: bool = False  # ranks again for each run
     needs_pos: bool = False
@@ -48,34 +48,34 @@ class Heuristic:
     is_grouped: bool = False  # at full depth, the sentences of a group share one packed input
 
 
-def none(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def none(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     for _ in sentences:
         yield []
 
 
-def before(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def before(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     for index in range(len(sentences)):
         yield range(index - 1, -1, -1)
 
 
-def after(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def after(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     for index in range(len(sentences)):
         yield range(index + 1, len(sentences))
 
 
-def surrounding(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def surrounding(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     for index in range(len(sentences)):
         pairs = ((index - step, index + step) for step in range(1, DEPTH // 2 + 1))
         yield [other if 0 <= other < len(sentences) else None for pair in pairs for other in pair]
 
 
-def random(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+def random(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
     for index in range(len(sentences)):
         drawn = rng.sample(range(len(sentences)), min(DEPTH + 1, len(sentences)))
         yield [other for other in drawn if other != index]
 
 
-def samenoun(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+def samenoun(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
     holders = defaultdict(list)
     for index, sentence in enumerate(sentences):
         for token in set(sentence.tokens):
@@ -91,31 +91,31 @@ def samenoun(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
         yield candidates[rng.sample(range(len(candidates)), min(DEPTH, len(candidates)))].tolist()
 
 
-def bm25(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def bm25(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     return _bm25_beyond(sentences, distance=0)
 
 
-def bm25_restricted(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def bm25_restricted(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     return _bm25_beyond(sentences, LOCAL_DISTANCE)
 
 
-def _bm25_beyond(sentences: Sequence[Words], distance: int) -> Iterator[Ranking]:
+def _bm25_beyond(sentences: Sequence[SentenceWords], distance: int) -> Iterator[Ranking]:
     index = Bm25([sentence.tokens for sentence in sentences])
     for position, best_first in enumerate(index.best_for_each(DEPTH + 2 * distance + 1)):
         yield [other for other in best_first if abs(other - position) > distance]
 
 
-def passage(sentences: Sequence[Words], _rng: Random) -> Iterable[Ranking]:
+def passage(sentences: Sequence[SentenceWords], _rng: Random) -> Iterable[Ranking]:
     text = [sentence.tokens for sentence in sentences]
     return rank_within_groups(text, range(len(text)))
 
 
-def concordance(sentences: Sequence[Words], _rng: Random) -> Iterable[Ranking]:
+def concordance(sentences: Sequence[SentenceWords], _rng: Random) -> Iterable[Ranking]:
     text = [sentence.tokens for sentence in sentences]
     return rank_within_groups(text, by_rarest_name(text))
 
 
-def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
+def names(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
     """Other mentions of each capitalised word in turn, from the rarest word.
 
     Mentions inside a sentence come first, because only there does a capital tell of a name.
@@ -139,12 +139,12 @@ def names(sentences: Sequence[Words], _rng: Random) -> Iterator[Ranking]:
         )
 
 
-def reranker(sentences: Sequence[Words], rng: Random) -> Iterator[Ranking]:
+def reranker(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
     sources = (heuristic(sentences, rng) for heuristic in (names, surrounding, bm25))
     return map(_in_turns, zip(*sources, strict=True))
 
 
-def _capitalised_words(sentence: Words) -> list[str]:
+def _capitalised_words(sentence: SentenceWords) -> list[str]:
     return [t for t in dict.fromkeys(sentence.tokens) if is_capitalised(t) and len(t) > 1]
 
 

@@ -7,7 +7,13 @@ from context_ner.corpus.documents import Document
 from context_ner.files.storage import Format
 from context_ner.progress import Progress
 from context_ner.retrieval.groups import cut_into_parts
-from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, Ranking, Words, heuristic_named
+from context_ner.retrieval.heuristics import (
+    DEPTH,
+    HEURISTICS,
+    Ranking,
+    SentenceWords,
+    heuristic_named,
+)
 from context_ner.retrieval.plugins import rank_with_plugin, wants_the_model
 from context_ner.seeds import derive_seed
 
@@ -29,7 +35,7 @@ def retrieve(
     calls_plugin = heuristic not in HEURISTICS and not wants_the_model(heuristic)
 
     def rank(part: Document, _start: int) -> Iterable[Ranking]:
-        words = [Words(sentence.tokens, sentence.pos) for sentence in part.sentences]
+        words = [SentenceWords(sentence.tokens, sentence.pos) for sentence in part.sentences]
         rng = rng_for(part.name, heuristic, seed, run)
         if calls_plugin:
             text = [sentence.tokens for sentence in words]

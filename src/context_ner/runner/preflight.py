@@ -6,7 +6,7 @@ from pathlib import Path
 
 from context_ner.corpus import checks, sources
 from context_ner.corpus.documents import Document, tokens_of
-from context_ner.corpus.english import is_foreign
+from context_ner.corpus.english import is_english
 from context_ner.corpus.public import PUBLIC_CORPORA, PublicCorpus
 from context_ner.corpus.reading import find_books
 from context_ner.corpus.sources import local_path
@@ -18,8 +18,8 @@ from context_ner.retrieval.plugins import check_plugin
 from context_ner.runner.workload import Workload
 from context_ner.study import suitability
 from context_ner.study.config import Study
-from context_ner.study.fitting import Fitted, fit_to_corpus, without_skimming
 from context_ner.study.revisions import named_models
+from context_ner.study.unsuitable_methods import Fitted, fit_to_corpus, without_skimming
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ def check_inputs(study: Study) -> Checked:
     _check_names_differ(study, {"corpus": documents, "dev_corpus": dev, "test_corpus": tested})
     _check_enough_documents(study, len(documents))
     books = documents + tested
-    suitability.check_rules_fit(study, books, foreign := is_foreign(tokens_of(*books)))
+    foreign = not is_english(tokens_of(*books))
+    suitability.check_rules_fit(study, books, foreign)
     if study.test_corpus:
         warn(*checks.unlearnt_types(documents, tested, renamed))
     elif study.trains:

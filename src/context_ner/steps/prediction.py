@@ -14,8 +14,8 @@ from context_ner.files.storage import package_checksum, sealed_checksums, write_
 from context_ner.model.positions import MAX_WORDPIECES
 from context_ner.model.recipe import INPUT_LIMIT, RECORD_NAME
 from context_ner.model.sources import config_of
-from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.oracle import SEARCHES, Search, predict_with_oracle, start_searches
+from context_ner.prediction.retriever_callbacks import Plugin, consult
 from context_ner.prediction.schemes import TYPES
 from context_ner.prediction.tagger import PREDICTIONS, Prediction, Query, Tagger
 from context_ner.recognizer import Method, Recognizer

@@ -28,7 +28,9 @@ from context_ner.retrieval.training_contexts import contexts_from_files, opening
 from context_ner.steps.step import Identified, Step
 from context_ner.versions import package_versions
 
-TaggedText = list[tuple[tuple[str, ...], tuple[str, ...]]]  # the tokens and tags of each sentence
+TokensAndTags = list[
+    tuple[tuple[str, ...], tuple[str, ...]]
+]  # the tokens and tags of each sentence
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,13 @@ class TrainingStep(Step):
     kind, version = "train", 1
 
     encoder: Identified[Path]
-    texts: list[tuple[str, TaggedText]]  # each with its document's name
+    texts: list[tuple[str, TokensAndTags]]  # each with its document's name
     contexts: dict[str, list[Context]]
     recipe: Recipe
     seed: int
     _: KW_ONLY
     max_wordpieces: int | None = MAX_WORDPIECES  # None stands for the encoder's trained positions
-    dev_texts: list[tuple[str, TaggedText]] | None = None
+    dev_texts: list[tuple[str, TokensAndTags]] | None = None
     checkpoint: Path | None = field(default=None, compare=False)
 
     @classmethod
@@ -119,9 +121,9 @@ def _choose_recipe(given: dict[str, Any], encoder: Path, contexts: list[list[Con
     return TypeAdapter(Recipe).validate_python(chosen)
 
 
-def _texts_of(books: list[Document]) -> list[tuple[str, TaggedText]]:
+def _texts_of(books: list[Document]) -> list[tuple[str, TokensAndTags]]:
     return [(book.name, [(s.tokens, s.tags) for s in book.sentences]) for book in books]
 
 
-def _documents_of(texts: list[tuple[str, TaggedText]]) -> list[Document]:
+def _documents_of(texts: list[tuple[str, TokensAndTags]]) -> list[Document]:
     return [Document(name, tuple(starmap(Sentence, text))) for name, text in texts]

@@ -86,7 +86,7 @@ ControlName = Annotated[str, _one_of([control.name for control in CONTROLS])]
 Controls = Annotated[dict[ControlName, Heuristics], AfterValidator(_with_every_control)]
 Reach = Annotated[Integer, Field(ge=MOST_WORDS)]
 Auto = Literal["auto"]
-Text = Annotated[str, Field(min_length=1)]
+NonEmptyString = Annotated[str, Field(min_length=1)]
 TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
 
@@ -95,9 +95,9 @@ class Section(BaseModel):
 
 
 class ReadingSettings(Section):
-    token_column: Text | None = None
-    tag_column: Text | None = None
-    tag_names: list[Text] = []
+    token_column: NonEmptyString | None = None
+    tag_column: NonEmptyString | None = None
+    tag_names: list[NonEmptyString] = []
     split_sentences: bool = False
 
     @property
@@ -109,7 +109,7 @@ class CorrectionSettings(Section):
     apply: Distinct[Annotated[str, _one_of([*FORM_RULES, *RULES])]]
     review: Distinct[Annotated[str, _one_of(RULES)]] = REVIEWED_RULES
     types: dict[TypeName, TypeName] = {}
-    model: Text | None
+    model: NonEmptyString | None
     focus: Distinct[TypeName] = []
 
     @property
@@ -154,27 +154,27 @@ class PredictionShortcuts(Section):
 
 
 class Figures(Section):
-    style: Text | None = None
+    style: NonEmptyString | None = None
     titles: bool = True
 
 
 class Study(Section):
     study: str = DEMO
-    corpus: Text = DEMO
-    dev_corpus: Text | None = None
-    test_corpus: Text | None = None
+    corpus: NonEmptyString = DEMO
+    dev_corpus: NonEmptyString | None = None
+    test_corpus: NonEmptyString | None = None
     join_chapters: bool = False
-    mirror: Text | None = None
+    mirror: NonEmptyString | None = None
     reading: ReadingSettings = ReadingSettings()
     correction: CorrectionSettings
-    model: Text | None = None
-    encoder: Text = SENTENCE_ENCODER
-    sentence_encoder: Text = SENTENCE_ENCODER
+    model: NonEmptyString | None = None
+    encoder: NonEmptyString = SENTENCE_ENCODER
+    sentence_encoder: NonEmptyString = SENTENCE_ENCODER
     max_wordpieces: Annotated[Integer, Field(ge=16, le=MAX_WORDPIECES)] | None = None
     heuristics: Heuristics
     oracles: Heuristics
     parameters: dict[str, dict[str, JsonValue]] = {}
-    labels: dict[HeuristicName, Text] = {}
+    labels: dict[HeuristicName, NonEmptyString] = {}
     decodings: Distinct[Annotated[str, _one_of(DECODINGS)]] = DEFAULT_DECODINGS
     controls: Controls = Field({}, validate_default=True)
     k: Ks

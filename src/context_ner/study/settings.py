@@ -6,7 +6,7 @@ from context_ner.bundle import PACKAGE
 from context_ner.corpus.folds import DEV_FOLD
 from context_ner.experiments.experiment import DEVELOPMENT
 from context_ner.files.storage import checksum
-from context_ner.prediction.consulting import guide_of
+from context_ner.prediction.retriever_callbacks import guide_of
 from context_ner.retrieval.heuristics import heuristic_named
 from context_ner.retrieval.plugins import plugin_version
 from context_ner.seeds import derive_seed

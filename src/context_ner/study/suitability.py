@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from context_ner.corpus.checks import types_in
 from context_ner.corpus.documents import Document, tokens_of
-from context_ner.corpus.english import is_foreign
+from context_ner.corpus.english import is_english
 from context_ner.corpus.tags import find_entities
 from context_ner.correction.book import PERSON
 from context_ner.correction.rules import RULES
@@ -23,7 +23,8 @@ LEAST_LOWER_CASE = 10
 def why_nouns_are_unknown(documents: Sequence[Document], foreign: bool) -> str | None:
     tagged = {pos for document in documents for s in document.sentences for pos in s.pos}
     untagged = [book for book in documents if not book.sentences[0].pos]
-    if is_foreign(tokens_of(*untagged)) if tagged else foreign:
+    lacks_a_tagger = not is_english(tokens_of(*untagged)) if tagged else foreign
+    if lacks_a_tagger:
         cause = "the corpus is not all English, which is all that NLTK's tagger knows"
     elif tagged and not any(pos.startswith(NOUN_PREFIXES) for pos in tagged):
         cause = f"none of the corpus's parts of speech, such as {max(tagged)}, marks a noun"

@@ -1,6 +1,5 @@
 """A tagged book: its mentions, and the characters that they stand for."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
+from context_ner.files.text import AnyPath
 from context_ner.names.spans import is_person
 from context_ner.tagging.aliases import Aliases, apply_rows, read_rows
 from context_ner.tagging.mentions import Mention
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PLACE = "LOC"
-AnyPath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

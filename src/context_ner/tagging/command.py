@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from context_ner.errors import UserError, explain
+from context_ner.files.text import AnyPath
 from context_ner.model.sources import DEFAULT_NER_MODEL
-from context_ner.tagging.book import AnyPath
 from context_ner.tagging.index import write_index
 from context_ner.tagging.method import DEFAULT_CONTEXT
 from context_ner.tagging.outputs import ALIASES, PAGE, RECORD, RECORDS, Outputs, prepare_folder

@@ -12,9 +12,10 @@ from pathlib import Path
 from context_ner.corpus.conll import write_conll
 from context_ner.errors import UserError, writing
 from context_ner.files.storage import Format, checksum
+from context_ner.files.text import AnyPath
 from context_ner.tagging import tables
 from context_ner.tagging.aliases import write_aliases
-from context_ner.tagging.book import AnyPath, TaggedBook
+from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import tagged_documents
 from context_ner.tagging.page import readable, write_page
 from context_ner.tagging.tei_output import write_tei

@@ -22,7 +22,7 @@ LINKS = {*PARTICLES, "of", "the", "'s", "&", "."}
 BEFORE_AN_OPENING = {'"', "'", "--", ":", "(", "[", ".", "?", "!", "..."}
 
 
-class Run(NamedTuple):
+class CapitalisedRun(NamedTuple):
     """Capitalised words in a row."""
 
     sentence: int
@@ -77,12 +77,12 @@ def read_until_sure(text: Sequence[Words], read: Read) -> list[Prediction]:
     return _fill_in(text, names, known)
 
 
-def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[Run]]:
+def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[CapitalisedRun]]:
     """The rarest name comes first, and each name's runs in the order to read them."""
     names = defaultdict(list)
     for number, words in enumerate(text):
         for start, end in _runs(words):
-            names[words[start:end]].append(Run(number, start, end))
+            names[words[start:end]].append(CapitalisedRun(number, start, end))
     rng = Random(0)
     for runs in names.values():
         rng.shuffle(runs)
@@ -101,7 +101,7 @@ def _runs(words: Words) -> Iterator[tuple[int, int]]:
 
 
 def _next_sentences(
-    names: dict[Words, list[Run]], known: dict[int, Prediction], wanted: set[int]
+    names: dict[Words, list[CapitalisedRun]], known: dict[int, Prediction], wanted: set[int]
 ) -> set[int]:
     """Adds to `wanted` more sentences for each name that is not yet sure."""
     for name, runs in names.items():
@@ -114,7 +114,7 @@ def _next_sentences(
     return wanted
 
 
-def _types(name: Words, run: Run, prediction: Prediction) -> Words | None:
+def _types(name: Words, run: CapitalisedRun, prediction: Prediction) -> Words | None:
     """The types of its words apart from titles, or None if an entity reaches beyond it."""
     tags = ("O", *prediction.tags, "O")
     if any(continues(tags[edge], tags[edge + 1]) for edge in (run.start, run.end)):
@@ -132,7 +132,7 @@ def _is_sure(readings: Sequence[Words | None]) -> bool:
 def _opened_by_a_name(
     text: Sequence[Words],
     plain: Sequence[Words],
-    names: dict[Words, list[Run]],
+    names: dict[Words, list[CapitalisedRun]],
     known: dict[int, Prediction],
 ) -> set[int]:
     """Sentences that open with a word such as May or Will, where that is also a name."""
@@ -160,7 +160,7 @@ def _finds_names_without_capitals(text: Sequence[Words], known: dict[int, Predic
 
 
 def _fill_in(
-    text: Sequence[Words], names: dict[Words, list[Run]], known: dict[int, Prediction]
+    text: Sequence[Words], names: dict[Words, list[CapitalisedRun]], known: dict[int, Prediction]
 ) -> list[Prediction]:
     """A mention that was not read gets the mean of its name's readings."""
     chances: list[list[dict[str, float]]] = [[{}] * len(words) for words in text]

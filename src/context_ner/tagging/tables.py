@@ -19,7 +19,7 @@ MENTIONS_VERSION = 1
 CHARACTER_COLUMNS = "name,aliases,mentions,first_chapter,last_chapter"
 
 
-class Name(NamedTuple):
+class NameCount(NamedTuple):
     name: str
     type: str
     mentions: int
@@ -27,19 +27,19 @@ class Name(NamedTuple):
     first: int
 
 
-def names_by_frequency(mentions: Sequence[Mention]) -> list[Name]:
+def names_by_frequency(mentions: Sequence[Mention]) -> list[NameCount]:
     groups = defaultdict(list)
     for mention in mentions:
         groups[mention.name, mention.type].append(mention)
     names = [
-        Name(*key, len(group), round(fmean(m.confidence for m in group), 3), group[0].start)
+        NameCount(*key, len(group), round(fmean(m.confidence for m in group), 3), group[0].start)
         for key, group in groups.items()
     ]
     return sorted(names, key=lambda name: -name.mentions)
 
 
 def write_names(path: Path, book: TaggedBook) -> None:
-    write_spreadsheet(path, ",".join(Name._fields), names_by_frequency(book.mentions))
+    write_spreadsheet(path, ",".join(NameCount._fields), names_by_frequency(book.mentions))
 
 
 def write_mentions(path: Path, book: TaggedBook) -> None:

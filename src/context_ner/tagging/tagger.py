@@ -10,15 +10,16 @@ from pathlib import Path
 
 from context_ner.corpus.capitals import lacks_capitals
 from context_ner.corpus.documents import Document, Sentence
-from context_ner.corpus.english import is_foreign
+from context_ner.corpus.english import is_english
 from context_ner.errors import UserError
+from context_ner.files.text import AnyPath
 from context_ner.model.sources import DEFAULT_NER_MODEL
 from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
 from context_ner.prediction.decoding import DecodedSentence
 from context_ner.recognizer import Recognizer
 from context_ner.tagging.aliases import Aliases
-from context_ner.tagging.book import AnyPath, TaggedBook, with_characters
+from context_ner.tagging.book import TaggedBook, with_characters
 from context_ner.tagging.mentions import Found, find_entities_in, mention_at
 from context_ner.tagging.method import (
     DEFAULT_CONTEXT,
@@ -154,7 +155,7 @@ def _printable(sentence: Sentence, plain: Words) -> Sentence:
 
 
 def _warn_unless_cased_english(text: list[Words], title: str) -> None:
-    if is_foreign(token for words in text for token in words):
+    if not is_english(token for words in text for token in words):
         log.warning(
             f"Warning: {title} is not all English. The default model, and the rules for tokens, "
             "titles and characters, know no other language: check the cast in the aliases file."

@@ -1,4 +1,4 @@
-from context_ner.correction.copies import Copies
+from context_ner.correction.user_copies import Copies
 
 
 def test_a_sheet_saved_under_any_name_counts_but_a_saved_change_log_does_not(tmp_path):

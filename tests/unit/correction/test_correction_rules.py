@@ -2,13 +2,13 @@ import pytest
 from builders import document, marked
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
+from context_ner.correction.applying_edits import settle
 from context_ner.correction.book import Book
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.normalisation import FORM_RULES, Form, normalise_form
 from context_ner.correction.questions import ask_questions
 from context_ner.correction.ranking import rank
 from context_ner.correction.rules import RULES
-from context_ner.correction.settling import settle
 from context_ner.errors import UserError
 from context_ner.names.variants import name_variants, read_character_list
 from context_ner.recognizer.second_opinion import ask_model

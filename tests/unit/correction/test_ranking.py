@@ -7,8 +7,8 @@ from context_ner.correction.drafting import draft_character_list
 from context_ner.correction.evidence import Evidence
 from context_ner.correction.questions import ask_questions
 from context_ner.correction.ranking import rank
+from context_ner.correction.reviewer_edits import Ruling
 from context_ner.correction.rules import RULES
-from context_ner.correction.rulings import Ruling
 from context_ner.names.variants import name_variants
 
 OPINIONS = {1: {"B-LOC": 0.9}, 3: {"B-LOC": 0.9}, 5: {"B-PER": 0.9}}

@@ -15,7 +15,7 @@ from context_ner.correction.book import Book
 from context_ner.correction.decisions import read_decisions
 from context_ner.correction.pipeline import ranked_questions
 from context_ner.correction.questions import Question
-from context_ner.correction.rounds import next_round
+from context_ner.correction.review_rounds import next_round
 from context_ner.errors import UserError
 
 RULES = ["untagged_capital"]

@@ -21,7 +21,6 @@ from context_ner.model.fast import linear
 from context_ner.model.loading import fetch_encoder
 from context_ner.model.recipe import Recipe
 from context_ner.model.training import train
-from context_ner.prediction.consulting import consult
 from context_ner.prediction.decoding import DECODINGS
 from context_ner.prediction.oracle import (
     SEARCHES,
@@ -29,6 +28,7 @@ from context_ner.prediction.oracle import (
     predict_with_oracle,
     start_searches,
 )
+from context_ner.prediction.retriever_callbacks import consult
 from context_ner.prediction.tagger import PREDICTIONS, predict_with_heuristic
 from context_ner.recognizer.second_opinion import ask_model
 from context_ner.retrieval.rankings import RANKINGS, retrieve

@@ -5,8 +5,8 @@ import pytest
 from builders import CLS, LABELS, SEP, document, pieces
 
 from context_ner.errors import UserError
-from context_ner.prediction.consulting import Plugin, consult
 from context_ner.prediction.inputs import ID, Frame
+from context_ner.prediction.retriever_callbacks import Plugin, consult
 from context_ner.prediction.tagger import Tagger
 from context_ner.retrieval.rankings import retrieve
 

@@ -9,7 +9,7 @@ from context_ner.evaluation.choice import Choice
 from context_ner.experiments.cells import BASELINE_CELL, Cell
 from context_ner.report import claims
 from context_ner.report.further_findings import further_findings, types_never_predicted
-from context_ner.report.opening import Evidence, opening_answers
+from context_ner.report.opening import StudyOutcome, opening_answers
 from context_ner.report.questions import open_questions
 from context_ner.report.verdicts import judge
 from context_ner.report.wording import bounds
@@ -24,7 +24,7 @@ def evidence_of(gains, chosen=BASELINE_CELL, runs=1, noise=1):
         "claims": judge(claims.papers_claims(bootstrap.cells, [1, 2, 4]), bootstrap, {}),
         "questions": judge(open_questions(bootstrap.cells, [1]), bootstrap, {}),
     }
-    return Evidence(bootstrap, findings, Choice(chosen, "It was planned."), runs=runs)
+    return StudyOutcome(bootstrap, findings, Choice(chosen, "It was planned."), runs=runs)
 
 
 def with_decodings(contexts, **decodings):

@@ -7,9 +7,9 @@ import pytest
 from builders import CLS, LABELS, SEP, document, pieces
 
 from context_ner.evaluation.scoring import decode_all, part_words_for, score
-from context_ner.prediction.consulting import Model
 from context_ner.prediction.decoding import decode
 from context_ner.prediction.inputs import ID, Frame
+from context_ner.prediction.retriever_callbacks import Model
 from context_ner.prediction.tagger import Prediction, Tagger
 from context_ner.retrieval.groups import parts_of
 from context_ner.retrieval.heuristics import HEURISTICS

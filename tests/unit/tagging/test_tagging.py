@@ -136,7 +136,7 @@ def test_a_title_does_not_lower_a_names_confidence():
 def test_a_common_noun_that_recurs_and_speaks_or_acts_is_a_person():
     story = (
         "said the Miller | The Miller smiled | to the Miller | the Old Heron quietly nodded | "
-        "cried the Old Heron | by the Old Heron | the Abbey stood | the Abbey fell | at the Abbey | "
+        "cried the Old Heron | by the Old Heron | the Abbey stood | the Abbey fell | the Abbey | "
         "said the Cook | the Miller of Vell"
     )
     text = [tuple(sentence.split()) for sentence in story.split("|")]

@@ -3,7 +3,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from context_ner.bundle import REFERENCE
-from context_ner.correction.copies import COPIES, ORIGINALS
+from context_ner.correction.user_copies import COPIES, ORIGINALS
 from context_ner.errors import refuse
 from context_ner.experiments.cells import ORACLE_MODE
 from context_ner.model.recipe import AUTO

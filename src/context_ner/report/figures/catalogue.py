@@ -114,13 +114,13 @@ GAINS = FigureSpec(name="gains", draw="corpora:draw_corpora", applies=lambda stu
 _SPECS = [
     FigureSpec(
         name="figure_parts",
-        draw="further:draw_parts",
+        draw="parts:draw_parts",
         applies=lambda study: study.is_scored and len(study.all_decodings) > 1,
         leads=True,
     ),
     FigureSpec(
         name="figure_reach",
-        draw="further:draw_reach",
+        draw="reach:draw_reach",
         applies=lambda study: study.is_scored and bool(study.reach),
         leads=True,
     ),
@@ -141,7 +141,7 @@ _SPECS = [
     ),
     FigureSpec(
         name="figure_positions",
-        draw="further:draw_positions",
+        draw="positions:draw_positions",
         table="positions",
         section=TARGET_FIRST.section,
         applies=lambda study: bool(study.controls[TARGET_FIRST.name]),

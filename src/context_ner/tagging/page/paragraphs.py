@@ -15,14 +15,14 @@ UNDERSCORED = re.compile(r"(?<!\w)_(?![\s_])[^_]+_(?!_)")
 CUT_WORD = re.compile(r"(?<=\w[-\xad¬])\n(?=[a-z])")  # the printer's line break, not the author's
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     pieces: list[tuple[str, bool]]  # each with whether it is in italics
     mention: Mention | None = None
 
 
 class Paragraph(NamedTuple):
     start: int
-    runs: list[Run]
+    runs: list[TextRun]
     is_heading: bool
     is_next_line: bool  # it goes on from the line above, as within a stanza
 
@@ -52,12 +52,14 @@ def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
         while pending and pending[0].start < end:
             mention = pending.popleft()
             runs += [
-                Run(pieces(position, mention.start)),
-                Run(pieces(mention.start, mention.end), mention),
+                TextRun(pieces(position, mention.start)),
+                TextRun(pieces(mention.start, mention.end), mention),
             ]
             position = mention.end
         is_next_line = source.keeps_lines and start > 1 and text[start - 2] != "\n"
-        yield Paragraph(start, [*runs, Run(pieces(position, end))], start in headings, is_next_line)
+        yield Paragraph(
+            start, [*runs, TextRun(pieces(position, end))], start in headings, is_next_line
+        )
 
 
 def _edges(spans: Sequence[Span]) -> list[int]:

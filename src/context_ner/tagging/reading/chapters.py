@@ -30,7 +30,7 @@ class Chapter:
     start: int
 
 
-class Text:
+class BookLines:
     """Measures the text between two lines."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
@@ -70,7 +70,7 @@ class Text:
         return bool(starts_early) and max(self.sizes(headings)) <= (1 - SLIGHT) * whole
 
 
-def choose_chapters(text: Text, stated: Sequence[Outline], worded: Outline) -> list[Heading]:
+def choose_chapters(text: BookLines, stated: Sequence[Outline], worded: Outline) -> list[Heading]:
     """The file itself states the `stated` outlines. The last of them is that of its headings."""
     levels = [
         _chapters_at(level, outline, text, is_listed=place < len(stated) - 1)
@@ -97,7 +97,7 @@ def _mostly(headings: Outline, kind: int) -> bool:
     return 2 * _count(headings, kind) > len(headings)
 
 
-def _are_parts(headings: Outline, finer: Outline, text: Text) -> bool:
+def _are_parts(headings: Outline, finer: Outline, text: BookLines) -> bool:
     if _mostly(headings, CHAPTER):
         return False
     is_long = median(text.sizes(headings)) > LONGEST_CHAPTER
@@ -105,7 +105,7 @@ def _are_parts(headings: Outline, finer: Outline, text: Text) -> bool:
     return _mostly(headings, PART) or is_long or has_chapters
 
 
-def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> list[Heading]:
+def _chapters_at(level: int, outline: Outline, text: BookLines, is_listed: bool) -> list[Heading]:
     """If the file lists them as its contents, those between two numbered ones are chapters too."""
     found = with_text([heading for heading in outline if heading.level <= level], text)
     sizes = dict(zip(found, text.sizes(found), strict=True))
@@ -143,7 +143,7 @@ def _chapters_at(level: int, outline: Outline, text: Text, is_listed: bool) -> l
 
 
 def _without_matter(
-    headings: Outline, sizes: dict[Heading, int], usual: float, text: Text
+    headings: Outline, sizes: dict[Heading, int], usual: float, text: BookLines
 ) -> list[Heading]:
     """A chapter may be called `Cover` or `The End`. Back matter goes on to the end of the book."""
     kept: list[Heading] = []
@@ -166,7 +166,7 @@ def _without_matter(
     return kept
 
 
-def with_text(headings: Outline, text: Text) -> list[Heading]:
+def with_text(headings: Outline, text: BookLines) -> list[Heading]:
     """Those that have text below them. Title pages and lists of contents have none."""
     last = {_label(heading): heading for heading in headings}
     found, row = [], list[Heading]()
@@ -202,7 +202,7 @@ def _label(heading: Heading) -> object:
     return heading.number or heading.title.casefold()
 
 
-def _without_summaries(headings: Outline, text: Text) -> list[Heading]:
+def _without_summaries(headings: Outline, text: BookLines) -> list[Heading]:
     """Contents that summarise each chapter are a first count through them, with little text."""
     runs: list[dict[Heading, int]] = []
     last = None
@@ -263,7 +263,7 @@ def with_parts(
     return list(zip(parts if len(Counter(parts)) > 1 else [""] * len(parts), chapters, strict=True))
 
 
-def doubts_about(chapters: Sequence[tuple[str, Heading]], text: Text) -> Iterator[str]:
+def doubts_about(chapters: Sequence[tuple[str, Heading]], text: BookLines) -> Iterator[str]:
     if not chapters:
         if text.size(0, text.end) > LONGEST_CHAPTER:
             yield "none were found"

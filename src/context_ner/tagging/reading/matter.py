@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from context_ner.corpus.lines import is_in_title_case, is_prose
-from context_ner.tagging.reading.chapters import Outline, Text
+from context_ner.tagging.reading.chapters import BookLines, Outline
 from context_ner.tagging.reading.headings import MATTER, PROLOGUE, bare
 
 SHORTEST_STORY = 1500  # characters of prose; less may be a dedication or a transcriber's note
@@ -11,7 +11,7 @@ MOST_MATTER = 0.25  # of the book, under one heading
 MOST_UNHEADED = 0.05
 
 
-def find_matter(chapters: Outline, outline: Outline, text: Text) -> Iterator[tuple[int, int]]:
+def find_matter(chapters: Outline, outline: Outline, text: BookLines) -> Iterator[tuple[int, int]]:
     """As ranges of lines. `outline` has all the book's headings."""
     if not chapters:
         return
@@ -36,7 +36,7 @@ def find_matter(chapters: Outline, outline: Outline, text: Text) -> Iterator[tup
             yield heading.line, end
 
 
-def _start_of_prose(text: Text, start: int, end: int, length: float) -> int:
+def _start_of_prose(text: BookLines, start: int, end: int, length: float) -> int:
     """The first line of a stretch of that length with no title or page number in it."""
     for number in range(start, end):
         line = bare(text.lines[number].text)

@@ -16,9 +16,9 @@ from context_ner.errors import UserError
 from context_ner.files.text import read_lines
 from context_ner.tagging.reading import markup
 from context_ner.tagging.reading.chapters import (
+    BookLines,
     Chapter,
     Outline,
-    Text,
     choose_chapters,
     doubts_about,
     with_parts,
@@ -55,7 +55,7 @@ class Structure:
 
 def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None) -> Structure:
     """`given` is the user's list of headings."""
-    text, worded = Text(lines), worded_headings(lines)
+    text, worded = BookLines(lines), worded_headings(lines)
     marked = sorted(
         [*_placed(page.headings, lines), *markdown_headings(lines)], key=lambda h: h.line
     )

@@ -7,7 +7,7 @@ from context_ner.corpus.tags import Entity
 from context_ner.correction.book import Book
 from context_ner.correction.normalisation import Change
 from context_ner.correction.questions import Question
-from context_ner.correction.rulings import Ruling
+from context_ner.correction.reviewer_edits import Ruling
 
 REVIEW = "review"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from context_ner.correction.decisions import SHEET_SUFFIXES, UNREADABLE_SUFFIXES
 from context_ner.errors import warn
-from context_ner.files.handover import hand_over, is_as_handed_over, move_aside
+from context_ner.files.editable_copies import hand_over, is_as_handed_over, move_aside
 
 COPIES = {
     "corrected": "corrected",

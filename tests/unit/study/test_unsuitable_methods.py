@@ -9,7 +9,7 @@ from snakemake.utils import update_config
 
 from context_ner.bundle import ROOT
 from context_ner.corpus.conll import write_conll
-from context_ner.corpus.english import is_foreign
+from context_ner.corpus.english import is_english
 from context_ner.corpus.folds import assign_folds, training_set
 from context_ner.errors import UserError
 from context_ner.runner.preflight import check_inputs
@@ -131,8 +131,8 @@ def test_nouns_are_known_in_english_or_from_the_corpus(check):
         (HINDI, True),
     ],
 )
-def test_a_text_is_foreign_only_on_evidence(text, expected):
-    assert is_foreign(sentence(text).tokens * 200) == expected
+def test_a_text_counts_as_not_english_only_on_evidence(text, expected):
+    assert is_english(sentence(text).tokens * 200) != expected
 
 
 def test_a_copy_of_a_test_document_is_not_trained_on():

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from context_ner.files import handover
+from context_ner.files import editable_copies
 
 
 class Killed(BaseException):
@@ -18,12 +18,12 @@ def test_a_save_between_any_two_lines_is_kept(tmp_path, is_killed, saves_by_rena
         (folder := tmp_path / str(moment)).mkdir()
         original, copy, ledger = folder / "original", folder / "open/sheet.csv", folder / "ledger"
         original.write_text("old")
-        handover.hand_over(original, copy, ledger)
+        editable_copies.hand_over(original, copy, ledger)
         original.write_text("new")
         lines = count()
 
         def save_once(frame, event, _, lines=lines, moment=moment, copy=copy):
-            if frame.f_code.co_filename != handover.__file__:
+            if frame.f_code.co_filename != editable_copies.__file__:
                 return None
             if event == "line" and next(lines) == moment:
                 (draft := copy.with_name("draft") if saves_by_renaming else copy).write_text("mine")
@@ -34,11 +34,11 @@ def test_a_save_between_any_two_lines_is_kept(tmp_path, is_killed, saves_by_rena
 
         sys.settrace(save_once)
         with suppress(Killed):
-            handover.hand_over(original, copy, ledger)
+            editable_copies.hand_over(original, copy, ledger)
         sys.settrace(None)
         if next(lines) <= moment:
             break
-        handover.hand_over(original, copy, ledger)
+        editable_copies.hand_over(original, copy, ledger)
         assert copy.read_text() == "new"
         assert "mine" in [file.read_text() for file in copy.parent.iterdir()], moment
     assert moment > 20

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from context_ner.correction.applying_edits import REVIEW
 from context_ner.correction.decisions import SHEET_SUFFIXES, read_decisions
 from context_ner.correction.pipeline import CorrectedCorpus
 from context_ner.correction.questions import Question
-from context_ner.correction.settling import REVIEW
 from context_ner.correction.workbook import write_workbook
-from context_ner.files.handover import move_if_free
+from context_ner.files.editable_copies import move_if_free
 
 ROUND = re.compile(r"round(\d+)\.\w+")
 CHANGES_SHOWN = 5
