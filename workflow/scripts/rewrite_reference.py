@@ -7,7 +7,9 @@ from context_ner.study.results import read_results
 
 
 def main(name: str, figures: list[Path], html: Path, csv: Path, latex: Path) -> None:
-    write_report(read_results(REFERENCE / name), figures, {}, html, csv, latex, f"reference/{name}")
+    write_report(
+        read_results(REFERENCE / name), figures, {}, html, csv, latex, name=f"reference/{name}"
+    )
 
 
 if __name__ == "__main__":

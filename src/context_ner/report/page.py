@@ -50,6 +50,7 @@ def write_report(
     html: Path,
     csv: Path,
     latex: Path,
+    *,
     name: str = "",
 ) -> None:
     """`name` is what commands call the study, if that is not the name in its settings."""
