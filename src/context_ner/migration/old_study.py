@@ -1,6 +1,7 @@
-"""What an earlier release's study says about how each of its files was made.
+"""Works out which inputs and settings made each file of a study from an earlier release.
 
-Snakemake's record of a file decides. Without one, provenance/ does, if it fits the study's files.
+Snakemake's record of a file is used if there is one. Otherwise the study's provenance/ folder is
+used, provided that its checksums still match the study's files.
 """
 
 import json
@@ -21,35 +22,39 @@ from context_ner.study.settings import guide_version, of_prediction, of_training
 
 
 class Unknown(UserError):
-    """Nothing shows that a file was made from the files that now lie beside it."""
+    """Raised when nothing proves that a file was made from the study's present files."""
 
 
 class OldStudy:
+    """The results folder of a study that version 0.1 or 0.2 ran."""
+
     def __init__(self, results: Path) -> None:
         self.results = results
         self.split = {name: results / f"split/{name}.json" for name in ("documents", "folds")}
         self._study: Study | None = None
         with suppress(OSError, UserError):
             lines = (results / "provenance/checksums.sha256").read_text().splitlines()
+            # Each line has 64 digits of a checksum, two spaces and a path.
             if all(checksum(results / line[66:]) == line[:64] for line in lines):
                 self._study = read_settings(results)
 
     @property
     def study(self) -> Study:
+        """Return the settings in provenance/, or raise Unknown if they cannot be trusted."""
         if not self._study:
             raise Unknown
         return self._study
 
     def encoder(self) -> Any:
-        """The encoder's name, or the checksums of its folder."""
+        """Return the encoder's name, or the checksums of its folder."""
         if recorded := _recorded_params(self.results / "downloads/encoder"):
             return recorded[0]
-        if _record(self.results / "provenance/config.yaml"):  # it was rewritten without this
-            raise Unknown
+        if _record(self.results / "provenance/config.yaml"):
+            raise Unknown  # the config was written again, but the encoder was not downloaded again
         return self.study.encoder
 
     def training(self, model: Path) -> dict[str, Any]:
-        """The inputs and settings of the job that made it."""
+        """Return the inputs and settings of the job that trained a model."""
         run = 0 if model == self.results / "model" else _number(model)
         if recorded := _recorded_params(model):
             settings = recorded[0]
@@ -58,14 +63,15 @@ class OldStudy:
         inputs = {"encoder": self.results / "downloads/encoder", **self.split}
         rankings = [self._rankings(name, run) for name in settings["ks"]]
         _is_made_from(model, *inputs.values(), *rankings)
-        documents, folds, held_out = *self.split.values(), settings["held_out"]
-        others = sum(fold not in held_out for fold in FOLDS.read(folds).values())
+        documents, folds = self.split["documents"], self.split["folds"]
+        held_out = settings["held_out"]
+        others = sum(1 for fold in FOLDS.read(folds).values() if fold not in held_out)
         if len(read_training_set(documents, folds, *held_out)) < others:
-            raise Unknown  # it was trained on a copy of a test document
+            raise Unknown  # the model trained on a copy of a test document, which is now left out
         return {**settings, **inputs, "rankings": rankings}
 
     def prediction(self, file: Path) -> dict[str, Any]:
-        """The inputs and settings of the job that made it."""
+        """Return the inputs and settings of the job that made a file of predictions."""
         heuristic, fold, run = file.parts[-4], _number(file.parents[1]), _number(file.parent)
         mode, _, ks = file.stem.rpartition("_k")
         if guide_of(heuristic) == heuristic:
@@ -90,7 +96,11 @@ class OldStudy:
         return {**settings, **inputs, **names}
 
     def _training_in_provenance(self, model: Path) -> dict[str, Any]:
-        """It describes the models of its grid alone. Any other may have had other settings."""
+        """Return a model's training settings according to provenance/.
+
+        That folder describes only the models that its config asks for. Any other model may have had
+        other settings, and raises Unknown.
+        """
         for e in grid.evaluations(self.study):
             name = grid.model_for(self.study, e.heuristic, e.experiment)
             if model == self.results / f"models/{name}/fold{e.fold}/run{e.run}":
@@ -102,25 +112,29 @@ class OldStudy:
 
 
 def _number(folder: Path) -> int:
+    """Return the number in the name of a folder such as fold2 or run0."""
     return int(folder.name.removeprefix("fold").removeprefix("run"))
 
 
 def _record(path: Path) -> Any:
+    """Return Snakemake's record of how it made a file, or None."""
     file = Path(".snakemake/metadata", urlsafe_b64encode(bytes(path)).decode())
     return json.loads(file.read_bytes()) if file.is_file() else None
 
 
 def _recorded_params(path: Path) -> list[Any]:
-    """Those that were JSON."""
+    """Return the params in Snakemake's record of a file that were written as JSON."""
     params = map(literal_eval, (_record(path) or {}).get("params", []))
     return [json.loads(text) for text in params if isinstance(text, str) and text[:1] in '{"']
 
 
 def _is_made_from(path: Path, *inputs: Path) -> bool:
-    """Whether Snakemake has a record of it. Raises Unknown if an input was made again since."""
+    """Raise Unknown if an input was made again after `path`, according to Snakemake's records.
+
+    Otherwise return whether Snakemake has a record of `path`.
+    """
     made = _record(path)
-    if any(
-        each and (not made or each["endtime"] > made["endtime"]) for each in map(_record, inputs)
-    ):
-        raise Unknown
+    for input_made in map(_record, inputs):
+        if input_made and (not made or input_made["endtime"] > made["endtime"]):
+            raise Unknown
     return bool(made)

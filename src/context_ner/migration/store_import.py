@@ -1,4 +1,4 @@
-"""Enters an earlier release's downloads, models and predictions into the store."""
+"""Imports an earlier release's downloads, models and predictions into the store."""
 
 from contextlib import suppress
 from dataclasses import asdict
@@ -27,12 +27,15 @@ UNUSABLE = (FileNotFoundError, UserError, KeyError)
 
 
 def adopt(results: Path) -> None:
-    """Enter a study's results into the store, unless it has receipts, as from version 0.3 on."""
+    """Import a study's results into the store, if version 0.1 or 0.2 made them.
+
+    Such a study is recognised by having no receipts, which every version from 0.3 on writes.
+    """
     _keep_model_of_version_0_3(results)
     if not (results / "downloads").is_dir() or any(results.rglob(".*.receipt")):
         return
     warn(f"{results} is from an earlier release. Its results are now entered into {store.STORE}.")
-    for weights in results.rglob(f"*{WEIGHTS}"):  # only their owner could read them
+    for weights in results.rglob(f"*{WEIGHTS}"):  # old releases let only the owner read weights
         with suppress(OSError):
             copymode(weights.with_name("config.json"), weights)
     old, predictions = OldStudy(results), {}
@@ -43,15 +46,15 @@ def adopt(results: Path) -> None:
     models = {results / "model", *results.glob("models/*/fold*/run*")}
     for model in models | {arguments["model"] for arguments in predictions.values()}:
         try:
-            entry = entries[model] = _adopt_model(model, old.training(model))
+            entry = _adopt_model(model, old.training(model))
         except UNUSABLE:
             if model.is_dir() and not changed_files(model):
-                entry = entries[model] = (
-                    store.STORE / "train" / digest([1, folder_checksums(model)])
-                )
+                entry = store.STORE / "train" / digest([1, folder_checksums(model)])
+                entries[model] = entry
                 store.deposit(entry, [model])
                 warn(f"It is not known how {model} was made. A copy is kept as {entry / '0'}.")
             continue
+        entries[model] = entry
         for file, arguments in predictions.items():
             if arguments["model"] == model:
                 outputs = [file]
@@ -65,15 +68,20 @@ def adopt(results: Path) -> None:
 
 
 def _keep_model_of_version_0_3(results: Path) -> None:
-    """That version trained straight into model/, which is now made from a model elsewhere."""
+    """Put the model/ folder of a study from version 0.3 into the store, if the store lacks it.
+
+    That version trained straight into model/. The folder is now exported from a model that is
+    trained elsewhere.
+    """
     outputs = [results / "model", results / ".summaries/model.json"]
     made = receipt_of(outputs[0])
     if made and made.entry and not made.entry.exists() and all(map(Path.exists, outputs)):
-        with suppress(UserError):  # a damaged one is trained again
+        with suppress(UserError):  # a damaged model is not stored, and so is trained again
             store.deposit(made.entry, outputs)
 
 
 def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
+    """Store the downloads whose origin is known, and return the entry of each."""
     downloads, entries = old.results / "downloads", {}
     for name in ("corpus", "characters", "reference"):
         found = folder_checksums(downloads / name)
@@ -93,15 +101,21 @@ def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
 
 
 def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
-    if is_kept := model.is_dir():
+    """Store a model under the key of its training, and return its entry."""
+    is_kept = model.is_dir()
+    if is_kept:
         arguments["recipe"] = asdict(TRAINING_RECORD.read(model / RECORD_NAME).recipe)
     step = call(TrainingStep.from_files, arguments)
     with TemporaryDirectory() as scratch:
-        if not is_kept:  # its predictions need a name for the weights that were deleted
-            with atomic(model := Path(scratch, "model")) as folder:
+        if not is_kept:
+            # The weights were deleted, but the keys of the model's predictions need a checksum of
+            # them. A small file that holds the step's key stands in.
+            model = Path(scratch, "model")
+            with atomic(model) as folder:
                 folder.mkdir()
                 (folder / f"model{WEIGHTS}").write_text(step.key)
-        summarise_model(model, summary := Path(scratch, "summary.json"))
+        summary = Path(scratch, "summary.json")
+        summarise_model(model, summary)
         return _deposit(step, [model, summary], with_weights=is_kept)
 
 

@@ -1,4 +1,4 @@
-"""One progress display for a run, in place of Snakemake's and the jobs' own output."""
+"""Shows one progress line for a run, in place of Snakemake's and the jobs' own output."""
 
 import logging
 import os
@@ -16,29 +16,46 @@ from context_ner.bundle import TARGETS
 from context_ner.progress import QUIET_VARIABLE, SECONDS_BETWEEN_LINES, duration
 from context_ner.runner.snakemake_internals import WorkflowRun
 
-STARTED = time.time()  # a job that never started still has the log of an earlier run
-ADVICE = {"model": "To use the model: context-ner predict FILES --model {}"}
-ADVICE["report.html"] = "To read the results, open {}"
+STARTED = time.time()  # a log that is older than this comes from an earlier run, and is ignored
+ADVICE = {
+    "model": "To use the model: context-ner predict FILES --model {}",
+    "report.html": "To read the results, open {}",
+}
 
 
 def where_results_are(run: WorkflowRun) -> str:
+    """Return the lines that tell the user where the run's report and model are."""
     made = {Path(file).name: file for job in run.jobs for file in job.outputs}
     return "\n".join(text.format(made[name]) for name, text in ADVICE.items() if name in made)
 
 
 def _read(logs: list[str]) -> str:
+    """Return the text of the log files that were written during this run."""
     written = (f for f in map(Path, logs) if f.is_file() and f.stat().st_mtime >= STARTED)
     return "".join(file.read_text(errors="replace") for file in written)
 
 
 class LogHandler(LogHandlerBase):
+    """The Snakemake logger plugin that `--logger=context-ner` selects."""
+
     active: ClassVar["LogHandler | None"] = None
-    writes_to_file = needs_rulegraph = has_failed = False
-    has_filter = has_formatter = True
-    writes_to_stream = property(lambda self: not self.common_settings.dryrun)
+    has_failed = False
+
+    # Snakemake asks every logger plugin for these four attributes, and for `writes_to_stream`.
+    writes_to_file = False
+    needs_rulegraph = False
+    has_filter = True
+    has_formatter = True
+
+    @property
+    def writes_to_stream(self) -> bool:
+        """Tell whether this display replaces Snakemake's output. In a dry run it does not."""
+        return not self.common_settings.dryrun
 
     def __post_init__(self) -> None:
-        self.running, self.done, self.told = set[int](), set[int](), {""}
+        self.running = set[int]()
+        self.done = set[int]()
+        self.told = {""}  # the messages printed so far, and "" so that it is never printed
         LogHandler.active = self
 
     def start(self, run: WorkflowRun) -> None:
@@ -49,24 +66,30 @@ class LogHandler(LogHandlerBase):
         threading.Thread(target=self._keep_showing, daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
+        """Track which jobs are running or done, and print only what the user needs to see."""
         facts, event = vars(record), vars(record).get("event")
         if facts.get("exception") == "MissingRuleException":
-            self._print(f"{record.getMessage() * self.writes_to_stream}\n{TARGETS}".strip())
+            message = record.getMessage() if self.writes_to_stream else ""
+            self._print(f"{message}\n{TARGETS}".strip())
         elif event == LogEvent.JOB_INFO or not self.writes_to_stream:
             self.running.add(facts.get("jobid", -1))
-        elif event == LogEvent.JOB_FINISHED:  # what a job prints is for the user, unlike its log
-            self.done.add(number := facts["job_id"])
+        elif event == LogEvent.JOB_FINISHED:
+            number = facts["job_id"]
+            self.done.add(number)
+            # Logged lines start with "[". What a job printed, and its warnings, are for the user.
             for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].logs)):
                 self._print(line)
         elif event == LogEvent.JOB_ERROR:
             self._fail(facts)
-        elif record.levelno >= logging.ERROR:  # around a job's failure, these only repeat it
+        elif record.levelno >= logging.ERROR:
+            # When a job fails, Snakemake's further errors only repeat that failure.
             if not self.has_failed and facts.get("exception") != "RuleException":
                 self._print(record.getMessage())
         elif record.levelno >= logging.WARNING:
             self._print(record.getMessage())
 
     def _fail(self, facts: dict[str, Any]) -> None:
+        """Print which job failed, the cause that its log gives, and where that log is."""
         self.has_failed = True
         self.running.discard(facts["jobid"])
         logs = [log.removesuffix(" (log)") for log in facts["log"]]
@@ -76,18 +99,21 @@ class LogHandler(LogHandlerBase):
         self._print("\n".join([*filter(None, lines), f"Its log: {', '.join(logs)}"]))
 
     def _keep_showing(self) -> None:
+        """Update the progress line until all jobs are done. This runs in a thread of its own."""
         works = {number: job.param("workload") for number, job in self.jobs.items()}
         seconds = {number: 1 + (work.seconds() if work else 0) for number, work in works.items()}
         started, shown, seen = time.monotonic(), 0.0, set[str]()
         while len(self.done) < len(self.jobs):
             running, elapsed = self.running - self.done, time.monotonic() - started
             done: float = sum(seconds[number] for number in self.done.copy())
-            for number in running:  # the fraction done, read from the job's log
+            for number in running:  # a running job writes its percentage done to its log
                 shares = re.findall(r"(?:training|reading): (\d+)%", _read(self.jobs[number].logs))
-                done += seconds[number] * int(shares[-1]) / 100 if shares else 0
+                if shares:
+                    done += seconds[number] * int(shares[-1]) / 100
             stages = sorted({self.jobs[number].stage for number in running})
             line = f"{', '.join(stages) or 'waiting'}: {len(self.done)} of {len(seconds)} jobs done"
-            if (share := done / sum(seconds.values())) > 0.02 and elapsed > SECONDS_BETWEEN_LINES:
+            share = done / sum(seconds.values())
+            if share > 0.02 and elapsed > SECONDS_BETWEEN_LINES:
                 line += f", about {duration(elapsed / share - elapsed)} left"
             if sys.stderr.isatty():
                 sys.stderr.write(f"\033[K{line}\r")
@@ -97,6 +123,8 @@ class LogHandler(LogHandlerBase):
             time.sleep(0.5)
 
     def _print(self, text: str) -> None:
+        """Print a message over the progress line, unless it was printed before."""
         if text not in self.told:
             self.told.add(text)
-            sys.stderr.write("\033[K" * sys.stderr.isatty() + f"{text.rstrip()}\n")
+            clear_line = "\033[K" if sys.stderr.isatty() else ""
+            sys.stderr.write(f"{clear_line}{text.rstrip()}\n")

@@ -1,4 +1,7 @@
-"""What the DAG's model jobs will cost on this machine, and how many of them run at once."""
+"""Forecasts the time and disk space of a run's trainings and predictions on this machine.
+
+It also works out how many of those jobs can run at once, and so how many cores each one gets.
+"""
 
 import json
 import shutil
@@ -16,18 +19,25 @@ from context_ner.runner.snakemake_internals import Job, WorkflowRun, tell_user
 from context_ner.runner.workload import Work
 
 LONG_STUDY_SECONDS = 1000
-START_SECONDS, GPU_START_SECONDS = 6, 10  # what a job takes with next to nothing to do
+START_SECONDS, GPU_START_SECONDS = 6, 10  # the time that even a job with almost no work takes
 SHARED_CARD_SPEEDUP = 4.7  # eight trainings on one H100, against one at a time
 
 
 def expects_gpu(run: WorkflowRun) -> bool:
-    """`--resources gpu=0` keeps a cluster's jobs off the GPUs."""
+    """Tell whether jobs should be sized for a GPU.
+
+    `--resources gpu=N` decides. Without it, jobs on a cluster expect a GPU and local jobs do not.
+    """
     limit = run.limit_of("gpu")
     return not run.is_local if limit is None else bool(limit)
 
 
 def share_of_cores(run: WorkflowRun, trains: bool) -> int:
-    """Snakemake asks when a job is due. A training does not share with the shorter predictions."""
+    """Return the number of threads for a training or prediction job that is about to start.
+
+    The cores are divided among the jobs that can run now. A training counts only other trainings,
+    because predictions end sooner.
+    """
     if not (run.is_main_process and run.is_local):
         return 1
 
@@ -42,13 +52,16 @@ def share_of_cores(run: WorkflowRun, trains: bool) -> int:
 
 
 def announce_cost(run: WorkflowRun) -> None:
-    """Tell the cost of a long run. The target `cost` tells that of the study, and ends the run."""
+    """Print the cost of the jobs that are due, if they will take long.
+
+    For the target `cost`, print the cost of the whole study and end the run.
+    """
     is_asked = any(job.param("only_cost") for job in run.targets)
     jobs = _model_jobs(run.jobs if is_asked else run.due_jobs())
     if is_asked or sum(work.seconds() for work in jobs.values()) > LONG_STUDY_SECONDS:
         try:
             tell_user(_forecast(run, jobs) if jobs else "This study trains nothing.")
-        except subprocess.SubprocessError as error:  # the jobs may still work, as on a cluster
+        except subprocess.SubprocessError as error:  # the jobs may still work, such as on a cluster
             cause = str(getattr(error, "stderr", "") or error).strip().splitlines()[-1]
             message = f"The cost is unknown, because the encoder could not be timed: {cause}"
             if is_asked:
@@ -66,17 +79,20 @@ def _model_jobs(jobs: Iterable[Job]) -> dict[Job, Work]:
 
 
 def _is_a_model_job(job: Job) -> bool:
+    """Tell whether a job is a training or a prediction."""
     work = job.param("workload")
     return bool(work and (work.trained or work.stored_megabytes))
 
 
 def _at_once(run: WorkflowRun, works: list[Work]) -> int:
+    """Return how many of these jobs the run's cores, memory and GPUs allow at the same time."""
     memory = max((work.megabytes(expects_gpu(run)) for work in works), default=1)
     room, gpus = (run.limit_of(n) or sys.maxsize for n in ("mem_mb", "gpu"))
     return int(max(1, min(len(works), run.cores, room // memory, gpus)))
 
 
 def _forecast(run: WorkflowRun, jobs: dict[Job, Work]) -> str:
+    """Time the models, and return the text of the forecast. Too small a disk raises UserError."""
     tell_user("Timing the encoder on this machine, to tell what the study will cost...")
     works = sorted(jobs.values(), key=lambda work: work.trained)
     speeds = {model: _probe(work) for model, work in {w.model: w for w in works}.items()}
@@ -90,14 +106,17 @@ def _forecast(run: WorkflowRun, jobs: dict[Job, Work]) -> str:
     else:
         longest = max(sum(seconds) / at_once, *seconds)
         hours = f"about {duration(longest)} on this CPU, {at_once} at a time."
-        hours += " No GPU was found: use one, or a cluster." * (longest > 86400)
-    # A job whose output exists will likely find it in the store, and must not stop the study.
+        if longest > 24 * 60 * 60:
+            hours += " No GPU was found: use one, or a cluster."
+    # A job whose output exists will probably find it in the store, so it needs no more disk space.
     new = {job: work for job, work in jobs.items() if not Path(job.outputs[0]).exists()}
     models = {job: speeds[work.model].megabytes for job, work in new.items() if work.trained}
-    needed = sum(size * job.param("settings").get("keep_models", 1) for job, size in models.items())
+    kept = [job for job in models if job.param("settings").get("keep_models", True)]
+    needed = sum(models[job] for job in kept)
     needed += 4 * max(models.values(), default=0) * (1 + min(at_once, len(models)))  # checkpoints
     needed += sum(work.stored_megabytes for work in new.values())
-    free, trainings = shutil.disk_usage(".").free / 1e6, sum(w.trained > 0 for w in works)
+    free = shutil.disk_usage(".").free / 1e6
+    trainings = sum(1 for work in works if work.trained > 0)
     text = (
         "\nWhat this will cost, less any result that is in the store already:"
         f"\n  Trainings: {trainings}. Prediction jobs: {len(jobs) - trainings}.\n  Time: {hours}"
@@ -114,7 +133,10 @@ def _seconds(work: Work, speed: Speed) -> float:
 
 
 def _probe(work: Work) -> Speed:
-    """In a process of its own, so that Snakemake does not hold torch, or a GPU, all run long."""
+    """Measure a model's speed on this machine.
+
+    A separate process does it, so that Snakemake does not hold torch or a GPU for the whole run.
+    """
     arguments = json.dumps([work.model, *work.probe])
     command = [sys.executable, "-P", "-m", "context_ner.model.probe", arguments]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)

@@ -1,4 +1,8 @@
-"""Runs a script's main() as a Snakemake job: with a log, through the store, leaving receipts."""
+"""Runs the main function of a workflow script as a Snakemake job.
+
+The job writes a log, and leaves a receipt beside each output. A costly job, which is described by a
+`Step`, first looks for its result in the store.
+"""
 
 import gc
 import inspect
@@ -31,12 +35,15 @@ from context_ner.steps.step import Step
 
 log = logging.getLogger("context_ner")
 Function = Callable[..., Any]
-# What a job cannot see of the DAG: whether the user forced it, and all that will read its model.
+# An order is a hidden file in which planning.py tells a job what the job cannot see of the DAG:
+# whether the user forced it, and the arguments of all the jobs that will read its model.
 ORDER = Format("order", 1, tuple[bool, list[dict[str, Any]] | None])
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """The facts that a finished job hands on to its receipts."""
+
     code: dict[str, str]  # the checksums of the files whose editing reruns the job
     copies: list[Path] = field(default_factory=list)
     entry: Path | None = None
@@ -44,20 +51,23 @@ class Outcome:
 
 
 def run_job(main: Function) -> NoReturn:
-    """Run a cheap job. `main` may return the files that it wrote besides its outputs."""
+    """Run a cheap job and exit. `main` may return the files that it wrote besides its outputs."""
     _run(partial(_compute, main))
 
 
 def run_step(describe: Callable[..., Step]) -> NoReturn:
-    """Run the step that `describe` returns, unless the store has its result."""
+    """Run the step that `describe` returns, unless the store has its result, and exit."""
     _run(partial(_fetch_or_compute, describe))
 
 
 def _run(make_outputs: Callable[[Any], Outcome]) -> NoReturn:
-    job, started, code = sys.modules["__main__"].snakemake, time.monotonic(), 1
+    """Call `make_outputs` with all that it prints copied to the job's log, then end the process."""
+    job = sys.modules["__main__"].snakemake  # Snakemake adds this object to every script
+    started = time.monotonic()
+    exit_code = 1
     end_with_the_run()
     take_over_threads()
-    gc.set_threshold(1_000_000)  # importing torch makes millions of lasting objects
+    gc.set_threshold(1_000_000)  # collect rarely: importing torch makes millions of lasting objects
     console = subprocess.DEVNULL if QUIET_VARIABLE in os.environ else None
     tee = subprocess.Popen(["tee", "-i", job.log[0]], stdin=subprocess.PIPE, stdout=console)
     assert tee.stdin
@@ -69,37 +79,42 @@ def _run(make_outputs: Callable[[Any], Outcome]) -> NoReturn:
     try:
         peak = _leave_receipts(job, make_outputs)
         log.info(f"done in {time.monotonic() - started:.1f} s, with {peak} MB at its peak")
-        code = 0
+        exit_code = 0
     except BaseException as error:
-        sys.unraisablehook = lambda _: None  # or each file left open would add a traceback
+        sys.unraisablehook = lambda _: None  # otherwise each open file would add a traceback
         message = explain(error)
         log.error(f"Error: {message}" if message else "the job failed", exc_info=not message)
     sys.stdout.flush()
-    os.closerange(1, 3)
+    os.closerange(1, 3)  # tee ends only when stdout and stderr are closed
     tee.communicate()
-    os._exit(code)  # unloading torch would take another second
+    os._exit(exit_code)  # a normal exit would spend another second unloading torch
 
 
 def arguments_of(job: Any) -> dict[str, Any]:
-    """Its wildcards, inputs that are not [], outputs, params, and the entries of `settings`."""
+    """Return the values that a job offers to its script's function, by name.
+
+    These are the job's wildcards, non-empty inputs, outputs and params, and the entries of its
+    param `settings`.
+    """
     inputs = {name: files for name, files in job.input.items() if files}
     parts = job.wildcards, inputs, job.output, job.params, job.params.get("settings", {})
     return {name: value for part in parts for name, value in part.items()}
 
 
 def call(function: Function, arguments: Mapping[str, Any]) -> Any:
-    """With the arguments that it names, converted to their annotated types."""
+    """Call a function with only the arguments that it names, converted to their annotated types."""
     names = inspect.signature(function).parameters.keys() & arguments.keys()
     return validate_call(function)(**{name: arguments[name] for name in names})
 
 
 def _leave_receipts(job: Any, make_outputs: Callable[[Any], Outcome]) -> int:
-    """Make the job's outputs with a receipt beside each, and return the peak of its memory."""
+    """Make the job's outputs with a receipt beside each, and return its peak memory in MB."""
     outputs = list(map(Path, job.output))
     for output in outputs:
         receipts.beside(output).unlink(missing_ok=True)
     inputs = {path: receipts.version_of(path) for path in job.input}
-    outcome, peak = make_outputs(job), peak_megabytes()
+    outcome = make_outputs(job)
+    peak = peak_megabytes()
     for output in outputs:
         receipt = receipts.Receipt(
             checksum=receipts.contents_of(output),
@@ -125,7 +140,8 @@ def _compute(main: Function, job: Any) -> Outcome:
 
 
 def _fetch_or_compute(describe: Callable[..., Step], job: Any) -> Outcome:
-    # The model's code is imported later, so an edit to it reruns nothing by itself.
+    """Take a step's outputs from the store, or else compute them and store them."""
+    # The imports are recorded before the model's code is loaded, so editing that reruns nothing.
     code, arguments = receipts.imported_code(), arguments_of(job)
     step, outputs = call(describe, arguments), list(map(Path, job.output))
     if not step.is_worth_storing:
@@ -146,25 +162,30 @@ def _fetch_or_compute(describe: Callable[..., Step], job: Any) -> Outcome:
 
 
 def _is_stored(entry: Path, readers: list[dict[str, Any]] | None) -> bool:
-    """A model that is not kept needs no weights if the store has all the predictions of it."""
+    """Tell whether the store has all that is needed of a result.
+
+    `readers` holds the arguments of the prediction jobs that use a model which is not kept. If the
+    store has all of those predictions, the model's weights are not needed.
+    """
     if store.holds(entry):
         return True
     if readers is None or not store.holds(entry, with_weights=False):
         return False
-    from context_ner.steps.prediction import PredictionStep  # only a training pays for this import
+    from context_ner.steps.prediction import PredictionStep  # only training jobs need this import
 
     needed = (call(PredictionStep.from_files, {**each, "model": entry / "0"}) for each in readers)
     return all(store.holds(store.entry_of(step)) for step in needed)
 
 
 def _run_step(step: Step, job: Any, is_forced: bool) -> None:
-    """Give the step its outputs, and none of the rule's inputs or settings."""
+    """Run a step, passing it the rule's outputs but none of the rule's inputs or settings."""
     _check_input_folders(job)
-    # Who forces a step may have edited its code, and must not resume the old code's work.
+    # A user who forces a step may have edited its code, so older checkpoints must not match.
     edits = package_checksum() if is_forced else []
     call(step.run, {**dict(job.output.items()), "code_version": digest([step.version, edits])})
 
 
 def _check_input_folders(job: Any) -> None:
+    """Refuse an input folder whose files were changed after the workflow wrote them."""
     for folder in filter(Path.is_dir, map(Path, job.input)):
         check_seal(folder)

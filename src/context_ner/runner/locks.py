@@ -1,4 +1,4 @@
-"""What lets the same command carry on after a run was killed."""
+"""Clears up after a killed run, so that the same command can carry on."""
 
 import fcntl
 import os
@@ -13,7 +13,12 @@ RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
 
 
 def clear_stale_locks(state: Path, jobs_run_here: bool = True) -> None:
-    """Each run signs a register, and holds it while it lives. So a free one lists dead runs."""
+    """Delete the Snakemake locks that killed runs left in `state`, and register this run.
+
+    Each run writes its host's name into a register file, and holds a shared lock on that file while
+    it lives. If nobody holds the file, all the runs that it lists are dead. Their locks are deleted
+    only if all their jobs ran on this host, because jobs elsewhere may still be running.
+    """
     locks, here = state / "locks", socket.gethostname()
     if jobs_run_here:
         os.environ[RUN_VARIABLE] = str(os.getpid())
@@ -31,12 +36,12 @@ def clear_stale_locks(state: Path, jobs_run_here: bool = True) -> None:
 
 
 def end_with_the_run() -> None:
-    """A job that outlived a killed Snakemake would race with the next run's."""
+    """Make this job exit when its Snakemake process dies, or it would race with the next run."""
 
     def watch(pid: int) -> None:
         with suppress(OSError):
             while True:
-                os.kill(pid, 0)
+                os.kill(pid, 0)  # signal 0 only checks that the process exists
                 time.sleep(0.2)
         os._exit(1)
 

@@ -1,4 +1,4 @@
-"""What happens between Snakemake's building of the DAG and its first job."""
+"""Marks outdated jobs and prepares a run, after Snakemake has built its DAG of jobs."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -19,7 +19,11 @@ from context_ner.runner.snakemake_internals import Job, WorkflowRun, call_after_
 
 
 def check_receipts_in_every_dag(adopt: Callable[[Path], None]) -> None:
-    """Let receipts decide what reruns. `adopt` enters an earlier release's results in the store."""
+    """Make Snakemake rerun the jobs whose receipts are missing or outdated.
+
+    `adopt` is called with each study's folder, to import an earlier release's results into the
+    store.
+    """
     call_after_planning(_mark_outdated_jobs, partial(_prepare_for_jobs, adopt=adopt))
 
 
@@ -42,6 +46,7 @@ def _mark_outdated_jobs(run: WorkflowRun) -> None:
 
 
 def _prepare_for_jobs(run: WorkflowRun, adopt: Callable[[Path], None]) -> None:
+    """Set the run's limits, announce its cost and ready the store, before the first job starts."""
     if not run.runs_jobs:
         return
     jobs = _jobs_with_receipts(run)
@@ -59,7 +64,7 @@ def _prepare_for_jobs(run: WorkflowRun, adopt: Callable[[Path], None]) -> None:
 
 
 def _jobs_with_receipts(run: WorkflowRun) -> list[Job]:
-    """Leave out the rules of a workflow that imports ours."""
+    """Return the jobs of our own scripts, without those of a workflow that imports ours."""
     return [job for job in run.jobs if job.outputs and job.script and _is_ours(job.script)]
 
 
@@ -69,42 +74,56 @@ def _is_ours(script: Path) -> bool:
 
 
 def _fit_to_this_machine(run: WorkflowRun) -> None:
-    """Snakemake would start as many jobs as --cores says, even on a smaller machine."""
+    """Limit the run to the cores and memory that this machine has, and pass on its GPU limit.
+
+    Snakemake would otherwise start as many jobs as --cores says, even on a smaller machine.
+    """
     if (gpus := run.limit_of("gpu")) is not None:
-        os.environ.update({"CONTEXT_NER_WANTS_GPU": "1"} if gpus else {"CUDA_VISIBLE_DEVICES": ""})
+        if gpus:
+            os.environ["CONTEXT_NER_WANTS_GPU"] = "1"
+        else:
+            os.environ["CUDA_VISIBLE_DEVICES"] = ""
     if run.is_local:
         run.set_cores(min(run.cores, available_cpu_count()))
     if run.is_local and run.limit_of("mem_mb") is None:
         limits = [psutil.virtual_memory().total]
-        for file in ("memory.max", "memory/memory.limit_in_bytes"):  # a container's, if any
+        for file in ("memory.max", "memory/memory.limit_in_bytes"):  # a container's memory limit
             with suppress(OSError, ValueError):
                 limits.append(int(Path("/sys/fs/cgroup", file).read_text()))
         run.set_limit("mem_mb", round(0.85 * min(limits) / 1e6))
 
 
 def _store_what_the_store_lacks(jobs: Sequence[Job]) -> None:
-    """Copy finished outputs into the store if it lacks them, as after a study was moved.
+    """Copy finished outputs into the store if it lacks them, for example after a study was moved.
 
-    This must come first, because Snakemake deletes the outputs of a job that reruns.
+    This must happen before any job starts, because Snakemake deletes the outputs of a job that
+    reruns.
     """
     for job in jobs:
         outputs = list(map(Path, job.outputs))
         made = [receipts.receipt_of(output) for output in outputs]
         if not (made[0] and made[0].entry) or made[0].entry.exists():
             continue
-        with suppress(UserError):  # a damaged one is made again
-            if [each and each.checksum for each in made] == [*map(receipts.contents_of, outputs)]:
+        recorded = [receipt.checksum if receipt else None for receipt in made]
+        with suppress(UserError):  # a damaged output is not stored, and so is made again
+            if recorded == [receipts.contents_of(output) for output in outputs]:
                 store.deposit(made[0].entry, outputs)
 
 
 def _write_orders(run: WorkflowRun, jobs: Sequence[Job]) -> None:
-    """Tell each job whether it was forced, and tell a temporary model what will read it."""
+    """Write the hidden files that tell jobs whether they were forced, and who reads their model.
+
+    Only a training whose model is temporary is told of its readers. It can then be skipped if the
+    store has all their predictions.
+    """
     forced = run.forced_among(jobs)
     predictions = {job for job in jobs if job.as_in_a_script.output.get("predictions")}
     # An oracle reuses the plain predictions, so it is forced along with them.
     forced |= {reader for job in forced & predictions for reader in job.readers}
     unforced = predictions - forced
-    for job in (job for job in jobs if job.is_due):
+    for job in jobs:
+        if not job.is_due:
+            continue
         model, order = job.outputs[0], receipts.beside(job.outputs[0], "order")
         readers = [reader for reader, files in job.readers.items() if model in files]
         may_skip = (
@@ -120,5 +139,8 @@ def _write_orders(run: WorkflowRun, jobs: Sequence[Job]) -> None:
 
 
 def _has_rankings_of(training: Job, prediction: Job) -> bool:
-    """Tell whether a training has all the files that it needs to look a prediction up."""
+    """Tell whether a training job's inputs include the rankings that a prediction job uses.
+
+    The training job needs them to look that prediction up in the store.
+    """
     return prediction.as_in_a_script.input.rankings in training.inputs

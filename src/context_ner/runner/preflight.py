@@ -24,24 +24,32 @@ from context_ner.study.unsuitable_methods import Fitted, fit_to_corpus, without_
 
 @dataclass(frozen=True)
 class Checked:
+    """What the checks learnt about a study and its corpus."""
+
     fitted: Fitted
     workload: Workload
-    why_no_nouns: str | None = None
+    why_no_nouns: str | None = None  # the error to show if a job needs to know the nouns
 
 
 def check_inputs(study: Study) -> Checked:
+    """Check a study's corpora, retrievers and paths, and turn off the methods that do not suit.
+
+    A fault raises UserError. Anything that is merely doubtful is printed as a warning.
+    """
     paths = study.model_dump(
         include={"corpus", "dev_corpus", "test_corpus", "encoder", "model", "sentence_encoder"}
     )
     for key, value in (paths | {"correction.model": study.correction.model}).items():
         if value and Path(value).expanduser().resolve().is_relative_to(study.results.resolve()):
             cause = f"{key}: {value} lies in {study.results}, which is overwritten"
-            raise UserError(f"{cause}. Move it, or give the study another name.")
+            raise UserError(f"{cause} by this study. Move it, or give the study another name.")
     warn(*filter(None, (model.newer_revision_notice() for model in named_models(study))))
     for name in {*study.own_retrievers, *study.parameters}:
         check_plugin(name, study.parameters.get(name))
     if (style := study.figures.style) and not Path(style).expanduser().is_file():
-        raise UserError(f"figures.style: there is no file {style}.")
+        raise UserError(
+            f"figures.style: there is no file {style}. Name a Matplotlib style file, or use null."
+        )
     if study.corpus in PUBLIC_CORPORA:
         return _check_public(study, PUBLIC_CORPORA[study.corpus])
     documents, renamed = _read_local(study, study.corpus), study.correction.types
@@ -74,9 +82,10 @@ def check_inputs(study: Study) -> Checked:
 
 
 def _check_public(study: Study, corpus: PublicCorpus) -> Checked:
-    """It is not downloaded yet."""
+    """Check a study of a public corpus against its known facts, as it is not yet downloaded."""
     _check_enough_documents(study, corpus.documents)
-    suitability.check_rules_fit(study, [], foreign := not corpus.is_english)
+    foreign = not corpus.is_english
+    suitability.check_rules_fit(study, [], foreign)
     fitted = Fitted(study) if corpus.may_skim else without_skimming(study)
     notices = [*fitted.notices, *suitability.study_notices(study, foreign)]
     warn(*notices)
@@ -90,6 +99,7 @@ def _check_public(study: Study, corpus: PublicCorpus) -> Checked:
 
 
 def _read_local(study: Study, corpus: str) -> list[Document]:
+    """Read and check a local corpus. Warn if a review would propose PER, but no tag has it."""
     documents = read_checked(local_path(corpus), study.join_chapters, study.reading.options)
     lists = sources.character_lists(local_path(corpus), study.join_chapters)
     renamed = study.correction.form.types
@@ -105,7 +115,10 @@ def _read_local(study: Study, corpus: str) -> list[Document]:
 
 def _check_enough_documents(study: Study, count: int) -> None:
     if study.test_corpus and study.validation and count < 2:
-        raise UserError(f"validation: {study.corpus} has one document, so none can be held out.")
+        raise UserError(
+            f"validation: {study.corpus} has one document, so none can be held out. "
+            "Add more documents, or set `validation: false`."
+        )
     if study.trains and not study.test_corpus and count < study.folds:
         raise UserError(
             f"folds: {study.folds} folds need at least {study.folds} documents, but the corpus "
@@ -115,14 +128,18 @@ def _check_enough_documents(study: Study, count: int) -> None:
 
 
 def _check_names_differ(study: Study, parts: Mapping[str, list[Document]]) -> None:
-    """`parts` has the documents of each corpus, by the setting that names it."""
+    """Refuse a document name that occurs in two of the study's corpora.
+
+    `parts` holds the documents of each corpus, by the setting that names the corpus.
+    """
     owners: dict[str, str] = {}
     for setting, documents in parts.items():
         path = getattr(study, setting)
         files = find_books(local_path(path), study.join_chapters) if path else []
         names = {*(name for name, _ in files), *(document.name for document in documents)}
         for name in sorted({name.casefold() for name in names}):
-            if (other := owners.setdefault(name, setting)) != setting:
+            other = owners.setdefault(name, setting)
+            if other != setting:
                 raise UserError(
                     f"{setting}: {name} is in both {getattr(study, other)} and {path}. "
                     "Remove it from one or, if they are two texts, rename one."
@@ -132,6 +149,10 @@ def _check_names_differ(study: Study, parts: Mapping[str, list[Document]]) -> No
 def _notices_of_split(
     study: Study, training: list[Document], dev: list[Document], tested: list[Document]
 ) -> Iterator[str]:
+    """Yield notices about test and development sets, such as their overlap with other text.
+
+    A development set that mostly repeats the tested documents raises UserError.
+    """
     if tested:
         yield from checks.unmarked_documents(str(study.test_corpus), tested)
         yield from checks.repeated_sentences(training, tested)

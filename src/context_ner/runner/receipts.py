@@ -1,4 +1,8 @@
-"""Beside each output lies a hidden receipt: the settings, inputs and code that made it."""
+"""Receipts, which record the settings, inputs and code that made each output.
+
+A receipt is a hidden file beside its output. planning.py reruns a job if its receipts no longer
+match the present settings, inputs or code.
+"""
 
 import os
 import sys
@@ -14,13 +18,13 @@ from context_ner.files.storage import Format, checksum, digest, sealed_checksums
 
 @dataclass(frozen=True)
 class Receipt:
-    checksum: str
-    settings: str
-    inputs: dict[str, str]  # checksums, by path
-    code: dict[str, str]
+    checksum: str  # of the output
+    settings: str  # a hash of the job's param `settings`
+    inputs: dict[str, str]  # each input's checksum, by its path
+    code: dict[str, str]  # each imported module's checksum, by its path
     copies: list[Path]  # files that the job wrote besides its outputs
-    entry: Path | None  # in the store
-    reused: bool
+    entry: Path | None  # the folder in the store that holds this result
+    reused: bool  # whether the result was taken from the store
     rule: str
     log: Path
     peak_mb: int
@@ -30,32 +34,40 @@ RECEIPT = Format("receipt", 1, Receipt)
 
 
 def beside(output: str | Path, kind: str = "receipt") -> Path:
+    """Return the path of an output's hidden receipt, or of its hidden file of another `kind`."""
     return Path(output).with_name(f".{Path(output).name}.{kind}")
 
 
 def receipt_of(output: str | Path) -> Receipt | None:
+    """Return an output's receipt, or None if the receipt is missing or unreadable."""
     with suppress(OSError, UserError):
         return RECEIPT.read(beside(output))
     return None
 
 
 def contents_of(path: Path) -> str:
+    """Return the checksum of a file or a folder, or "" if the path does not exist."""
     if path.is_dir():
         return digest(sealed_checksums(path))
     return checksum(path) if path.exists() else ""
 
 
 def version_of(path: str) -> str:
-    """Return a file's checksum. Its receipt has it, unless the file was touched since then."""
+    """Return a file's checksum, taken from its receipt unless the file was touched since."""
     receipt, file = receipt_of(path), Path(path)
+    if not receipt:
+        return contents_of(file)
     # Unlike the time of modification, ctime cannot be set back by `cp -p`.
-    was_touched = receipt and file.is_file() and file.stat().st_ctime > beside(file).stat().st_ctime
-    return contents_of(file) if was_touched or not receipt else receipt.checksum
+    was_touched = file.is_file() and file.stat().st_ctime > beside(file).stat().st_ctime
+    return contents_of(file) if was_touched else receipt.checksum
 
 
 def imported_code() -> dict[str, str]:
-    """The checksums of the script, and of what it imported from us or from the working folder."""
-    # As text, because a Path for each of torch's thousands of modules would slow every job.
+    """Return the checksums of the running script and of the modules that it has imported.
+
+    Only context-ner's modules and those in the working folder count.
+    """
+    # Paths are compared as text: a Path for each of torch's thousands of modules would be slow.
     ours, working, installed = (
         str(folder).rstrip("/") + "/" for folder in (PACKAGE, Path.cwd(), sys.prefix)
     )
@@ -71,4 +83,5 @@ def imported_code() -> dict[str, str]:
 
 @cache
 def code_checksum(name: str) -> str:
+    """Return the checksum of a module. A name with "./" is relative to the working folder."""
     return contents_of(Path(name) if name.startswith("./") else PACKAGE / name)

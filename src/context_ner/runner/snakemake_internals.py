@@ -1,8 +1,9 @@
-"""The only module that touches what Snakemake does not document.
+"""Wraps the parts of Snakemake that are not documented. No other module may touch them.
 
-Snakemake's record of what is up to date is lost with .snakemake/, and takes a failed job for a
-finished one. So our receipts must give it further reasons to rerun. It has no hook for that:
-`onstart` comes too late, and never under `module`. `call_after_planning` adds one.
+Snakemake's own record of what is up to date is lost when .snakemake/ is deleted. That record also
+takes a failed job for a finished one. Our receipts must therefore give Snakemake further reasons to
+rerun a job. Snakemake has no hook for that: `onstart` comes too late, and is never called when the
+workflow is imported as a `module`. `call_after_planning` adds the missing hook.
 
 Before you allow another minor version of Snakemake, here and in pyproject.toml, run `make test`
 and `make test-slurm` with it. tests/workflow/test_snakemake_internals.py uses every name below.
@@ -44,13 +45,13 @@ def call_after_planning(
 ) -> None:
     """Have Snakemake call two functions once it has built its DAG, and before any job starts.
 
-    The first may mark jobs as outdated. The second sees which jobs will run in the end.
+    `add_reasons` may mark jobs as outdated. `start` is called next, and sees which jobs will run.
     """
 
     async def build_and_call(dag: Any, progress: bool = False) -> None:
         global _hook_was_called
         _hook_was_called = True
-        # Building adds the outputs of a killed job to the forced files.
+        # Note the user's forced files first, because building adds a killed job's outputs to them.
         run = WorkflowRun(dag.workflow, frozenset(dag.forcefiles))
         await _build(dag, progress)
         if run.is_main_process:
@@ -62,7 +63,7 @@ def call_after_planning(
 
 
 def check_hook_was_called() -> None:
-    """Stop a run whose DAG is being built without our hook. Call it in an input function."""
+    """Stop the run if its DAG is being built without our hook. Call this in an input function."""
     if not _hook_was_called:
         refuse(
             f"Snakemake {version('snakemake')} planned this run without calling context-ner, so "
@@ -87,7 +88,7 @@ class Job:
 
     @property
     def stage(self) -> str:
-        """The name of the file that holds its rule."""
+        """Return the name of the .smk file that holds the job's rule, such as `train`."""
         return Path(self._job.rule.snakefile).stem
 
     @property
@@ -108,11 +109,11 @@ class Job:
 
     @property
     def as_in_a_script(self) -> Any:
-        """An object with the `wildcards`, `input`, `output` and `params` that a script gets."""
+        """Return an object with the `wildcards`, `input`, `output` and `params` of the job."""
         return self._job
 
     def param(self, name: str, default: Any = None) -> Any:
-        # Asking the rule first spares working out all the params of a job that lacks this one.
+        # The rule is asked first, because asking the job makes Snakemake compute all its params.
         return self._job.params.get(name) if name in self._job.rule.params.keys() else default  # noqa: SIM118
 
     def is_temporary(self, output: str) -> bool:
@@ -124,7 +125,7 @@ class Job:
 
     @property
     def is_due(self) -> bool:
-        """Whether it must run, and has not yet finished."""
+        """Tell whether the job must run and has not yet finished."""
         return bool(self._job.dag.needrun(self._job) and not self._job.dag.finished(self._job))
 
     @property
@@ -133,7 +134,7 @@ class Job:
 
     @property
     def readers(self) -> dict["Job", set[str]]:
-        """The jobs that read its outputs, each with the outputs that it reads."""
+        """Return the jobs that read this job's outputs, each with the outputs that it reads."""
         return {Job(job): files for job, files in self._job.dag.depending[self._job].items()}
 
     def mark_output_missing(self, output: str) -> None:
@@ -166,7 +167,7 @@ class WorkflowRun:
     _workflow: Any
     _forced_files: frozenset[str] = frozenset()
 
-    # These describe the Snakefile that is being read, which may be a module of another.
+    # The members below describe the Snakefile being read, which may be a module of another.
 
     @property
     def has_module_prefix(self) -> bool:
@@ -180,7 +181,7 @@ class WorkflowRun:
     def is_a_module(self) -> bool:
         return not self._workflow.modifier.is_main_snakefile()
 
-    # These describe the command line.
+    # The members below describe the command line.
 
     @property
     def config_files(self) -> list[Path]:
@@ -188,7 +189,7 @@ class WorkflowRun:
 
     @property
     def given_config(self) -> dict[str, Any]:
-        """The settings from --configfile and --config."""
+        """Return the settings from --configfile and --config."""
         return dict(self._workflow.config_settings.overwrite_config)
 
     @property
@@ -197,12 +198,12 @@ class WorkflowRun:
 
     @property
     def is_main_process(self) -> bool:
-        """False in the Snakemake that a cluster starts for one job."""
+        """Tell whether this is the user's Snakemake, and not one that was started for a job."""
         return bool(self._workflow.is_main_process)
 
     @property
     def runs_jobs(self) -> bool:
-        """False for a dry run, and for options such as --touch and --summary."""
+        """Tell whether jobs will be run. A dry run, --touch and --summary run none."""
         workflow = self._workflow
         return bool(workflow.executor_plugin) and not (workflow.dryrun or workflow.touch)
 
@@ -212,7 +213,7 @@ class WorkflowRun:
 
     @property
     def is_local(self) -> bool:
-        """Whether the jobs run on this machine."""
+        """Tell whether the jobs run on this machine."""
         return bool(self._workflow.local_exec)
 
     @property
@@ -233,7 +234,7 @@ class WorkflowRun:
     def set_cores(self, cores: int) -> None:
         self.set_limit("_cores", cores)
 
-    # These need the DAG.
+    # The members below work only once the DAG is built.
 
     @property
     def state_folder(self) -> Path:
@@ -241,7 +242,7 @@ class WorkflowRun:
 
     @property
     def is_locked(self) -> bool:
-        """Whether another run is working on the same files."""
+        """Tell whether another run is working on the same files."""
         return bool(self._workflow.persistence.locked)
 
     @property

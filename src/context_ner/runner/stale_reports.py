@@ -1,4 +1,8 @@
-"""Keeps an old report from lying beside new scores, after a run that did not ask for it."""
+"""Deletes outdated reports, tables and figures at the end of a run.
+
+A run may make new scores without being asked for the report. The old report would then lie beside
+scores that it does not describe.
+"""
 
 import atexit
 import os
@@ -14,9 +18,10 @@ from context_ner.runner.snakemake_internals import WorkflowRun, tell_user
 
 
 def tidy_up_at_exit(run: WorkflowRun, results: Path, figures: list[str]) -> Callable[[], None]:
-    """Return the function to call after a successful run.
+    """Have outdated reports deleted when the run ends, and return the function for `onsuccess`.
 
-    After a failure, and under `module`, which has no `onsuccess`, the tidying is done at exit.
+    Snakemake does not call `onsuccess` after a failure, or when the workflow is imported as a
+    `module`. The reports are then deleted when Python exits.
     """
     tidy_up = partial(remove_outdated_summaries, run, Path.cwd(), results, figures)
     atexit.register(tidy_up)
@@ -32,10 +37,10 @@ def tidy_up_at_exit(run: WorkflowRun, results: Path, figures: list[str]) -> Call
 def remove_outdated_summaries(
     run: WorkflowRun, folder: Path, results: Path, figures: list[str]
 ) -> None:
-    """Delete the reports and figures whose inputs have changed, or whose figure is no more."""
+    """Delete the reports and figures whose inputs have changed, and figures the study dropped."""
     if not run.has_started_jobs:
         return
-    os.chdir(folder)  # Snakemake has left its --directory by now
+    os.chdir(folder)  # at exit, Snakemake has already left the folder given by --directory
     receipt, version = cache(receipt_of), cache(version_of)
 
     @cache

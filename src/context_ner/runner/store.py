@@ -1,4 +1,8 @@
-"""The results of the costly steps, which all studies of a folder share. Snakemake never sees it."""
+"""The store, which keeps the results of the costly steps for all studies of a working folder.
+
+An entry is a folder that is named by its step's key. It holds the step's outputs under the names 0,
+1 and so on. Snakemake never sees the store.
+"""
 
 import fcntl
 import shutil
@@ -17,9 +21,10 @@ from context_ner.files.storage import (
 from context_ner.steps.step import Step
 
 STORE = Path("results", ".store")
-MADE_FOR = Format("stored result", 1, str)  # the path at which it first stood
-# Results that were entered from an earlier release have no receipts until their jobs run again.
-ADOPTED = Format("adopted results", 1, dict[Path, Path])  # each output's entry
+MADE_FOR = Format("stored result", 1, str)  # the output path that an entry was first made for
+# Results imported from an earlier release have no receipts until their jobs run again. Until then,
+# this file in the study's folder names the entry of each output.
+ADOPTED = Format("adopted results", 1, dict[Path, Path])
 ADOPTED_NAME = ".adopted.json"
 
 
@@ -28,6 +33,7 @@ def entry_of(step: Step) -> Path:
 
 
 def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> None:
+    """Put a step's outputs into the store. `with_weights=False` leaves a model's weights out."""
     for folder in filter(Path.is_dir, outputs):
         check_seal(folder)
     with atomic(entry) as scratch:
@@ -35,25 +41,31 @@ def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> 
         for number, output in enumerate(outputs):
             link_or_copy(output, scratch / str(number))
         shutil.rmtree(entry, ignore_errors=True)
-    for file in () if with_weights else entry.rglob(f"*{WEIGHTS}"):
-        file.unlink()
+    if not with_weights:
+        for file in entry.rglob(f"*{WEIGHTS}"):
+            file.unlink()
 
 
 def fetch(entry: Path, outputs: Sequence[Path]) -> None:
+    """Link or copy the files of an entry to a job's output paths."""
     for number, output in enumerate(outputs):
         with atomic(output, sealed=False) as scratch:
             link_or_copy(entry / str(number), scratch)
 
 
 def holds(entry: Path, with_weights: bool = True) -> bool:
-    """A damaged entry counts as missing."""
+    """Tell whether the store has an entry. A damaged entry counts as missing."""
     changed = changed_files(entry)
-    return changed is not None and all(f.endswith(WEIGHTS) and not with_weights for f in changed)
+    if changed is None:
+        return False
+    if with_weights:
+        return not changed
+    return all(name.endswith(WEIGHTS) for name in changed)
 
 
 @contextmanager
 def reserved(entry: Path) -> Iterator[None]:
-    """Of two studies that need the same result at once, the second waits for the first."""
+    """Lock an entry, so that a second study that needs the same result waits for the first."""
     entry.parent.mkdir(parents=True, exist_ok=True)
     with entry.with_name(f".{entry.name}.lock").open("a") as lock:
         with suppress(OSError):  # some clusters' file systems cannot lock

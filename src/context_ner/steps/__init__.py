@@ -1,1 +1,4 @@
-"""The costly steps of a study, whose results the store keeps. None imports torch until it runs."""
+"""The costly steps of a study, whose results the store keeps.
+
+No step imports torch until it runs, so looking a result up in the store is quick.
+"""

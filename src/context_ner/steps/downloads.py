@@ -1,4 +1,4 @@
-"""Fetches a corpus, a model or NLTK's tagger into a study's folder."""
+"""The steps that fetch a corpus, a model or NLTK's tagger into a study's folder."""
 
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -20,7 +20,8 @@ class Download(Step):
 
 @dataclass(frozen=True)
 class CorpusDownload(Download):
-    files: Identified[tuple[str, Part]]  # a part of a corpus, known by its files' checksums
+    # The corpus's name and the part to fetch. The key holds the checksums of that part's files.
+    files: Identified[tuple[str, Part]]
     _: KW_ONLY
     test_corpus: str | None = None
     dev_corpus: str | None = None
@@ -30,7 +31,8 @@ class CorpusDownload(Download):
 
     @property
     def is_worth_storing(self) -> bool:
-        return self.files.value[0] in PUBLIC_CORPORA
+        corpus, _ = self.files.value
+        return corpus in PUBLIC_CORPORA
 
     def run(self, folder: Path) -> None:
         corpus, part = self.files.value
@@ -41,8 +43,9 @@ class CorpusDownload(Download):
 
 @dataclass(frozen=True)
 class ModelDownload(Download):
-    source: Identified[str]  # a hub model is known by its revision, and a folder by its checksums
-    head: int = False  # READY_MODEL_VERSION if its NER head is kept
+    source: Identified[str]  # the key holds a hub model's revision, or a folder's checksums
+    # READY_MODEL_VERSION if the model's NER head is kept, and False if not. 0 would change the key.
+    head: int = False
     setting: str = field(default="encoder", compare=False)  # what error messages call the model
 
     def run(self, folder: Path) -> None:
@@ -63,7 +66,7 @@ class TaggerDownload(Download):
 
     @property
     def key(self) -> str:
-        """There is only one tagger. It is stored as if it were a model of that name."""
+        """Return the key of a model named "tagger", because there is only one tagger to store."""
         return ModelDownload(Identified("", "tagger")).key
 
     def run(self, folder: Path) -> None:

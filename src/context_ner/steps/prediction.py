@@ -1,4 +1,4 @@
-"""Tags the test documents of one fold, with one model, one heuristic and one experiment."""
+"""The step that tags one fold's test documents, with one model, heuristic and experiment."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -31,7 +31,7 @@ class RankedText(NamedTuple):
     """A test document, with the ranking of each sentence's context."""
 
     name: str
-    # The tokens of each sentence, and its gold tags. Only an oracle is given the tags.
+    # The tokens and gold tags of each sentence. Only an oracle gets the tags, and others get False.
     sentences: list[tuple[tuple[str, ...], tuple[str, ...] | Literal[False]]]
     rankings: list[list[int | None]]
 
@@ -47,7 +47,9 @@ class OwnRetriever:
 
 @dataclass(frozen=True)
 class ReadyModel:
-    types: dict[str, str]
+    """What a step must know of a NER model that the study tests without training it."""
+
+    types: dict[str, str]  # the corpus's name for each of the model's entity types
     version: int = READY_MODEL_VERSION
 
 
@@ -61,8 +63,10 @@ class PredictionStep(Step):
     skim: bool
     bfloat16: bool
     candidates: int | None
-    guide: Identified[str] | None  # `names` or `reranker`, known by its name and its code
-    is_scored: bool | None  # for an oracle, whether ties keep the ranking; None for all others
+    # The heuristic, if it is `names` or `reranker`. The key holds its name and its code's checksum.
+    guide: Identified[str] | None
+    # For an oracle, whether tied candidates keep the heuristic's order. Otherwise it is None.
+    is_scored: bool | None
     _: KW_ONLY
     # The name of the experiment, if it does more than hand this step other inputs.
     control: str | None = field(default=None, metadata=UNNAMED)
@@ -70,7 +74,7 @@ class PredictionStep(Step):
     own_retriever: OwnRetriever | None = None
     ready_model: ReadyModel | None = None
     max_wordpieces: int | None = MAX_WORDPIECES  # None stands for the model's trained positions
-    # Other jobs have computed these from the same inputs.
+    # Other jobs made these files from the same inputs, so reusing them changes no result.
     earlier: Sequence[Path] = field(default=(), compare=False)
     earlier_searches: Sequence[Path] = field(default=(), compare=False)
     checkpoint: Path | None = field(default=None, compare=False)
@@ -98,6 +102,7 @@ class PredictionStep(Step):
         earlier_searches: Sequence[Path] = (),
         checkpoint: Path | None = None,
     ) -> Self:
+        """Describe the step, given the input files and settings of its job."""
         experiment, ranked = experiment_named(mode), RANKINGS.read(rankings)
         sees_gold = experiment.sees_gold_tags
         texts = [
@@ -108,9 +113,11 @@ class PredictionStep(Step):
             )
             for book in read_test_set(documents, folds, fold)
         ]
-        # The checksums are known even once the weights are deleted.
+        # The folder records its checksums, so they are known even after the weights are deleted.
         weights = {**sealed_checksums(model), RECORD_NAME: None}
         limits_a_retriever = experiment.reach and (guide or plugin)
+        if not types and not max_wordpieces:  # only a ready model comes with `types`
+            max_wordpieces = _limit_in_training(model)
         return cls(
             Identified(model, weights),
             texts,
@@ -124,7 +131,7 @@ class PredictionStep(Step):
             control_version=version_of(experiment),
             own_retriever=OwnRetriever(heuristic, plugin, run) if plugin else None,
             ready_model=ReadyModel(TYPES.read(types)) if types else None,
-            max_wordpieces=max_wordpieces if types else max_wordpieces or _limit_in_training(model),
+            max_wordpieces=max_wordpieces,
             earlier=earlier,
             earlier_searches=earlier_searches,
             checkpoint=checkpoint,
@@ -166,6 +173,7 @@ class PredictionStep(Step):
             self._write_wordpieces(wordpieces, tagger, rows, asked)
 
     def _load_tagger(self, books: Sequence[Document], code_version: str) -> Tagger:
+        """Load the model, and give it the predictions that earlier jobs have already made."""
         types = self.ready_model.types if self.ready_model else None
         options = ModelOptions(self.bfloat16, self.max_wordpieces, types)
         recognizer = Recognizer(self.model.value, Method(skim=self.skim), options)
@@ -177,6 +185,7 @@ class PredictionStep(Step):
     def _consult(
         self, tagger: Tagger, books: Sequence[Document], rankings: Rankings, experiment: Experiment
     ) -> tuple[Rankings, set[Query]]:
+        """Run a retriever that consults the model, and return its rankings and its queries."""
         arguments = tagger, books, rankings, self.candidates or DEPTH
         if own := self.own_retriever:
             return consult(own.name, *arguments, own.plugin, own.run, experiment.reach)
@@ -184,6 +193,7 @@ class PredictionStep(Step):
         return consult(self.guide.value, *arguments, reach=experiment.reach)
 
     def _search(self, task: Task) -> list[Search]:
+        """Return the oracle's searches from an earlier job, or else start new ones."""
         return list(task.searches) or start_searches(
             task.tagger,
             task.documents,
@@ -204,13 +214,18 @@ class PredictionStep(Step):
 
 
 def version_of(experiment: Experiment) -> int | str:
-    """Return an experiment's version. While it has none, any of our code may be part of it."""
-    if experiment.version or not experiment.predict:
-        return experiment.version or 1
-    return package_checksum()
+    """Return the version of an experiment's code, for the key of its predictions.
+
+    An experiment with its own `predict` but no version could depend on any of our code, so the
+    checksum of the whole package stands in.
+    """
+    if experiment.version:
+        return experiment.version
+    return package_checksum() if experiment.predict else 1
 
 
 def _picked(task: Task, searches: Sequence[Search], only_helpful: bool) -> list[Prediction]:
+    """Predict at each k with the context that the oracle picks."""
     return [
         prediction
         for k in task.ks
@@ -221,6 +236,9 @@ def _picked(task: Task, searches: Sequence[Search], only_helpful: bool) -> list[
 
 
 def _limit_in_training(model: Path) -> int:
-    """Return the limit that one of our models was trained with. Version 0.3 always used 512."""
+    """Return the most wordpieces in a training input of one of our models.
+
+    Version 0.3 did not record this limit, and always used 512.
+    """
     config = config_of(model) if (model / "config.json").exists() else {}
     return int(config.get(INPUT_LIMIT, MAX_WORDPIECES))

@@ -19,7 +19,7 @@ Texts = dict[str, list[tuple[str, ...]]]  # each document's tokens, by sentence
 
 @dataclass(frozen=True)
 class AskingTheModel(Step):
-    """Gets the correction model's opinion of each word."""
+    """The step that gets the correction model's opinion of each word, as tag probabilities."""
 
     kind, version = "ask_model", 2
 
@@ -39,7 +39,7 @@ class AskingTheModel(Step):
 
 @dataclass(frozen=True)
 class Embedding(Step):
-    """Ranks each sentence's context for the heuristic `embeddings`."""
+    """The step that ranks each sentence's context for the heuristic `embeddings`."""
 
     kind, version = "embed", 1
 
@@ -47,7 +47,8 @@ class Embedding(Step):
     texts: Texts
     _: KW_ONLY
     reach: int | None = field(default=None, metadata=UNNAMED)
-    # The encoder finds this by itself. It is here because version 0.3 read past that position.
+    # The encoder's first position that was never trained. `run` does not use this field. It only
+    # changes the key, because version 0.3 read past that position and its results must not be used.
     first_untrained_row: int | None = None
 
     @classmethod

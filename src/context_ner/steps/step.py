@@ -1,7 +1,8 @@
-"""A costly step is one frozen dataclass. Its computation and its key both come from its fields.
+"""The base class of the costly steps, and the key under which the store keeps a step's results.
 
-`run` is given nothing but its output paths, so a setting cannot reach the computation without
-reaching the key too. These rules decide what the key holds:
+A step is a frozen dataclass, and its key is a hash of its fields. Its method `run` is given only
+its output paths, so a setting cannot reach the computation without reaching the key too.
+These rules decide what the key holds:
 
 - A positional field is always in the key.
 - A keyword-only field is in the key unless it has its default. So add a new setting as such a
@@ -17,13 +18,14 @@ from context_ner.files.storage import digest
 
 Value = TypeVar("Value")
 
-# The metadata of a keyword-only field that version 0.3 entered into its keys without its name.
+# Marks a keyword-only field that enters the key without its name. Version 0.3 made its keys that
+# way, and its stored results must stay valid.
 UNNAMED = {"unnamed": True}
 
 
 @dataclass(frozen=True)
 class Identified(Generic[Value]):
-    """A value that the key knows by its identity, such as a folder by its files' checksums."""
+    """A value that enters the key by its `identity`, such as a folder by its files' checksums."""
 
     value: Value
     identity: object
@@ -31,12 +33,14 @@ class Identified(Generic[Value]):
 
 @dataclass(frozen=True)
 class Step:
+    """A costly computation whose results depend only on its fields and its version."""
+
     # The store's folder for this kind of step.
     kind: ClassVar[str]
     # Raise a step's version when its results change. Users then compute that step again.
     version: ClassVar[int]
-    # Writes the results. It names the rule's outputs that it wants, and may name `code_version`,
-    # which a checkpoint must match.
+    # The method that writes the results. Its parameters name the rule's outputs that it wants.
+    # It may also take `code_version`, which a checkpoint must match to be resumed.
     run: ClassVar[Callable[..., None]]
 
     @property
@@ -53,6 +57,7 @@ class Step:
 
 
 def _keyed_fields(instance: Any) -> list[tuple[Field[Any], Any]]:
+    """Return the fields of a dataclass that enter the key, each with its value in the key."""
     keyed = []
     for each in fields(instance):
         value = getattr(instance, each.name)

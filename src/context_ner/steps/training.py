@@ -1,4 +1,4 @@
-"""Trains one model."""
+"""The step that trains one model."""
 
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import starmap
@@ -28,9 +28,8 @@ from context_ner.retrieval.training_contexts import contexts_from_files, opening
 from context_ner.steps.step import Identified, Step
 from context_ner.versions import package_versions
 
-TokensAndTags = list[
-    tuple[tuple[str, ...], tuple[str, ...]]
-]  # the tokens and tags of each sentence
+# The tokens and tags of each sentence of a document.
+TokensAndTags = list[tuple[tuple[str, ...], tuple[str, ...]]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class TrainingStep(Step):
     kind, version = "train", 1
 
     encoder: Identified[Path]
-    texts: list[tuple[str, TokensAndTags]]  # each with its document's name
+    texts: list[tuple[str, TokensAndTags]]  # the name and sentences of each training document
     contexts: dict[str, list[Context]]
     recipe: Recipe
     seed: int
@@ -62,6 +61,7 @@ class TrainingStep(Step):
         max_wordpieces: int | None = MAX_WORDPIECES,
         checkpoint: Path | None = None,
     ) -> Self:
+        """Describe the step, given the input files and settings of its job."""
         books = openings(read_training_set(documents, folds, *held_out), first_words)
         if max_wordpieces is None and not first_untrained_row_in(encoder):
             max_wordpieces = MAX_WORDPIECES

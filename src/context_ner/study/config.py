@@ -1,4 +1,4 @@
-"""The settings of a study, checked before any job starts. config.yaml explains them."""
+"""The settings of a study, and the checks on them. config.yaml explains each setting."""
 
 import difflib
 import re
@@ -44,6 +44,7 @@ Item = TypeVar("Item")
 
 
 def _not_a_switch(value: object) -> object:
+    """Refuse true and false, which pydantic would accept as the numbers 1 and 0."""
     if isinstance(value, bool):
         raise ValueError("should be a number")
     return value
@@ -74,7 +75,7 @@ def _with_every_control(given: dict[str, list[str]]) -> dict[str, list[str]]:
     return {control.name: given.get(control.name, []) for control in CONTROLS}
 
 
-# Not strict, because YAML reads 2e-5 as text and --config passes numbers as text.
+# These types accept text, because YAML reads 2e-5 as text and --config passes numbers as text.
 Integer = Annotated[int, BeforeValidator(_not_a_switch)]
 Number = Annotated[float, BeforeValidator(_not_a_switch)]
 Count = Annotated[Integer, Field(ge=1)]
@@ -91,6 +92,8 @@ TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
 
 class Section(BaseModel):
+    """A group of settings that cannot be changed, and that refuses unknown keys."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
@@ -114,17 +117,23 @@ class CorrectionSettings(Section):
 
     @property
     def ner_model(self) -> str | None:
-        """The model that the rules ask. With `auto`, they run only if a target needs them."""
+        """Return the NER model that the correction rules ask.
+
+        With `auto` it is the default model, which runs only if a target of the workflow needs it.
+        """
         return DEFAULT_NER_MODEL if self.model == AUTO else self.model
 
     @property
     def has_rules(self) -> bool:
-        """Whether any entity is changed with no review."""
+        """Tell whether `apply` lists a rule that changes entities without a review."""
         return not RULES.keys().isdisjoint(self.apply)
 
     @property
     def form(self) -> Form:
-        """Of a corpus that is being corrected: the rules know persons as PER."""
+        """Return how to normalise a corpus that is being corrected.
+
+        PERSON is renamed to PER, because the correction rules know persons by that type.
+        """
         rules = [rule for rule in FORM_RULES if rule in self.apply]
         return Form(rules, {"PERSON": PERSON} | self.types)
 
@@ -144,7 +153,7 @@ class Training(Section):
 
     @property
     def recipe(self) -> dict[str, Any]:
-        """The arguments of a `Recipe`, of which the epochs and the rate may still be `auto`."""
+        """Return the arguments of a `Recipe`. The epochs and learning rate may still be `auto`."""
         return self.model_dump(exclude={"k", "shared_on", "first_words"})
 
 
@@ -159,6 +168,8 @@ class Figures(Section):
 
 
 class Study(Section):
+    """All the settings of one study, once they have been checked."""
+
     study: str = DEMO
     corpus: NonEmptyString = DEMO
     dev_corpus: NonEmptyString | None = None
@@ -202,23 +213,29 @@ class Study(Section):
 
     @property
     def all_decodings(self) -> list[str]:
+        """Return the study's decodings in their standard order, always with the plain one."""
         return [name for name in DECODINGS if name in (PLAIN_DECODING.name, *self.decodings)]
 
     @property
     def controlled(self) -> list[tuple[Experiment, list[str]]]:
-        """Each control that is turned on, with the heuristics that it applies to."""
+        """Return each control that is turned on, with the heuristics that it applies to."""
         return [(each, self.controls[each.name]) for each in CONTROLS if self.controls[each.name]]
 
     @property
     def folds_to_run(self) -> list[int]:
-        return sorted(self.only_folds) or list(range(self.folds)) if self.cross_validates else [0]
+        if not self.cross_validates:
+            return [0]
+        return sorted(self.only_folds) or list(range(self.folds))
 
     @property
     def runs_to_make(self) -> list[int]:
-        return [0] if self.model else sorted(self.only_runs) or list(range(self.runs))
+        if self.model:
+            return [0]
+        return sorted(self.only_runs) or list(range(self.runs))
 
     @property
     def own_retrievers(self) -> list[str]:
+        """Return the heuristics that the user wrote, which are named as `module:function`."""
         return sorted({*self.heuristics, *self.oracles, *self.training.shared_on} - set(HEURISTICS))
 
     @property
@@ -235,6 +252,7 @@ class Study(Section):
 
     @property
     def network(self) -> str:
+        """Return the ready model that the study tests, or else the encoder that it trains."""
         return self.model or self.encoder
 
     @model_validator(mode="before")
@@ -259,29 +277,38 @@ class Study(Section):
         for key in ("dev_corpus", "test_corpus"):
             others = [self.corpus, self.test_corpus if key == "dev_corpus" else None]
             if getattr(self, key) in filter(None, others):
-                raise ValueError(f"{key}: it must be other text than the study's other corpora")
+                raise ValueError(
+                    f"{key}: {getattr(self, key)} is already another of the study's corpora. "
+                    "Name a different file or folder"
+                )
         own_only = {
             "dev_corpus": self.dev_corpus and not is_a_public_split,
             "test_corpus": self.test_corpus and not is_a_public_split,
             "join_chapters": self.join_chapters,
             "reading": self.reading.options != DEFAULT_READING,
         }
-        for key in filter(own_only.get, own_only) if shipped else ():
-            raise ValueError(f"{key}: it goes with the paths of your own files, not {min(shipped)}")
+        for key, is_set in own_only.items():
+            if shipped and is_set:
+                raise ValueError(
+                    f"{key}: it goes with the paths of your own files, not {min(shipped)}. "
+                    f"Leave `{key}` out, or name only your own files as corpora"
+                )
         return self
 
     @model_validator(mode="after")
     def _check_ready_model(self) -> Self:
-        of_training = {
+        training_only = {
             "test_corpus": self.test_corpus,
             "dev_corpus": self.dev_corpus,
             "validation": self.validation,
             **{f"controls.{each.name}": True for each, _ in self.controlled if each.recipe},
         }
-        for key in filter(of_training.get, of_training) if self.model else ():
-            raise ValueError(
-                f"{key}: with `model`, nothing is trained and all of `corpus` is tested"
-            )
+        for key, is_set in training_only.items():
+            if self.model and is_set:
+                raise ValueError(
+                    f"{key}: with `model`, nothing is trained and all of `corpus` is tested. "
+                    f"Leave out either `{key}` or `model`"
+                )
         for name in self.parameters:
             if not re.fullmatch(PLUGIN_PATTERN, name):
                 raise ValueError(
@@ -301,27 +328,34 @@ class Study(Section):
         if self.validation and self.folds < 3:
             raise ValueError("validation: two folds are held out, so `folds` must be 3 or more")
         if BASELINE in self.oracles:
-            raise ValueError(f"oracles: {BASELINE} retrieves nothing, so it has no oracle")
+            raise ValueError(
+                f"oracles: {BASELINE} retrieves nothing, so it has no oracle. "
+                "Take it out of this list"
+            )
         if others := sorted(set(self.oracle_k) - set(self.k)):
             raise ValueError(f"oracle_k: {others[0]} is not listed in `k`")
-        largest = max(self.oracle_k or self.k + self.training.k * self.trains)
+        training_ks = self.training.k if self.trains else []
+        largest = max(self.oracle_k or [*self.k, *training_ks])
         if self.oracles and largest > self.candidates:
             raise ValueError(
                 f"candidates: an oracle cannot keep k = {largest} of {self.candidates} candidates. "
-                "Oracles run at `oracle_k`, or else at every value of `k` and `training.k`"
+                "Oracles run at `oracle_k`, or else at every value of `k` and `training.k`. "
+                "Raise `candidates`, or list smaller values in `oracle_k`"
             )
         tested = self.heuristics + self.oracles
+        trained_on = (self.training.shared_on or tested) if self.trains else []
         for key, ks, names in (
             ("k", self.k, tested),
             ("oracle_k", self.oracle_k or self.k, self.oracles),
-            ("training.k", self.training.k, (self.training.shared_on or tested) * self.trains),
+            ("training.k", self.training.k, trained_on),
         ):
             for name in names:
                 if not usable_ks(name, ks):
                     step = heuristic_named(name).k_step
                     raise ValueError(f"{key}: {name} needs a k that is a multiple of {step}")
         for name in self.oracles:
-            if self.candidates % (step := heuristic_named(name).k_step):
+            step = heuristic_named(name).k_step
+            if self.candidates % step != 0:
                 raise ValueError(f"candidates: {name} needs a multiple of {step}")
         return self
 
@@ -330,12 +364,21 @@ class Study(Section):
         for control, names in self.controlled:
             key = f"controls.{control.name}"
             if control.uses_next_runs_picks and (self.model or self.runs < 2):
-                raise ValueError(f"{key}: it needs two trained models, so set `runs: 2`")
+                raise ValueError(
+                    f"{key}: this control needs two trained models, "
+                    "so set `runs: 2` and leave `model` out"
+                )
             if (self.training.packed or self.model) and not control.allows_packed_inputs:
-                raise ValueError(f"{key}: a packed input has no target sentence")
+                raise ValueError(
+                    f"{key}: with `training.packed` or `model`, a sentence and its context are "
+                    "read as one text, which has no target sentence for this control. "
+                    f"Turn it off with `{control.name}: []` under `controls`"
+                )
             for name in names:
                 if name == BASELINE:
-                    raise ValueError(f"{key}: {BASELINE} has no context to control")
+                    raise ValueError(
+                        f"{key}: {BASELINE} has no context to control. Take it out of this list"
+                    )
                 if name not in getattr(self, control.applies_to):
                     raise ValueError(
                         f"{key}: {name} is not listed in `{control.applies_to}`. If this control "
@@ -346,24 +389,28 @@ class Study(Section):
 
 
 def usable_ks(heuristic: str, ks: list[int]) -> list[int]:
+    """Return the values of `ks` that a heuristic can take. The baseline takes only 0."""
     if heuristic == BASELINE:
         return [0]
     return sorted(k for k in ks if k % heuristic_named(heuristic).k_step == 0)
 
 
 def parse_config(config: Mapping[str, Any]) -> Study:
+    """Return the study that a config describes, or raise a UserError that lists its faults."""
     try:
         return Study.model_validate(config)
     except ValidationError as error:
+        # A bad value for a "number or auto" setting gives two errors. The number's says more.
         problems = "".join(
             f"\n  {_explain(problem)}"
             for problem in error.errors()
-            if problem.get("ctx", {}).get("expected") != repr(AUTO)  # the number's error says more
+            if problem.get("ctx", {}).get("expected") != repr(AUTO)
         )
         raise UserError(f"The config is not valid:{problems}") from error
 
 
 def _explain(problem: ErrorDetails) -> str:
+    """Turn one of pydantic's errors into a message that names the setting."""
     # Pydantic adds the branch of a union, or [key], to a setting's name.
     key = ".".join(p for p in problem["loc"] if isinstance(p, str) and "[" not in p)
     if problem["type"] == "extra_forbidden":

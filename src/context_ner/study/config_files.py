@@ -1,4 +1,4 @@
-"""Finds the errors of a YAML file that Snakemake would tell without a line, or not at all."""
+"""Checks a YAML config file for errors that Snakemake would miss, or report without a line."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from context_ner.files.text import line_after, read_text
 
 ADVICE = "Write `name: value`, with a plain space after the colon, and indent with spaces."
 MAX_DEPTH = 10
-MAX_VALUES = 10_000  # with each alias written out
+MAX_VALUES = 10_000  # an alias counts as all the values that it stands for
 TEXT_SETTINGS = (
     "study",
     "corpus",
@@ -31,7 +31,7 @@ def check_config_file(path: Path) -> None:
         _check_size(path, text)
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        # An unclosed bracket or quote is noticed only later, so the place where it opens leads.
+        # YAML notices an unclosed bracket or quote only later, so name the line where it opens.
         is_in_block = "block" in (error.context or "")
         mark = error.problem_mark if is_in_block else error.context_mark or error.problem_mark
         cause = ", ".join(filter(None, (error.context, error.problem)))
@@ -45,7 +45,11 @@ def check_config_file(path: Path) -> None:
 
 
 def _check_size(path: Path, text: str) -> None:
-    """Reads only YAML's events, which need no recursion and leave aliases unexpanded."""
+    """Refuse a file that is nested too deeply, has too many values, or has a circular alias.
+
+    Only YAML's parsing events are read, because they need no recursion and leave aliases
+    unexpanded.
+    """
     values, sizes = 0, {}
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, yaml.SafeLoader):
@@ -61,12 +65,16 @@ def _check_size(path: Path, text: str) -> None:
             values += sizes.get(event.anchor, 0)
         if len(opened) > MAX_DEPTH:
             raise UserError(f"{where}: the settings are nested over the limit of {MAX_DEPTH} deep.")
-        if (values := values + 1) > MAX_VALUES:
+        values += 1
+        if values > MAX_VALUES:
             raise UserError(f"{where}: the file is over the limit of {MAX_VALUES:,} values.")
 
 
 def _check_values_are_read_as_typed(path: Path, node: yaml.Node, key: str = "") -> None:
-    """YAML reads 010 as 8, 1.10 as 1.1 and 2026-01-05 as a date."""
+    """Refuse a value that YAML would not read as the user typed it.
+
+    For example, YAML reads 010 as 8, 1.10 as 1.1 and 2026-01-05 as a date.
+    """
     if isinstance(node, yaml.MappingNode):
         for name, value in node.value:
             _check_values_are_read_as_typed(path, value, str(name.value))
@@ -83,11 +91,12 @@ def _check_values_are_read_as_typed(path: Path, node: yaml.Node, key: str = "") 
 
 
 def _check_for_repeated_keys(path: Path, section: yaml.MappingNode) -> None:
-    """YAML keeps the last of two equal keys in silence, and with it only the last section."""
+    """Refuse a key that is set twice, because YAML would silently keep only the last value."""
     seen = set()
     for key, value in section.value:
         if str(key.value) in seen:
-            raise UserError(f"{path}:{key.start_mark.line + 1}: {key.value} is set twice.")
+            where = f"{path}:{key.start_mark.line + 1}"
+            raise UserError(f"{where}: {key.value} is set twice. Keep one, or merge the two.")
         seen.add(str(key.value))
         if isinstance(value, yaml.MappingNode):
             _check_for_repeated_keys(path, value)

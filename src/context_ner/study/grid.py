@@ -1,4 +1,9 @@
-"""Works out which trainings and predictions a study needs."""
+"""Works out which trainings and predictions a study needs.
+
+The grid is every combination of heuristic, experiment, k, fold and run that the study tests. An
+experiment is one way to test a heuristic: as it is, as an oracle, or under a control. Its name is
+called the mode. The baseline is the heuristic that retrieves no context.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +17,10 @@ from context_ner.experiments.reach import within_reach
 from context_ner.retrieval.heuristics import BASELINE, PASSAGE, heuristic_named
 from context_ner.study.config import Study, usable_ks
 
-TestedKs = dict[str, dict[str, list[int]]]  # by mode and heuristic
+TestedKs = dict[str, dict[str, list[int]]]  # the values of k, by mode and then by heuristic
 
-UNAFFECTED_BY_REACH = (BASELINE, PASSAGE)  # their context, but not their pooling
+# A limit on reach changes how these heuristics' predictions are pooled, but not their context.
+UNAFFECTED_BY_REACH = (BASELINE, PASSAGE)
 SHARED_MODEL = "shared"
 DISTANCE_HEURISTICS = ("samenoun", "bm25")
 RESTRICTED_PAIR = ("bm25", "bm25_restricted")
@@ -22,7 +28,7 @@ RESTRICTED_PAIR = ("bm25", "bm25_restricted")
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One file of predictions: one model, one way to choose context, one or more k."""
+    """One prediction job, which tests one model with one heuristic at one or more values of k."""
 
     heuristic: str
     mode: str  # the name of an experiment
@@ -36,22 +42,28 @@ class Evaluation:
 
 
 def model_for(study: Study, heuristic: str, experiment: Experiment = PLAIN) -> str:
-    """Return a model's name, which ends in that of the experiment if that trains its own."""
+    """Return the name of the model that a heuristic is tested with.
+
+    If the experiment trains models of its own, the name ends in the experiment's name.
+    """
     shared_on = study.training.shared_on or [heuristic]
     model = shared_on[0] if len(shared_on) == 1 else SHARED_MODEL
     return f"{model}-{experiment.name}" if experiment.recipe else model
 
 
 def split_model_name(model: str) -> tuple[str, Experiment]:
-    """Return the name of the usual model, and the experiment that this model is trained for."""
+    """Split a name from `model_for` into the name without its ending, and the experiment."""
     usual, _, experiment = model.partition("-")
     return usual, EXPERIMENTS[experiment] if experiment else PLAIN
 
 
 def shares_baselines_model(study: Study, heuristic: str, experiment: Experiment = PLAIN) -> bool:
     """Tell whether a job can reuse the baseline's predictions without context."""
-    same = study.model or model_for(study, heuristic, experiment) == model_for(study, BASELINE)
-    return bool(same) and heuristic != BASELINE
+    if heuristic == BASELINE:
+        return False
+    if study.model:
+        return True
+    return model_for(study, heuristic, experiment) == model_for(study, BASELINE)
 
 
 def tested_with(study: Study, model: str) -> list[str]:
@@ -62,6 +74,7 @@ def tested_with(study: Study, model: str) -> list[str]:
 
 
 def scored_fold(study: Study, fold: int) -> int:
+    """Return the fold that is scored. With `validation`, it is the one after `fold`."""
     return (fold + 1) % study.folds if study.validation else fold
 
 
@@ -70,15 +83,16 @@ def held_out_folds(study: Study, fold: int) -> list[int]:
 
 
 def training_ks(study: Study, model: str) -> dict[str, list[int]]:
-    """Return the heuristics whose context a model trains on, each with its k to draw from."""
+    """Return the heuristics whose context a model trains on, each with the k that it draws from."""
     usual, _ = split_model_name(model)
     names = study.training.shared_on if usual == SHARED_MODEL else [usual]
     ks = {name: usable_ks(name, study.training.k) for name in sorted(names)}
-    # A model that had never seen long inputs might score lower on them for that reason alone.
+    # Train on the controls' larger k too, or long inputs might score lower only for being new.
     return _with_further_ks(study, ks)
 
 
 def _with_further_ks(study: Study, ks: Mapping[str, list[int]]) -> dict[str, list[int]]:
+    """Add the values of k that the study's controls ask for to each heuristic's own."""
     extended = dict(ks)
     for control, names in study.controlled:
         for name in extended.keys() & names:
@@ -87,11 +101,12 @@ def _with_further_ks(study: Study, ks: Mapping[str, list[int]]) -> dict[str, lis
 
 
 def ranking_run(heuristic: str, run: int) -> int:
+    """Return the run whose rankings to use. Only a random heuristic has rankings for each run."""
     return run if heuristic_named(heuristic).is_random else 0
 
 
 def tested_ks(study: Study) -> TestedKs:
-    """Return the cells of the grid and of its controls."""
+    """Return the values of k that the study tests, by mode and then by heuristic."""
     heuristics = [BASELINE, *study.heuristics]
     experiments = [
         (PLAIN, heuristics),
@@ -111,19 +126,21 @@ def _ks_of(study: Study, experiment: Experiment, names: Sequence[str]) -> dict[s
 
 
 def split_ks(text: str) -> tuple[int, ...]:
+    """Read the values of k from a file name's wildcard, such as "1-2-4"."""
     return tuple(map(int, text.split("-")))
 
 
 def main_batch(study: Study, heuristic: str, experiment: Experiment) -> tuple[int, ...]:
-    """Return the values of k that share one job, which spares loading the model for each."""
+    """Return the values of k that share one job, so that the model is loaded only once for them."""
     only = study.oracle_k if experiment.is_of_oracles else []
-    if study.model:  # nothing is trained; an oracle's other k go on from the search of its first
+    if study.model:
+        # A ready model has no `training.k`. An oracle's other k continue the search of its first.
         return tuple(usable_ks(heuristic, only or study.k)[:1])
     return tuple(k for k in usable_ks(heuristic, study.training.k) if k in only or not only)
 
 
 def predicted_as(evaluation: Evaluation) -> Evaluation:
-    """Return the evaluation whose file of predictions this one is scored from."""
+    """Return the evaluation whose file of predictions is used to score `evaluation`."""
     is_same = evaluation.experiment.reach and evaluation.heuristic in UNAFFECTED_BY_REACH
     return replace(evaluation, mode=PLAIN_MODE) if is_same else evaluation
 
@@ -138,7 +155,7 @@ def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
         return [replace(e, mode=ORACLE_MODE)]
     if e.experiment.reach:
         reused = [replace(e, mode=PLAIN_MODE)]
-        # A part that is one passage long gives the inputs of `passage`.
+        # If the reach is only one passage long, a grouped heuristic has the inputs of `passage`.
         has_passages = PASSAGE in study.heuristics and shares_baselines_model(study, PASSAGE)
         if has_passages and heuristic_named(e.heuristic).is_grouped:
             reused.append(replace(e, heuristic=PASSAGE, mode=PLAIN_MODE))
@@ -150,7 +167,7 @@ def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
 
 
 def searched_by(study: Study, e: Evaluation) -> list[Evaluation]:
-    """Return the oracle whose search `e` goes on from, if there is one."""
+    """Return a list of the oracle evaluation whose search `e` continues, or an empty list."""
     if e.mode == ORACLE_MODE:
         ks = main_batch(study, e.heuristic, ORACLE)
         return [] if ks in ((), e.ks) else [replace(e, ks=ks)]
@@ -158,7 +175,10 @@ def searched_by(study: Study, e: Evaluation) -> list[Evaluation]:
 
 
 def k_batches(study: Study, heuristic: str, mode: str, ks: list[int]) -> list[tuple[int, ...]]:
-    """Give each k outside the main batch a job of its own, so that adding it repeats nothing."""
+    """Divide `ks` among jobs, with the main batch first.
+
+    Each k outside the main batch gets a job of its own, so that adding a k reruns no other job.
+    """
     together = main_batch(study, heuristic, experiment_named(mode))
     batches = (together if k in together else (k,) for k in ks)
     return sorted(set(batches), key=lambda batch: (batch != together, batch))
@@ -172,7 +192,7 @@ def evaluations(study: Study) -> Iterator[Evaluation]:
 
 
 def dev_evaluations(study: Study) -> list[Evaluation]:
-    """Return the heuristics as they are, on the development set."""
+    """Return the evaluations on the development set, which have no oracles and no controls."""
     plain = (e for e in evaluations(study) if e.mode == PLAIN_MODE)
     return [replace(e, mode=DEVELOPMENT.name) for e in plain] if study.dev_corpus else []
 
@@ -180,8 +200,8 @@ def dev_evaluations(study: Study) -> list[Evaluation]:
 def planned_cell(study: Study) -> Cell:
     """Return the method that a study leads with if it has no development set to choose one on.
 
-    It reads whole passages if the model trained on them, and otherwise each sentence alone. It has
-    the last of the study's decodings.
+    The method reads whole passages if the model trained on them, and otherwise each sentence alone.
+    It uses the last of the study's decodings.
     """
     decoding, ks = study.all_decodings[-1], tested_ks(study)[PLAIN_MODE].get(PASSAGE)
     if ks and study.training.packed and PASSAGE in training_ks(study, model_for(study, PASSAGE)):
@@ -211,7 +231,10 @@ def trained_models(study: Study) -> list[tuple[str, int, int]]:
 
 
 def distance_evaluations(study: Study) -> list[Evaluation]:
-    """Return one batch of each oracle in Figure 3. Any batch holds the best single pick."""
+    """Return one evaluation per fold and run of each oracle in Figure 3, on the distance of picks.
+
+    One batch of k is enough, because every batch's search holds the best single pick.
+    """
     tested = tested_ks(study)[ORACLE_MODE]
     return [
         e

@@ -1,4 +1,4 @@
-"""Makes a study of the defaults and what the user gave Snakemake."""
+"""Builds a study from the default settings, the user's config files and the command line."""
 
 import re
 import sys
@@ -16,17 +16,19 @@ from context_ner.study.config import EXTENDS, Study, parse_config
 from context_ner.study.config_files import TEXT_SETTINGS, check_config_file
 
 DEFAULTS = "defaults"
-OF_THE_FOLDER = ("mirror", "figures")  # they change no score, so they outlast `extends`
+# `extends` drops the settings of the working folder's config.yaml, except these two, which change
+# no score.
+OF_THE_FOLDER = ("mirror", "figures")
 
 
 def read_study(
     config: Mapping[str, Any], given: Mapping[str, Any] | None = None, arguments: Sequence[str] = ()
 ) -> Study:
-    """Make a study of a config, which may leave settings out.
+    """Build a study from a config. Any setting that the config leaves out takes its default.
 
     Args:
         config: All the settings that Snakemake has gathered.
-        given: Those of them that came from --configfile and --config.
+        given: The settings that came from --configfile and --config.
         arguments: The words after --config, as they were typed.
     """
     given = given or {}
@@ -39,8 +41,8 @@ def read_study(
             break
     for key, value in _as_in_a_file(arguments):
         update_config(settings, {key: value})
-    # Merging would add config.yaml's types to a file that sets all of its corpus, as a study's
-    # provenance/config.yaml does.
+    # A file that describes its corpus in full, such as a study's provenance/config.yaml, keeps its
+    # own `correction.types`. Merging would add the types of the working folder's config.yaml.
     if given.keys() >= {"corpus", "test_corpus", "join_chapters", "reading"}:
         with suppress(KeyError, TypeError):
             settings["correction"]["types"] = given["correction"]["types"]
@@ -71,29 +73,41 @@ def _read_file(file: Path) -> dict[str, Any]:
 
 
 def check_files(given: Sequence[Path]) -> bool:
-    """Checks those of --configfile, and returns whether the working folder has a config.yaml."""
+    """Check the user's config files, and return whether the working folder has a config.yaml.
+
+    `given` holds the files that were named with --configfile.
+    """
     for names in ("--config", "-C"), ("--configfile", "--configfiles"):
         if sum(argument.partition("=")[0] in names for argument in sys.argv) > 1:
-            raise UserError(f"Snakemake keeps only the last {names[0]}. Give all after one.")
+            raise UserError(
+                f"Snakemake keeps only the last {names[0]}. "
+                f"Write {names[0]} once, followed by all its values."
+            )
     has_own = Path("config.yaml").is_file()
-    for file in [*given, *[Path("config.yaml")] * has_own]:
+    for file in given:
         check_config_file(Path(file))
-    # Or the demo would run in its place.
+    if has_own:
+        check_config_file(Path("config.yaml"))
+    # A misnamed config file would be ignored, and the demo would run in its place.
     if not (given or has_own) and (found := sorted(Path().glob("[Cc]onfig.y*ml*"))):
         raise UserError(f"{found[0]} is not read. Rename it to config.yaml.")
     return has_own
 
 
 def _as_in_a_file(arguments: Iterable[str]) -> Iterator[tuple[str, object]]:
-    """In --config, Snakemake reads `null` as text, and so all that stands in brackets."""
+    """Yield the --config arguments that are lists, sections or null, read as in a YAML file.
+
+    Snakemake reads `null` as text, and does the same with every value inside brackets.
+    """
     for key, _, typed in (argument.partition("=") for argument in arguments):
-        with suppress(yaml.YAMLError):  # it stays text, which the setting will refuse
-            if isinstance(value := yaml.safe_load(typed), dict | list | None):
+        with suppress(yaml.YAMLError):  # invalid YAML stays text, which the setting will refuse
+            value = yaml.safe_load(typed)
+            if isinstance(value, dict | list | None):
                 yield key, value
 
 
 def _check_arguments(arguments: Iterable[str], study: Mapping[str, object]) -> None:
-    """`--config study=010` is read as the number 10."""
+    """Refuse a text setting that --config changed, as when `study=010` became the number 10."""
     for key, _, typed in (argument.partition("=") for argument in arguments):
         if key in TEXT_SETTINGS and re.fullmatch(r"[\d._e+-]+", typed) and typed != study[key]:
             raise UserError(f"{key}={typed} is read as {study[key]}. Quote it in a config file.")

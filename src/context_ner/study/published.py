@@ -1,4 +1,4 @@
-"""The runs of Amalvy, Labatut and Dufour (ACL 2023): their design, and how a study differs."""
+"""The design and results of Amalvy, Labatut and Dufour (ACL 2023), to compare a study with."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,8 @@ from context_ner.retrieval.heuristics import BASELINE
 from context_ner.study.config import Study
 
 CORPUS = "dekker"
-LOCAL_PICKS = {"samenoun": 0.08, "bm25": 0.16}  # their Figure 3
+# The share of each oracle's picks that lie near the sentence, from the paper's Figure 3.
+LOCAL_PICKS = {"samenoun": 0.08, "bm25": 0.16}
 DESIGN = {
     "correction.apply": [],
     "encoder": "google-bert/bert-base-cased",
@@ -40,6 +41,7 @@ DESIGN = {
 
 
 def curves_for(study: Study) -> Path | None:
+    """Return the file of the paper's scores, if the study uses the paper's corpus."""
     return ROOT / "resources" / "acl2023.csv" if study.corpus == CORPUS else None
 
 
@@ -48,7 +50,11 @@ def local_picks_for(study: Study) -> dict[str, float]:
 
 
 def baseline_counts_for(study: Study) -> Path | None:
-    """Our run of the paper's baseline, for a study whose own baseline was trained on context."""
+    """Return the counts of our run of the paper's baseline, if the study should be compared to it.
+
+    That is so if the study has the paper's corpus and encoder, but trains its own baseline on
+    context.
+    """
     has_papers_model = name_and_revision(study.encoder)[0] == DESIGN["encoder"] and not study.model
     trains_on_context = bool(set(study.training.shared_on) - {BASELINE})
     fits = study.corpus == CORPUS and has_papers_model and trains_on_context
@@ -56,7 +62,7 @@ def baseline_counts_for(study: Study) -> Path | None:
 
 
 def design_of(study: Study) -> Iterator[tuple[str, object, object]]:
-    """Each setting of the design, with the study's value and the published one."""
+    """Yield each setting of the paper's design, with the study's value and the published one."""
     if study.model:
         yield "model", study.model.partition("@")[0], "bert-base-cased, fine-tuned on each fold"
     for key, theirs in DESIGN.items():

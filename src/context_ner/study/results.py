@@ -1,4 +1,4 @@
-"""A study's results as they are stored: its settings and its tables, with no text of any book."""
+"""Finds and reads a finished study's settings and tables, which hold no text of any book."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,8 +19,9 @@ from context_ner.study.config import Study, parse_config
 SETTINGS = "provenance/config.yaml"
 NOTICES_FILE = "provenance/notices.json"
 NOTICES = Format("notices", 1, list[str])
-ENCODER = "the encoder"  # its entry among the versions of the packages
-REVISION = "the model's revision"  # likewise, for a model from the hub
+# Two keys of provenance/versions.yaml, which otherwise lists the versions of packages.
+ENCODER = "the encoder"
+REVISION = "the model's revision"  # only a model from the hub has one
 DEV_METRICS = "dev_metrics"
 TABLES = (
     "metrics",
@@ -39,13 +40,13 @@ TABLES = (
 @dataclass(frozen=True)
 class Results:
     study: Study
-    tables: Mapping[str, pd.DataFrame]  # `metrics` and `counts`, and the other TABLES that it has
-    notices: Sequence[str] = ()  # what a reader must know of its tags and settings
-    revision: str = ""  # of the model that it trained or tested
+    tables: Mapping[str, pd.DataFrame]  # `metrics`, `counts` and any other TABLES of the study
+    notices: Sequence[str] = ()  # what a reader must know about the study's tags and settings
+    revision: str = ""  # the hub's revision of the model that the study trained or tested
 
 
 def find_results(name: str) -> Path:
-    """The folder of a study, given its path, its name, or `reference/NAME` for a shipped one."""
+    """Return a study's folder, given its path, its name, or `reference/NAME` if it is shipped."""
     path = Path(name).expanduser()
     shipped = [REFERENCE / path.name] if path.parent.name == REFERENCE.name else []
     for folder in (path, Path("results", name), *shipped):
@@ -63,7 +64,8 @@ def read_results(folder: Path) -> Results:
         raise UserError(f"{folder} has no {lacking[0]}. Run that study to its end first.")
     files = {name: folder / f"{name}.csv" for name in TABLES}
     tables = {name: read_table(file) for name, file in files.items() if file.is_file()}
-    notices = NOTICES.read(file) if (file := folder / NOTICES_FILE).is_file() else []
+    notices_file = folder / NOTICES_FILE
+    notices = NOTICES.read(notices_file) if notices_file.is_file() else []
     return Results(read_settings(folder), tables, notices, read_revision(folder))
 
 
@@ -76,10 +78,10 @@ def read_revision(folder: Path) -> str:
 
 
 def read_settings(folder: Path) -> Study:
-    """Read a study's stored settings. Those that its release did not have take their defaults."""
+    """Read a study's stored settings. A setting that its release lacked takes its default."""
     file = folder / SETTINGS
     try:
-        # Releases without this setting used all positions.
+        # The releases that had no `max_wordpieces` always used the largest value.
         settings = {"max_wordpieces": MAX_WORDPIECES, **yaml.safe_load(file.read_bytes())}
         # A control that was off need not exist in this copy of the code.
         controls = {name: on for name, on in dict(settings.get("controls", {})).items() if on}
@@ -89,7 +91,7 @@ def read_settings(folder: Path) -> Study:
 
 
 def sources_of(folder: Path) -> list[Path]:
-    """The files that its figures and report are made from."""
+    """Return the files that a finished study's figures and report are made from."""
     study, tables = read_settings(folder), set(folder.rglob("*.csv")) - {folder / "table.csv"}
     theirs = published.curves_for(study), published.baseline_counts_for(study)
     return [*sorted(tables), folder / SETTINGS, *filter(None, theirs)]

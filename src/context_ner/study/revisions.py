@@ -1,4 +1,7 @@
-"""Keeps a study on one revision of each model that its config names without one."""
+"""Keeps a study on one revision of each Hugging Face model that its config names.
+
+If the config gives no revision, the study records the one that it first downloads.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,27 +23,29 @@ from context_ner.retrieval.heuristics import EMBEDDINGS
 from context_ner.study.config import Study
 from context_ner.study.results import SETTINGS
 
-# The settings that name a model, and the folder in downloads/ of each.
+# Each setting that names a model, with the folder in downloads/ that the model goes to.
 MODEL_FOLDERS = {
     "encoder": "encoder",
     "correction.model": "ner_model",
     "model": "ready_model",
     "sentence_encoder": "sentence_encoder",
 }
-REVISIONS = Format("model revisions", 1, dict[str, str])  # by the model's name
+REVISIONS = Format("model revisions", 1, dict[str, str])  # each revision, by its model's name
 
 
 @dataclass(frozen=True)
 class NamedModel:
+    """A model that one of a study's settings names."""
+
     results: Path  # the study's folder
     setting: str
-    source: str
+    source: str  # the model's name or folder, as the config gives it
 
     def pin(self) -> str:
-        """Return `name@revision`. A study's first call decides the revision and records it."""
+        """Return `name@revision`. A study's first call chooses the revision and records it."""
         known = self._recorded()
         if is_unpinned(self.source) and self.source not in known:
-            # An earlier release's study goes on with the copy that is stored under the bare name.
+            # An earlier release stored the model without a revision, and its study keeps that copy.
             revision = "" if self._was_run_unpinned() else fetch_revision(self.source)
             if revision is not None:
                 REVISIONS.write(self._file, known | {self.source: revision})
@@ -48,10 +53,12 @@ class NamedModel:
 
     @property
     def pinned(self) -> str:
+        """Return `name@revision` if a revision is recorded, or else the name as it was given."""
         revision = self._recorded().get(self.source)
         return f"{self.source}@{revision}" if revision else self.source
 
     def newer_revision_notice(self) -> str | None:
+        """Return a notice if the user's cache has another revision than the study's own."""
         used = self._recorded().get(self.source)
         if not used or (cached := cached_revision(self.source)) in (None, used):
             return None
@@ -68,6 +75,7 @@ class NamedModel:
         return REVISIONS.read(self._file) if self._file.exists() else {}
 
     def _was_run_unpinned(self) -> bool:
+        """Tell whether the study already used this model, in a release that kept no revisions."""
         with suppress(OSError, KeyError):
             settings = yaml.safe_load((self.results / SETTINGS).read_bytes())
             checksums = (self.results / "provenance/checksums.sha256").read_text(encoding="utf-8")
@@ -77,6 +85,7 @@ class NamedModel:
 
 
 def source_named_by(study: Study, setting: str) -> str | None:
+    """Return the model's name or folder that a setting of MODEL_FOLDERS holds, if any."""
     source = study.correction.ner_model if "." in setting else getattr(study, setting)
     return str(source) if source else None
 
@@ -88,12 +97,12 @@ def named_models(study: Study) -> list[NamedModel]:
 
 def used_model_folders(study: Study, corrects: bool) -> list[str]:
     """Return the folders in downloads/ of the models that the study runs."""
+    heuristics = study.heuristics + study.oracles + study.training.shared_on
     is_used = {
         "encoder": study.trains,
         "model": study.model,
         "correction.model": study.correction.model and (corrects or study.correction.model != AUTO),
-        "sentence_encoder": EMBEDDINGS
-        in study.heuristics + study.oracles + study.training.shared_on,
+        "sentence_encoder": EMBEDDINGS in heuristics,
     }
     return [MODEL_FOLDERS[setting] for setting, used in is_used.items() if used]
 

@@ -14,7 +14,7 @@ from context_ner.study.results import find_results
 
 @dataclass(frozen=True)
 class Selector:
-    """A study, and the parts of it that were named."""
+    """A study's folder, and the parts of a method that an argument named."""
 
     folder: Path
     heuristic: str | None = None
@@ -26,11 +26,13 @@ class Selector:
 
     @property
     def is_trained(self) -> bool:
+        """Tell whether the study trained its models. Only a ready model has wordpieces.csv."""
         return not (self.folder / "wordpieces.csv").exists()
 
 
 def parse_selector(argument: str) -> Selector:
     name, *words = argument.split(",")
+    # The study's own path may contain commas.
     while words and not Path(name).exists() and Path(f"{name},{words[0]}").exists():
         name = f"{name},{words.pop(0)}"
     named: dict[str, object] = {}
@@ -40,10 +42,12 @@ def parse_selector(argument: str) -> Selector:
             key, value = match[1], int(match[2])
         elif match := re.fullmatch(r"reach *= *(\d+)", word):
             key, value = "mode", f"{REACH}{match[1]}"
-        elif word in MODES and word not in DECODINGS:  # `plain` is both
+        elif word in MODES and word not in DECODINGS:  # `plain` is read as a decoding
             key, value = "mode", word
+        elif word in DECODINGS:
+            key, value = "decoding", word
         else:
-            key, value = "decoding" if word in DECODINGS else "heuristic", word
+            key, value = "heuristic", word
         if key in named and key == "heuristic":
             controls = ", ".join(mode for mode in MODES if mode not in DECODINGS)
             raise UserError(

@@ -1,4 +1,4 @@
-"""The settings of a study's trainings and predictions."""
+"""Picks out the settings that each training or prediction job of a study depends on."""
 
 from typing import Any
 
@@ -15,7 +15,8 @@ from context_ner.study.config import Study
 
 
 def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]:
-    # A control's own model has the seed, and so the very inputs, of the usual model.
+    """Return the settings of the job that trains one model for one fold and run."""
+    # A control's model gets the seed of the model without the control, and so the same inputs.
     usual, experiment = grid.split_model_name(model)
     return {
         "ks": grid.training_ks(study, usual),
@@ -42,7 +43,7 @@ def of_final_training(study: Study) -> dict[str, Any]:
 
 
 def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
-    """Return only the settings that this job depends on, so that others do not rerun it."""
+    """Return only the settings that a prediction job depends on, so that no other reruns it."""
     heuristic, experiment = evaluation.heuristic, evaluation.experiment
     settings = {
         **dict(study.prediction),
@@ -55,7 +56,7 @@ def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
         return settings
     if experiment.sees_gold_tags:
         settings["candidates"] = study.candidates
-    if guide_of(heuristic) == heuristic:
+    if guide_of(heuristic) == heuristic:  # a user's own retriever that consults the model
         settings |= {"candidates": study.candidates, "plugin": of_plugin(study, heuristic)}
     elif guide := guide_version(evaluation):
         settings |= {"candidates": study.candidates, "guide": guide}
@@ -63,12 +64,16 @@ def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
 
 
 def of_plugin(study: Study, name: str) -> dict[str, Any]:
+    """Return the seed, code version and parameters that a heuristic's rankings depend on."""
     code = plugin_version(name) if name in study.own_retrievers else None
     return {"seed": study.seed, "code": code, "parameters": study.parameters.get(name, {})}
 
 
 def guide_version(evaluation: grid.Evaluation) -> str | None:
-    """Return the version of `names` or `reranker`, which run inside the prediction job."""
+    """Return the code version of `names` or `reranker`, or None for any other heuristic.
+
+    These two consult the model, so they run inside the prediction job. Their oracles do not.
+    """
     heuristic = evaluation.heuristic
     if evaluation.experiment.is_of_oracles or heuristic_named(heuristic).kind != "guided":
         return None

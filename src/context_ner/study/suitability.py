@@ -1,4 +1,7 @@
-"""What a study cannot do with a corpus, for its language or its kind of names."""
+"""Checks whether a study's rules, heuristics and model suit the corpus's language and names.
+
+The argument `foreign` is true if the corpus is not all English.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,11 +19,13 @@ from context_ner.study.config import Study
 ENGLISH_RULES = {"family_name", "partial_name", "uncapitalised_person", "untagged_capital"}
 MODEL_RULES = {name for name in RULES if name.startswith("model_")}
 RULES_THAT_ADD_PERSONS = {"untagged_character", "family_name", "model_person", "untagged_capital"}
-MOST_LOWER_CASE = 0.25  # of the persons; more than that are no slips
+# If over this share of the persons, and at least this many, are in lower case, they are no mistake.
+MOST_LOWER_CASE = 0.25
 LEAST_LOWER_CASE = 10
 
 
 def why_nouns_are_unknown(documents: Sequence[Document], foreign: bool) -> str | None:
+    """Return an error message if `samenoun` cannot find the corpus's nouns, or else None."""
     tagged = {pos for document in documents for s in document.sentences for pos in s.pos}
     untagged = [book for book in documents if not book.sentences[0].pos]
     lacks_a_tagger = not is_english(tokens_of(*untagged)) if tagged else foreign
@@ -38,20 +43,22 @@ def why_nouns_are_unknown(documents: Sequence[Document], foreign: bool) -> str |
 
 
 def check_rules_fit(study: Study, documents: Sequence[Document], foreign: bool) -> None:
-    """Refuses a rule that would spoil this corpus's tags with no review."""
-    for rules, cause in (
-        _unfit_rules(study, documents, foreign) if study.correction.has_rules else ()
-    ):
+    """Refuse a correction rule that would spoil this corpus's tags without a review."""
+    if not study.correction.has_rules:
+        return
+    for rules, cause in _unfit_rules(study, documents, foreign):
         if unfit := sorted(rules.intersection(study.correction.apply)):
             raise UserError(
                 f"correction.apply: {', '.join(unfit)} cannot change this corpus unreviewed, "
-                f"because {cause}. Rules that you move from `apply` to `review` only ask."
+                f"because {cause}. Move such rules from `apply` to `review`, where they only "
+                "propose changes for you to decide on."
             )
 
 
 def _unfit_rules(
     study: Study, documents: Sequence[Document], foreign: bool
 ) -> Iterator[tuple[set[str], str]]:
+    """Yield each set of correction rules that does not suit the corpus, with the reason."""
     model, renamed = study.correction.ner_model, study.correction.form.types
     if foreign:
         of_model = MODEL_RULES if model and is_for_english(model) else set()
@@ -63,7 +70,7 @@ def _unfit_rules(
         for entity in find_entities(sentence.tags)
         if renamed.get(entity.type, entity.type) == PERSON
     ]
-    lower = sum(map(str.islower, persons))
+    lower = sum(1 for name in persons if name.islower())
     if lower >= LEAST_LOWER_CASE and lower > MOST_LOWER_CASE * len(persons):
         yield {"uncapitalised_person"}, f"{lower} of its {len(persons)} persons are in lower case"
     types = sorted({kind for document in documents for kind in types_in(document, renamed)})
@@ -77,7 +84,7 @@ def _unfit_rules(
 
 
 def study_notices(study: Study, foreign: bool) -> Iterator[str]:
-    """Point out what makes a study's comparison unfair, or its scores needlessly low."""
+    """Yield a notice for what makes a study's comparison unfair, or its scores needlessly low."""
     shared_on = set(study.training.shared_on)
     retrieving = [name for name in study.heuristics if name != BASELINE]
     trained_on = [name for name in retrieving if name in shared_on]

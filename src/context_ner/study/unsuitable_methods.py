@@ -1,4 +1,9 @@
-"""Turns off the methods whose assumptions about names the training tags do not bear out."""
+"""Turns off the methods whose assumptions about names do not hold in a corpus's training tags.
+
+An exception is a mention that breaks such an assumption, for example a name without a capital.
+Skimming is the shortcut that skips sentences with nothing like a name, so a name in such a sentence
+is an exception too.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -20,8 +25,10 @@ from context_ner.retrieval.heuristics import BASELINE, HEURISTICS
 from context_ner.study import grid
 from context_ner.study.config import Study
 
-MOST_SKIMMED = 0.005  # of the mentions; the paper's corpus has 0.0005
-# For each kind of exception: the share of the mentions that may have it, and what it means.
+# The largest share of the mentions that skimming may skip. In the paper's corpus it skips 0.0005.
+MOST_SKIMMED = 0.005
+# For each kind of exception: the largest share of the mentions that may have it, and the words
+# that describe it in a notice.
 LIMITS = {
     UNCAPITALISED: (0.5, "have no capital, by which names would be found"),
     OUTVOTED: (
@@ -31,26 +38,36 @@ LIMITS = {
     TOUCHING: (0.02, "would be joined to the name before them"),
 }
 
-TURNED_OFF = "Turned off in fold {}: "  # stored notices start so, and `skimmed_in` reads them
+# Finished studies store notices that start with these words, and `skimmed_in` looks for them.
+TURNED_OFF = "Turned off in fold {}: "
 
-Shares = dict[int | None, dict[str, float]]  # of the training mentions, by fold and exception
+# The share of the training mentions that are exceptions, by fold and then by kind of exception.
+Shares = dict[int | None, dict[str, float]]
 
 
 @dataclass(frozen=True)
 class Fitted:
-    study: Study  # with what none of its folds can use turned off
+    """A study whose unsuitable methods are turned off, with the notices that say so."""
+
+    study: Study  # what no fold can use is turned off here, and the rest in `by_fold`
     notices: Sequence[str] = ()
     by_fold: Mapping[int | None, Study] | None = None
 
     def for_fold(self, fold: int | str | None) -> Study:
-        """None stands for the model of the whole corpus."""
-        return (self.by_fold or {}).get(fold if fold is None else int(fold), self.study)
+        """Return the settings of one fold. None stands for the model of the whole corpus."""
+        if not self.by_fold:
+            return self.study
+        return self.by_fold.get(None if fold is None else int(fold), self.study)
 
 
 def fit_to_corpus(
     study: Study, documents: Sequence[Document], tested: Sequence[Document]
 ) -> Fitted:
-    """A fold's models and predictions depend on no tags but those of its own training set."""
+    """Return the study with the methods turned off that do not suit its corpus.
+
+    Each fold is judged by its own training set, so that its models and predictions depend on no
+    other tags.
+    """
     if study.model:
         return _fit_to_text(study, documents)
     books, test_names = [*documents, *tested], [book.name for book in tested]
@@ -63,9 +80,8 @@ def fit_to_corpus(
         training = training_set(books, fold_of, held_out)
         shares[fold] = _shares([counted[book.name] for book in training])
         if study.trains and fold in study.folds_to_run:
-            notices += _of_repeats(
-                fold, training, books, {n for n in fold_of if fold_of[n] in held_out}
-            )
+            held_out_names = {name for name in fold_of if fold_of[name] in held_out}
+            notices += _of_repeats(fold, training, books, held_out_names)
     caseless = {
         fold_of[book.name]: book.name
         for book in books
@@ -77,8 +93,11 @@ def fit_to_corpus(
 
 
 def _fit_methods(study: Study, shares: Shares) -> Fitted:
+    """Leave out the heuristics and decodings that would get too many training names wrong."""
+    if not study.trains:
+        return Fitted(study, [])
     notices = []
-    for exception, (most, why) in LIMITS.items() if study.trains else ():
+    for exception, (most, why) in LIMITS.items():
         share = max(shares[fold].get(exception, 0) for fold in study.folds_to_run)
         if share > most and (used := _failing_on(study, exception)):
             notices.append(f"Left out: {', '.join(used)}. {share:.0%} of the training names {why}.")
@@ -87,7 +106,10 @@ def _fit_methods(study: Study, shares: Shares) -> Fitted:
 
 
 def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> Fitted:
-    """`caseless` has, by fold, a book that is mostly without capitals."""
+    """Turn skimming off in each fold in which it would skip too many names.
+
+    `caseless` names, for each fold that has one, a book that is mostly without capitals.
+    """
     by_fold, notices = {}, []
     for each in shares:
         share, book = shares[each].get(SKIMMED, 0), None
@@ -102,7 +124,8 @@ def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> 
         if each in study.folds_to_run and (off := _changed(study, by_fold[each])):
             notices.append(f"{TURNED_OFF.format(each)}{off}, because {why}.")
     run = [by_fold[fold] for fold in study.folds_to_run]
-    return Fitted(run[0] if run.count(run[0]) == len(run) else study, notices, by_fold)
+    folds_agree = all(settings == run[0] for settings in run)
+    return Fitted(run[0] if folds_agree else study, notices, by_fold)
 
 
 def skimmed_in(study: Study, fold: int, notices: Sequence[str]) -> bool:
@@ -114,8 +137,14 @@ def skimmed_in(study: Study, fold: int, notices: Sequence[str]) -> bool:
 def _of_repeats(
     fold: int, training: Sequence[Document], books: Sequence[Document], held_out: set[str]
 ) -> Iterator[str]:
+    """Yield a notice if training documents of a fold repeat its test documents.
+
+    A fold that is left with nothing to train on raises UserError.
+    """
     repeats = sorted({book.name for book in books} - held_out - {book.name for book in training})
-    named = ", ".join(repeats[:5]) + " and others" * (len(repeats) > 5)
+    named = ", ".join(repeats[:5])
+    if len(repeats) > 5:
+        named += " and others"
     if repeats and not training:
         raise UserError(
             f"Fold {fold} has nothing to train on but {named}, which mostly repeats the sentences "
@@ -128,7 +157,7 @@ def _of_repeats(
 
 
 def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
-    """A ready model has no training tags to check against."""
+    """Fit the study of a ready model by the text alone, because there are no training tags."""
     notices, used = [], _failing_on(study, UNCAPITALISED)
     if used and lacks_capitals([s.tokens for book in documents for s in book.sentences]):
         notices.append(f"Left out: {', '.join(used)}. Most sentences have no capital.")
@@ -139,7 +168,7 @@ def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
 
 
 def without_skimming(study: Study) -> Fitted:
-    """For a public corpus that is known to have names in the sentences that would be skipped."""
+    """Turn skimming off, for a public corpus that is known to have names in skipped sentences."""
     fitted = _reading_all(study, in_training=study.trains)
     why = f"over {MOST_SKIMMED:.1%} of the names are in sentences with no telling capital"
     off = _changed(study, fitted)
@@ -147,6 +176,7 @@ def without_skimming(study: Study) -> Fitted:
 
 
 def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:
+    """Return the share of all mentions that each kind of exception makes up."""
     total = sum(counts, Counter[str]())
     return {name: count / total["mentions"] for name, count in total.items()}
 
@@ -160,6 +190,8 @@ def _failing_on(study: Study, exception: str) -> list[str]:
 
 
 def _without(study: Study, methods: Collection[str]) -> Study:
+    """Return the study without these heuristics and decodings."""
+
     def kept(names: list[str]) -> list[str]:
         return [name for name in names if name not in methods]
 
@@ -171,11 +203,17 @@ def _without(study: Study, methods: Collection[str]) -> Study:
 
 
 def _reading_all(study: Study, in_training: bool) -> Study:
+    """Return the study with skimming off in prediction and, if `in_training`, in training too."""
     training = study.training.model_copy(update={"nameless_share": 1.0} if in_training else {})
     prediction = study.prediction.model_copy(update={"skim": False})
     return study.model_copy(update={"training": training, "prediction": prediction})
 
 
 def _changed(given: Study, fitted: Study) -> str:
-    names = ["prediction.skim"] * (given.prediction != fitted.prediction)
-    return " and ".join(names + ["training.nameless_share"] * (given.training != fitted.training))
+    """Name the skimming settings that differ between two studies, or return "" if none does."""
+    names = []
+    if given.prediction != fitted.prediction:
+        names.append("prediction.skim")
+    if given.training != fitted.training:
+        names.append("training.nameless_share")
+    return " and ".join(names)
