@@ -1,4 +1,7 @@
-"""The `context-ner` command. Each module adds one subcommand."""
+"""The `context-ner` command.
+
+Each module in COMMANDS adds one subcommand, and its docstring is that subcommand's help text.
+"""
 
 import argparse
 import logging
@@ -10,13 +13,13 @@ from importlib.metadata import version
 from context_ner.cli import run
 from context_ner.errors import explain
 
-REVIEW = "Apply your review decisions, and write the next round as a workbook."
+REVIEW = "Apply your decisions on a corpus's tags, and write the next questions as a workbook."
 COMMANDS = ("predict", "init", "check", "compare", "merge", "store", "tag", "cast")
 
 
 def main() -> None:
     try:
-        # Snakemake's arguments pass through untouched, --help among them.
+        # `run` and `review` bypass argparse, so that their arguments reach Snakemake untouched.
         if sys.argv[1:2] == ["run"]:
             run.run(sys.argv[2:])
         if sys.argv[1:2] == ["review"] and not {"-h", "--help"} & set(sys.argv):
@@ -28,7 +31,9 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting would flush
+        # Python flushes stdout as it exits, which would fail again on the closed pipe.
+        devnull = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(devnull, sys.stdout.fileno())
         sys.exit(141)
     except Exception as error:
         if not (message := explain(error)):
@@ -38,14 +43,17 @@ def main() -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="context-ner", description="Global and local context in named entity recognition."
+        prog="context-ner",
+        description="Study how global and local context affect named entity recognition.",
     )
     parser.add_argument("--version", action="version", version=version("context-ner"))
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help=run.__doc__)
-    commands.add_parser("review", help=REVIEW, description=f"{REVIEW} It takes the options of run.")
-    # A command does not wait for the libraries of the others.
-    for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
+    description = f"{REVIEW} This command takes the same options as `context-ner run`."
+    commands.add_parser("review", help=REVIEW, description=description)
+    # Import only the command that was asked for, because the others' libraries are slow to load.
+    asked = [name for name in COMMANDS if name in sys.argv[1:2]]
+    for name in asked or COMMANDS:
         module = import_module(f"{__name__}.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

@@ -1,4 +1,4 @@
-"""Write a config.yaml to edit."""
+"""Write a config.yaml into this folder, for you to edit."""
 
 import argparse
 from pathlib import Path
@@ -12,7 +12,11 @@ KEYS_TO_SET = {"evaluate": "`study`, `corpus` and `model`", "train": "the paths 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     studies = ["demo", *sorted(file.stem for file in (ROOT / "studies").glob("*.yaml"))]
     parser.add_argument(
-        "study", nargs="?", default="demo", choices=studies, help="the study to start from"
+        "study",
+        nargs="?",
+        default="demo",
+        choices=studies,
+        help="the study whose settings to start from (default: demo)",
     )
 
 
@@ -24,7 +28,7 @@ def execute(arguments: argparse.Namespace) -> None:
     except FileExistsError as error:
         raise UserError("config.yaml exists already. Move it away first.") from error
     except OSError as error:
-        raise UserError(f"config.yaml: {error.strerror}.") from error
+        raise UserError(f"Could not write config.yaml in this folder: {error.strerror}.") from error
     command = "review" if arguments.study == "correction" else "run"
     keys = KEYS_TO_SET.get(arguments.study, "`study` and `corpus`")
     print(

@@ -1,4 +1,4 @@
-"""Join folds and runs that were made apart into one result, with its figures and report."""
+"""Merge studies that ran different folds or runs into one result, with figures and a report."""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,9 @@ from pathlib import Path
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("studies", nargs="+", metavar="STUDY", help="a study's name or folder")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new folder")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="a new folder for the merged result"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> None:

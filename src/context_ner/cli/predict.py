@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"how to pick each sentence's context: {', '.join(HEURISTICS)}, or your own "
         "module:function (default: passage)",
     )
-    parser.add_argument("--k", type=int, help="the most sentences of context")
+    parser.add_argument("--k", type=int, help="the largest number of context sentences to add")
     parser.add_argument(
         "--decoding",
         choices=DECODINGS,
@@ -48,14 +48,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-confidence",
         type=float,
         metavar="P",
-        help=f"drop the entities whose confidence is lower (default: {DEFAULT_MIN_CONFIDENCE} for "
-        "other people's models, and 0 for ours or with --decoding)",
+        help=f"drop the entities whose confidence is below P (default: {DEFAULT_MIN_CONFIDENCE}, "
+        "but 0 with --decoding or with a model that context-ner trained)",
     )
     parser.add_argument(
         "--method",
         metavar="STUDY[,METHOD]",
-        help="in place of those five: the model of a finished study, with the method that it "
-        "recommends or with another that it tested, as in mine,bm25,k=2,pooled",
+        help="use the model of a finished study, with the method that the study recommends. To use "
+        "another method that it tested, name it as in mine,bm25,k=2,pooled. This option replaces "
+        "--model, --context, --k, --decoding and --min-confidence",
     )
     parser.add_argument("--device", help="cpu, cuda or cuda:N (default: a GPU if there is one)")
     parser.add_argument(
@@ -71,16 +72,19 @@ def execute(arguments: argparse.Namespace) -> None:
     )
     if arguments.method and (arguments.model or method != Method()):
         raise UserError(
-            "--method sets the model and its whole method. Leave the other options out."
+            "--method sets the model and its whole method, so it cannot go with --model, "
+            "--context, --k, --decoding or --min-confidence. Leave the other options out."
         )
     use_all_cores()
 
     def load() -> Recognizer:
         if arguments.method:
-            from context_ner.recognizer.studies import setup_from_argument  # it needs pandas
+            # This module loads pandas, which would slow the command when no study is named.
+            from context_ner.recognizer.studies import setup_from_argument
 
             return Recognizer.from_setup(setup_from_argument(arguments.method), arguments.device)
-        model, given = arguments.model or DEFAULT_NER_MODEL, None if method == Method() else method
+        model = arguments.model or DEFAULT_NER_MODEL
+        given = None if method == Method() else method
         return Recognizer.load(model, given, "--model", arguments.device)
 
     predict(arguments.inputs or [STANDARD_INPUT], arguments.out, load, arguments.overwrite)

@@ -8,13 +8,13 @@ import psutil
 
 from context_ner.cores import take_over_threads
 
-MOST_CORES = 8  # each holds a batch in memory
+MOST_CORES = 8  # limits the memory, since each core holds a batch
 
 
 def use_all_cores() -> None:
-    """Give each core a batch of its own. Call this before torch is imported."""
+    """Let the model run one batch on each CPU core. Call this before torch is imported."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST_CORES
     take_over_threads(min(psutil.cpu_count(logical=False) or 1, allowed, MOST_CORES))
-    # Importing torch and reading a book make millions of lasting objects, which need no scanning.
+    # Collect garbage rarely: importing torch and reading a book make millions of lasting objects.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)

@@ -1,4 +1,4 @@
-"""Run the workflow in this folder. It takes Snakemake's arguments."""
+"""Run a study's workflow in this folder. This command takes Snakemake's arguments."""
 
 import argparse
 import errno
@@ -15,9 +15,9 @@ from context_ner.bundle import ROOT, TARGETS
 from context_ner.errors import CannotWrite, UserError, writing
 from context_ner.study.config_files import check_config_file
 
-SNAKEMAKES_BYTES = 200_000
+SNAKEMAKES_BYTES = 200_000  # the disk space that Snakemake needs for its own log and locks
 FULL_OUTPUT = "--full-output"
-# With these, Snakemake's own output is wanted, or is the answer.
+# With any of these options, the user sees Snakemake's own output and not our progress display.
 WITH_SNAKEMAKES_OUTPUT = (
     FULL_OUTPUT,
     "--logger",
@@ -53,7 +53,7 @@ def run(arguments: list[str]) -> NoReturn:
 
 
 def _check_room() -> None:
-    """Without room for its own log and locks, Snakemake ends in tracebacks."""
+    """Stop if this folder is full or read-only, where Snakemake would end in tracebacks."""
     if shutil.disk_usage(".").free < SNAKEMAKES_BYTES:
         raise CannotWrite(Path(".snakemake").absolute(), os.strerror(errno.ENOSPC))
     with writing(Path(".snakemake").absolute()):
@@ -61,7 +61,7 @@ def _check_room() -> None:
 
 
 def _check_cache_folder() -> None:
-    """Snakemake keeps a copy of the workflow in the user's cache, and fails badly if it cannot."""
+    """Stop if the user's cache is not writable, as Snakemake must copy the workflow into it."""
     folder = user_cache_path("snakemake")
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,7 +74,7 @@ def _check_cache_folder() -> None:
 
 
 def _check_settings(arguments: list[str]) -> None:
-    """Snakemake reads these before the workflow can check them."""
+    """Check --configfile and --config, which Snakemake reads before the workflow can check them."""
     parser = argparse.ArgumentParser("context-ner run", add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", type=Path, nargs="*", default=[])
     parser.add_argument("--config", "-C", nargs="*", default=[])
@@ -92,7 +92,8 @@ def _check_settings(arguments: list[str]) -> None:
 
 
 def _may_set_cores(arguments: list[str]) -> bool:
-    # A later --cores wins over ours, but ours would win over these.
+    """Tell whether the user gave --jobs or a profile, which our `--cores=all` would override."""
+    # The user's own --cores needs no check, because it comes later and so wins over ours.
     options = ("-j", "--jobs", "--profile", "--workflow-profile")
     in_arguments = any(argument.startswith(options) for argument in arguments)
     return in_arguments or "SNAKEMAKE_PROFILE" in os.environ

@@ -1,4 +1,4 @@
-"""List the stored downloads, models and predictions, and free those that no study uses."""
+"""List the stored downloads, models and predictions. With --free, delete the unused ones."""
 
 import argparse
 import shutil
@@ -14,34 +14,47 @@ from context_ner.runner.store import ADOPTED, ADOPTED_NAME, MADE_FOR, STORE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--free", action="store_true", help="delete what is listed as unused")
+    parser.add_argument("--free", action="store_true", help="delete what no study uses")
 
 
 def execute(arguments: argparse.Namespace) -> None:
     if arguments.free and any(Path(".snakemake/locks").glob("*")):
         raise UserError(
-            "A run is working in this folder. If it was killed: context-ner run --unlock"
+            "A run is working in this folder, so nothing was deleted. Wait until it ends. "
+            "If it was killed, first run: context-ner run --unlock"
         )
     users, total, unused = _users(), 0, 0
     print(f"{'MB':>9}  {'step':<9}  {'used by':<20}  {'made':<16}  first as")
     for label, entry in sorted((_label(entry), entry) for entry in STORE.glob("*/[!.]*")):
         studies = sorted({output.parts[1] for output in users[entry] if output.exists()})
-        # What is left of a deleted model is small, and shows that its predictions still hold.
-        spare = [] if studies else [*entry.rglob(f"*{WEIGHTS}")] if users[entry] else [entry]
+        spare: list[Path]
+        if studies:
+            spare = []
+        elif users[entry]:
+            # The output was deleted, so only its weights are spare. The rest of a model is small,
+            # and shows that the model's stored predictions are still valid.
+            spare = list(entry.rglob(f"*{WEIGHTS}"))
+        else:
+            spare = [entry]
         made = f"{datetime.fromtimestamp(entry.stat().st_mtime):%Y-%m-%d %H:%M}"
         use = ", ".join(studies) or ("unused" if spare else "(a deleted file's)")
         size = _size(entry)
         print(f"{size / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {made}  {label}")
-        total, unused = total + size, unused + sum(map(_size, spare))
-        for path in spare if arguments.free else ():
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        total += size
+        unused += sum(map(_size, spare))
+        if arguments.free:
+            for path in spare:
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
     advice = "They are now deleted." if arguments.free else "`--free` deletes them."
     verdict = f"{unused / 1e6:,.1f} MB are unused. {advice}" if unused else "All of it is in use."
     print(f"{STORE} holds {total / 1e6:,.1f} MB. {verdict}")
 
 
 def _users() -> dict[Path, list[Path]]:
-    """The outputs that came from each entry."""
+    """Return the outputs of all studies that came from each entry of the store."""
     users = defaultdict(list)
     for study in STORE.parent.glob("[!.]*"):
         for file in study.rglob(".*.receipt"):
@@ -56,6 +69,7 @@ def _users() -> dict[Path, list[Path]]:
 
 
 def _label(entry: Path) -> str:
+    """Return the output path that an entry was first made for."""
     with suppress(OSError, UserError):
         return MADE_FOR.read(entry / "made_for.json")
     return "(damaged)"

@@ -10,7 +10,7 @@ from context_ner.tagging.method import CONTEXTS, DEFAULT_CONTEXT
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="plain text, EPUB, HTML, TEI or CoNLL"
+        "files", nargs="+", metavar="FILE", help="a book in plain text, EPUB, HTML, TEI or CoNLL"
     )
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write into")
     parser.add_argument(
@@ -23,23 +23,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--context",
         default=DEFAULT_CONTEXT,
         metavar="METHOD",
-        help=f"{', '.join(CONTEXTS)} or module:function (default: %(default)s)",
+        help=f"how to pick each sentence's context: {', '.join(CONTEXTS)}, or your own "
+        "module:function (default: %(default)s)",
     )
     parser.add_argument(
         "--method",
         metavar="STUDY[,METHOD]",
-        help="in place of those two: the model of a study, with the method that it recommends or "
-        "with another of its own, as in mine,bm25,k=2,pooled",
+        help="use the model of a finished study, with the method that the study recommends. To use "
+        "another method that it tested, name it as in mine,bm25,k=2,pooled. This option replaces "
+        "--model and --context",
     )
     parser.add_argument(
         "--headings",
         metavar="FILE",
-        help="the headings that open chapters, one a line, where * stands for any text",
+        help="a file that lists the chapter headings, one on each line. In it, * matches any text",
     )
     parser.add_argument(
         "--read-all",
         action="store_true",
-        help="run the model on every sentence, and not only until each name's type is sure",
+        help="run the model on every sentence. By default, it reads only enough sentences to be "
+        "sure of each name's type",
     )
     parser.add_argument(
         "--model-spans",
