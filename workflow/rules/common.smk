@@ -42,7 +42,7 @@ with stopping_at_a_user_error():
         given, arguments = this_run.given_config, this_run.config_arguments
         checked = check_inputs(loading.read_study(config, given, arguments))
     fitted, study, workload = checked.fitted, checked.fitted.study, checked.workload
-    # Jobs get what was read here, so that a save during the run cannot confuse them.
+    # The review's decisions are read once, so that saving a sheet during the run affects no job.
     decisions = gather_decisions(study.review, study.results)
 
 
@@ -64,7 +64,7 @@ EVALUATIONS = list(grid.evaluations(study)) if study.is_scored else []
 DEV_EVALUATIONS = grid.dev_evaluations(study)
 PLAIN_EVALUATIONS = [e for e in EVALUATIONS if e.mode == PLAIN_MODE]
 GRID_EVALUATIONS = [e for e in EVALUATIONS if e.mode in GRID_MODES]
-# With nothing to apply and nothing decided, no tag changes, and no training waits for the flags.
+# Without automatic rules or decisions, no entity changes, so training need not wait for `flag`.
 CORRECTS = bool(decisions or study.correction.has_rules)
 
 ANY_HEURISTIC = "|".join([*HEURISTICS, *map(re.escape, study.own_retrievers)])

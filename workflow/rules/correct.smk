@@ -1,3 +1,4 @@
+# Finds likely annotation errors in the corpus, and corrects them by rule or by the user's review.
 from dataclasses import asdict
 
 from context_ner.corpus.sources import book_groups
@@ -21,7 +22,10 @@ DECISIONS = untracked([asdict(decision) for decision in decisions])
 
 
 rule ask_model:
-    """The slow pass. It depends on no rule, character list or decision."""
+    """Get a NER model's opinion of each word.
+
+    This job is slow, so it depends on no correction rule, character list or decision.
+    """
     input:
         corpus=CORPUS,
         model=rules.download_ner_model.output.folder,
@@ -46,6 +50,7 @@ rule ask_model:
 
 
 rule flag:
+    """Run the correction rules, and write the likely errors that they flag."""
     input:
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
@@ -68,6 +73,7 @@ rule flag:
 
 
 rule correct:
+    """Apply the automatic rules and the user's decisions to the corpus."""
     input:
         corpus=CORPUS,
         questions=rules.flag.output.questions if CORRECTS else [],
@@ -91,6 +97,7 @@ rule correct:
 
 
 rule write_sheet:
+    """Write the sheet of open questions, the log of changes, and their counts."""
     input:
         corpus=CORPUS,
         questions=rules.flag.output.questions,
@@ -116,7 +123,10 @@ rule write_sheet:
 
 
 rule review:
-    """Writes the next round. It declares no output, so Snakemake never deletes a round."""
+    """Write the next round of questions to review.
+
+    The rule declares no output, so that Snakemake never deletes a round.
+    """
     input:
         corpus=CORPUS,
         questions=rules.flag.output.questions,
@@ -136,7 +146,10 @@ rule review:
 
 
 rule character_lists:
-    """Drafts a list for each book that has none. Like `review`, it declares no output."""
+    """Draft a list of characters for each book that has none.
+
+    The rule declares no output, so that Snakemake never deletes a list.
+    """
     input:
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",
@@ -154,7 +167,8 @@ rule character_lists:
         "../scripts/draft_lists.py"
 
 
-# The copies that people open are no outputs, yet their paths are targets.
+# Users open and edit copies of the correction's outputs. No rule declares a copy, or Snakemake
+# would delete it. These rules are named after the copies' paths, so that users can ask for them.
 for original, copy in COPIES.items():
 
     rule:
@@ -166,7 +180,7 @@ for original, copy in COPIES.items():
 
 
 rule score_correction:
-    """Scores the rules alone, without the user's decisions."""
+    """Score the correction rules against a reference corpus, without the user's decisions."""
     input:
         corpus=CORPUS,
         characters=f"{RESULTS}/downloads/characters",

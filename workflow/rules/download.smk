@@ -1,3 +1,4 @@
+# Fetches the corpus, the models and NLTK's tagger into the study's downloads/ folder.
 import os
 from functools import partial
 
@@ -7,7 +8,7 @@ MIRROR = study.mirror or os.environ.get("CONTEXT_NER_MIRROR")
 
 
 rule download_corpus:
-    """Downloads part of a corpus, or copies a local one."""
+    """Download one part of a corpus, or copy it from the user's files."""
     input:
         check_planning,
     output:
@@ -32,6 +33,7 @@ rule download_corpus:
         "../scripts/download_corpus.py"
 
 
+# Each setting that names a model gets a rule, such as download_encoder.
 for setting, folder in MODEL_FOLDERS.items():
     source = source_named_by(study, setting)
     has_ner_head = setting in ("model", "correction.model")
@@ -61,7 +63,7 @@ for setting, folder in MODEL_FOLDERS.items():
 
 
 rule download_tagger:
-    """Fetches NLTK's tagger, unless the corpus brings its own parts of speech."""
+    """Download NLTK's tagger, unless the corpus has its own parts of speech."""
     input:
         corpus=CORPUS,
     output:

@@ -1,5 +1,6 @@
+# Draws the study's figures.
 rule draw:
-    """Draws one figure of report/figures/catalogue.py."""
+    """Draw one of the figures that report/figures/catalogue.py lists."""
     input:
         tables=get_figure_tables,
         sources=get_figure_sources,

@@ -1,10 +1,11 @@
+# Refuses requests for files that lie inside an output folder, or that are copies of an output.
 from context_ner.correction.user_copies import COPIES
 
 OUTPUT_FOLDERS = r"models/[^/]+/fold\d+/run\d+|models/whole_corpus|model|downloads/\w+"
 
 
 rule refuse_undeclared_file:
-    """Snakemake would take a file that no rule declares for up to date, however old it is."""
+    """Refuse a file that no rule declares, as Snakemake would take it for up to date at any age."""
     input:
         refuse_undeclared_file,
     output:

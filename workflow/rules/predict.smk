@@ -1,3 +1,4 @@
+# Tags each fold's test documents, with each heuristic, oracle and control.
 from context_ner.experiments import EXPERIMENTS, MODES
 from context_ner.experiments.oracle import HELPFUL, ORACLE
 from context_ner.experiments.reach import REACH
@@ -9,7 +10,7 @@ WORDPIECES = {"wordpieces": PREDICTIONS.replace(".json", ".csv")} if study.model
 
 
 rule predict:
-    """Tests one model with one heuristic, as it is or under a control."""
+    """Test one model with one heuristic: as it is, as an oracle or under a control."""
     input:
         model=get_tested_model,
         types=rules.match_types.output.types if study.model else [],
@@ -43,7 +44,8 @@ rule predict:
         "../scripts/predict.py"
 
 
-# The oracle differs only in its outputs: it also keeps its search, and its helpful picks.
+# The oracle's rule differs only in its outputs. It also writes its search through the candidates,
+# and its predictions with only the picks that help.
 use rule predict as predict_with_oracle with:
     output:
         predictions=f"{RESULTS}/predictions/{EVALUATION}/{ORACLE.name}_k{{ks}}.json",
@@ -60,7 +62,7 @@ use rule predict as predict_with_oracle with:
 
 
 rule pass_on_picks:
-    """Turns the picks of the next run's oracle into rankings for this run."""
+    """Turn the picks of the next run's oracle into rankings for this run."""
     input:
         searches=get_next_runs_searches,
     output:

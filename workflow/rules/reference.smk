@@ -1,4 +1,5 @@
-# The results that ship with the project. These rules need no config, corpus or network.
+# Redraws the figures and reports of the studies that ship with the project, in results/reference/.
+# These rules need no config, corpus or network.
 from context_ner.bundle import REFERENCE
 from context_ner.report.corpora import shipped_counts
 from context_ner.report.figures.catalogue import FIGURES, GAINS
@@ -26,6 +27,7 @@ use rule draw as draw_reference with:
 
 
 rule rewrite_reference:
+    """Write a shipped study's report again, from its stored tables."""
     input:
         sources=get_shipped_sources,
         figures=get_shipped_figures,
@@ -49,6 +51,7 @@ rule rewrite_reference:
 
 
 rule compare_corpora:
+    """Tabulate the gains in F1 on each corpus of the shipped studies."""
     input:
         counts=shipped_counts(),
     output:

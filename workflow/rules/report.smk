@@ -1,3 +1,4 @@
+# Writes the study's final results: the report, the scores by type, the model and the job table.
 from dataclasses import asdict
 
 from context_ner.report.figures.catalogue import figures_in_report
@@ -7,6 +8,7 @@ FOR_EXAMPLES = [e for e in GRID_EVALUATIONS if e.run == study.runs_to_make[0]]
 
 
 rule write_report:
+    """Write report.html, and its main table as CSV and LaTeX."""
     input:
         tables=get_score_tables,
         notices=rules.record_provenance.output.notices,
@@ -37,7 +39,7 @@ rule write_report:
 
 
 rule score_by_type:
-    """Writes the chosen method's test predictions as CoNLL, and seqeval's scores of them."""
+    """Write the chosen method's test predictions as CoNLL, and seqeval's scores of them."""
     input:
         tables=get_score_tables,
         documents=rules.split.output.documents,
@@ -65,7 +67,7 @@ rule score_by_type:
 
 
 rule export_model:
-    """Puts the model to use in model/, together with the chosen method."""
+    """Export a trained model to model/, together with the chosen method."""
     input:
         trained=get_models_to_export,
         dev_metrics=rules.collect_dev_metrics.output.dev_metrics if study.dev_corpus else [],
@@ -91,7 +93,7 @@ rule export_model:
 
 
 rule tabulate_jobs:
-    """The time and memory of every job behind the study's results."""
+    """Tabulate the time and memory of every job behind the study's results."""
     input:
         reported=get_report_files,
         further=get_further_results,

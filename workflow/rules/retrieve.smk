@@ -1,4 +1,6 @@
+# Ranks the context sentences of every sentence, once for each heuristic.
 rule tag_parts_of_speech:
+    """Add parts of speech to the documents, for the heuristic `samenoun`."""
     input:
         documents=rules.split.output.documents,
         tagger=get_pos_tagger,
@@ -18,6 +20,7 @@ rule tag_parts_of_speech:
 
 
 rule retrieve:
+    """Rank every sentence's context with one heuristic."""
     input:
         documents=get_documents_to_rank,
     output:
@@ -41,6 +44,7 @@ rule retrieve:
 
 
 rule embed:
+    """Rank every sentence's context by sentence embeddings."""
     input:
         encoder=rules.download_sentence_encoder.output.folder,
         documents=rules.split.output.documents,

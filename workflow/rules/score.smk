@@ -1,3 +1,4 @@
+# Scores the predictions, and collects the scores and other measurements into the study's tables.
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ MOVED_EVALUATIONS = [e for e in EVALUATIONS if e.mode == TARGET_FIRST.name]
 
 
 rule score:
+    """Decode one file of predictions, and write its scores, counts and errors."""
     input:
         predictions=get_scored_predictions,
         documents=rules.split.output.documents,
@@ -39,7 +41,10 @@ rule score:
 
 
 rule record_provenance:
-    """Follows the scores, so that it describes a study that has run."""
+    """Record the study's settings, package versions, checksums, models and notices.
+
+    The job waits for the scores, so that it describes a study that has run.
+    """
     input:
         downloads=expand(f"{RESULTS}/downloads/{{name}}", name=DOWNLOADS),
         sentences=rules.split.output if study.is_scored else [],
@@ -77,6 +82,7 @@ rule record_provenance:
 
 
 rule collect_metrics:
+    """Collect the results of all scoring jobs into the study's tables."""
     input:
         scores=get_all_scores,
         job_counts=files_of(rules.score.output.counts, EVALUATIONS),
@@ -106,7 +112,7 @@ rule collect_metrics:
 
 
 rule collect_dev_metrics:
-    """The scores on the development set, by which a method is chosen."""
+    """Collect the scores on the development set, by which a method is chosen."""
     input:
         scores=files_of(rules.score.output.scores, DEV_EVALUATIONS),
     output:
@@ -130,6 +136,7 @@ rule collect_dev_metrics:
 
 
 rule trace_learning:
+    """Tabulate each model's training loss and development F1."""
     input:
         models=[rules.train.output.model.format(model=m, fold=f, run=r) for m, f, r in MODELS],
     output:
@@ -150,7 +157,7 @@ rule trace_learning:
 
 
 rule count_wordpieces:
-    """What each method makes a ready model read."""
+    """Collect how many wordpieces a ready model reads with each heuristic at each k."""
     input:
         parts=[Path(file).with_suffix(".csv") for file in predictions_of(PLAIN_EVALUATIONS)],
     output:
@@ -171,6 +178,7 @@ rule count_wordpieces:
 
 
 rule list_errors:
+    """List the tagging errors of each heuristic and oracle."""
     input:
         lists=files_of(rules.score.output.errors, GRID_EVALUATIONS),
         documents=rules.split.output.documents,
@@ -192,6 +200,7 @@ rule list_errors:
 
 
 rule measure_lengths:
+    """Count the sentences of each document."""
     input:
         documents=rules.split.output.documents,
     output:
@@ -210,6 +219,7 @@ rule measure_lengths:
 
 
 rule measure_distances:
+    """Count how far each oracle's best context sentence lies from the sentence being tagged."""
     input:
         searches=files_of(
             rules.predict_with_oracle.output.searches, grid.distance_evaluations(study)
@@ -232,6 +242,7 @@ rule measure_distances:
 
 
 rule measure_positions:
+    """Count the results by the sentence's position in the input."""
     input:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,

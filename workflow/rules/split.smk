@@ -1,8 +1,10 @@
+# Splits the corpus into sentences and folds, and matches a ready model's types to the corpus's.
 from context_ner.corpus.public import PUBLIC_CORPORA
 from context_ner.study import published
 
 
 rule split:
+    """Split the corrected corpus into the sentences that the models read."""
     input:
         corrected=rules.correct.output.corrected,
         model=rules.download_ready_model.output.folder if study.model else [],
@@ -20,7 +22,8 @@ rule split:
     params:
         settings={
             "public": study.corpus if study.corpus in PUBLIC_CORPORA else None,
-            # The paper trained on its corpus's 36 entities that open with I.
+            # The paper's corpus keeps its 36 entities that open with an I tag, because the paper
+            # trained on them.
             "to_iob2": study.corpus != published.CORPUS,
         },
     script:
@@ -28,6 +31,7 @@ rule split:
 
 
 rule make_folds:
+    """Assign each document to a fold, or to the given test or development set."""
     input:
         documents=rules.split.output.documents,
         given_split=CORPUS if study.test_corpus or study.dev_corpus else [],
@@ -49,7 +53,7 @@ rule make_folds:
 
 
 rule match_types:
-    """Which of the corpus's types each of a ready model's stands for."""
+    """Work out which of the corpus's entity types each type of a ready model stands for."""
     input:
         documents=rules.split.output.documents,
         model=rules.download_ready_model.output.folder,

@@ -1,3 +1,4 @@
+# Trains the models.
 from context_ner.study import settings
 
 MODEL = "{model}/fold{fold}/run{run}"
@@ -5,6 +6,7 @@ MODEL_FOLDER = directory(f"{RESULTS}/models/{MODEL}")
 
 
 rule train:
+    """Train one model."""
     input:
         encoder=rules.download_encoder.output.folder,
         documents=rules.split.output.documents,
@@ -33,7 +35,7 @@ rule train:
         "../scripts/train.py"
 
 
-# Under cross-validation, the model to use is trained once more, on all documents.
+# Each model of a cross-validation lacks one fold, so the model to export trains on all documents.
 use rule train as train_on_corpus with:
     input:
         encoder=rules.download_encoder.output.folder,

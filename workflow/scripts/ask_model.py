@@ -1,3 +1,5 @@
+"""Gets a NER model's opinion of each word of the corpus, for the correction rules."""
+
 from context_ner.runner.job import run_step
 from context_ner.steps.reading import AskingTheModel
 

@@ -1,3 +1,5 @@
+"""Collects the scores on the development set into dev_metrics.csv."""
+
 from pathlib import Path
 
 from context_ner.corpus.metrics import METRICS

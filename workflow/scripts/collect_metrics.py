@@ -1,3 +1,5 @@
+"""Collects the results of all scoring jobs into the study's tables, such as metrics.csv."""
+
 import logging
 from pathlib import Path
 
@@ -36,7 +38,8 @@ def main(
     write_table(controls, table[is_control][[*CELL, *METRICS]])
     inputs = grid[grid["decoding"] == PLAIN_DECODING.name]
     write_table(truncation, inputs[[*cell, "sentences", "truncated"]])
-    write_table(counts, counted := collect_counts(job_counts, ks))
+    counted = collect_counts(job_counts, ks)
+    write_table(counts, counted)
     if failure := failure_of(counted, is_trained):
         warn(" ".join(failure))
     log.info(f"{inputs['truncated'].sum()} of {inputs['sentences'].sum()} inputs were truncated")

@@ -1,3 +1,5 @@
+"""Tabulates the gains in F1 on each corpus, from the studies that ship with the project."""
+
 from pathlib import Path
 
 from context_ner.files.tables import write_table

@@ -1,3 +1,5 @@
+"""Writes the corrected corpus, after applying the automatic rules and the user's decisions."""
+
 from pathlib import Path
 
 from context_ner.corpus.conll import write_conll

@@ -1,3 +1,5 @@
+"""Collects how many wordpieces a ready model reads with each heuristic at each k."""
+
 from pathlib import Path
 
 import pandas as pd

@@ -1,3 +1,5 @@
+"""Downloads one part of a corpus, or copies it from the user's files."""
+
 from typing import Any
 
 from context_ner.corpus.options import Reading

@@ -1,3 +1,5 @@
+"""Downloads a model from the Hugging Face hub, or copies it from a local folder."""
+
 from pathlib import Path
 
 from context_ner.runner.job import run_step
@@ -9,8 +11,9 @@ from context_ner.study.revisions import NamedModel
 def describe(
     results: Path, setting: str, source: str, contents: str | dict[str, str], keep_head: bool
 ) -> ModelDownload:
-    if isinstance(contents, str):  # it is on the hub
-        source = contents = NamedModel(results, setting, source).pin()
+    if isinstance(contents, str):  # a hub model has a name here, and a folder has checksums
+        source = NamedModel(results, setting, source).pin()
+        contents = source
     head = READY_MODEL_VERSION if keep_head else False
     return ModelDownload(Identified(source, contents), head, setting)
 

@@ -1,3 +1,5 @@
+"""Downloads NLTK's part-of-speech tagger, unless the corpus has its own parts of speech."""
+
 from pathlib import Path
 
 from context_ner.corpus.parts_of_speech import lacks_parts_of_speech

@@ -1,3 +1,5 @@
+"""Drafts a list of characters for each book that has none."""
+
 from pathlib import Path
 
 from context_ner.corpus.sources import LIST_SUFFIX
@@ -18,12 +20,13 @@ def main(
             groups = ("".join(f"{n}\n" for n in names) for names in draft_character_list(evidence))
             write_text(file, "\n".join(groups))
             drafted += 1
-    print(
-        f"Drafted {drafted} character lists in {folder}. Delete the lines that are no person, and "
-        "add any that are missing. The next run uses them."
-        if drafted
-        else f"Every book has a list already, beside it or in {folder}."
-    )
+    if drafted:
+        print(
+            f"Drafted {drafted} character lists in {folder}. Delete the lines that name no person, "
+            "and add any names that are missing. The next run uses these lists."
+        )
+    else:
+        print(f"Every book has a list already, beside it or in {folder}.")
 
 
 if __name__ == "__main__":

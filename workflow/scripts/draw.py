@@ -1,3 +1,5 @@
+"""Draws one figure, as PNG, PDF and SVG."""
+
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ def main(
     png: Path,
     ks: TestedKs | None = None,
 ) -> None:
-    """With `ks`, the tables are the counts of single scoring jobs."""
+    """Draw the figure from `tables`. If `ks` is given, they are the counts of scoring jobs."""
     table = collect_counts(tables, ks) if ks else pd.concat(map(read_table, tables))
     save(draw(FIGURES[figure], table, arguments), png)
 

@@ -1,3 +1,5 @@
+"""Ranks each sentence's context by sentence embeddings, for the heuristic `embeddings`."""
+
 from context_ner.runner.job import run_step
 from context_ner.steps.reading import Embedding
 

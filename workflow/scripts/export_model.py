@@ -1,3 +1,5 @@
+"""Exports a trained model to model/, together with the method that the study chose for it."""
+
 from pathlib import Path
 
 from context_ner.evaluation.choice import choose_for_trained
@@ -18,7 +20,10 @@ def main(
     model: Path,
     dev_metrics: Path | None = None,
 ) -> None:
-    """`names` has the name of each trained model. The method must be one that was tested on it."""
+    """Choose a method among those that were tested on the `trained` models, and export its model.
+
+    `names` holds the name of each model in `trained`.
+    """
     scores = read_table(dev_metrics) if dev_metrics else None
     if scores is not None:
         scores = scores[[grid.model_for(study, name) in names for name in scores["heuristic"]]]

@@ -1,3 +1,5 @@
+"""Runs the correction rules, and writes the likely annotation errors that they flag."""
+
 from pathlib import Path
 
 from context_ner.correction.evidence_files import gather_evidence

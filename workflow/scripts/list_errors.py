@@ -1,3 +1,5 @@
+"""Writes errors.csv, which lists the tagging errors of each heuristic and oracle."""
+
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS

@@ -1,3 +1,5 @@
+"""Assigns each document to a cross-validation fold, or to the given test or development set."""
+
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS

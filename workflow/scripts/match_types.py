@@ -1,3 +1,5 @@
+"""Matches the entity types of a ready model to those of the corpus."""
+
 from pathlib import Path
 
 from context_ner.corpus.checks import types_in

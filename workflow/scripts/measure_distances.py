@@ -1,3 +1,5 @@
+"""Counts how far each oracle's best context sentence lies from the sentence being tagged."""
+
 from pathlib import Path
 
 import pandas as pd

@@ -1,3 +1,5 @@
+"""Counts the sentences of each document."""
+
 from pathlib import Path
 
 import pandas as pd

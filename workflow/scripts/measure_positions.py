@@ -1,3 +1,5 @@
+"""Counts the results by the sentence's position in the input, for the control `target_first`."""
+
 from pathlib import Path
 
 import pandas as pd

@@ -1,3 +1,5 @@
+"""Turns the picks of the next run's oracle into rankings for this run's model."""
+
 from pathlib import Path
 
 from context_ner.prediction.oracle import SEARCHES, picks_as_rankings

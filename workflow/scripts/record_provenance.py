@@ -1,3 +1,5 @@
+"""Writes provenance/: the study's settings, package versions, checksums, models and notices."""
+
 from pathlib import Path
 from typing import Any
 

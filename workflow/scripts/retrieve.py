@@ -1,3 +1,5 @@
+"""Ranks the context sentences of every sentence, with one heuristic."""
+
 from pathlib import Path
 from typing import Any
 

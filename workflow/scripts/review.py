@@ -1,3 +1,5 @@
+"""Applies the user's decisions, and writes the next round of questions to review."""
+
 from pathlib import Path
 
 from context_ner.correction.decisions import Decision

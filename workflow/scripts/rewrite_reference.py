@@ -1,3 +1,5 @@
+"""Writes the report of a study that ships with the project again, from its stored tables."""
+
 from pathlib import Path
 
 from context_ner.bundle import REFERENCE

@@ -1,3 +1,5 @@
+"""Decodes one file of predictions, and writes its scores, counts and errors."""
+
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS

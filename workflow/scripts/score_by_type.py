@@ -1,3 +1,5 @@
+"""Writes the chosen method's test predictions as CoNLL, and seqeval's scores for each type."""
+
 from pathlib import Path
 
 import pandas as pd

@@ -1,3 +1,5 @@
+"""Scores the correction rules against a reference version of the corpus."""
+
 from dataclasses import replace
 from pathlib import Path
 

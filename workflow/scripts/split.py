@@ -1,3 +1,5 @@
+"""Splits the corrected corpus into the sentences that the models read."""
+
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,14 +17,17 @@ def main(
     corrected: Path, public: str | None, to_iob2: bool, documents: Path, model: Path | None = None
 ) -> None:
     read = PUBLIC_CORPORA[public].read(corrected) if public else read_corpus(corrected)
-    # Only our own models were trained on plain quotes and dashes.
-    is_third_party = model and OUR_MARK not in config_of(model)
+    # `split_sentences` also makes quotes and dashes plain. Only our own models trained on those.
+    is_third_party = model is not None and OUR_MARK not in config_of(model)
     books = map(with_sentence_breaks if is_third_party else split_sentences, read)
     DOCUMENTS.write(documents, list(map(_opening_with_b, books) if to_iob2 else books))
 
 
 def _opening_with_b(book: Document) -> Document:
-    """Decodings allow no other opening, so a model must learn this one."""
+    """Return the book with its tags in IOB2, so that every entity opens with a B tag.
+
+    The decodings allow no other opening, so a model must learn this one.
+    """
     return replace(book, sentences=tuple(replace(s, tags=in_iob2(s.tags)) for s in book.sentences))
 
 

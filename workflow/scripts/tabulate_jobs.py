@@ -1,3 +1,5 @@
+"""Writes jobs.csv, with the time and peak memory of every job behind the study's results."""
+
 from pathlib import Path
 
 import pandas as pd
@@ -12,14 +14,15 @@ RULES_SHOWN = 5
 def main(reported: list[str], further: list[str], table: Path) -> None:
     finished = [*reported, *further]
     rows, seen = {}, set(finished)
+    # Follow the receipts back from the final results, through the inputs of each job.
     while finished:
         if made := receipt_of(finished.pop()):
             finished += made.inputs.keys() - seen
             seen |= made.inputs.keys()
             job = made.log.relative_to(table.parent / "logs").with_suffix("")
             benchmark = table.parent / f"benchmarks/{job}.tsv"
-            # Snakemake samples the memory, and so misses a short job's peak. The job knows it.
             seconds = pd.read_csv(benchmark, sep="\t")["s"][0] if benchmark.exists() else 0
+            # The memory is the receipt's, because Snakemake's sampling misses a short job's peak.
             rows[job] = str(job), made.rule, made.reused, seconds, made.peak_mb
     jobs = pd.DataFrame(
         sorted(rows.values()), columns=["job", "rule", "reused", "seconds", "peak_mb"]

@@ -1,3 +1,5 @@
+"""Adds parts of speech to the documents, for the heuristic `samenoun`."""
+
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS

@@ -1,3 +1,5 @@
+"""Tabulates each model's training loss and development F1, for the learning curves."""
+
 from pathlib import Path
 from statistics import mean
 
@@ -7,7 +9,7 @@ from context_ner.files.tables import write_table
 from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD, best_step
 from context_ner.runner.job import run_job
 
-POINTS = 40  # on the curve of one model's loss
+POINTS = 40  # about this many points make up the curve of one model's loss
 
 
 def main(models: list[Path], names: list[tuple[str, int, int]], learning: Path) -> None:

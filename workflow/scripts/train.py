@@ -1,3 +1,5 @@
+"""Trains one model, for one fold and run or on the whole corpus."""
+
 from context_ner.runner.job import run_step
 from context_ner.steps.training import TrainingStep
 

@@ -1,3 +1,5 @@
+"""Writes the study's report.html, and its main table as CSV and LaTeX."""
+
 from pathlib import Path
 
 from context_ner.corpus.documents import DOCUMENTS

@@ -1,3 +1,5 @@
+"""Writes the sheet of open correction questions, the log of changes, and their counts."""
+
 import logging
 from pathlib import Path
 

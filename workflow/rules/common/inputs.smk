@@ -15,18 +15,22 @@ from context_ner.study.results import read_settings, sources_of
 
 
 def check_planning(wildcards):
-    """Name no file. Snakemake calls this for every DAG that has a study in it."""
+    """Stop the run if Snakemake skipped our planning hook, and otherwise name no input file.
+
+    Snakemake calls this input function for every DAG that has a study in it.
+    """
     check_hook_was_called()
     return []
 
 
 def evaluation_of(wildcards):
-    """The oracle's rule has no wildcard for its mode."""
+    """Return the evaluation that a job's wildcards name. The oracle's rule has no `mode`."""
     mode, ks = wildcards.get("mode", ORACLE_MODE), grid.split_ks(wildcards.ks)
     return grid.Evaluation(wildcards.heuristic, mode, int(wildcards.fold), int(wildcards.run), ks)
 
 
 def files_of(pattern, evaluations):
+    """Fill in a path pattern once for each evaluation."""
     return [pattern.format(**{**asdict(e), "ks": "-".join(map(str, e.ks))}) for e in evaluations]
 
 
@@ -61,9 +65,10 @@ def get_training_rankings(wildcards):
 
 
 def get_rankings_for_lookup(wildcards):
-    """A model that was not kept is trained again only if the store lacks a prediction of it.
+    """Return the rankings that a model is tested with, if the study does not keep its models.
 
-    To look those up, the training needs the rankings that the model is tested with.
+    Such a model is trained again only if the store lacks one of its predictions. The training job
+    needs the rankings to look those predictions up.
     """
     if study.keep_models:
         return []
@@ -161,7 +166,10 @@ def get_models_to_export(wildcards):
 
 
 def get_further_results(wildcards):
-    """Return what `all` makes besides the report. It trains no model for that, and asks none."""
+    """Return the files that the target `all` makes besides the report.
+
+    No extra model is trained for them, and the correction model runs only if the study asks for it.
+    """
     is_unasked = study.correction.model == AUTO and study.is_scored and not CORRECTS
     files = list(rules.correct.output if is_unasked else rules.write_sheet.output)
     if study.test_corpus and study.trains and study.keep_models:

@@ -1,5 +1,5 @@
-# The functions that work out the params of a rule.
-# A job reruns when its param `settings` changes, so that holds only what the job depends on.
+# The functions that work out the params of a rule. A job reruns when its param `settings` changes,
+# so `settings` must hold only what the job depends on.
 from dataclasses import asdict
 from pathlib import Path
 
@@ -32,7 +32,10 @@ def corpus_source(part):
 
 
 def get_corpus_source(wildcards, input):
-    """Only the contents are tracked, so a corpus may move."""
+    """Return where the corpus is, as an untracked param, so that moving it reruns no job.
+
+    The corpus's contents are tracked by `get_corpus_settings`.
+    """
     return corpus_source(wildcards.part)
 
 
@@ -46,7 +49,7 @@ def get_model_settings(wildcards, source, keep_head):
 
 
 def corrected_form():
-    """Return how the corpus is normalised. Only one that is corrected has PERSON renamed."""
+    """Return how the corpus is normalised. PERSON becomes PER only if the corpus is corrected."""
     form = asdict(study.correction.form)
     return form if CORRECTS else {**form, "types": study.correction.types}
 

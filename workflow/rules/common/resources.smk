@@ -6,7 +6,7 @@ MOST_GROWTH = 3  # a job's memory and time grow with each retry, up to this fact
 
 
 def memory(megabytes, per_million_words=0):
-    """Return a small job's memory, from what was measured and with a margin."""
+    """Return a function that gives a small job's memory: its measured use, plus a margin."""
     needed = round(1.3 * (megabytes + per_million_words * workload.words / 1e6))
 
     def get_memory(wildcards, attempt):
@@ -34,9 +34,10 @@ def get_scoring_memory(wildcards, attempt):
 
 
 def get_summary_memory(wildcards, attempt):
-    """The report and the list of errors read the files of one scoring job at a time.
+    """Return the memory of a job that summarises the scores, such as the report.
 
-    Reading them takes about twice the memory of writing them.
+    Such a job reads the files of one scoring job at a time. Reading them takes about twice the
+    memory of writing them.
     """
     most = max((workload.scoring_megabytes(e.ks) for e in EVALUATIONS), default=0)
     return 2 * most * min(attempt, MOST_GROWTH)
