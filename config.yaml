@@ -165,8 +165,8 @@ training:
   # `auto` is 3 epochs, or as many more as a small corpus needs for 400 steps. The demo takes 12.
   epochs: auto
 
-  # `auto` is 8 sentences, or 4 packed inputs.
-  batch_size: auto
+  # The number of inputs in one training step.
+  batch_size: 8
 
   # `auto` follows from the encoder's width: 2e-4 for MiniLM, 5e-5 for a base model, 3e-5 for a large.
   learning_rate: auto

@@ -17,7 +17,6 @@ PAPERS_HEURISTICS = ["before", "after", "surrounding", "random", "samenoun", "bm
 SENTENCE_KS = [1, 2, 4]
 DEMO_RULES = [*FORM_RULES, "untagged_character"]
 DEMO_EPOCHS = 12
-BATCH_SIZE, PACKED_BATCH_SIZE = 8, 4
 
 Settings = dict[str, Any]
 
@@ -41,7 +40,6 @@ def with_automatic_settings(given: Mapping[str, Any]) -> Settings:
         # One model serves all heuristics, so it trains on the context of each of them.
         _fill(training, shared_on=list(dict.fromkeys([BASELINE, *tested])))
         _fill(training, k=[DEPTH] if training["packed"] and reads_groups else SENTENCE_KS)
-        _fill(training, batch_size=PACKED_BATCH_SIZE if training["packed"] else BATCH_SIZE)
         _fill(training, epochs=DEMO_EPOCHS if is_demo else AUTO)
     if isinstance(correction := config.get("correction", {}), dict):
         config["correction"] = correction = dict(correction)
