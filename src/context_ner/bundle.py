@@ -1,4 +1,4 @@
-"""Where the Snakefile and its files lie: inside an installed package, or atop a checkout."""
+"""Locates the Snakefile and its files, in an installed package or at the root of a checkout."""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Work is cut into pieces of a fixed size, each for one thread, so the cores change no result."""
+"""Spreads a job's work over its cores.
+
+The work is cut into pieces of a fixed size, and each piece runs on one thread. The number of cores
+therefore changes no result.
+"""
 
 import os
 from collections.abc import Callable, Iterable
@@ -8,11 +12,14 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_pool = cache(ThreadPoolExecutor)
+_pool = cache(ThreadPoolExecutor)  # Calls with the same number of cores share one pool.
 
 
 def take_over_threads(default: int = 1) -> None:
-    """Gives the job's `threads` to `map_on_cores`. Call it before torch is imported."""
+    """Reserve the job's threads for `map_on_cores`, and limit numerical libraries to one each.
+
+    Call this function before torch is imported.
+    """
     os.environ["CONTEXT_NER_JOB_CORES"] = os.environ.get("OMP_NUM_THREADS") or str(default)
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 

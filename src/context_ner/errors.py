@@ -1,3 +1,5 @@
+"""Errors that the user can fix, and plain messages for failures of the disk or the GPU."""
+
 import errno
 import os
 import sys
@@ -12,23 +14,27 @@ class UserError(Exception):
 
 
 class Problems(UserError):
-    """Several errors of a corpus. The message has the first few, and `lines` has them all."""
+    """Several errors in a corpus. The message shows the first few, and `lines` holds them all."""
 
     SHOWN = 10
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
         more = len(lines) - self.SHOWN
-        rest = [f"There are {more} more. `context-ner check` lists them."] if more > 0 else []
+        rest = (
+            [f"There are {more} more errors. `context-ner check` lists them."] if more > 0 else []
+        )
         super().__init__("\n".join([*lines[: self.SHOWN], *rest]))
 
 
 def lines_of(error: UserError) -> Sequence[str]:
+    """Return one message for each problem that `error` reports."""
     return error.lines if isinstance(error, Problems) else [str(error)]
 
 
 @contextmanager
 def stopping_at_a_user_error() -> Iterator[None]:
+    """Print the message of a UserError that the block raises, and exit with status 1."""
     try:
         yield
     except UserError as error:
@@ -37,7 +43,10 @@ def stopping_at_a_user_error() -> Iterator[None]:
 
 
 def refuse(message: str) -> NoReturn:
-    """For an input function, whose exceptions Snakemake would catch."""
+    """Print an error and end the process at once.
+
+    Snakemake's input functions need this, because Snakemake would catch their exceptions.
+    """
     print(f"Error: {message}", file=sys.stderr, flush=True)
     os._exit(1)
 
@@ -54,6 +63,8 @@ OLD_GPU_ADVICE = "For an older card or driver, install torch's cu126 build from 
 
 
 class CannotWrite(UserError):
+    """A file could not be written, because the disk is full or the folder is not writable."""
+
     def __init__(self, target: object, cause: str) -> None:
         advice = "Make room on the disk" if cause in NO_ROOM else "Make its folder writable"
         super().__init__(f"Could not write {target}: {cause}. {advice}, then run again.")
@@ -62,7 +73,10 @@ class CannotWrite(UserError):
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Names the file in an error of the disk, which knows at most a scratch file's name."""
+    """Turn a disk error in the block into a `CannotWrite` that names `path`.
+
+    The system's own error names at most a scratch file.
+    """
     try:
         yield
     except CannotWrite as error:
@@ -78,7 +92,11 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def _lack_of_room(error: BaseException | None) -> str | None:
-    """torch, safetensors and tokenizers wrap the system's error in types of their own."""
+    """Return the system's message for a lack of disk space, if that caused `error`.
+
+    The causes are searched too, because torch, safetensors and tokenizers wrap the system's error
+    in types of their own.
+    """
     if not error:
         return None
     cause = next((text for text in NO_ROOM if text.lower() in str(error).lower()), None)
@@ -86,14 +104,14 @@ def _lack_of_room(error: BaseException | None) -> str | None:
 
 
 def explain(error: BaseException | None) -> str | None:
-    """A message for an error that is no bug, or None."""
+    """Return a message for an error that is not a bug in context-ner, or None for any other."""
     if isinstance(error, KeyboardInterrupt):
         return "It was interrupted. To carry on, run the same command again."
     message = str(error) if isinstance(error, UserError) else None
     if not isinstance(error, CannotWrite) and (cause := _lack_of_room(error)):
         return str(CannotWrite(getattr(error, "filename", None) or "a file", cause))
     if isinstance(error, PermissionError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
+        return f"{error.filename}: {error.strerror}. Check its permissions, then run again."
     while error:
         if any(text in str(error) for text in NO_GPU_MEMORY):
             return (

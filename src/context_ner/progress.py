@@ -1,4 +1,4 @@
-"""Progress as whole lines, which stay readable in log files and when jobs share a terminal."""
+"""Reports progress in whole lines, which stay readable in logs and when jobs share a terminal."""
 
 import logging
 import time
@@ -10,7 +10,8 @@ from pathlib import Path
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 30
-QUIET_VARIABLE = "CONTEXT_NER_QUIET"  # set where a display stands in for the jobs' own output
+# This environment variable is set when a progress display replaces the jobs' own output.
+QUIET_VARIABLE = "CONTEXT_NER_QUIET"
 
 
 class Progress:
@@ -21,6 +22,7 @@ class Progress:
         self.started = self.reported = time.monotonic()
 
     def advance(self, amount: int = 1, detail: Callable[[], str] = str) -> None:
+        """Count finished work, and log a line if one is due. `detail` gives text to append."""
         self.done += amount
         now = time.monotonic()
         if now - self.reported >= SECONDS_BETWEEN_LINES:
@@ -30,6 +32,7 @@ class Progress:
 
 
 def duration(seconds: float) -> str:
+    """Return a rounded duration, such as "3 hours"."""
     for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"
@@ -37,7 +40,10 @@ def duration(seconds: float) -> str:
 
 
 def peak_megabytes() -> int:
-    """Of this process, or 0 outside Linux. getrusage would count Snakemake's, which started it."""
+    """Return the peak memory use of this process, or 0 outside Linux.
+
+    getrusage is not used, because it would count the memory of Snakemake, which started the job.
+    """
     with suppress(OSError):
         return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1000
     return 0

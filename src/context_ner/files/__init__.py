@@ -1,1 +1,1 @@
-"""Bytes on disk: atomic writes, text, tables, pages and downloads."""
+"""Reads and writes files: atomic writes, text, tables, HTML pages and downloads."""

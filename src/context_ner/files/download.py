@@ -14,6 +14,10 @@ RETRIES = 2
 
 
 def download_files(checksums: Mapping[str, str | None], folder: Path, mirror: str | None) -> None:
+    """Download files into `folder`. `checksums` maps each path on the host to its checksum.
+
+    `mirror` is a folder or URL that replaces the host. A checksum of None is not checked.
+    """
     base = (mirror or HOST).rstrip("/")
     is_url = base.startswith(("http://", "https://"))
     urls = {PurePosixPath(path).name: f"{base}/{path}" for path in checksums}
@@ -35,4 +39,5 @@ def download_files(checksums: Mapping[str, str | None], folder: Path, mirror: st
 
 
 def _copy(source: str, target: str, _store: object) -> None:
+    """Copy a file from a local mirror. pooch calls this function in place of a downloader."""
     shutil.copyfile(Path(source.removeprefix("file://")).expanduser(), target)

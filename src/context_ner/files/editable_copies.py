@@ -1,7 +1,8 @@
-"""Hands copies of outputs to people, who may edit them at any moment.
+"""Gives users copies of outputs, which they may edit at any moment.
 
-Snakemake deletes a job's outputs before it starts and when it fails. So a file that people open is
-a copy that no rule declares, and it is deleted only if it is still exactly as it was handed over.
+Snakemake deletes a job's outputs before the job starts and when it fails. A file that people open
+is therefore a copy that no rule declares. The copy is deleted only if nobody has edited it. A
+folder called the ledger records the checksum of each copy as it was handed over.
 """
 
 import hashlib
@@ -17,14 +18,20 @@ log = logging.getLogger(__name__)
 
 
 def hand_over(original: Path, copy: Path, ledger: Path) -> None:
-    """Puts a copy of a file or folder in place. The folder `ledger` keeps its checksum."""
+    """Copy a file or folder to `copy`, and record its checksum in the folder `ledger`.
+
+    An earlier copy that was edited is kept under another name.
+    """
     ledger.mkdir(parents=True, exist_ok=True)
     copy.parent.mkdir(parents=True, exist_ok=True)
     fresh = ledger / f"next-{copy.name}"
     _remove(fresh)
-    (shutil.copytree if original.is_dir() else shutil.copyfile)(original, fresh)
+    if original.is_dir():
+        shutil.copytree(original, fresh)
+    else:
+        shutil.copyfile(original, fresh)
     (ledger / _digest(fresh)).touch()
-    # The old one is judged only once it is out of reach of a save.
+    # Move the old copy away before checking it for edits, so that no save can follow the check.
     moved = []
     while not move_if_free(fresh, copy):
         moved.append(move_aside(copy, copy.with_stem(f"{copy.stem}-edited")))
@@ -36,11 +43,12 @@ def hand_over(original: Path, copy: Path, ledger: Path) -> None:
 
 
 def is_as_handed_over(copy: Path, ledger: Path) -> bool:
+    """Return whether a copy is unedited, which means that the ledger has its checksum."""
     return (ledger / _digest(copy)).exists()
 
 
 def move_aside(path: Path, like: Path) -> Path:
-    """Moves it to the first free name of the form `like`, with a number."""
+    """Move `path` to the first free name that is `like` with a number, and return that name."""
     names = (like.with_stem(f"{like.stem}{number}") for number in count(1))
     target = next(name for name in names if not os.path.lexists(name))
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -48,14 +56,15 @@ def move_aside(path: Path, like: Path) -> Path:
 
 
 def move_if_free(source: Path, target: Path) -> bool:
-    """Moves it unless the target exists, and says whether it did."""
+    """Move `source` to `target` unless the target exists. Return whether it was moved."""
     if os.path.lexists(target):
         return False
     try:
-        os.link(source, target)  # unlike a rename, this fails if a save has just come between
+        # Unlike a rename, a link fails if the user has saved to the target since the check above.
+        os.link(source, target)
     except FileExistsError:
         return False
-    except OSError:  # a folder, or a file system without links
+    except OSError:  # The source is a folder, or the file system has no hard links.
         source.rename(target)
     source.unlink(missing_ok=True)
     return True
@@ -68,4 +77,7 @@ def _digest(path: Path) -> str:
 
 
 def _remove(path: Path) -> None:
-    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

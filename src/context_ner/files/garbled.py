@@ -3,7 +3,8 @@
 import ftfy
 import regex
 
-# Taken alone, »Über looks to ftfy like UTF-8 that was read as Mac Roman.
+# ftfy mistakes a word after an opening mark, such as »Über, for UTF-8 that was read as Mac Roman.
+# Such a word is repaired only if it also looks garbled without the mark.
 AFTER_AN_OPENING_MARK = regex.compile(r"[\p{Pi}\p{Pf}\p{Pd}„¿¡…]+(\p{Latin}[\p{Latin}'’-]*\p{P}*)")
 
 

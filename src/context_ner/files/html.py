@@ -1,4 +1,4 @@
-"""Fills in an HTML template. Every value is escaped, so users' text stays text."""
+"""Fills in an HTML template. Every value is escaped, so a user's text is never read as HTML."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Tables that people open in a spreadsheet: writing them, and reading them as they are saved."""
+"""Writes CSV files for spreadsheet programs, and reads them back as those programs save them."""
 
 import csv
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -9,8 +9,8 @@ from context_ner.errors import UserError
 from context_ner.files.storage import atomic
 from context_ner.files.text import read_lines
 
-Row = dict[str, str]  # by the name of the column, in lower case
-IsData = Callable[[Collection[str]], bool]  # whether these cells are a row of the table
+Row = dict[str, str]  # A row's cells, by the lower-case name of their column.
+IsData = Callable[[Collection[str]], bool]  # Tells a row of data from a title, given its cells.
 
 
 def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
@@ -24,51 +24,65 @@ def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]])
 def read_spreadsheet(
     path: Path, needed: Sequence[str], is_data: IsData
 ) -> Iterator[tuple[str, Row]]:
-    """Each row but the header, with its file and line. Commas, semicolons or tabs separate.
+    """Yield each row but the header, with its place as "file:line".
 
-    Above the header stand titles, or rows that a sort has put there; `is_data` tells them apart.
+    Commas, semicolons or tabs may separate the cells. A line above the header is either a title or
+    a row that sorting has moved there, and `is_data` tells them apart.
     """
     lines = read_lines(path)
     place, delimiter, header = _find_header(path, lines, needed)
-    for first, part in (0, lines[: place - 1]), (place, lines[place:]):
-        reader = csv.reader((f"{line}\n" for line in part), delimiter=delimiter, strict=bool(first))
+    for offset, part in (0, lines[: place - 1]), (place, lines[place:]):
+        is_below = offset > 0  # The first part lies above the header, and the second below it.
+        reader = csv.reader((f"{line}\n" for line in part), delimiter=delimiter, strict=is_below)
         try:
             for cells in reader:
                 cells = [" ".join(cell.split()) for cell in cells]
-                if [cell.lower() for cell in cells] != header and (first or is_data(cells)):
+                if [cell.lower() for cell in cells] != header and (is_below or is_data(cells)):
                     yield (
-                        f"{path}:{first + reader.line_num}",
+                        f"{path}:{offset + reader.line_num}",
                         dict(zip(header, cells, strict=False)),
                     )
         except csv.Error as error:
             raise UserError(
-                f"{path}:{first + reader.line_num}: not valid CSV ({error})."
+                f"{path}:{offset + reader.line_num}: not valid CSV ({error}). "
+                "Check the quote marks on this line and above it."
             ) from error
 
 
 def _find_header(path: Path, lines: list[str], needed: Sequence[str]) -> tuple[int, str, list[str]]:
+    """Return the header's line number, its delimiter and its column names in lower case."""
     for number, line in enumerate(lines, start=1):
         for delimiter in ",;\t":
             if set(needed) <= {cell.strip(' "').lower() for cell in line.split(delimiter)}:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
                 header = [name.strip().lower() for name in cells]
                 if any(header.count(name) != 1 for name in needed):
-                    raise UserError(f"{path}:{number}: {', '.join(needed)} may stand only once.")
+                    raise UserError(
+                        f"{path}:{number}: the header must have each of the columns "
+                        f"{', '.join(needed)} only once. Rename or delete a repeated column."
+                    )
                 return number, delimiter, header
     raise UserError(f"{path}:1: the table needs a header row with the columns {', '.join(needed)}.")
 
 
 def guard(text: str, also: bool = False) -> str:
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    With `also`, put one before any text.
+    """
     return f"'{text}" if also or text.startswith(("=", "+", "-", "@")) else text
 
 
 def unguard(text: str) -> str:
+    """Remove the apostrophe that `write_spreadsheet` puts before some text."""
     return text[1:] if text[:1] == "'" and _as_text(text[1:]) == text else text
 
 
 def _as_text(cell: object) -> object:
-    """Also guards text that a spreadsheet would take for a number or a truth value."""
+    """Return a cell as it is written to the file.
+
+    Text gets an apostrophe if a spreadsheet would take it for a formula, a number or a truth value.
+    """
     if isinstance(cell, str):
         return guard(cell, also=cell.startswith(tuple(digits)) or cell.lower() in ("true", "false"))
     return str(cell).lower() if isinstance(cell, bool) else cell

@@ -1,4 +1,8 @@
-"""Atomic writes, and the versioned JSON files that stages hand to each other."""
+"""Writes files atomically, and defines the versioned JSON files that stages hand to each other.
+
+A folder that is written here gets a seal: a hidden file with the checksums of the folder's files.
+The seal shows later whether any of them was changed.
+"""
 
 import hashlib
 import json
@@ -24,7 +28,10 @@ WEIGHTS = ".safetensors"
 
 @contextmanager
 def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
-    """Yields a scratch path for a file or folder, which becomes `path` if the block succeeds."""
+    """Yield a scratch path for a file or folder, which becomes `path` if the block succeeds.
+
+    A folder gets a seal unless `sealed` is false.
+    """
     folder = _scratch_folder(path)
     shutil.rmtree(folder, ignore_errors=True)
     with writing(path):
@@ -34,7 +41,7 @@ def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
             yield scratch
             if sealed and scratch.is_dir():
                 _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
-            # Or a power cut could keep the new name and lose the contents.
+            # Flush before renaming, or a power cut could keep the new name and lose the contents.
             for file in filter(Path.is_file, folder.rglob("*")):
                 with file.open("rb") as opened:
                     os.fsync(opened.fileno())
@@ -44,13 +51,13 @@ def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
 
 
 def discard(file: Path) -> None:
-    """Removes it, and what a killed write of it left behind."""
+    """Remove a file, and whatever an interrupted write of that file left behind."""
     file.unlink(missing_ok=True)
     shutil.rmtree(_scratch_folder(file), ignore_errors=True)
 
 
 def _scratch_folder(path: Path) -> Path:
-    # Always the same, so that what a killed job leaves is cleared by its next attempt.
+    # The name is fixed, so that a killed job's next attempt clears what the job left behind.
     return path.with_name(f".partial-{path.name}")
 
 
@@ -65,12 +72,13 @@ def checksum(path: Path) -> str:
 
 
 def folder_checksums(folder: Path) -> dict[str, str]:
+    """Return the checksum of each file under `folder` whose name does not start with a dot."""
     files = (file for file in sorted(folder.rglob("[!.]*")) if file.is_file())
     return {file.relative_to(folder).as_posix(): checksum(file) for file in files}
 
 
 def digest(value: object) -> str:
-    """Of plain data and dataclasses."""
+    """Return a short hash of a value that is made of plain data and dataclasses."""
     text = json.dumps(value, sort_keys=True, default=asdict)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
@@ -81,14 +89,17 @@ def package_checksum() -> str:
 
 
 def sealed_checksums(folder: Path) -> dict[str, str]:
-    """Those of its files when `atomic` wrote it."""
+    """Return the checksums in a folder's seal, or compute them if it has no readable seal."""
     with suppress(OSError, UserError):
         return _SEAL.read(folder / SEAL_NAME)
     return folder_checksums(folder)
 
 
 def changed_files(folder: Path) -> set[str] | None:
-    """Since `atomic` wrote the folder. None if it did not."""
+    """Return the files that were changed, added or removed since `atomic` wrote the folder.
+
+    Return None if the folder has no readable seal.
+    """
     with suppress(OSError, UserError):
         written, found = _SEAL.read(folder / SEAL_NAME), folder_checksums(folder)
         return {name for name, _ in written.items() ^ found.items()}
@@ -96,8 +107,8 @@ def changed_files(folder: Path) -> set[str] | None:
 
 
 def check_seal(folder: Path) -> None:
-    """A folder that `atomic` wrote must still hold what it held then."""
-    if not (folder / SEAL_NAME).exists():  # as after a copy that left hidden files out
+    """Raise a UserError if a folder's files have changed since `atomic` wrote them."""
+    if not (folder / SEAL_NAME).exists():  # A copy of the folder may have left out hidden files.
         return
     advice = f"Delete the folder {folder} and run again."
     if (changed := changed_files(folder)) is None:
@@ -125,25 +136,30 @@ def check_sealed_weights(folder: Path) -> None:
 
 
 def link_or_copy(source: Path, target: Path) -> None:
-    """Copy a file or folder. Weights become hard links, which take their room only once."""
+    """Copy a file or folder. Model weights become hard links, which take no further disk space."""
     if source.is_dir():
         target.mkdir()
         for each in set(source.iterdir()) - {source / ".snakemake_timestamp"}:
             link_or_copy(each, target / each.name)
         return
-    with suppress(OSError):  # there are file systems without links
+    with suppress(OSError):  # Some file systems have no hard links.
         if source.suffix == WEIGHTS:
-            source.chmod(source.stat().st_mode & ~0o222)  # a write would change every study's model
-            return target.hardlink_to(source)
+            # Make the weights read-only, since a write would change the model of every study.
+            source.chmod(source.stat().st_mode & ~0o222)
+            target.hardlink_to(source)
+            return
     shutil.copyfile(source, target)
 
 
 def damaged(path: Path) -> UserError:
+    """Return the error to raise for a stored file that cannot be read."""
     return UserError(f"{path}: the file is damaged. Delete it and run again.")
 
 
 @dataclass(frozen=True)
 class Format(Generic[Data]):
+    """A kind of JSON file, with the name and version that it records and the type of its data."""
+
     name: str
     version: int
     shape: type[Data]
@@ -164,7 +180,8 @@ class Format(Generic[Data]):
             if (stored["format"], stored["version"]) != (self.name, self.version):
                 raise UserError(
                     f"{path}: holds {stored['format']} in format {stored['version']}, but this "
-                    f"release of context-ner expects {self.name} in format {self.version}."
+                    f"release of context-ner expects {self.name} in format {self.version}. "
+                    "Use the release that wrote the file, or delete the file and run again."
                 )
             return self._adapter.validate_python(stored["data"])
         except (ValueError, KeyError, TypeError) as error:

@@ -1,4 +1,4 @@
-"""The CSV tables of a study."""
+"""Writes and reads the CSV tables of a study."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from context_ner.files.spreadsheets import guard
 from context_ner.files.storage import damaged, write_text
 
 CELL = ["heuristic", "mode", "k", "decoding", "fold", "run"]
+# These columns hold text from the user's corpus, which a spreadsheet must not run as a formula.
 USERS_TEXT = {"document", "type"}
 
 
@@ -20,11 +21,12 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 
 def _guarded(text: str) -> str:
-    # An apostrophe is guarded too, so that reading can always take one off.
+    # Text that starts with an apostrophe gets another, so that `read_table` can always remove one.
     return guard(text, also=text[:1] == "'" or text[:1].isspace())
 
 
 def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
+    """Read a table, and refuse it if it is cut short or lacks the expected number of `rows`."""
     try:
         table = pd.read_csv(path, keep_default_na=False, dtype=dict.fromkeys(USERS_TEXT, str))
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""The one place where a user's file becomes text, and the limits on its size."""
+"""Decodes a user's files as text, and sets the limits on their size."""
 
 import os
 import re
@@ -9,31 +9,33 @@ from context_ner.errors import UserError
 AnyPath = str | os.PathLike[str]
 
 MAX_FILE_MB = 100
-MAX_DOCUMENT_TOKENS = 3_000_000  # War and Peace has about 700,000
+MAX_DOCUMENT_TOKENS = 3_000_000  # War and Peace has about 700,000.
 MAX_TOKEN_CHARACTERS = 1000
 LONG_DOCUMENT = f"the document is over the limit of {MAX_DOCUMENT_TOKENS:,} tokens. Split it."
-LONG_TOKEN = f"a token is over the limit of {MAX_TOKEN_CHARACTERS:,} characters."
+LONG_TOKEN = (
+    f"a token is over the limit of {MAX_TOKEN_CHARACTERS:,} characters. Split or delete it."
+)
 
-LINE_BREAK = re.compile(r"\r*\n|\r")  # str.splitlines would also break inside tokens
+LINE_BREAK = re.compile(r"\r*\n|\r")  # str.splitlines would also break inside tokens.
 
 
 def read_text(path: Path) -> str:
-    """With its line endings as they are, and without a byte-order mark."""
+    """Return a UTF-8 file's text, with its line endings unchanged and without a byte-order mark."""
     try:
         if path.stat().st_size > MAX_FILE_MB * 10**6:
-            raise UserError(f"{path}: the file is over the limit of {MAX_FILE_MB} MB.")
+            raise UserError(f"{path}: the file is over the limit of {MAX_FILE_MB} MB. Split it.")
         return decode_text(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
 
 
 def decode_text(data: bytes, source: str, first_line: int = 1) -> str:
-    """Decode UTF-8. `source` and `first_line` tell a message where the bytes came from."""
+    """Decode UTF-8 bytes. An error message names their `source` and counts from `first_line`."""
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise _not_utf8(source, first_line, error.object[: error.start].decode()) from error
-    if "\0" in text:  # UTF-16 without its mark passes as UTF-8
+    if "\0" in text:  # UTF-16 without a byte-order mark decodes as UTF-8, but contains zeros.
         raise _not_utf8(source, first_line, text.partition("\0")[0])
     return text
 
@@ -43,7 +45,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def line_after(text: str) -> int:
-    """The number of the line on which this start of a file ends."""
+    """Return the number of the line on which `text` ends, where `text` is the start of a file."""
     return len(LINE_BREAK.split(text))
 
 

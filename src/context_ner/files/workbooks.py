@@ -12,11 +12,14 @@ from context_ner.errors import UserError
 from context_ner.files.spreadsheets import IsData, Row
 from context_ner.files.text import MAX_FILE_MB
 
-HIDDEN = " hidden"  # a key of each row that is; no column's name starts with a space
+# Each row has this extra key, whose value is "yes" if the row is hidden and "" otherwise. The space
+# keeps the key apart from the names of columns.
+HIDDEN = " hidden"
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# This matches a cell that has a formula but no computed value.
 UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
-Rows = dict[int, list[str]]  # those that are not empty, by their number
+Rows = dict[int, list[str]]  # The cells of each row that is not empty, by row number.
 
 
 def as_in_a_workbook(text: str) -> str:
@@ -25,12 +28,14 @@ def as_in_a_workbook(text: str) -> str:
 
 
 def read_workbook(path: Path, needed: Sequence[str], is_data: IsData) -> Iterator[tuple[str, Row]]:
-    """Each row of the sheets with the `needed` columns, as `read_spreadsheet` gives them."""
+    """Yield the rows of the sheets that have the `needed` columns, as `read_spreadsheet` does."""
     has_a_table = False
     for title, (rows, hidden) in _sheets(path).items():
         headers = _headers(f"{path}[{title}]", rows, needed)
-        has_a_table |= bool(headers)
-        header, is_below = next(iter(headers.values()), None), False
+        if headers:
+            has_a_table = True
+        header = next(iter(headers.values()), None)
+        is_below = False  # It becomes true once a header row has been passed.
         for number, cells in rows.items():
             where = f"{path}[{title}]:{number}"
             if number in headers:
@@ -42,30 +47,42 @@ def read_workbook(path: Path, needed: Sequence[str], is_data: IsData) -> Iterato
                         "the header back: the other sheets and rounds have the same."
                     )
                 row = dict(zip(header, cells, strict=False))
-                yield where, row | {HIDDEN: "yes" * (number in hidden)}
+                yield where, row | {HIDDEN: "yes" if number in hidden else ""}
     if not has_a_table:
-        raise UserError(f"{path}: no sheet has the columns {', '.join(needed)}.")
+        raise UserError(
+            f"{path}: no sheet has the columns {', '.join(needed)}. "
+            "Restore the header row, or move the file out of this folder."
+        )
 
 
 def _headers(sheet: str, rows: Rows, needed: Sequence[str]) -> Rows:
+    """Return a sheet's header rows in lower case. A header has all the `needed` columns."""
     headers = {}
     for number, cells in rows.items():
         names = [cell.lower() for cell in cells]
         if set(needed) <= set(names):
             if any(names.count(name) > 1 for name in needed):
-                raise UserError(f"{sheet}:{number}: {', '.join(needed)} may stand only once.")
+                raise UserError(
+                    f"{sheet}:{number}: the header must have each of the columns "
+                    f"{', '.join(needed)} only once. Rename or delete a repeated column."
+                )
             headers[number] = names
         elif not headers and 2 * len(set(needed) & set(names)) > len(needed):
-            raise UserError(f"{sheet}:{number}: the table needs the columns {', '.join(needed)}.")
+            raise UserError(
+                f"{sheet}:{number}: the table needs the columns {', '.join(needed)}. "
+                "Restore those that are missing from this header."
+            )
     return headers
 
 
 def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
-    """Each one's rows, and the numbers of those that are hidden."""
-    from openpyxl import load_workbook  # most runs read no workbook, and start sooner without it
+    """Return each sheet's rows and the numbers of its hidden rows, by the sheet's title."""
+    # The import is here because most runs read no workbook, and they start sooner without it.
+    from openpyxl import load_workbook
 
     try:
-        archive = ZipFile(data := BytesIO(path.read_bytes()))
+        data = BytesIO(path.read_bytes())
+        archive = ZipFile(data)
         if sum(member.file_size for member in archive.infolist()) > MAX_FILE_MB * 10**6:
             raise UserError(
                 f"{path}: it is over the limit of {MAX_FILE_MB} MB when unpacked. Move it out of "
@@ -75,11 +92,11 @@ def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
             UNCOMPUTED.search(archive.read(n)) for n in archive.namelist() if "worksheets/" in n
         ):
             raise UserError(f"{path}: its formulas have no values yet. Save it from a spreadsheet.")
-        with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it lacks.
             sheets = load_workbook(data, data_only=True).worksheets
     except UserError:
         raise
-    except Exception as error:  # zipfile, the XML parser and openpyxl each have their own
+    except Exception as error:  # zipfile, the XML parser and openpyxl raise different types.
         raise UserError(
             f"{path}: the workbook cannot be read ({error}). If it is being saved, run again."
         ) from error
@@ -90,10 +107,15 @@ def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
 
 
 def _rows(sheet: Any) -> Rows:
-    """The public iterators would make every cell up to the last one that has a style."""
+    """Return the text of the cells in each row that is not empty.
+
+    This reads openpyxl's private `_cells`, because the public iterators would create every cell up
+    to the last one that has a style.
+    """
     rows: Rows = {}
     values = {place: cell.value for place, cell in sheet._cells.items()}
-    for merged in sheet.merged_cells.ranges:  # its value is seen beside each of its rows
+    # The user sees a merged cell's value beside each of its rows, so each row gets that value.
+    for merged in sheet.merged_cells.ranges:
         top, column = merged.min_row, merged.min_col
         values |= {(n, column): values.get((top, column)) for n in range(top, merged.max_row + 1)}
     for (number, column), value in sorted(values.items()):
