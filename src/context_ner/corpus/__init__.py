@@ -1,1 +1,1 @@
-"""Annotated documents: reading, checking and splitting them."""
+"""Reads annotated documents, checks them, and splits them into sentences and folds."""

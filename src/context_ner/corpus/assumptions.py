@@ -9,20 +9,25 @@ from context_ner.corpus.documents import Document
 from context_ner.corpus.tags import find_entities
 
 # The kinds of mention that break an assumption.
-UNCAPITALISED = "uncapitalised"
-SKIMMED = "skimmed"  # in a sentence with nothing like a name
-OUTVOTED = "outvoted"  # with a capitalised word that the document mostly tags otherwise
-TOUCHING = "touching"  # right after another mention of its type
+UNCAPITALISED = "uncapitalised"  # No word of the mention has a capital.
+SKIMMED = "skimmed"  # No word in the mention's sentence looks like a name.
+# The document mostly gives another tag to one of the mention's capitalised words.
+OUTVOTED = "outvoted"
+TOUCHING = "touching"  # The mention directly follows another of the same type.
 
 
 def count_exceptions(document: Document, renamed: Mapping[str, str]) -> Counter[str]:
-    """Count a document's `mentions`, and those of each kind above."""
+    """Count the mentions that break each assumption, and all mentions under the key "mentions".
+
+    `renamed` maps a type in the corpus to the type that it counts as.
+    """
     like_names = words_like_names([sentence.tokens for sentence in document.sentences])
     types: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in document.sentences:
         for token, tag in zip(sentence.tokens, sentence.tags, strict=True):
             if is_capitalised(token):
-                types[token.lower()][renamed.get(kind := tag[2:] or "O", kind)] += 1
+                kind = tag[2:] or "O"
+                types[token.lower()][renamed.get(kind, kind)] += 1
     counts = Counter[str]()
     for sentence in document.sentences:
         found = [(e, renamed.get(e.type, e.type)) for e in find_entities(sentence.tags)]
@@ -32,7 +37,8 @@ def count_exceptions(document: Document, renamed: Mapping[str, str]) -> Counter[
             words = filter(is_capitalised, sentence.tokens[entity.start : entity.end])
             votes = [types[word.lower()] for word in words]
             counts["mentions"] += 1
-            counts[UNCAPITALISED] += not votes
-            counts[SKIMMED] += like_names.isdisjoint(sentence.tokens)
-            counts[OUTVOTED] += any(max(each.values()) > 1.5 * each[kind] for each in votes)
+            is_outvoted = any(max(each.values()) > 1.5 * each[kind] for each in votes)
+            counts[UNCAPITALISED] += 0 if votes else 1
+            counts[SKIMMED] += 1 if like_names.isdisjoint(sentence.tokens) else 0
+            counts[OUTVOTED] += 1 if is_outvoted else 0
     return counts

@@ -12,13 +12,17 @@ from context_ner.files.text import LONG_DOCUMENT, MAX_DOCUMENT_TOKENS
 
 
 def in_numeric_order(files: Sequence[Path]) -> list[Path]:
-    """By the numbers in their names alone, so `prologue_0` comes before `chapter_1`."""
+    """Sort files by the numbers in their names alone, so `prologue_0` precedes `chapter_1`."""
     numbered: dict[tuple[int, ...], Path] = {}
     for file in files:
         numbers = tuple(map(int, re.findall(r"\d+", file.stem)))
         if not numbers and len(files) > 1:
-            raise UserError(f"{file}: its name has no number to give its place. Rename it.")
-        if (other := numbered.setdefault(numbers, file)) != file:
+            raise UserError(
+                f"{file}: its name has no number to give its place among the chapters. "
+                "Rename it, as in chapter_1."
+            )
+        other = numbered.setdefault(numbers, file)
+        if other != file:
             raise UserError(f"{other} and {file} are numbered alike. Rename one.")
     return [numbered[numbers] for numbers in sorted(numbered)]
 

@@ -1,4 +1,7 @@
-"""What would spoil a study of a corpus that reads without an error."""
+"""Warns of faults that would spoil a study, although the corpus can be read without an error.
+
+Wherever it appears, `renamed` maps an entity type in the corpus to the type that it counts as.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,9 +10,10 @@ from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.sentences import END_MARKS, ENDS_IN_A_MARK
 from context_ner.corpus.tags import find_entities
 
-LONG_SENTENCE = 300  # tokens. With context, that is more than an encoder takes
+# A sentence of this many tokens, with its context, is more than an encoder takes.
+LONG_SENTENCE = 300
 LONG_DOCUMENT_TOKENS = 3000
-UNIQUE_LENGTH = 12  # tokens; shorter sentences recur by chance
+UNIQUE_LENGTH = 12  # Sentences with fewer tokens than this recur by chance.
 
 
 def types_in(document: Document, renamed: Mapping[str, str]) -> set[str]:
@@ -18,9 +22,11 @@ def types_in(document: Document, renamed: Mapping[str, str]) -> set[str]:
 
 
 def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
+    """Yield a warning for each document that has the same tokens as an earlier one."""
     first_with: dict[tuple[str, ...], str] = {}
     for document in documents:
-        if (first := first_with.setdefault(tokens_of(document), document.name)) != document.name:
+        first = first_with.setdefault(tokens_of(document), document.name)
+        if first != document.name:
             yield (
                 f"{first} and {document.name} are the same text, "
                 "so one is left out of training where the other is tested."
@@ -28,7 +34,7 @@ def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
-    """Those with no entity, where the others have ten or more in as many tokens."""
+    """Warn of documents with no entity, if the others have ten or more in as many tokens."""
     tagged = [book for book in documents if types_in(book, {})]
     entities = sum(len(find_entities(s.tags)) for book in tagged for s in book.sentences)
     rate = entities / max(1, len(tokens_of(*tagged)))
@@ -41,6 +47,7 @@ def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def adjusted_spans(documents: Sequence[Document]) -> Iterator[str]:
+    """Yield a warning for each way in which reading left out or adjusted annotated spans."""
     counts = sum((Counter(document.adjusted) for document in documents), Counter[str]())
     for what, count in counts.items():
         example = next(document.name for document in documents if what in document.adjusted)
@@ -48,7 +55,7 @@ def adjusted_spans(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def unmarked_documents(corpus: str, documents: Sequence[Document]) -> Iterator[str]:
-    """Point out a part of a given split that is one long document, as most public datasets are."""
+    """Warn if a part of the user's own split is one long document, as most public datasets are."""
     if len(documents) == 1 and len(tokens_of(*documents)) > LONG_DOCUMENT_TOKENS:
         yield (
             f"{corpus} marks no documents, so its {len(documents[0].sentences):,} sentences count "
@@ -58,6 +65,7 @@ def unmarked_documents(corpus: str, documents: Sequence[Document]) -> Iterator[s
 
 
 def repeated_sentences(training: Sequence[Document], tested: Sequence[Document]) -> Iterator[str]:
+    """Warn of long test sentences that also occur in the training documents."""
     trained = {sentence.tokens for document in training for sentence in document.sentences}
     sentences = [sentence.tokens for document in tested for sentence in document.sentences]
     if repeats := sum(len(tokens) >= UNIQUE_LENGTH and tokens in trained for tokens in sentences):
@@ -68,6 +76,7 @@ def repeated_sentences(training: Sequence[Document], tested: Sequence[Document])
 
 
 def long_sentences(documents: Sequence[Document]) -> Iterator[str]:
+    """Warn of very long sentences, and give the likely cause."""
     long = [
         (d.name, s.tokens) for d in documents for s in d.sentences if len(s.tokens) > LONG_SENTENCE
     ]
@@ -91,6 +100,7 @@ def long_sentences(documents: Sequence[Document]) -> Iterator[str]:
 def rare_types(
     documents: Sequence[Document], folds: int, renamed: Mapping[str, str]
 ) -> Iterator[str]:
+    """Warn of entity types that are in too few documents for every fold to test them."""
     holding = Counter(kind for document in documents for kind in types_in(document, renamed))
     if not holding:
         yield "the corpus has no entities, so every score would be 0."
@@ -102,8 +112,10 @@ def rare_types(
 
 
 def idle_renamings(documents: Sequence[Document], renamed: Mapping[str, str]) -> Iterator[str]:
+    """Warn of entries in `correction.types` that rename a type which the corpus lacks."""
     found = {kind for document in documents for kind in types_in(document, {})}
-    for kind in sorted(renamed.keys() - found - {"PERSON"}):  # correction implies that one
+    # PERSON is exempt, because correction renames it without being asked.
+    for kind in sorted(renamed.keys() - found - {"PERSON"}):
         if renamed[kind] != kind:
             yield f"correction.types: no {kind} is in the corpus, only {', '.join(sorted(found))}."
 
@@ -111,6 +123,7 @@ def idle_renamings(documents: Sequence[Document], renamed: Mapping[str, str]) ->
 def unlearnt_types(
     training: Sequence[Document], test: Sequence[Document], renamed: Mapping[str, str]
 ) -> Iterator[str]:
+    """Warn of entity types that occur in the test documents but not in the training documents."""
     learnt, tested = ({t for d in part for t in types_in(d, renamed)} for part in (training, test))
     for kind in sorted(tested - learnt):
         yield f"{kind} is in the test corpus alone, so no model can learn it."

@@ -1,4 +1,4 @@
-"""Which columns of a CoNLL file hold its tokens, tags, parts of speech and ids."""
+"""Finds which columns of a CoNLL file hold its tokens, tags, parts of speech and ids."""
 
 import re
 from collections import Counter
@@ -12,10 +12,12 @@ from context_ner.corpus.tags import PREFIXED, is_plainly_a_tag
 from context_ner.errors import UserError
 
 PLACEHOLDERS = {"_", "-", "-X-", "O"}
-# CoNLL-2003's chunks, English and German, are written like tags.
+# CoNLL-2003's English and German files write syntactic chunks like entity tags, as in B-NP.
 CHUNKS = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP NC PC VC".split())  # noqa: SIM905
-NUMBER = re.compile(r"\d+([-.:,]\d+)?")  # or a range of tokens or of offsets
+# It also matches a range of tokens or offsets, such as 1-2.
+NUMBER = re.compile(r"\d+([-.:,]\d+)?")
 PART_OF_SPEECH = re.compile(r"[A-Z]+([^\w-].*|_.*)?")
+# The names that a header may give to the column of each role.
 IN_A_HEADER = {
     "token": r"words?|tokens?|form",
     "tag": r"(ner[ _-]?)?(labels?|tags?)|ner",
@@ -27,6 +29,8 @@ IN_A_HEADER = {
 
 @dataclass(frozen=True, slots=True)
 class ColumnLine:
+    """One line of a CoNLL file: its number, its text and the cells that it was split into."""
+
     line: int
     text: str
     cells: list[str]
@@ -34,16 +38,20 @@ class ColumnLine:
 
 @dataclass(frozen=True)
 class Columns:
+    """The number of columns in a file, and the index of the column that has each role."""
+
     width: int
     token: int
     tag: int | None
     pos: int | None
-    layers: tuple[int, ...] = ()  # the columns of entity tags, unless the user has chosen one
-    sentence: int | None = None  # where its value changes, a sentence starts
+    # All the columns that hold entity tags. This is empty if the user has chosen one.
+    layers: tuple[int, ...] = ()
+    sentence: int | None = None  # A new sentence starts wherever this column's value changes.
     document: int | None = None
 
 
 def is_header(first: ColumnLine, reading: Reading) -> bool:
+    """Return whether a file's first line names its columns."""
     given = (reading.token_column, reading.tag_column)
     is_named = any(name and not name.isdecimal() for name in given)
     return is_named or None not in (_named("token", first), _named("tag", first))
@@ -56,13 +64,14 @@ def find_columns(
     reading: Reading,
     with_tags: bool,
 ) -> Columns:
+    """Find each column's role from the user's options, the header, or else the column's values."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1 or not with_tags)
     width = widths.most_common(1)[0][0] if widths else 2
     if header and len(header.cells) == width - 1 and header.text.startswith("\t"):
-        header.cells.insert(0, "")  # over pandas' index
+        header.cells.insert(0, "")  # pandas leaves its index column without a name.
     elif header and len(header.cells) != width and widths:
         counts = f"the header has {len(header.cells)} columns, where most lines have {width}"
-        raise UserError(f"{path}:{header.line}: {counts}.")
+        raise UserError(f"{path}:{header.line}: {counts}. Give each column one name.")
     regular = [row.cells for row in rows if len(row.cells) == width]
     table = [[cells[index] for cells in regular] for index in range(width)]
     values = list(map(Counter, table))
@@ -71,7 +80,8 @@ def find_columns(
     elif (named := _named("token", header)) is not None:
         token = named
     else:
-        token = _after_the_ids(table[: width - with_tags], values)
+        candidates = table[:-1] if with_tags else table  # The tags need a column after the tokens.
+        token = _after_the_ids(candidates, values)
     tag, layers = None, []
     if with_tags and reading.tag_column:
         tag = _index(path, "tag_column", reading.tag_column, header, width)
@@ -81,7 +91,12 @@ def find_columns(
         tagged = layers or [index for index in others if _share_of_tags(values[index]) == 1]
         is_last = _share_of_tags(values[-1]) > 0 or not tagged
         named = _named("tag", header)
-        tag = named if named is not None else width - 1 if is_last else tagged[-1]
+        if named is not None:
+            tag = named
+        elif is_last:
+            tag = width - 1
+        else:
+            tag = tagged[-1]
     if header:
         pos, sentence, document = (_named(r, header) for r in ("pos", "sentence", "document"))
         pos = pos if pos is not None and _holds_parts_of_speech(values[pos]) else None
@@ -92,12 +107,15 @@ def find_columns(
 
 
 def stands_in_runs(column: Sequence[str]) -> bool:
-    """As the id of a sentence does, and its tokens and their numbers do not."""
+    """Return whether at least half of a column's values repeat the value above them.
+
+    Sentence ids do so, whereas tokens and their numbers do not.
+    """
     return 2 * sum(a == b for a, b in pairwise(column)) >= max(1, len(column) - 1)
 
 
 def _after_the_ids(table: Sequence[Sequence[str]], values: Sequence[Counter[str]]) -> int:
-    """The tokens may follow row numbers, offsets and the ids of sentences."""
+    """Return the index of the token column, which may follow row numbers, offsets and ids."""
     for index, column in enumerate(table[:-1]):
         is_number = len(column) > 1 and all(map(NUMBER.fullmatch, values[index]))
         later = range(index + 1, len(table))
@@ -114,7 +132,10 @@ def _holds_words(column: Sequence[str], values: Counter[str]) -> bool:
 
 
 def _holds_parts_of_speech(values: Counter[str]) -> bool:
-    """They are in capitals, unlike offsets and lemmas."""
+    """Return whether most values are in capitals, as parts of speech are.
+
+    Offsets and lemmas, which may stand in the same place, are not.
+    """
     worded = {value: n for value, n in values.items() if any(map(str.isalnum, value))}
     known = worded.keys() - PLACEHOLDERS
     count = sum(worded[value] for value in known if PART_OF_SPEECH.fullmatch(value))
@@ -122,13 +143,20 @@ def _holds_parts_of_speech(values: Counter[str]) -> bool:
 
 
 def _named(role: str, header: ColumnLine | None) -> int | None:
+    """Return the index of the column whose name in the header suits `role`, or None."""
     names = enumerate(header.cells if header else ())
     return next((n for n, name in names if re.fullmatch(IN_A_HEADER[role], name.lower())), None)
 
 
 def _index(path: Path, setting: str, name: str, header: ColumnLine | None, width: int) -> int:
+    """Return the index of the column that the user gave by its name or by its number from 1."""
     names = header.cells if header else []
-    index = int(name) - 1 if name.isdecimal() else names.index(name) if name in names else -1
+    if name.isdecimal():
+        index = int(name) - 1
+    elif name in names:
+        index = names.index(name)
+    else:
+        index = -1
     if not 0 <= index < width:
         known = f"are {', '.join(names)[:300]}" if names else f"are numbered 1 to {width}"
         line = header.line if header else 1
@@ -141,7 +169,7 @@ def _share_of_tags(values: Counter[str]) -> float:
 
 
 def _is_a_layer(values: Counter[str]) -> bool:
-    """Whether the column marks entities, with prefixed tags or with bare types among O."""
+    """Return whether a column marks entities, with prefixed tags or with bare types among O."""
     prefixed = [value for value in values if PREFIXED.fullmatch(value)]
     if prefixed:
         empty = sum(values[placeholder] for placeholder in PLACEHOLDERS)

@@ -1,4 +1,4 @@
-"""Reads and writes one CoNLL file: a token a line, with its tag in another column."""
+"""Reads and writes CoNLL files, which have one token on each line and its tag in another column."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -26,12 +26,13 @@ from context_ner.files.text import LINE_BREAK, read_lines
 
 METADATA = re.compile(r"# +[\w.:-]+ *[:=]( |$)")
 DOCUMENT_START = "-DOCSTART-"
-# The second form is CoNLL-U's, and the third HIPE's.
+# A document opens with -DOCSTART-, with CoNLL-U's `# newdoc`, or with HIPE's `# document_id =`.
 OPENS_A_DOCUMENT = re.compile(
     rf"[\ufeff \t]*({DOCUMENT_START}(\s|$)|# *newdoc([ _]id\b|\s*$)|# *(\S+:)?doc(ument)?_id *[:=])"
 )
 DOCUMENT_ID = re.compile(r"[:=]\s*(\S.*?)\s*$")
-BLANK_TOKEN = re.compile(r"[^\S\t]+\t\S+\s*")  # a space as a token, as KLUE has between words
+# This matches a row whose token is a space, as the KLUE corpus has between words.
+BLANK_TOKEN = re.compile(r"[^\S\t]+\t\S+\s*")
 BLANK = " "
 QUOTED_TAG = re.compile(r'"(O|[A-Z]-\S+)"')
 OPENS_A_SENTENCE = re.compile(r"\ufeff?# *sent(ence)?_id *[:=]")
@@ -40,9 +41,9 @@ OPENS_A_SENTENCE = re.compile(r"\ufeff?# *sent(ence)?_id *[:=]")
 def read_conll(
     path: Path, with_tags: bool = True, reading: Reading = DEFAULT_READING
 ) -> list[Document]:
-    """The file's documents. One without blank lines comes back as a single long sentence.
+    """Return a file's documents. A file without blank lines comes back as one long sentence.
 
-    Without tags, only the tokens are read, and every tag is O.
+    If `with_tags` is false, only the tokens are read, and every tag is O.
     """
     return parse_conll(path, read_lines(path), with_tags, reading)
 
@@ -52,7 +53,8 @@ def parse_conll(path: Path, lines: list[str], with_tags: bool, reading: Reading)
     refuse_long_documents(path, lines, OPENS_A_DOCUMENT)
     documents = _group_rows(path, lines)
     _unquote(list(_rows_of(documents)))
-    first, header = next(_rows_of(documents), None), None
+    first = next(_rows_of(documents), None)
+    header = None
     if first and conllu.is_conllu(first):
         if with_tags:
             conllu.unpack_tags(path, [s for each in documents for s in each], reading.tag_column)
@@ -60,7 +62,8 @@ def parse_conll(path: Path, lines: list[str], with_tags: bool, reading: Reading)
         number = reading.tag_column if (reading.tag_column or "").isdecimal() else None
         reading = replace(reading, token_column="2", tag_column=number)
     elif first and is_header(first, reading):
-        header, documents = first, _only(lambda row: row.cells != first.cells, documents)
+        header = first
+        documents = _only(lambda row: row.cells != first.cells, documents)
         fill_down_ids(header, list(_rows_of(documents)))
     rows = list(_rows_of(documents))
     columns = find_columns(path, header, rows, reading, with_tags)
@@ -78,14 +81,14 @@ def parse_conll(path: Path, lines: list[str], with_tags: bool, reading: Reading)
 
 
 def looks_like_conll(text: str) -> bool:
-    """Most of its first lines end in a tag."""
+    """Return whether most of a text's first lines end in a tag."""
     lines = filter(None, map(_split_cells, LINE_BREAK.split(text[:100_000])))
     tagged = [len(row) > 1 and is_plainly_a_tag(row[-1]) for row in islice(lines, 200)]
     return 2 * sum(tagged) > len(tagged)
 
 
 def has_tags_in_columns(text: str) -> bool:
-    """Most of its first lines, comments aside, have a tag in some column after the first."""
+    """Return whether most lines of `text`, comments aside, have a tag after the first column."""
     lines = map(_split_cells, LINE_BREAK.split(text))
     rows = [row for row in lines if row and row[0] != "#"]
     tagged = (any(map(is_plainly_a_tag, row[1:])) or row[-1] in PREFIXES for row in rows if row[1:])
@@ -95,9 +98,10 @@ def has_tags_in_columns(text: str) -> bool:
 def write_conll(path: Path, *documents: Document) -> None:
     blocks = []
     for document in documents:
-        blocks += [f"{DOCUMENT_START}\tO\n"] * (len(documents) > 1)
-        # No blank line would show that a lone sentence is one.
-        mark = "# sent_id = 1\n" * (document.is_split and len(document.sentences) == 1)
+        if len(documents) > 1:
+            blocks.append(f"{DOCUMENT_START}\tO\n")
+        # A lone sentence has no blank line to mark it, so an id keeps it from being split later.
+        mark = "# sent_id = 1\n" if document.is_split and len(document.sentences) == 1 else ""
         for sentence in document.sentences:
             rows = zip(*filter(None, (sentence.tokens, sentence.pos, sentence.tags)), strict=True)
             blocks.append(mark + "".join("\t".join(row) + "\n" for row in rows))
@@ -105,11 +109,13 @@ def write_conll(path: Path, *documents: Document) -> None:
 
 
 def _group_rows(path: Path, lines: list[str]) -> Grouped:
+    """Split a file's lines into cells, and group the rows by document and by sentence."""
     documents: Grouped = [[[]]]
     ids: list[tuple[str, str | None]] = []
     for number, line in enumerate(lines, start=1):
         # A byte-order mark opens a line wherever files were joined with cat.
-        cells = _split_cells(line := line.removeprefix("\ufeff"))
+        line = line.removeprefix("\ufeff")
+        cells = _split_cells(line)
         if not line.strip():
             documents[-1].append([])
         elif OPENS_A_DOCUMENT.match(line):
@@ -123,19 +129,21 @@ def _group_rows(path: Path, lines: list[str]) -> Grouped:
         elif BLANK_TOKEN.fullmatch(line):
             documents[-1][-1].append(ColumnLine(number, line, [BLANK, *cells[-1:]]))
         elif cells and not _is_comment(line, cells):
-            documents[-1][-1].append(row := ColumnLine(number, line, cells))
+            row = ColumnLine(number, line, cells)
+            documents[-1][-1].append(row)
             if _ends_a_sentence(row):
                 documents[-1].append([])
     refuse_resumed_documents(ids)
-    return _only(bool, documents)
+    return _only(lambda _: True, documents)  # This drops the empty sentences and documents.
 
 
 def _ends_a_sentence(row: ColumnLine) -> bool:
-    """HIPE's files say so in their last column."""
+    """Return whether a row's last column says EndOfSentence, as in the files of the HIPE corpus."""
     return len(row.cells) > 2 and "EndOfSentence" in row.cells[-1].split("|")
 
 
 def _only(keeps: Callable[[ColumnLine], bool], documents: Grouped) -> Grouped:
+    """Return the rows that `keeps` accepts, and drop the sentences and documents that are empty."""
     kept = ([list(filter(keeps, sentence)) for sentence in each] for each in documents)
     return [list(filter(None, document)) for document in kept if any(document)]
 
@@ -145,21 +153,23 @@ def _rows_of(documents: Grouped) -> Iterator[ColumnLine]:
 
 
 def _unquote(rows: Sequence[ColumnLine]) -> None:
-    """R and some spreadsheets put all text in quotes, tags too."""
+    """Remove CSV quoting in place. R and some spreadsheets put all text in quotes, even tags."""
     if all(any(map(QUOTED_TAG.fullmatch, row.cells[1:])) for row in rows[1:]) and rows[1:]:
         for row in rows:
             row.cells[:] = (re.sub(r'^"(.+)"$', r"\1", cell) for cell in row.cells)
             row.cells[:] = (re.sub(r'["\\]"', '"', cell) for cell in row.cells)
     for row in rows:
-        if '""""' in row.text:  # a quote mark, as pandas writes it
+        if '""""' in row.text:  # pandas writes a quote mark as four of them.
             row.cells[:] = ('"' if cell == '""""' else cell for cell in row.cells)
 
 
 def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) -> None:
+    """Rewrite numbered tags and unusual spellings in place, so that they look like B-PER."""
     names = {tag: name_of_tag(tag, reading.tag_names) for tag in {row[column] for row in rows}}
     typed = in_usual_spelling(set(names.values()))
     for row in rows:
-        row[column] = typed.get(name := names[row[column]], name)
+        name = names[row[column]]
+        row[column] = typed.get(name, name)
 
 
 def _split_cells(line: str) -> list[str]:
@@ -170,10 +180,11 @@ def _split_cells(line: str) -> list[str]:
 
 
 def _is_comment(line: str, cells: list[str]) -> bool:
+    """Return whether a line is a comment, as opposed to a row whose token starts with #."""
     if not cells[0].startswith("#"):
         return False
     text, last = " ".join(cells), cells[-1]
-    if line.startswith("## ") and len(text.split()) > 2:  # as KLUE writes its comments
+    if line.startswith("## ") and len(text.split()) > 2:  # The KLUE corpus writes its comments so.
         return not is_plainly_a_tag(last)
     ends_in_tag = is_plainly_a_tag(last) or (len(cells) == 2 and (last.isupper() or last.isdigit()))
     if cells[0] == "#" and "\t" in line and any(map(is_plainly_a_tag, cells)):

@@ -1,4 +1,4 @@
-"""CoNLL-U, whose entity tags are attributes in its last column."""
+"""Reads the entity tags of CoNLL-U files, which store them as attributes in the last column."""
 
 import re
 from collections.abc import Sequence
@@ -10,24 +10,23 @@ from context_ner.errors import UserError
 
 WIDTH, MISC = 10, 9
 KEYS = ("ne", "ner", "name")
-NESTED = re.compile(
-    r"(?<=\d)-(?=\w+_\d+(-|$))"
-)  # NameTag writes P_1-pf_2, with the outer one first
+# The tagger NameTag joins nested entities with a dash, as in P_1-pf_2. The outer one comes first.
+NESTED = re.compile(r"(?<=\d)-(?=\w+_\d+(-|$))")
 
 
 def is_conllu(row: ColumnLine) -> bool:
-    """CoNLL-U Plus too, which has further columns."""
+    """Return whether a row is in CoNLL-U, or in CoNLL-U Plus, which has further columns."""
     is_wide = len(row.cells) >= WIDTH and bool(NUMBER.fullmatch(row.cells[0]))
     return is_wide and all(cell == "_" or cell.isdecimal() for cell in row.cells[6:7])
 
 
 def is_word(row: ColumnLine) -> bool:
-    """Not a range of words, such as 1-2, or an empty node, such as 8.1."""
+    """Return False for a range of words, such as 1-2, and for an empty node, such as 8.1."""
     return row.cells[0].isdecimal() or not NUMBER.fullmatch(row.cells[0])
 
 
 def unpack_tags(path: Path, sentences: Sequence[Sequence[ColumnLine]], key: str | None) -> None:
-    """Replaces each row's attributes by its tag, unless another column holds the tags."""
+    """Replace each row's attributes with its tag, unless another column holds the tags."""
     rows = [row for sentence in sentences for row in sentence if len(row.cells) == WIDTH]
     if not rows or (key and key.isdecimal()):
         return
@@ -42,7 +41,9 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[ColumnLine]], key: str 
             f"--tag-column`. The file has: {', '.join(sorted(found))[:300] or 'no keys'}."
         )
     for sentence in sentences:
-        inherited, last, before = "O", 0, ""  # a range's tag is that of its words
+        # The words of a range, such as 1-2, inherit its tag. `last` is the range's last word.
+        inherited, last = "O", 0
+        before = ""  # The numbered entity of the previous word, such as PER_3.
         for row in (row for row in sentence if len(row.cells) == WIDTH):
             tag = _attributes(row).get(keys[0])
             if span := re.fullmatch(r"\d+-(\d{1,9})", row.cells[0]):
@@ -52,7 +53,9 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[ColumnLine]], key: str 
                 inherited = re.sub("^B", "I", tag)
             if numbered := NUMBERED.fullmatch(NESTED.split(tag or "")[0]):
                 tag = f"{'I' if numbered[0] == before else 'B'}-{numbered[1]}"
-            before = numbered[0] if numbered else "" if is_word(row) else before
+                before = numbered[0]
+            elif is_word(row):
+                before = ""
             row.cells[MISC] = tag if tag and tag != "_" else "O"
 
 

@@ -1,3 +1,5 @@
+"""Defines the sentences and documents that every corpus format is read into."""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,15 +9,15 @@ from pydantic import Field
 
 from context_ner.files.storage import Format
 
-Text = Sequence[Sequence[str]]  # the tokens of each sentence
-Span = tuple[int, int]  # a start and an end, of characters or of tokens
+Text = Sequence[Sequence[str]]  # The tokens of each sentence.
+Span = tuple[int, int]  # A start and an end, counted in characters or in tokens.
 
 
 @dataclass(frozen=True)
 class Sentence:
     tokens: tuple[str, ...]
     tags: tuple[str, ...]
-    pos: tuple[str, ...] = ()  # parts of speech; empty where the corpus has none
+    pos: tuple[str, ...] = ()  # The parts of speech, or nothing if the corpus has none.
     # In raw text, the start and end of each stretch of tokens in a script that has no spaces.
     unspaced: Annotated[tuple[Span, ...], Field(exclude=True)] = ()
 
@@ -24,9 +26,9 @@ class Sentence:
 class Document:
     name: str
     sentences: tuple[Sentence, ...]
-    # Its file marks sentences, so that a single one is not split by rule.
+    # True if the file marks its sentences. A document of one sentence is then not split by rule.
     is_split: Annotated[bool, Field(exclude=True)] = field(default=False, compare=False)
-    # How many of its file's spans reading had to leave out or adjust, by what it did to them.
+    # The number of annotated spans that reading left out or adjusted, by what was done to them.
     adjusted: Annotated[Mapping[str, int], Field(exclude=True)] = field(
         default_factory=dict, compare=False
     )
@@ -42,9 +44,10 @@ DOCUMENTS = Format("documents", 1, list[Document])
 def named_after(
     path: Path, documents: Sequence[Sequence[Sentence]], is_split: bool = False
 ) -> list[Document]:
-    """A file's documents, numbered if it has several."""
+    """Return a file's documents, named after the file and numbered if there are several."""
     is_split = is_split or any(len(sentences) > 1 for sentences in documents)
-    return [
-        Document(path.stem + f"-{number}" * (len(documents) > 1), tuple(sentences), is_split)
-        for number, sentences in enumerate(documents, start=1)
-    ]
+    named = []
+    for number, sentences in enumerate(documents, start=1):
+        name = f"{path.stem}-{number}" if len(documents) > 1 else path.stem
+        named.append(Document(name, tuple(sentences), is_split))
+    return named

@@ -1,8 +1,8 @@
-"""English words, and whether a text is made of them."""
+"""Lists common English words, and judges from them whether a text is in English."""
 
 from collections.abc import Iterable
 
-# They are never names.
+# These words are never taken for names.
 FUNCTION_WORDS = frozenset(
     """a about after again all also although am an and another any are as at be because been before
     both but by can could did do does each even every for from had has have he her here hers him his
@@ -13,21 +13,21 @@ FUNCTION_WORDS = frozenset(
     without would yes yet you your
     """.split()  # noqa: SIM905
 )
-# Their full stop ends no sentence.
+# The full stop after one of these titles does not end a sentence.
 ABBREVIATED_TITLES = frozenset(
     """Adm Capt Col Dr Fr Gen Gov Hon Hr Lieut Lt M MM Maj Messrs Mgr Mlle Mme Mr Mrs Ms Prof Rev
     Sen Sgt Sr Sra Srta St""".split()  # noqa: SIM905
 )
 
-# The function words that are no common word of another language.
+# These function words are not also common words in another language.
 ONLY_ENGLISH = FUNCTION_WORDS - frozenset(
     """a all also am an are as at be been but by can do even for had has have he her i in is just
     let me more most must my no of oh on once one or out over so some such to under up us was we
     """.split()  # noqa: SIM905
 )
-STRETCH = 150  # words that are judged together
-LEAST_EVIDENCE = 10  # different words
-MOST_FOREIGN = 0.05  # of the stretches
+STRETCH = 150  # A text is judged in stretches of about this many words.
+LEAST_EVIDENCE = 10  # A stretch with fewer different words is never judged foreign.
+MOST_FOREIGN = 0.05  # An English text has at most this share of foreign stretches.
 
 
 def is_english(tokens: Iterable[str]) -> bool:
@@ -42,7 +42,10 @@ def is_english(tokens: Iterable[str]) -> bool:
 
 
 def _lacks_function_words(words: list[str]) -> bool:
-    """English is about half function words, and a quarter those that only it has."""
+    """Return whether a stretch has too few English function words to be English.
+
+    About half the words of English text are function words, and a quarter are in `ONLY_ENGLISH`.
+    """
     shared, own = (sum(word in known for word in words) for known in (FUNCTION_WORDS, ONLY_ENGLISH))
     return (
         shared < 0.3 * len(words) and own < 0.04 * len(words) and len(set(words)) >= LEAST_EVIDENCE

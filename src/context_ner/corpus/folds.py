@@ -1,4 +1,4 @@
-"""Cross-validation over whole documents."""
+"""Assigns whole documents to cross-validation folds, and reads a fold's training and test sets."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -9,14 +9,16 @@ from context_ner.files.storage import Format
 from context_ner.seeds import derive_seed
 
 FOLDS = Format("folds", 1, dict[str, int])
-DEV_FOLD = -1  # its documents are never trained on, and never tested
+DEV_FOLD = -1  # The fold of the dev documents, which are never trained on and never tested.
 DOCUMENT_NAMES = Format("test documents", 1, list[str])
-TEST_LIST, DEV_LIST = "test_documents.json", "dev_documents.json"  # in the copy of the corpus
-LEAST_SHARED = 20  # different sentences; fewer may be boilerplate
+# These files lie in the study's copy of the corpus.
+TEST_LIST, DEV_LIST = "test_documents.json", "dev_documents.json"
+# Two documents overlap only if they share this many different sentences. Fewer may be boilerplate.
+LEAST_SHARED = 20
 
 
 def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
-    """The fold in which each document is tested."""
+    """Return the fold in which each document is tested."""
     shuffled = sorted(names, key=lambda name: derive_seed(seed, "folds", name))
     return dict(sorted((name, index % count) for index, name in enumerate(shuffled)))
 
@@ -24,7 +26,10 @@ def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
 def assign_given_split(
     names: Iterable[str], tested: Collection[str], count: int, seed: int
 ) -> dict[str, int]:
-    """The test documents are fold 0. The others are dealt too, so that some can validate."""
+    """Put the test documents in fold 0, and spread the others over the remaining folds.
+
+    The others get folds so that some of them can be held out for validation.
+    """
     others = assign_folds(set(names) - set(tested), count - 1, seed)
     return dict.fromkeys(tested, 0) | {name: fold + 1 for name, fold in others.items()}
 
@@ -60,7 +65,11 @@ def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Docu
 def training_set(
     documents: Sequence[Document], fold_of: Mapping[str, int], held_out: Collection[int]
 ) -> list[Document]:
-    """Without a document that repeats a held-out one, as two annotators' files may."""
+    """Return the documents outside the held-out folds and the dev set.
+
+    A document that repeats a held-out one is left out too, as when two annotators' files hold the
+    same text.
+    """
     held_out = {*held_out, DEV_FOLD}
     hidden = [book for book in documents if fold_of[book.name] in held_out]
     others = [book for book in documents if fold_of[book.name] not in held_out]
@@ -75,7 +84,7 @@ def training_set(
         )
 
     others = [book for book in others if not overlaps(book)]
-    # Where a few lines are all that there is, someone is only trying the workflow out.
+    # Keep short copies if nothing else is left: such a corpus is only a trial of the workflow.
     return [book for book in others if tokens_of(book) not in texts] or others
 
 

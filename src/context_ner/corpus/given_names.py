@@ -1,4 +1,4 @@
-"""English given names, with their nicknames from `nicknames` and their sexes from Faker."""
+"""Looks up English given names: their nicknames in `nicknames`, and their usual sex in Faker."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ from nicknames import NickNamer
 
 from context_ner.corpus.titles import ABBREVIATED_GIVEN_NAMES
 
-# What diminutives end in: Annie, Bobby, Mattie.
+# The endings of diminutives, as in Annie, Bobby and Mattie.
 _ENDINGS = ("ie", "ey", "y")
 
 
@@ -17,7 +17,8 @@ def _nicknames() -> NickNamer:
 
 @cache
 def _names_by_sex() -> tuple[frozenset[str], frozenset[str]]:
-    from faker.providers.person.en import Provider  # only a cast needs it
+    # The import is here because only grouping names into characters needs Faker.
+    from faker.providers.person.en import Provider
 
     return frozenset(Provider.first_names_male), frozenset(Provider.first_names_female)
 
@@ -25,7 +26,11 @@ def _names_by_sex() -> tuple[frozenset[str], frozenset[str]]:
 def usual_sex(word: str) -> int:
     """Return 1 for a name that only men bear, -1 for one that only women bear, and else 0."""
     male, female = _names_by_sex()
-    return (word in male) - (word in female)
+    if word in male and word not in female:
+        return 1
+    if word in female and word not in male:
+        return -1
+    return 0
 
 
 def is_given_name(word: str) -> bool:
@@ -34,7 +39,7 @@ def is_given_name(word: str) -> bool:
 
 @cache
 def full_forms(word: str) -> tuple[str, ...]:
-    """The names that it may be short for."""
+    """Return the given names that `word` may be short for."""
     stem = next((word.removesuffix(end) for end in _ENDINGS if word.endswith(end)), None)
     spellings = {word, *(stem + end for end in _ENDINGS if stem)}
     forms = {form for spelling in spellings for form in _nicknames().canonicals_of(spelling)}
@@ -43,9 +48,13 @@ def full_forms(word: str) -> tuple[str, ...]:
 
 
 def other_forms(word: str) -> list[str]:
+    """Return the full forms and the nicknames of a given name."""
     return [*full_forms(word), *sorted(form.title() for form in _nicknames().nicknames_of(word))]
 
 
 def is_short_for(short: str, full: str) -> bool:
-    """Lizzy, Eliza and E. are short for Elizabeth, and Wm. for William."""
+    """Return whether `short` can stand for `full`, as Lizzy, Eliza and E. can for Elizabeth.
+
+    Abbreviations count too, such as Wm. for William.
+    """
     return full.startswith(short) if len(short) == 1 else full in full_forms(short)

@@ -1,4 +1,4 @@
-"""Sentences and documents that a file marks with a column of ids, in place of blank lines."""
+"""Finds the sentences and documents that a file marks with a column of ids, not blank lines."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,11 +8,11 @@ from pathlib import Path
 from context_ner.corpus.columns import IN_A_HEADER, ColumnLine, Columns, stands_in_runs
 from context_ner.errors import UserError
 
-Grouped = list[list[list[ColumnLine]]]  # by document and sentence
+Grouped = list[list[list[ColumnLine]]]  # A file's rows, grouped by document and then by sentence.
 
 
 def fill_down_ids(header: ColumnLine, rows: Sequence[ColumnLine]) -> None:
-    """Some tables give a sentence's id on its first row alone."""
+    """Copy each sentence's id to all its rows, since some tables give it only on the first."""
     if re.fullmatch(IN_A_HEADER["sentence"], header.cells[0].lower()):
         for above, row in pairwise(rows):
             if row.text.startswith("\t") and len(row.cells) == len(header.cells) - 1:
@@ -28,7 +28,10 @@ def refuse_resumed_documents(ids: Iterable[tuple[str, str | None]]) -> None:
     started: dict[str | None, str] = {}
     for name, stretch in groupby(ids, key=lambda row: row[1]):
         where = next(stretch)[0]
-        if name is not None and (first := started.setdefault(name, where)) != where:
+        if name is None:
+            continue
+        first = started.setdefault(name, where)
+        if first != where:
             raise UserError(
                 f"{where}: the document {name[:40]} goes on here, after another one. It began at "
                 f"{first}. Put each document's sentences together and in their order. If these are "
@@ -37,6 +40,7 @@ def refuse_resumed_documents(ids: Iterable[tuple[str, str | None]]) -> None:
 
 
 def split_by_ids(path: Path, documents: Grouped, columns: Columns) -> Grouped:
+    """Regroup the rows into the documents and sentences that the id columns mark."""
     if (by := columns.document) is not None:
         rows = (row for document in documents for sentence in document for row in sentence)
         refuse_resumed_documents((f"{path}:{row.line}", row.cells[by]) for row in rows)
@@ -56,11 +60,12 @@ def split_by_ids(path: Path, documents: Grouped, columns: Columns) -> Grouped:
 
 
 def _runs(sentences: Iterable[list[ColumnLine]], column: int) -> list[list[ColumnLine]]:
+    """Group consecutive rows that have the same value in `column`."""
     return [list(run) for _, run in groupby(chain(*sentences), key=lambda row: row.cells[column])]
 
 
 def _by_unnamed_ids(rows: list[ColumnLine], columns: Iterable[int]) -> list[list[ColumnLine]]:
-    """A sentence starts where its id changes, or where the tokens' numbers start again."""
+    """Split rows into sentences wherever an id changes or the tokens' numbers start again."""
     starts = {0, len(rows)}
     for index in columns:
         column = [row.cells[index] for row in rows]

@@ -15,14 +15,15 @@ from context_ner.files.text import (
     MAX_TOKEN_CHARACTERS,
 )
 
-Fault = tuple[int, str]  # a line, and what is wrong with it
+Fault = tuple[int, str]  # A line's number, and what is wrong with that line.
 
-MOST_LISTED = 20  # for one file
+MOST_LISTED = 20  # At most this many errors are listed for one file.
 SEVERAL_TAGS = re.compile(r"[,|;]|[+/#^& ]([BIESLUMW]-|O$)")
 CHOOSE_A_COLUMN = "`tag_column` under `reading` in the config, or `check --tag-column`"
-EMPTY_TOKEN = "the token is empty."
+EMPTY_TOKEN = "the token is empty. Fill it in, or delete it with its tag."
 SPACE_IN_TYPE = "a type cannot hold a space. Write B-Main_character for B-Main character."
-LONGEST_WORD = 20  # characters, in Chinese, Japanese or Thai
+# A Chinese, Japanese or Thai token with this many characters is taken for a clause.
+LONGEST_WORD = 20
 CLAUSE_MARKS = frozenset("。，、！？；")
 WHOLE_CLAUSES = (
     "a token holds a whole clause, as when Label Studio exports text without spaces as CoNLL. "
@@ -35,6 +36,7 @@ NUMBERS_FOR_TAGS = (
 
 
 def refuse(path: Path, faults: Iterable[Fault]) -> None:
+    """Raise `Problems` with the first faults of a file, if it has any."""
     if listed := [f"{path}:{line}: {cause}" for line, cause in sorted(dict(faults).items())]:
         more = len(listed) - MOST_LISTED
         rest = [f"{path}: {more:,} more lines have errors."] if more > 0 else []
@@ -42,19 +44,30 @@ def refuse(path: Path, faults: Iterable[Fault]) -> None:
 
 
 def refuse_long_documents(path: Path, lines: Sequence[str], opens_one: re.Pattern[str]) -> None:
-    """Only counts lines, which is far quicker than reading them."""
+    """Refuse a document with too many tokens, by counting lines, which is quicker than parsing.
+
+    `opens_one` matches a line that opens a document.
+    """
+    if len(lines) <= MAX_DOCUMENT_TOKENS:
+        return
     tokens = 0
-    for number, line in enumerate(lines if len(lines) > MAX_DOCUMENT_TOKENS else (), start=1):
-        if line[:1] in "#-\ufeff \t":
-            tokens = 0 if opens_one.match(line) else tokens
-            if not line.strip() or line.startswith("# ") or opens_one.match(line):
+    for number, line in enumerate(lines, start=1):
+        if not line or line[0] in "#-\ufeff \t":  # Any other line is surely a token.
+            if opens_one.match(line):
+                tokens = 0
                 continue
-        if (tokens := tokens + 1) > MAX_DOCUMENT_TOKENS:
+            if not line.strip() or line.startswith("# "):
+                continue
+        tokens += 1
+        if tokens > MAX_DOCUMENT_TOKENS:
             raise UserError(f"{path}:{number}: {LONG_DOCUMENT}")
 
 
 def refuse_faulty_rows(path: Path, rows: Sequence[ColumnLine], columns: Columns) -> None:
-    """An error of the whole file is told once. Otherwise each faulty line is told, once."""
+    """Refuse a file with faulty rows, and report each faulty line once.
+
+    A fault that affects the whole file is reported only once, not on every line.
+    """
     if not rows:
         refuse(path, [(1, "the file holds no tokens.")])
     regular = [row for row in rows if len(row.cells) == columns.width]
@@ -74,9 +87,10 @@ def refuse_faulty_rows(path: Path, rows: Sequence[ColumnLine], columns: Columns)
 
 
 def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
-    """The cause, for each of a file's tags that is not valid."""
+    """Return an error message for each of a file's tags that is not valid."""
     prefixed = set(filter(PREFIXED.fullmatch, tags))
-    # Bare types are believed only beside O, or else any two columns of words would pass.
+    # A type without a prefix counts as a tag only if it is in capitals or the file also has O.
+    # Otherwise any two columns of words would pass as a corpus.
     bare = {tag for tag in tags if BARE.fullmatch(tag) and ("O" in tags or tag.isupper())}
     valid, causes = {"O"} | (prefixed or bare), {}
     are_numbered = not prefixed and all(NUMBERED.fullmatch(tag) for tag in tags if tag != "O")
@@ -95,6 +109,8 @@ def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
 def _of_the_whole_file(
     rows: Sequence[ColumnLine], regular: Sequence[ColumnLine], columns: Columns, tag: int
 ) -> Iterator[Fault]:
+    """Yield the faults that affect the whole file, such as swapped columns or numbers for tags."""
+
     def tags_in(index: int) -> int:
         return sum(is_plainly_a_tag(row.cells[index]) for row in regular)
 
@@ -117,7 +133,10 @@ def _of_the_whole_file(
 
 
 def _token_that_is_a_clause(rows: Sequence[ColumnLine], column: int) -> ColumnLine | None:
-    """Return such a row, if most of the text in a script without spaces stands in such tokens."""
+    """Return the first row whose token is a whole clause, or None if such tokens are not the rule.
+
+    Only scripts without spaces are judged, and most of their characters must be in such tokens.
+    """
     tokens = [(row, row.cells[column]) for row in rows if not row.cells[column].isascii()]
     sizes = [(row, token, len(UNSPACED.findall(token))) for row, token in tokens]
     clauses = [
@@ -130,7 +149,11 @@ def _token_that_is_a_clause(rows: Sequence[ColumnLine], column: int) -> ColumnLi
 
 
 def _with_a_space_in_the_type(rows: Sequence[ColumnLine]) -> list[ColumnLine]:
-    """Where spaces separate columns, these rows go on after their tag, and no row with O does."""
+    """Return the rows whose type seems to hold a space, as in `B-Main character`.
+
+    In a file whose columns are separated by spaces, such rows have a further cell after their tag.
+    If a row with O has one too, that cell is a real column, and no row is returned.
+    """
     spaced = [row for row in rows if "\t" not in row.text and len(row.cells) > 2]
     going_on = [row for row in spaced if not is_plainly_a_tag(row.cells[-1])]
     if any("O" in row.cells[1:] for row in going_on):

@@ -1,4 +1,4 @@
-"""The lines of a text, and the paragraphs that they make."""
+"""Splits raw text into lines, and groups the lines into paragraphs."""
 
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
@@ -10,27 +10,28 @@ from context_ner.corpus.english import FUNCTION_WORDS
 from context_ner.corpus.given_names import is_given_name
 from context_ner.corpus.titles import PARTICLES, is_title
 
-WIDEST_WRAP = 200  # a longer line is a whole paragraph
+WIDEST_WRAP = 200  # A line with more characters was not wrapped, so it is a whole paragraph.
 NARROWEST_WRAP = 40
 LONGEST_TITLE = 120
 LINES_TO_SHOW_A_WRAP = 20
-FILLER = "\u200b"  # stands for what is blanked out, and takes no room in a line
-SHORT_LINE = 0.6  # of the wrapping width
+FILLER = "\u200b"  # This replaces text that is blanked out, and adds nothing to a line's width.
+SHORT_LINE = 0.6  # A line is short if it fills less than this share of the wrapping width.
 
 _BREAK = regex.compile(r"\r*\n|[\r\v\f\x85\u2028\u2029]")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’ʼ]*")
-_SPEAKER = regex.compile(r"\p{Lu}[\p{Lu} ]{2,30}[.:]\s")  # in a play
+# A speaker's name in a play, such as "HAMLET: ".
+_SPEAKER = regex.compile(r"\p{Lu}[\p{Lu} ]{2,30}[.:]\s")
 _SENTENCE_END = regex.compile(r"[.?!…。？！][\"'”’»)\]_*]*$")
 
 
 class Line(NamedTuple):
     start: int
     end: int
-    text: str  # without the white space around it
+    text: str  # The line without the white space around it.
 
 
 def find_lines(text: str, body: Span) -> Iterator[Line]:
-    """Unicode's paragraph separator counts as a blank line."""
+    """Yield the lines within `body`. Unicode's paragraph separator counts as a blank line."""
     start, end = body
     for line_break in _BREAK.finditer(text, start, end):
         yield _line(text, start, line_break.start())
@@ -58,13 +59,17 @@ def is_in_title_case(line: str) -> bool:
 
 
 def is_prose(line: str) -> bool:
+    """Return whether a line reads as running text, as opposed to a heading."""
     return len(line) > LONGEST_TITLE or (
         ends_a_sentence(line) and not is_in_title_case(line.lstrip("_*")) and line != line.upper()
     )
 
 
 def find_paragraphs(lines: Sequence[Line], headings: Container[int]) -> Iterator[Span]:
-    """A blank line or a heading ends one, and so does a line that was not wrapped."""
+    """Yield the span of each paragraph. `headings` holds the offsets at which headings start.
+
+    A paragraph ends at a blank line, at a heading, and after a line that was not wrapped.
+    """
     widths = sorted(len(line.text) for line in lines if 0 < len(line.text) <= WIDEST_WRAP)
     wrap = widths[len(widths) * 3 // 4] if len(widths) >= LINES_TO_SHOW_A_WRAP else 0
     block: list[Line] = []
@@ -80,6 +85,7 @@ def find_paragraphs(lines: Sequence[Line], headings: Container[int]) -> Iterator
 
 
 def _paragraphs_of(lines: Sequence[Line], wrap: int) -> Iterator[Span]:
+    """Split a block without blank lines into paragraphs. `wrap` is the usual line width, or 0."""
     is_wrapped = all(len(line.text) <= WIDEST_WRAP for line in lines)
     first = 0
     for number, line in enumerate(lines):
@@ -92,7 +98,10 @@ def _paragraphs_of(lines: Sequence[Line], wrap: int) -> Iterator[Span]:
 
 
 def _was_ended(line: str, following: str, opens: bool, wrap: int) -> bool:
-    """Whether the writer ended the line, as in a list of names or a signature."""
+    """Return whether the writer ended a line on purpose, as in a list of names or a signature.
+
+    `opens` is true if the line starts a paragraph, or follows a line that may introduce a name.
+    """
     words = line.split()
     if _SPEAKER.match(following) and not line[-1].isalnum() and not is_title(words[-1]):
         return True

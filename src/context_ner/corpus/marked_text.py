@@ -1,6 +1,6 @@
 """Turns a text whose entities are character offsets into tagged sentences.
 
-Every format that marks entities by offsets takes this one path.
+Every format that marks entities by offsets is read through this module.
 """
 
 from bisect import bisect_left, bisect_right
@@ -20,7 +20,9 @@ OVERLAPPING = "were left out, because a longer span overlaps them"
 DISCONTINUOUS = "were left out, because they have a gap"
 SPLITTING = "split a word in two, which shows the model a gold boundary"
 
-FEWEST_TO_JUDGE = 10  # spans; among fewer, most may cut a word by chance
+# Offsets are judged to be shifted only among this many spans. Of fewer spans, most may cut a word
+# by chance.
+FEWEST_TO_JUDGE = 10
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,28 @@ class MarkedSpan:
     start: int
     end: int
     type: str
-    where: str  # the file and the line, for messages
-    quote: str | None = None  # the marked words, if the file repeats them
+    where: str  # The file and the line, for error messages.
+    quote: str | None = None  # The marked words, if the file gives them beside the offsets.
 
 
 @dataclass(frozen=True)
 class MarkedText:
+    """A text and its entities, as a file gives them."""
+
     text: str
     marks: Sequence[MarkedSpan]
     where: str
-    tokens: Sequence[Span] = ()  # those that the annotator saw, if the file has them
-    breaks: Sequence[int] = ()  # offsets at which a sentence is known to start
-    discontinuous: int = 0  # the number of further entities, which IOB2 tags cannot express
+    tokens: Sequence[Span] = ()  # The tokens that the annotator saw, if the file has them.
+    breaks: Sequence[int] = ()  # The offsets at which a sentence is known to start.
+    # The number of entities with a gap. They are not in `marks`, since IOB2 cannot express them.
+    discontinuous: int = 0
 
 
 @dataclass(frozen=True)
 class TaggedText:
     sentences: list[Sentence]
-    adjusted: Counter[str] = field(default_factory=Counter)  # spans, by what was done to them
+    # The number of spans that were left out or adjusted, by what was done to them.
+    adjusted: Counter[str] = field(default_factory=Counter)
 
 
 def tag_texts(texts: Sequence[MarkedText]) -> list[TaggedText]:
@@ -60,7 +66,11 @@ def tag_texts(texts: Sequence[MarkedText]) -> list[TaggedText]:
 
 
 def is_as_quoted(mark: MarkedSpan, text: str) -> bool:
-    """Tools differ in the spaces and the punctuation that they keep in a quote."""
+    """Return whether a span's text matches its quote, if it has one.
+
+    Only letters and digits are compared, because tools differ in the spaces and the punctuation
+    that they keep in a quote.
+    """
     return mark.quote is None or _letters(text[mark.start : mark.end]) == _letters(mark.quote)
 
 
@@ -71,7 +81,10 @@ def _letters(text: str) -> str:
 def _check_mark(mark: MarkedSpan, text: str) -> None:
     span = f"{mark.where}: the span {mark.start} to {mark.end}"
     if not 0 <= mark.start < mark.end <= len(text):
-        raise UserError(f"{span} is no part of the text's {len(text)} characters.")
+        raise UserError(
+            f"{span} is no part of the text's {len(text)} characters. "
+            "Offsets must count characters from 0, and end after the name."
+        )
     if not is_as_quoted(mark, text):
         raise UserError(
             f"{span} should be {str(mark.quote)[:40]!r}, but the text has "
@@ -80,7 +93,11 @@ def _check_mark(mark: MarkedSpan, text: str) -> None:
 
 
 def _refuse_shifted_offsets(texts: Sequence[MarkedText]) -> None:
-    """Korean and Arabic attach particles to a name, but scripts with capitals seldom do."""
+    """Refuse texts in which most spans cut a word, which suggests that the offsets are shifted.
+
+    Only scripts with capitals are judged. They seldom attach particles to a name, whereas Korean
+    and Arabic do.
+    """
 
     def is_within_a_word(text: str, offset: int) -> bool:
         pair = text[max(0, offset - 1) : offset + 1]
@@ -117,18 +134,26 @@ def _tag(marked: MarkedText) -> TaggedText:
     for mark in marks:
         first, end = bisect_left(starts, mark.start), bisect_left(starts, mark.end)
         if first == end:
-            raise UserError(f"{mark.where}: the span {mark.start} to {mark.end} holds no token.")
-        is_a_tag = mark.type[:2] in ("B-", "I-")  # some people label with the tags themselves
+            raise UserError(
+                f"{mark.where}: the span {mark.start} to {mark.end} holds no token. "
+                "Correct its offsets, or delete it."
+            )
+        # Some people use tags, such as B-PER, as their labels.
+        is_a_tag = mark.type[:2] in ("B-", "I-")
         opening = mark.type if is_a_tag else f"B-{mark.type}"
         tags[first:end] = [opening] + [f"I{opening[1:]}"] * (end - first - 1)
     whole = Sentence(tuple(" ".join(text[slice(*place)].split()) for place in places), tuple(tags))
     openings = [*(sentence[0][0] for sentence in sentences), *marked.breaks]
     cuts = sorted({bisect_left(starts, offset) for offset in openings} - {0, len(places)})
-    return TaggedText(list(split_at(whole, cuts)) if places else [], +adjusted)
+    occurred = Counter({what: count for what, count in adjusted.items() if count > 0})
+    return TaggedText(list(split_at(whole, cuts)) if places else [], occurred)
 
 
 def _without_overlaps(marks: Iterable[MarkedSpan]) -> tuple[list[MarkedSpan], Counter[str]]:
-    """Of spans that overlap, keep the longest. Of equally long ones, keep the first."""
+    """Return the spans that remain when overlaps are resolved, and a count of those left out.
+
+    The longest of overlapping spans is kept, or the first if they are equally long.
+    """
     distinct = {(mark.start, mark.end, mark.type): mark for mark in marks}.values()
     kept: list[MarkedSpan] = []
     for mark in sorted(distinct, key=lambda mark: (mark.start - mark.end, mark.start)):
@@ -140,6 +165,7 @@ def _without_overlaps(marks: Iterable[MarkedSpan]) -> tuple[list[MarkedSpan], Co
 
 
 def _cut_at(edges: Sequence[int], tokens: Iterable[Span]) -> Iterator[Span]:
+    """Yield the tokens, split at each of the sorted `edges` that falls inside one."""
     for start, end in tokens:
         inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
         yield from pairwise([start, *inner, end])

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 from counts of mentions."""
+"""Computes precision, recall and F1 from counts of mentions."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +9,7 @@ METRICS = ["precision", "recall", "f1"]
 def metric_of(
     metric: str, gold: ArrayLike, predicted: ArrayLike, correct: ArrayLike
 ) -> NDArray[np.float64]:
-    """In percent, and 0 where there is nothing to divide by."""
+    """Return precision, recall or F1 in percent, or 0 where there is nothing to divide by."""
     bases = {"precision": predicted, "recall": gold, "f1": np.add(gold, predicted) / 2}
     base = np.asarray(bases[metric], dtype=float)
     shares = np.divide(np.asarray(correct), base, np.zeros_like(base), where=base > 0)

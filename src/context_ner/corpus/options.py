@@ -1,9 +1,11 @@
+"""Defines the user's options for reading a corpus."""
+
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What a user says about their files, where the files do not. config.yaml explains each."""
+    """The options for files whose layout cannot be detected. config.yaml explains each one."""
 
     token_column: str | None = None
     tag_column: str | None = None

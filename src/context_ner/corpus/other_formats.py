@@ -1,4 +1,4 @@
-"""Knows the formats that are not read, so that one message can say what to export instead."""
+"""Recognises the formats that cannot be read, so that the error can say what to export instead."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from context_ner.errors import UserError
 
 A_TOKEN_A_LINE = "Write a token and its tag on each line, with a blank line after each sentence."
-# By how a file opens.
+# The advice for each text format, by a pattern that matches the start of the file.
 FORMATS = {
     r"#FORMAT=WebAnno": "WebAnno TSV. In INCEpTION or WebAnno, export it as CoNLL 2002.",
     r'\[\s*(\{|\[)\s*"': "JSON. End the file's name in .json.",
@@ -22,7 +22,7 @@ FORMATS = {
 
 
 AS_JSONL = "load it in Python, and write a JSON object with `text` and `entities` on each line"
-# By suffix, or else by the first bytes.
+# The advice for each binary format. A key holds its suffix, then the bytes that may open the file.
 BINARY_FORMATS: dict[tuple[str, *tuple[bytes, ...]], str] = {
     (".spacy", b"x\x9c"): f"spaCy's DocBin. To export it, {AS_JSONL}.",
     (".arrow", b"ARROW1", b"\xff\xff\xff\xff"): (

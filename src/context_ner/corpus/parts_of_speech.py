@@ -1,4 +1,4 @@
-"""NLTK's English tagger, for documents that bring no parts of speech."""
+"""Adds parts of speech, with NLTK's English tagger, to documents that have none."""
 
 import json
 import zipfile
@@ -24,7 +24,7 @@ def lacks_parts_of_speech(document: Document) -> bool:
 
 
 def fetch_tagger(folder: Path, mirror: str | None = None) -> None:
-    """Makes `folder` an NLTK data folder with the tagger: the installed copy, or a download."""
+    """Make `folder` an NLTK data folder with the tagger, from an installed copy or a download."""
     (folder / RESOURCE).mkdir(parents=True)
     try:
         installed = nltk.data.find(RESOURCE)
@@ -37,10 +37,16 @@ def fetch_tagger(folder: Path, mirror: str | None = None) -> None:
 
 
 def _download_tagger(folder: Path, mirror: str | None) -> None:
-    """NLTK's own downloader refuses a proxy, and a folder that the user's group can write to."""
+    """Download the tagger's files into `folder`.
+
+    NLTK's own downloader is not used, because it refuses a proxy, and also a folder that the user's
+    group can write to.
+    """
     try:
-        download_files({ARCHIVE: None}, folder, mirror)  # NLTK publishes no fixed version
-        with zipfile.ZipFile(file := folder / Path(ARCHIVE).name) as archive:
+        # No checksum is pinned, because NLTK publishes no fixed version.
+        download_files({ARCHIVE: None}, folder, mirror)
+        file = folder / Path(ARCHIVE).name
+        with zipfile.ZipFile(file) as archive:
             for name in FILES:
                 (folder / RESOURCE / name).write_bytes(archive.read(f"{TAGGER}/{name}"))
     except (UserError, zipfile.BadZipFile, KeyError) as error:
@@ -48,7 +54,7 @@ def _download_tagger(folder: Path, mirror: str | None) -> None:
             f"samenoun needs NLTK's English tagger, which is not installed. {error}\n"
             f"Or, on a machine with internet, run `python -m nltk.downloader -d FOLDER {TAGGER}`, "
             "copy FOLDER here and set NLTK_DATA to it. "
-            "A part-of-speech column in the corpus serves too."
+            "A part-of-speech column in the corpus makes the tagger unnecessary."
         ) from error
     file.unlink()
 

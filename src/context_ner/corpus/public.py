@@ -1,4 +1,7 @@
-"""The public corpora that `corpus` can name. resources/downloads.sha256 pins their files."""
+"""Lists the public corpora that the `corpus` setting can name.
+
+resources/downloads.sha256 pins the checksums of their files.
+"""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,20 +13,22 @@ from context_ner.corpus.reading import read_corpus
 
 @dataclass(frozen=True)
 class PublicCorpus:
-    """What a study must know of it before it is downloaded. A test measures these facts."""
+    """The facts that a study needs about a corpus before downloading it. A test measures them."""
 
-    files: str  # a pattern of their paths on the download host
+    files: str  # A pattern that matches the paths of its texts on the download host.
     credit: str
     documents: int
     sentences: int
     words: int
-    lists: str = ""  # the same for its character lists
-    book: str | None = None  # the name of the one document whose chapters its files are
-    unit: str = "book"  # what its scores are counted by
-    has_paragraphs: bool = False  # in place of sentences
+    lists: str = ""  # A pattern that matches the paths of its character lists.
+    book: str | None = None  # The name of the book, if the files are the chapters of one book.
+    unit: str = "book"  # The word for the units that its scores are counted by.
+    has_paragraphs: bool = False  # True if its files mark paragraphs in place of sentences.
     is_english: bool = True
+    # False if skimming, which skips sentences with nothing like a name, does not suit the corpus.
     may_skim: bool = True
-    is_a_part: bool = False  # of a given split, so that `dev_corpus` and `test_corpus` may name it
+    # True for one part of a published split, which `dev_corpus` and `test_corpus` may name.
+    is_a_part: bool = False
 
     def read(self, folder: Path) -> list[Document]:
         books = read_corpus(folder, bool(self.book), Reading(split_sentences=self.has_paragraphs))
@@ -42,7 +47,9 @@ _DEKKER = PublicCorpus(
     "CompNet/conivel/*.conll",
     "The corpus was labelled by Dekker, Kuhn and van Erp (2019), and corrected by Amalvy, Labatut "
     "and Dufour (2023).",
-    *(40, 12_575, 213_033),
+    documents=40,
+    sentences=12_575,
+    words=213_033,
     lists="*.characters",
 )
 PUBLIC_CORPORA = {
@@ -54,7 +61,9 @@ PUBLIC_CORPORA = {
         "obtic-sorbonne/7-romans/*",
         "The novels were labelled by Perrine Maurel, Una Faller and Romaric Parnasse (Maurel, "
         "Amalvy, Labatut and Alrahabi, 2025).",
-        *(7, 58_303, 1_322_011),
+        documents=7,
+        sentences=58_303,
+        words=1_322_011,
         has_paragraphs=True,
         is_english=False,
         may_skim=False,
@@ -62,7 +71,9 @@ PUBLIC_CORPORA = {
     "public:moby_dick": PublicCorpus(
         "CompNet/novelshare/*",
         "The novel was labelled by Amalvy and Labatut (2024), for their Novelties corpus.",
-        *(1, 10_003, 250_018),
+        documents=1,
+        sentences=10_003,
+        words=250_018,
         book="Moby Dick",
         unit="part",
         may_skim=False,
@@ -70,13 +81,17 @@ PUBLIC_CORPORA = {
     "public:wikigold": PublicCorpus(
         "*/wikigold.conll.txt",
         "WikiGold was labelled by Balasuriya, Ringland, Nothman, Murphy and Curran (2009).",
-        *(145, 1_696, 39_007),
+        documents=145,
+        sentences=1_696,
+        words=39_007,
         unit="article",
     ),
     "public:filings": PublicCorpus(
         "*/SEC-filings/*",
         "The loan agreements were labelled by Salinas Alvarado, Verspoor and Baldwin (2015).",
-        *(8, 1_467, 54_256),
+        documents=8,
+        sentences=1_467,
+        words=54_256,
         unit="agreement",
     ),
     "public:ncbi_train": _ncbi("train", 593, 5_737, 136_078),

@@ -1,4 +1,4 @@
-"""A corpus on disk: one file or a folder of them."""
+"""Finds and reads the files of a corpus, which is one file or a folder of them."""
 
 import re
 from collections import Counter
@@ -28,6 +28,7 @@ CONLL_SUFFIX = re.compile(r"\.(conll\w*|(bio|iob)\w?|bioes|bmes|gs)", re.IGNOREC
 
 
 def find_conll_files(path: Path) -> list[Path]:
+    """Return the corpus files at `path`, which may be in any format and not only in CoNLL."""
     if not path.exists():
         raise UserError(f"{path}: there is no such file or folder.")
     if not path.is_dir():
@@ -42,7 +43,10 @@ def find_conll_files(path: Path) -> list[Path]:
 
 
 def _conll_files_in(folder: Path) -> list[Path]:
-    """Its files of the first kind that it has: other data may lie beside them."""
+    """Return a folder's files in the first format that it has, trying the formats in order.
+
+    Only one format is taken, because other data may lie beside the corpus.
+    """
     files = sorted(filter(Path.is_file, folder.glob("[!.]*")))
 
     def ending_in(suffix: str) -> list[Path]:
@@ -56,7 +60,8 @@ def _conll_files_in(folder: Path) -> list[Path]:
         or ending_in(".pubtator")
         or ending_in(".tsv")
         or [file for file in ending_in(".txt") if _is_annotated(_opening(file))]
-        or ending_in(".spacy")  # these two and the last are refused, with the cause
+        # .spacy, .arrow and plain .txt files are found only to be refused with a clear message.
+        or ending_in(".spacy")
         or ending_in(".arrow")
         or ending_in(".json")
         or ending_in(".txt")
@@ -68,14 +73,15 @@ def _is_annotated(opening: str) -> bool:
 
 
 def _opening(file: Path) -> str:
+    """Return the start of a file as text, or "" if the file cannot be read."""
     with suppress(OSError), file.open("rb") as opened:
-        # Without its zeros, UTF-16 is known for a corpus too, and then refused by name.
+        # Dropping zero bytes lets a UTF-16 corpus be found, so that its error can name the file.
         return opened.read(10_000).replace(b"\0", b"").decode("utf-8-sig", errors="replace")
     return ""
 
 
 def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[Path]]]:
-    """The name and the files of each. With `join_chapters`, each folder is one book."""
+    """Return the name and the files of each book. With `join_chapters`, a folder is one book."""
     if join_chapters and path.is_dir():
         folders = [(path.resolve().name, path), *((f.name, f) for f in sorted(path.glob("[!.]*/")))]
         books = [(name, in_numeric_order(_conll_files_in(folder))) for name, folder in folders]
@@ -85,7 +91,7 @@ def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[
 
 
 def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
-    """Warnings of CoNLL files that lie beside the corpus's, but have another suffix."""
+    """Warn of annotated files that lie beside the corpus but have another suffix."""
     read = {file for _, files in find_books(path, join_chapters) for file in files} - {path}
     beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
     for file in sorted(filter(Path.is_file, beside - read)):
@@ -120,7 +126,10 @@ def read_file(path: Path, reading: Reading = DEFAULT_READING) -> list[Document]:
 def read_corpus(
     path: Path, join_chapters: bool = False, reading: Reading = DEFAULT_READING
 ) -> list[Document]:
-    """It reads every file before it fails, so that all the errors are told at once."""
+    """Return the documents of a corpus, sorted by name.
+
+    Every file is read before an error is raised, so that all the errors are reported at once.
+    """
     documents: list[Document] = []
     origins: dict[str, Path] = {}
     faults: list[str] = []
@@ -133,7 +142,8 @@ def read_corpus(
                 faults += lines_of(error)
         for document in [join(name, found)] if join_chapters else found:
             # Names become file names, and some file systems ignore case.
-            if (other := origins.setdefault(document.name.casefold(), files[0])) != files[0]:
+            other = origins.setdefault(document.name.casefold(), files[0])
+            if other != files[0]:
                 faults.append(
                     f"{other} and {files[0]} both give a document named {document.name}. "
                     "Rename one."
@@ -145,6 +155,7 @@ def read_corpus(
 
 
 def describe(documents: Sequence[Document]) -> dict[str, int | dict[str, int]]:
+    """Count the documents, the sentences, the tokens and the entities of each type."""
     sentences = [sentence for document in documents for sentence in document.sentences]
     types = Counter(entity.type for s in sentences for entity in find_entities(s.tags))
     return {

@@ -12,20 +12,22 @@ from context_ner.files.text import LINE_BREAK, MAX_FILE_MB, read_text
 
 JSON_SUFFIXES = (".jsonl", ".json")
 PARQUET_SUFFIX = ".parquet"
-# A list of records, or the file that the tool NER Annotator writes for spaCy.
+# This matches a file that is one JSON value: a list of records, or what the tool NER Annotator
+# writes for spaCy.
 ONE_JSON_VALUE = re.compile(r'\s*(\[\s*[\[{]|\{\s*"(classes|annotations)"\s*:\s*\[\s*[\["])')
 
-LocatedRecord = tuple[str, dict[str, Any]]  # where it stands, for messages, and its fields
+LocatedRecord = tuple[str, dict[str, Any]]  # A record's place, for error messages, and its fields.
 
 
 def json_records(path: Path) -> Iterator[LocatedRecord]:
     text = read_text(path)
     if ONE_JSON_VALUE.match(text):
         for number, value in enumerate(_whole_file(path, text), start=1):
-            if value is not None:  # NER Annotator writes this for a text that was skipped
+            if value is not None:  # NER Annotator writes null for a text that was skipped.
                 yield _record(f"{path}, record {number}", value)
         return
-    refuse_other_formats(path, lines := LINE_BREAK.split(text))
+    lines = LINE_BREAK.split(text)
+    refuse_other_formats(path, lines)
     for number, line in enumerate(lines, start=1):
         if line.strip():
             try:
@@ -33,12 +35,13 @@ def json_records(path: Path) -> Iterator[LocatedRecord]:
             except (ValueError, RecursionError):
                 value = None
             if not isinstance(value, dict | list):
-                advice = "Write an object a line."
+                advice = "Write each record as one object on a line of its own."
                 raise UserError(f"{path}:{number}: the line is not one JSON object. {advice}")
             yield _record(f"{path}:{number}", value)
 
 
 def _whole_file(path: Path, text: str) -> list[Any]:
+    """Return the records of a file that is one JSON value."""
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
@@ -59,7 +62,7 @@ def _record(where: str, value: object) -> LocatedRecord:
             )
         case dict(fields):
             return where, fields
-        case [str(text), dict(annotations)]:  # as spaCy's training examples are written
+        case [str(text), dict(annotations)]:  # spaCy's training examples have this form.
             return where, {**annotations, "text": text}
     raise UserError(f'{where}: a record should be an object, or ["text", {{"entities": […]}}].')
 
@@ -76,7 +79,9 @@ def parquet_records(path: Path) -> Iterator[LocatedRecord]:
         file = pyarrow.parquet.ParquetFile(path)
         groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
         if sum(group.total_byte_size for group in groups) > MAX_FILE_MB * 10**6:
-            raise UserError(f"{path}: it is over the limit of {MAX_FILE_MB} MB when unpacked.")
+            raise UserError(
+                f"{path}: it is over the limit of {MAX_FILE_MB} MB when unpacked. Split it."
+            )
         names = _class_names(file.schema_arrow.metadata or {})
         rows = (row for batch in file.iter_batches() for row in batch.to_pylist())
         for number, row in enumerate(rows, start=1):

@@ -1,4 +1,7 @@
-"""Makes documents of records that hold tokens and tags, or a text and its spans."""
+"""Turns JSON or Parquet records into documents.
+
+A record holds either tokens and their tags, or a text and its entity spans.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,8 +41,8 @@ class _Part:
 
     where: str
     document_id: str | None
-    marks_before: int  # how many rows of -DOCSTART- precede it
-    content: TaggedText  # with the tags as they are written
+    marks_before: int  # The number of -DOCSTART- records up to this one.
+    content: TaggedText  # Its tags are still spelt as in the file.
 
 
 def read_records(path: Path, records: Iterable[LocatedRecord], reading: Reading) -> list[Document]:
@@ -52,7 +55,8 @@ def read_records(path: Path, records: Iterable[LocatedRecord], reading: Reading)
         sentences, length = [], 0
         for part in document:
             for sentence in part.content.sentences:
-                if (length := length + len(sentence.tokens)) > MAX_DOCUMENT_TOKENS:
+                length += len(sentence.tokens)
+                if length > MAX_DOCUMENT_TOKENS:
                     raise UserError(f"{part.where}: {LONG_DOCUMENT}")
                 tags = all_to_bio([spelling.get(tag, tag) for tag in sentence.tags])
                 sentences.append(without_blank_tokens(replace(sentence, tags=tags)))
@@ -71,7 +75,8 @@ def _read_parts(path: Path, records: Iterable[LocatedRecord], reading: Reading) 
             continue
         try:
             read.append((where, _document_id(record), _content(where, record, reading)))
-        except UserError as error:  # a program wrote the file, so the other records will be alike
+        # Stop at the first error: a program wrote the file, so the other records will be alike.
+        except UserError as error:
             raise UserError(f"{where}: {error}") from error
         fields.update(record)
     # Prodigy leaves out an empty list of spans, so only the whole file can show that it has none.
@@ -82,7 +87,9 @@ def _read_parts(path: Path, records: Iterable[LocatedRecord], reading: Reading) 
             f"--tag-column`, to one of its fields: {', '.join(sorted(fields))[:300]}."
         )
     marked = [content for _, _, content in read if isinstance(content, MarkedText)]
-    tagged, parts, marks_before = iter(tag_texts(counted_in_characters(marked))), [], 0
+    tagged = iter(tag_texts(counted_in_characters(marked)))
+    parts = []
+    marks_before = 0
     for where, document_id, content in read:
         if isinstance(content, MarkedText):
             text = next(tagged)
@@ -97,9 +104,10 @@ def _read_parts(path: Path, records: Iterable[LocatedRecord], reading: Reading) 
 
 
 def _checked_spelling(path: Path, parts: Sequence[_Part]) -> dict[str, str]:
-    """Refuse tags that are not valid, and return what to read for those in another spelling."""
+    """Refuse invalid tags, and return the usual spelling of each tag that is spelt otherwise."""
     by_part = {p.where: {tag for s in p.content.sentences for tag in s.tags} for p in parts}
-    spelling = in_usual_spelling(every := set().union(*by_part.values()))
+    every = set().union(*by_part.values())
+    spelling = in_usual_spelling(every)
     causes = tag_errors({spelling.get(tag, tag) for tag in every})
     faults = [
         f"{where}: {causes[min(wrong)]}"
@@ -114,7 +122,11 @@ def _checked_spelling(path: Path, parts: Sequence[_Part]) -> dict[str, str]:
 
 
 def _by_document(parts: list[_Part]) -> list[list[_Part]]:
-    """Without ids or marks, records that mostly hold several sentences are each a document."""
+    """Group records into documents, by their ids or else by -DOCSTART- marks.
+
+    In a file with neither, each record is a document if at least half of the records hold several
+    sentences. Otherwise the whole file is one document.
+    """
     if any(part.document_id is not None for part in parts):
         refuse_resumed_documents((part.where, part.document_id) for part in parts)
         return [list(run) for _, run in groupby(parts, key=lambda part: part.document_id)]
@@ -131,6 +143,7 @@ def _document_id(record: dict[str, Any]) -> str | None:
 
 
 def _content(where: str, record: dict[str, Any], reading: Reading) -> Sentence | MarkedText:
+    """Return a record as a tagged sentence if it has tokens, or else as a text with spans."""
     fields = [reading.token_column] if reading.token_column else TOKEN_FIELDS
     lists = (record[field] for field in fields if isinstance(record.get(field), list))
     has_words = any(isinstance(token, str) for tokens in lists for token in tokens[:1])
@@ -139,7 +152,8 @@ def _content(where: str, record: dict[str, Any], reading: Reading) -> Sentence |
         return _sentence(record, reading)
     if record.get("_view_id") == "ner":
         raise UserError(
-            "Prodigy's answers on single spans are no corpus. Export those of ner.manual."
+            "Prodigy's answers on single spans cannot serve as a corpus. "
+            "Export the annotations that were made with ner.manual."
         )
     filled = {field: value for field, value in record.items() if value}
     has_spans = filled.keys() & ([reading.tag_column] if reading.tag_column else SPAN_FIELDS)
@@ -153,10 +167,10 @@ def _sentence(record: dict[str, Any], reading: Reading) -> Sentence:
     tokens = _field(record, "token_column", reading.token_column, TOKEN_FIELDS)
     tags = _field(record, "tag_column", reading.tag_column, TAG_FIELDS)
     if len(tokens) != len(tags):
-        raise UserError(f"{len(tokens)} tokens have {len(tags)} tags.")
+        raise UserError(f"{len(tokens)} tokens have {len(tags)} tags. Give each token one tag.")
     tags = [name_of_tag(str(tag), reading.tag_names) for tag in tags]
     if numbers := [tag for tag in tags if tag.isdecimal()]:
-        too_few = f"tag_names has no name for the tag {numbers[0]}."
+        too_few = f"tag_names has no name for the tag {numbers[0]}. List one for each, from 0 on."
         raise UserError(too_few if reading.tag_names else NUMBERS_FOR_TAGS)
     return Sentence(tuple(map(_token, tokens)), tuple(tags))
 
@@ -164,12 +178,17 @@ def _sentence(record: dict[str, Any], reading: Reading) -> Sentence:
 def _field(
     record: dict[str, Any], setting: str, name: str | None, usual: Iterable[str]
 ) -> list[Any]:
+    """Return the list in the field `name` or, without a name, in one of the `usual` fields.
+
+    `setting` is the option that an error message tells the user to set.
+    """
     found = [field for field in ([name] if name else usual) if isinstance(record.get(field), list)]
     if len(found) != 1:
         fields = ", ".join(field for field, value in record.items() if isinstance(value, list))
         raise UserError(
             f"set `{setting}` under `reading`, or `check --{setting.replace('_', '-')}`, to one of "
-            f"the line's lists: {fields[:300] or 'it has none'}."
+            f"the line's lists: {fields[:300] or 'it has none'}. "
+            "The record does not show which list to read."
         )
     return list(record[found[0]])
 
@@ -178,20 +197,25 @@ def _token(token: object) -> str:
     """Return a token with plain spaces, or "" for one that is only white space."""
     if token == "":
         raise UserError(EMPTY_TOKEN)
-    if len(text := _checked_text(token)) > MAX_TOKEN_CHARACTERS:
+    text = _checked_text(token)
+    if len(text) > MAX_TOKEN_CHARACTERS:
         raise UserError(LONG_TOKEN)
     return " ".join(text.split())
 
 
 def _checked_text(text: object) -> str:
     if not isinstance(text, str) or text.encode(errors="ignore").decode() != text:
-        raise UserError(f"the token {text!a:.40} is not text.")
+        raise UserError(
+            f"the token {text!a:.40} is not text. Write it as a string of valid Unicode."
+        )
     return text.replace("\0", " ")
 
 
 def _marks(where: str, span: object) -> Iterator[MarkedSpan]:
+    """Yield one entity for each label of a span, in whichever form an annotation tool wrote it."""
     match span:
-        case {"start": int(start), "end": int(end), "labels": list(labels)}:  # from Label Studio
+        # This is Label Studio's form.
+        case {"start": int(start), "end": int(end), "labels": list(labels)}:
             pass
         case (
             [int(start), int(end), label]
@@ -204,20 +228,25 @@ def _marks(where: str, span: object) -> Iterator[MarkedSpan]:
     if not labels or not all(isinstance(label, str) and label.strip() for label in labels):
         raise UserError(f'{span!a:.60} is no span. One is written as [0, 4, "PER"].')
     quote = span.get("text") if isinstance(span, dict) else None
+    if quote:
+        quote = str(quote)
     for label in labels:
-        yield MarkedSpan(start, end, "_".join(label.split()), where, quote and str(quote))
+        yield MarkedSpan(start, end, "_".join(label.split()), where, quote)
 
 
 def _given_tokens(text: str, given: object) -> list[Span]:
-    """Prodigy stores the tokens that its annotator saw."""
+    """Return the offsets of the tokens that the annotator saw, which the tool Prodigy stores."""
     if not (isinstance(given, list) and given and all(isinstance(t, dict) for t in given)):
         return []
     places = [(token.get("start"), token.get("end")) for token in given]
     for start, end in places:
         if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
             raise UserError(
-                f"{start!a:.20} to {end!a:.20} is no part of its {len(text)} characters."
+                f"the token from {start!a:.20} to {end!a:.20} is no part of the text's "
+                f"{len(text)} characters. Correct its `start` and `end`."
             )
     if any(end > start for (_, end), (start, _) in pairwise(places)):
-        raise UserError("the tokens overlap, or are not in the text's order.")
+        raise UserError(
+            "the tokens overlap, or are not in the text's order. Correct their `start` and `end`."
+        )
     return [(start, end) for start, end in places if text[start:end].strip()]

@@ -1,4 +1,7 @@
-"""The paper's sentence boundaries and quote marks, extended to other ways of writing quotes."""
+"""Splits tokenised documents into sentences, and normalises their quote marks.
+
+The rules are the paper's, extended to other ways of writing quotes.
+"""
 
 import re
 import unicodedata
@@ -24,14 +27,14 @@ PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
 
 
 def split_sentences(document: Document) -> Document:
-    """The sentences as a model reads them."""
+    """Return a document as a model reads it: split into sentences, with plain typography."""
     sentences = with_sentence_breaks(document).sentences
     plain = tuple(replace(s, tokens=tuple(map(normalise_typography, s.tokens))) for s in sentences)
     return replace(document, sentences=plain)
 
 
 def with_sentence_breaks(document: Document) -> Document:
-    """Keeps the breaks that a document brings, and splits one without any by rule."""
+    """Split a document into sentences by rule, unless its file already marks them."""
     if document.is_split or len(document.sentences) > 1:
         return document
     [text] = document.sentences
@@ -39,9 +42,9 @@ def with_sentence_breaks(document: Document) -> Document:
 
 
 def split_further(document: Document) -> Document:
-    """Splits each sentence by rule, and also at an end mark that is written on its word.
+    """Split each sentence by rule, and also after an end mark that is attached to its word.
 
-    Unlike the paper's rule, it keeps `Ah ! mon vieux !` and `Go ! he said .` whole.
+    Unlike the paper's rule, this one keeps `Ah ! mon vieux !` and `Go ! he said .` whole.
     """
     is_cased = not lacks_capitals([sentence.tokens for sentence in document.sentences])
     sentences: list[Sentence] = []
@@ -54,13 +57,13 @@ def split_further(document: Document) -> Document:
 
 
 def _may_open(tokens: Sequence[str], is_cased: bool) -> bool:
-    """A dash or a quote may stand before a sentence's first word."""
+    """Return whether a sentence may start with `tokens`. A dash or a quote may come first."""
     word = next((token for token in tokens if token[0].isalnum()), "")
     return tokens[0] not in NEVER_OPEN and not (is_cased and word.islower())
 
 
 def split_at(text: Sentence, places: Iterable[int]) -> Iterator[Sentence]:
-    """Except inside an entity."""
+    """Yield the parts of `text`, cut before each index in `places` that is not inside an entity."""
     starts = [n for n in places if not continues(text.tags[n - 1], text.tags[n])]
     for start, end in pairwise([0, *starts, len(text.tokens)]):
         yield Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
@@ -83,7 +86,7 @@ def without_blank_tokens(sentence: Sentence) -> Sentence:
 
 
 def _as_marks(tokens: Sequence[str]) -> list[str]:
-    """A word that ends a sentence becomes a full stop."""
+    """Return the tokens, with a full stop for each word or ellipsis that ends a sentence."""
     return [
         "."
         if (token in ELLIPSES or ENDS_IN_A_MARK.search(token)) and not following[:1].islower()
@@ -93,13 +96,20 @@ def _as_marks(tokens: Sequence[str]) -> list[str]:
 
 
 def normalise_typography(token: str) -> str:
-    """As in the paper's corpus, so that a text's typography changes no prediction."""
+    """Write quotes, dashes and ellipses as the paper's corpus does.
+
+    A text's typography then changes no prediction.
+    """
     if not token.isascii():
         token = unicodedata.normalize("NFC", token).translate(PLAIN_QUOTES)
     return PLAIN_TOKENS.get(token, token)
 
 
 def _starts(tokens: Sequence[str]) -> Iterator[int]:
+    """Yield the index at which each sentence but the first starts.
+
+    A sentence starts after an end mark or a closing quote, but never with a closing quote.
+    """
     closing = set(_closing_quotes(tokens))
     for index in range(1, len(tokens)):
         if (tokens[index - 1] in END_MARKS or index - 1 in closing) and index not in closing:
@@ -107,17 +117,19 @@ def _starts(tokens: Sequence[str]) -> Iterator[int]:
 
 
 def _closing_quotes(tokens: Sequence[str]) -> Iterator[int]:
+    """Yield the index of each quote mark that closes a quotation."""
     awaited = None
     for index, token in enumerate(tokens):
         follows_end = index > 0 and tokens[index - 1] in END_MARKS
-        if token == "’" and follows_end:  # elsewhere it may be an apostrophe
+        if token == "’" and follows_end:  # Elsewhere this mark may be an apostrophe.
             yield index
         elif token in ALWAYS_CLOSING or token == awaited:
             awaited = None
             yield index
         elif token in CLOSED_BY:
             following = tokens[index + 1] if index + 1 < len(tokens) else ","
-            # Turns alone would mislead: a long speech opens each paragraph, and closes only one.
+            # Straight quotes do not simply alternate: a long speech opens each of its paragraphs
+            # with one, and closes only the last. The following token is therefore checked too.
             if token == '"' and (
                 following in AFTER_SPEECH or (follows_end and following.islower())
             ):

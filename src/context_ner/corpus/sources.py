@@ -1,4 +1,4 @@
-"""The files behind the `corpus` setting."""
+"""Finds, downloads and copies the files that the `corpus` setting names."""
 
 import shutil
 from collections.abc import Sequence
@@ -28,12 +28,13 @@ DEMO = "demo"
 REFERENCES = {DEMO: str(ROOT / "resources" / "demo_corrected"), "dekker-original": "dekker"}
 LIST_SUFFIX = ".characters"
 
-# The lists are fetched apart from the texts, so that editing one does not rerun the model's pass.
+# Character lists are fetched apart from the texts, so that editing a list does not make the
+# correction model read the texts again.
 Part = Literal["texts", "characters"]
 
 
 def pinned_files(corpus: str, part: Part) -> dict[str, str]:
-    """The SHA-256 of each file of a public corpus, by its path on the download host."""
+    """Return the SHA-256 of each file of a public corpus, by its path on the download host."""
     lines = (ROOT / "resources" / "downloads.sha256").read_text(encoding="utf-8").splitlines()
     pattern = PUBLIC_CORPORA[corpus].files if part == "texts" else PUBLIC_CORPORA[corpus].lists
     return {path: digest for digest, path in map(str.split, lines) if fnmatchcase(path, pattern)}
@@ -44,13 +45,17 @@ def local_path(corpus: str) -> Path:
 
 
 def character_lists(corpus: Path, join_chapters: bool) -> dict[str, Path]:
+    """Return the character lists that lie beside a corpus's books, by file name."""
     folder = corpus if corpus.is_dir() else corpus.parent
     names = (f"{name}{LIST_SUFFIX}" for name, _ in find_books(corpus, join_chapters))
     return {name: folder / name for name in names if (folder / name).is_file()}
 
 
 def _local_files(corpus: str, part: Part, join_chapters: bool) -> dict[str, Path]:
-    """By the name that each gets in the study's copy. A chapter has its book and place for one."""
+    """Return a local corpus's files, by the name that each gets in the study's copy.
+
+    A chapter is named by its book and its position in that book.
+    """
     if part == "characters":
         return character_lists(local_path(corpus), join_chapters)
     return {
@@ -67,6 +72,7 @@ def corpus_checksums(
     join_chapters: bool = False,
     dev_corpus: str | None = None,
 ) -> dict[str, str]:
+    """Return the checksum of each file of the corpus, the test corpus and the dev corpus."""
     sources = {"": corpus, "/test/": test_corpus, "/dev/": dev_corpus}
     return {
         prefix + name: sha
@@ -115,7 +121,8 @@ def fetch_corpus(
 
 
 def _download(corpus: str, part: Part, folder: Path, mirror: str | None) -> list[Document]:
-    download_files(files := pinned_files(corpus, part), folder, mirror)
+    files = pinned_files(corpus, part)
+    download_files(files, folder, mirror)
     paths = (folder / PurePosixPath(path).name for path in files if part == "texts")
     return [document for path in paths for document in read_file(path)]
 
@@ -141,7 +148,11 @@ def _copy(
 
 
 def _check_copy(documents: Sequence[Document], folder: Path) -> None:
-    """A token that CoNLL takes for a mark could cut a test document loose from its name."""
+    """Refuse a corpus whose CoNLL copy does not read back with the same sentences.
+
+    A token that CoNLL takes for a comment or a document's start could change a test document's name
+    in the copy.
+    """
     copies = {document.name: document for document in read_corpus(folder)}
     for document in documents:
         copy = copies.get(document.name, Document(document.name, ()))
@@ -156,6 +167,6 @@ def _check_copy(documents: Sequence[Document], folder: Path) -> None:
 
 
 def book_groups(corpus: str) -> dict[str, str]:
-    """The original corpus keeps its books in two folders, Old and New."""
+    """Return each book's folder, Old or New, in `dekker-original`. Other corpora have no groups."""
     paths = map(PurePosixPath, pinned_files(corpus, "texts")) if corpus == "dekker-original" else ()
     return {path.stem: path.parent.name for path in paths}

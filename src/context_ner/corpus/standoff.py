@@ -18,7 +18,7 @@ PUBTATOR_MENTION = re.compile(
 )
 PUBTATOR_RELATION = re.compile(r"\S+\t[^\d\t][^\t]*\t[^\t]+\t[^\t]+.*")
 BRAT_MENTION = re.compile(r"T\S*\t(?P<type>\S+) (?P<parts>\d+ \d+(; ?\d+ \d+)*)(\t(?P<quote>.*))?")
-BRAT_OTHER = re.compile(r"[REAMN#*]\S*\t.*")  # relations, events, attributes and notes
+BRAT_OTHER = re.compile(r"[REAMN#*]\S*\t.*")  # Relations, events, attributes and notes are skipped.
 
 
 def is_pubtator(lines: Sequence[str]) -> bool:
@@ -30,7 +30,8 @@ def read_pubtator(path: Path, lines: Sequence[str]) -> list[Document]:
     """Return a document for each abstract, whose first sentence is its title."""
     abstracts: list[list[tuple[str, str]]] = []
     for number, line in enumerate(lines, start=1):
-        line = line.removeprefix("\ufeff")  # it opens a line wherever files were joined with cat
+        # A byte-order mark opens a line wherever files were joined with cat.
+        line = line.removeprefix("\ufeff")
         if is_pubtator([line]):
             abstracts.append([])
         if line.strip():
@@ -39,6 +40,7 @@ def read_pubtator(path: Path, lines: Sequence[str]) -> list[Document]:
 
 
 def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:
+    """Return one PubTator abstract, given the place and the text of each of its lines."""
     parts, marks = [], []
     own_id = lines[0][1].partition("|")[0]
     for where, line in lines:
@@ -53,7 +55,10 @@ def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:
                 "words and its type, with tabs between them."
             )
         if match and match["id"] != own_id:
-            raise UserError(f"{where}: the id is {match['id']}, under the title of {own_id}.")
+            raise UserError(
+                f"{where}: the id is {match['id']}, under the title of {own_id}. "
+                "Correct the id, or move the line under the title that has its id."
+            )
     # The offsets may or may not count spaces at the end of the title.
     forms = " ".join(parts), " ".join(map(str.rstrip, parts))
     breaks = [len(parts[0].rstrip())]
@@ -66,6 +71,7 @@ def _best_fitting(texts: Iterable[str], marks: Sequence[MarkedSpan]) -> str:
 
 
 def text_file_of(annotations: Path) -> Path:
+    """Return the path of the text that a brat .ann file annotates."""
     return annotations.with_suffix(".txt")
 
 
@@ -77,7 +83,7 @@ def read_brat(path: Path) -> list[Document]:
     for number, line in enumerate(read_lines(path), start=1):
         if match := BRAT_MENTION.fullmatch(line.rstrip()):
             parts = [tuple(map(int, part.split())) for part in match["parts"].split(";")]
-            # brat also cuts a span at a line break, which leaves no gap of words.
+            # brat also splits a span at a line break, so a gap of up to two characters is ignored.
             if any(not 0 <= start - end <= 2 for (_, end), (start, _) in pairwise(parts)):
                 discontinuous += 1
             else:
@@ -91,11 +97,15 @@ def read_brat(path: Path) -> list[Document]:
                 "its type, start and end, a tab, and its words."
             )
     text = _best_fitting(_as_it_may_have_been_saved(read_text(text_file)), marks)
-    return _documents(path, [MarkedText(text, marks, f"{text_file}:1", (), (), discontinuous)])
+    marked = MarkedText(text, marks, f"{text_file}:1", discontinuous=discontinuous)
+    return _documents(path, [marked])
 
 
 def _as_it_may_have_been_saved(text: str) -> Iterator[str]:
-    """Offsets count line endings and a byte-order mark, which an editor or git may have changed."""
+    """Yield a text with each kind of line ending, and with and without a byte-order mark.
+
+    Offsets count both, and an editor or git may have changed them since the text was annotated.
+    """
     unix = text.replace("\r\n", "\n")
     for each in dict.fromkeys([text, unix, unix.replace("\n", "\r\n")]):
         yield from (each, f"\ufeff{each}")

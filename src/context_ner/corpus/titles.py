@@ -1,4 +1,4 @@
-"""Titles and particles, which are part of a person's name. They are English, with a few others."""
+"""Lists the titles and particles that are part of a person's name. Most of them are English."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -27,15 +27,26 @@ OTHERS = _words(
 MALE_TITLES = MISTER | NOBLEMEN | KINSMEN | CLERGY
 FEMALE_TITLES = MARRIED | UNMARRIED | NOBLEWOMEN | KINSWOMEN | {"ms"}
 TITLES = MALE_TITLES | FEMALE_TITLES | RANKS | OTHERS
-# What follows one of these is a person. After others it may be King Street or General Motors.
+# A name after one of these titles is a person's. Other titles also begin names such as King Street
+# or General Motors.
 PERSONAL_TITLES = _words(
     """aunt capt captain colonel cousin dr herr frau lady lieutenant madame mademoiselle miss mlle
     mme monsieur mr mrs ms professor signor signora sir uncle"""
 )
 WRITTEN_OUT = {
-    **{"adm": "admiral", "capt": "captain", "col": "colonel", "dr": "doctor", "gen": "general"},
-    **{"gov": "governor", "lieut": "lieutenant", "lt": "lieutenant", "maj": "major"},
-    **{"prof": "professor", "rev": "reverend", "sen": "senator", "sgt": "sergeant"},
+    "adm": "admiral",
+    "capt": "captain",
+    "col": "colonel",
+    "dr": "doctor",
+    "gen": "general",
+    "gov": "governor",
+    "lieut": "lieutenant",
+    "lt": "lieutenant",
+    "maj": "major",
+    "prof": "professor",
+    "rev": "reverend",
+    "sen": "senator",
+    "sgt": "sergeant",
 }
 
 ABBREVIATED_GIVEN_NAMES = {
@@ -52,7 +63,7 @@ ABBREVIATED_GIVEN_NAMES = {
     "Wm": "William",
 }
 JUNIOR, SENIOR = _words("Jr Jun Junior"), _words("Sr Senior")
-HONORIFICS = _words("chan ji kun sama san senpai sensei")  # after a hyphen
+HONORIFICS = _words("chan ji kun sama san senpai sensei")  # These follow a name, after a hyphen.
 PARTICLES = _words("da de del der di du van von")
 
 

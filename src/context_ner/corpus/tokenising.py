@@ -1,4 +1,4 @@
-"""The one tokeniser: finds the tokens and sentences of raw text, as places in that text.
+"""Finds the tokens and sentences of raw text, as character offsets into that text.
 
 Tokens are like those of the paper's corpus: `Mr.`, `did`, `n't`, `'s`, `d'Artagnan`, `--`.
 """
@@ -15,16 +15,18 @@ from context_ner.corpus.lines import find_lines, find_paragraphs
 from context_ner.corpus.titles import ABBREVIATED_GIVEN_NAMES, HONORIFICS, is_title
 from context_ner.files.text import MAX_TOKEN_CHARACTERS
 
-# M. is read as an initial.
+# The title M. is left out here, because the pattern for initials matches it.
 _ABBREVIATIONS = "|".join(sorted({*ABBREVIATED_TITLES, *ABBREVIATED_GIVEN_NAMES, "Mt"} - {"M"}))
 _NO_FUNCTION_WORD = rf"(?!(?i:{'|'.join(sorted(FUNCTION_WORDS))})\b)"
 
 APOSTROPHES = "'’‘ʼ´`′＇"
 HYPHENS = "\u2010\u2011\ufe63\uff0d-"
-_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # written without spaces, so each is a token
+# These scripts are written without spaces, so each character is a token.
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_IDEOGRAPH}--[{_RAISED}ʼ]]"
 _CLITIC = rf"(?i:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|ll|re|ve|d|m))(?!{_LETTER})"
+# A hyphen at the end of a line, in a word that goes on in the next line.
 _WRAPPED = rf"[\xad¬{HYPHENS}][ \t]*+(?:\r*\n|\r)[ \t]*+"
 # Footnote marks, page marks and italic marks.
 _MARK = rf"""
@@ -36,7 +38,9 @@ _ADDRESS = r"""
       (?:(?:https?|ftp)://|www\.) (?:(?![,;][A-Z])[[!-~]--[<>"|()\[\]]]){0,900} [A-Za-z0-9/=_~\#-]
     | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
 """
-_MOST = MAX_TOKEN_CHARACTERS  # repeats of a group; each takes memory, and more are refused anyway
+# The most repeats of a group in a pattern. Each repeat takes memory, and a longer token is refused
+# anyway.
+_MOST = MAX_TOKEN_CHARACTERS
 TOKEN = regex.compile(
     rf"""
       (?P<address>{_ADDRESS})
@@ -58,7 +62,7 @@ _WHOLE = regex.compile(rf"(?:{'|'.join(sorted(ABBREVIATED_TITLES))})\.|{_CLITIC}
 _PART = regex.compile(
     rf"{_LETTER}++(?:\p{{Cf}}{_LETTER}++)*|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.VERSION1
 )
-# Where a table or a chat ends a sentence that wrapped prose would not.
+# This matches the places at which a table or a chat ends a sentence, though prose would go on.
 _END_OF_CELL = regex.compile(
     r"""
       (?<=\S\x20{0,9}) \t++ (?![\r\n])                # a tab that does not only indent
@@ -82,6 +86,7 @@ def find_tokens(text: str, paragraph: Span) -> Iterator[Span]:
 
 
 def is_an_address(text: str, token: Span) -> bool:
+    """Return whether a token is a web or e-mail address."""
     match = TOKEN.fullmatch(text, *token)
     return bool(match and match["address"])
 
@@ -101,6 +106,7 @@ def find_sentences(text: str) -> list[list[Span]]:
 
 
 def _cells(text: str, paragraph: Span) -> Iterator[Span]:
+    """Split a paragraph at the ends of table cells and of turns in a chat."""
     start, end = paragraph
     return pairwise([start, *(each.end() for each in _END_OF_CELL.finditer(text, start, end)), end])
 
@@ -115,7 +121,10 @@ def split_at_punctuation(text: str, tokens: Iterable[Span]) -> Iterator[Span]:
 
 
 def split_at_dashes(text: str, tokens: Iterable[Span], words: Container[str]) -> Iterator[Span]:
-    """Splits `M-Margaret` and `Edward-who`, given the book's `words`, but not `Lloyd-Thorne`."""
+    """Split tokens at hyphens that serve as dashes, as in `M-Margaret` and `Edward-who`.
+
+    A name such as `Lloyd-Thorne` stays whole. The book's `words` help to tell the two apart.
+    """
     for start, end in tokens:
         if end - start > 2 and not text[start:end].isalpha():
             for hyphen in HYPHEN.finditer(text, start, end):
@@ -127,9 +136,10 @@ def split_at_dashes(text: str, tokens: Iterable[Span], words: Container[str]) ->
 
 
 def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
+    """Return whether the hyphen between `head` and `rest` separates two words."""
     last = HYPHEN.split(rest)[-1]
     if len(head) <= 3 and len(head) < len(last) and last.lower().startswith(head.lower()):
-        return last != last.lower()  # a stammer
+        return last != last.lower()  # The head is a stammer, as in M-Margaret.
     is_a_name = head.istitle() and head.lower() not in words and head.lower() not in FUNCTION_WORDS
     if is_a_name and rest.islower() and rest not in HONORIFICS:
         return rest in FUNCTION_WORDS or head in words or (is_given_name(head) and rest in words)
@@ -138,7 +148,11 @@ def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
 
 
 def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) -> list[list[Span]]:
-    """One ends at an end mark and what closes with it, unless the next word is in lower case."""
+    """Group tokens into sentences. `saints` comes from `find_saints`.
+
+    A sentence ends after an end mark and any quotes or brackets that close with it, unless the next
+    word is in lower case.
+    """
     sentences: list[list[Span]] = [[]]
     has_ended = False
     for start, end in tokens:
@@ -161,11 +175,12 @@ def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) ->
 
 
 def find_saints(text: str) -> set[str]:
-    """The words that follow `St.` somewhere where it cannot end a street's name."""
+    """Return the words that follow `St.` at a place where it cannot end a street's name."""
     return set(regex.findall(r"St\.(?<!\p{Lu}\p{L}+\s+St\.)\s+(\p{Lu}\p{L}+)", text))
 
 
 def _abbreviation_ends_a_sentence(before: list[str], word: str, saints: Container[str]) -> bool:
+    """Return whether `word` starts a sentence, after an abbreviation that ends `before`."""
     if len(word) > 1 and word.istitle() and word.lower() in FUNCTION_WORDS:
         return True
     if len(before) < 3 or before[-1] != "St." or word in saints:

@@ -14,7 +14,10 @@ LAST_SINGLE_UNIT = "\uffff"
 
 
 def counted_in_characters(texts: Sequence[MarkedText]) -> Sequence[MarkedText]:
-    """Return a file's texts with the one way of counting under which its spans fit its words."""
+    """Return a file's texts with offsets in characters, converted from UTF-16 if that fits better.
+
+    Raise a UserError if the spans do not show which way of counting the file uses.
+    """
     converted = list(map(_from_units, texts))
     differing = [
         (before.text, as_given, as_units)
@@ -42,6 +45,7 @@ def counted_in_characters(texts: Sequence[MarkedText]) -> Sequence[MarkedText]:
 
 
 def _from_units(marked: MarkedText) -> MarkedText:
+    """Convert a text's spans from UTF-16 units to characters, unless its file gives the tokens."""
     if marked.tokens or max(marked.text, default="") <= LAST_SINGLE_UNIT:
         return marked
     wide = [place for place, letter in enumerate(marked.text) if letter > LAST_SINGLE_UNIT]
@@ -57,7 +61,7 @@ def _from_units(marked: MarkedText) -> MarkedText:
 
 
 def _fits(mark: MarkedSpan, text: str) -> bool:
-    """Tell whether a span is its quote or, without one, a run of whole words."""
+    """Return whether a span matches its quote or, if it has none, covers whole words."""
     if mark.end > len(text) or not (words := text[mark.start : mark.end]):
         return False
     if mark.quote is not None:
