@@ -10,22 +10,25 @@ from context_ner.correction.book import Book
 
 @dataclass(frozen=True)
 class ReferenceEntities:
-    entities: frozenset[Entity]  # in the positions of the text under correction
-    lost: tuple[str, ...]  # the types of those that have no place in it; they count as missed
+    """A reference corpus's entities for one book, mapped onto the text that is being corrected."""
+
+    entities: frozenset[Entity]  # Their positions count the tokens of the text being corrected.
+    # The types of the entities that could not be mapped. They count as missed.
+    lost: tuple[str, ...]
 
 
 def align(reference: Sequence[str], text: Sequence[str]) -> dict[int, int]:
-    """The position in `text` of each reference token that is kept or replaced one for one."""
+    """Map each reference token that is kept or replaced one for one to its position in `text`."""
     positions: dict[int, int] = {}
-    for _, start, end, to_start, to_end in SequenceMatcher(
-        None, reference, text, False
-    ).get_opcodes():
+    matcher = SequenceMatcher(None, reference, text, autojunk=False)
+    for _, start, end, to_start, to_end in matcher.get_opcodes():
         if end - start == to_end - to_start:
             positions.update(zip(range(start, end), range(to_start, to_end), strict=True))
     return positions
 
 
 def answer_for(book: Book, reference: Book) -> ReferenceEntities:
+    """Return the entities of `reference` at their positions in `book`."""
     at = align(reference.words, book.words)
     entities, lost = set(), []
     for entity in reference.entities:

@@ -1,4 +1,4 @@
-"""Names a mention by the words around it, so that a decision outlives edits elsewhere."""
+"""Identifies a mention by the words around it, so that a decision survives edits elsewhere."""
 
 import hashlib
 from collections import Counter
@@ -10,19 +10,27 @@ from context_ner.corpus.tags import Entity
 from context_ner.correction.book import Book
 
 WORDS_AROUND = 4
-CONTEXT_WORDS = 8  # shown on each side of a mention
-LEAST_LIKENESS = 0.75  # of a passage to the one that was shown, after an edit
-LEAST_LEAD = 0.15  # over the next most like it
+CONTEXT_WORDS = 8  # A review sheet shows this many words on each side of a mention.
+# To be found again, an edited passage must be this similar to the one that the sheet showed.
+LEAST_LIKENESS = 0.75
+LEAST_LEAD = 0.15  # Its similarity must also exceed that of the next best passage by this much.
 
 
 def code_of(*parts: object) -> str:
-    """Ten letters. With digits, a spreadsheet might take a code for a number or a date."""
+    """Return a hash of `parts` as ten letters.
+
+    The code has no digits, because a spreadsheet might then take it for a number or a date.
+    """
     digest = hashlib.sha256("\t".join(map(str, parts)).encode()).digest()
     return "".join(chr(ord("a") + byte % 26) for byte in digest[:10])
 
 
 class Places:
-    """A place is the code of a mention's first token, then a dash and that of its last."""
+    """Converts between mentions and the codes in a review sheet's `places` column.
+
+    A place is the code of a mention's first token. If the mention has several tokens, a dash and
+    the code of its last token follow.
+    """
 
     def __init__(self, books: Iterable[Book]) -> None:
         self._codes = {book.name: _token_codes(book) for book in books}
@@ -33,11 +41,12 @@ class Places:
         }
 
     def name(self, book: str, span: Entity) -> str:
+        """Return the place of a span."""
         codes = self._codes[book]
         return "-".join(dict.fromkeys([codes[span.start], codes[span.end - 1]]))
 
     def find(self, place: str) -> tuple[str, int, int] | None:
-        """The book, start and end; None if the text there has changed."""
+        """Return the book, start and end of a place, or None if the text there has changed."""
         codes = place.split("-")
         first, last = self._tokens.get(codes[0]), self._tokens.get(codes[-1])
         if first and last and first[0] == last[0] and first[1] <= last[1]:
@@ -46,13 +55,16 @@ class Places:
 
 
 def passage_of(book: Book, start: int, end: int) -> tuple[str, str, str]:
-    """The words before a mention, its own, and those after."""
+    """Return the words before a mention, the mention itself, and the words after it."""
     before, after = book.text(start - CONTEXT_WORDS, start), book.text(end, end + CONTEXT_WORDS)
     return before, book.text(start, end), after
 
 
 def find_again(book: Book, mention: str, context: str) -> Iterator[tuple[int, int]]:
-    """The mentions that a row's passages still plainly show, though a word nearby has changed."""
+    """Yield the start and end of the mentions in a row's `context`, though nearby words changed.
+
+    A mention is found only if one passage of the book is clearly the most similar.
+    """
     words = tuple(mention.split())
     starts = [n for n in range(len(book.tokens)) if book.tokens[n : n + len(words)] == words]
     parts = [part.replace("‖", "").split() for part in context.split(f"[{mention}]")]
@@ -71,6 +83,7 @@ def find_again(book: Book, mention: str, context: str) -> Iterator[tuple[int, in
 
 
 def _token_codes(book: Book) -> list[str]:
+    """Return a code for each token, made from the book's name and the words around the token."""
     # Sheets that users keep depend on these codes: never change how they are made.
     seen: Counter[str] = Counter()
     codes = []

@@ -14,12 +14,15 @@ REVIEW = "review"
 
 @dataclass(frozen=True)
 class Settled:
+    """A corrected book, with the changes that were made and the questions that remain open."""
+
     book: Book
     changes: list[Change]
     open_questions: list[Question]
 
 
 def settle(book: Book, questions: Iterable[Question], rulings: Iterable[Ruling]) -> Settled:
+    """Apply the automatic changes that no ruling overrides, and then the rulings."""
     rulings = [ruling for ruling in rulings if ruling.book == book.name]
     still_open = _open_questions([q for q in questions if q.book == book.name], rulings)
     edits = [(span, q.rules[0], q.id) for q in still_open for span in q.applied]
@@ -34,7 +37,11 @@ def settle(book: Book, questions: Iterable[Question], rulings: Iterable[Ruling])
 
 
 def _open_questions(questions: list[Question], rulings: list[Ruling]) -> list[Question]:
-    """Also leaves out what changed rules ask about decided words in another way."""
+    """Return the questions, narrowed to the mentions that the reviewer has not decided.
+
+    Mentions are compared by their tokens. Decided words therefore stay decided when changed rules
+    ask about them in another way.
+    """
     decided = {i for v in rulings if v.answer for i in (*v.asked.indices, *v.answer.indices)}
     rejected = {(i, v.asked.type) for v in rulings if not v.answer for i in v.asked.indices}
 
@@ -49,6 +56,7 @@ def _open_questions(questions: list[Question], rulings: list[Ruling]) -> list[Qu
 
 
 def _edit(book: Book, tags: list[str], span: Entity, rule: str) -> Change | None:
+    """Write a span into `tags`, and return the change, or None if the tags were already so."""
     start, end = book.reach(tags, span)
     old = tags[start:end]
     book.retag(tags, span)

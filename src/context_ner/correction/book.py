@@ -1,4 +1,4 @@
-"""A document as one run of tokens, which is how corrections address it."""
+"""Presents a document as one sequence of tokens, which corrections address by index."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from context_ner.files.garbled import repair
 from context_ner.names.variants import normalise
 
 PERSON = "PER"
-NOTHING = "O"  # as the type of a span: no entity there
+NOTHING = "O"  # As the type of a span, this means that the span is not an entity.
 
 
 def types_of(tags: Iterable[str]) -> tuple[str, ...]:
@@ -26,6 +26,8 @@ def tags_of(span: Entity) -> list[str]:
 
 @dataclass(frozen=True)
 class Book:
+    """A document whose tokens, tags and entities are indexed from its start, across sentences."""
+
     document: Document
 
     @property
@@ -34,11 +36,15 @@ class Book:
 
     @cached_property
     def tokens(self) -> tuple[str, ...]:
-        """Always repaired, so that flags and decisions hold whether or not the output is."""
+        """Return the tokens, with garbled text repaired.
+
+        They are repaired even if the output is not, so that flags and decisions hold either way.
+        """
         return tuple(repair(t) for sentence in self.document.sentences for t in sentence.tokens)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
+        """Return the tokens in the normalised form in which names are compared."""
         return tuple(map(normalise, self.tokens))
 
     @cached_property
@@ -47,7 +53,7 @@ class Book:
 
     @cached_property
     def breaks(self) -> set[int]:
-        """Where the file's own sentences start, and where the last one ends."""
+        """Return the indices at which the file's own sentences start, and the end of the last."""
         return {0, *accumulate(len(sentence.tokens) for sentence in self.document.sentences)}
 
     @cached_property
@@ -66,15 +72,16 @@ class Book:
         return " ".join(self.tokens[max(0, start) : end])
 
     def type_at(self, span: Entity) -> str:
-        """That of the first entity that the span touches."""
+        """Return the type of the first entity that the span overlaps, or O if there is none."""
         return next((self.entity_at[n].type for n in span.indices if n in self.entity_at), NOTHING)
 
     def is_unbroken(self, start: int, end: int) -> bool:
+        """Return whether the tokens from `start` to `end` lie within one sentence."""
         inside = start >= 0 and end <= len(self.tokens)
         return inside and self.breaks.isdisjoint(range(start + 1, end))
 
     def reach(self, tags: list[str], span: Entity) -> tuple[int, int]:
-        """The span, widened over the entities that it touches."""
+        """Return the start and end of the span, widened to cover the entities that it overlaps."""
         start, end = span.start, span.end
         while self._joins_previous(tags, start):
             start -= 1
@@ -83,7 +90,7 @@ class Book:
         return start, end
 
     def retag(self, tags: list[str], span: Entity) -> None:
-        """Writes a span into `tags`. An entity that it touches goes whole."""
+        """Write a span into `tags`. Any entity that the span overlaps is removed as a whole."""
         start, end = self.reach(tags, span)
         tags[start:end] = [NOTHING] * (end - start)
         tags[span.start : span.end] = tags_of(span)

@@ -1,4 +1,4 @@
-"""How many gold tags a correction changed, and on which side of the split."""
+"""Counts the gold tags that a correction changed, in training text and in test text."""
 
 from collections.abc import Collection, Mapping
 
@@ -6,7 +6,7 @@ from context_ner.corpus.tags import in_iob2
 from context_ner.correction.book import Book
 from context_ner.files.storage import Format
 
-CHANGED_TAGS = Format("changed tags", 1, dict[str, int])  # by document
+CHANGED_TAGS = Format("changed tags", 1, dict[str, int])  # The count for each document.
 
 
 def count_changed_tags(before: Book, after: Book) -> int:
@@ -19,9 +19,12 @@ def describe_changes(
     changed: Mapping[str, int], trained: Collection[str] = (), tested: Collection[str] = ()
 ) -> str:
     total = sum(changed.values())
-    text = f"Correction changed {total:,} gold tag{'s' * (total != 1)}"
+    noun = "tag" if total == 1 else "tags"
+    text = f"Correction changed {total:,} gold {noun}"
     if not tested:
         return f"{text}."
     in_training, in_test = (sum(changed[name] for name in part) for part in (trained, tested))
-    both = " Cross-validation uses documents as both." * (not set(trained).isdisjoint(tested))
-    return f"{text}: {in_training:,} in training text and {in_test:,} in test text.{both}"
+    text += f": {in_training:,} in training text and {in_test:,} in test text."
+    if not set(trained).isdisjoint(tested):
+        text += " Cross-validation uses documents as both."
+    return text

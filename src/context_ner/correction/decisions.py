@@ -25,13 +25,15 @@ PROPOSAL_WAS_EDITED = "`proposed` was edited. Restore it, and put the change in 
 
 @dataclass(frozen=True)
 class Decision:
+    """One row of a review sheet in which the reviewer has filled in `decision`."""
+
     id: str
     answer: str
-    current: tuple[str, ...]  # the type of each word when the question was asked
-    proposed: str  # a type, or O
+    current: tuple[str, ...]  # The type that each word had when the question was asked.
+    proposed: str  # The proposed type, or O for no entity.
     places: tuple[str, ...]
-    source: str = field(compare=False)  # the file, line and mention, for messages
-    # What the row showed, to find a mention by when the text around it has changed.
+    source: str = field(compare=False)  # The file, line and mention, for error messages.
+    # What the row showed. These fields find a mention again if the text around it has changed.
     book: str = field(compare=False)
     mention: str = field(compare=False)
     context: str = field(compare=False)
@@ -43,7 +45,10 @@ def find_sheets(folder: Path) -> list[Path]:
 
 
 def readable(files: list[Path]) -> list[Path]:
-    """Refuses a sheet in a format that is not read, unless it was exported too."""
+    """Return the files that are sheets in a readable format.
+
+    A sheet in another format is refused, unless a readable export that is no older lies beside it.
+    """
     for file in files:
         exports = [other for other in map(file.with_suffix, SHEET_SUFFIXES) if other in files]
         is_exported = any(other.stat().st_mtime >= file.stat().st_mtime for other in exports)
@@ -57,13 +62,13 @@ def read_decisions(sheets: Iterable[Path]) -> list[Decision]:
 
 
 def essence(decisions: Iterable[Decision]) -> str:
-    """The same for the same decisions, however their sheets are sorted or saved."""
+    """Return a hash of the decisions that ignores how their sheets are sorted or saved."""
     return digest(sorted({(d.id, d.answer, d.current, d.proposed, d.places) for d in decisions}))
 
 
 def _read_sheet(path: Path) -> list[Decision]:
     read = read_workbook if path.suffix.lower() in WORKBOOK_SUFFIXES else read_spreadsheet
-    # A paste may run on below the table.
+    # Skip rows that hold only a decision, because a paste may run on below the table.
     rows = [
         (where, row)
         for where, row in read(

@@ -1,4 +1,4 @@
-"""Drafts a book's character list from its tags and a model's opinions."""
+"""Drafts a book's character list from its tags and a NER model's predictions."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -14,11 +14,11 @@ from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
 from context_ner.names.variants import MAX_WORDS_IN_NAME, SEPARATORS
 
-LEAST_UNTAGGED = 5  # mentions of a character whom only the model sees
+LEAST_UNTAGGED = 5  # A character whom only the model finds needs this many mentions.
 
 
 def draft_character_list(evidence: Evidence) -> list[list[str]]:
-    """The names of each character, from the most often named."""
+    """Return the names of each character, with the most frequent names first."""
     book = evidence.book
     tagged = (whole_name(evidence, entity) for entity in book.entities if entity.type == PERSON)
     persons = sorted({*tagged, *model_person(evidence)}, key=lambda span: (span.start, -span.end))

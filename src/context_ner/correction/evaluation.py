@@ -39,6 +39,7 @@ class Case:
         return span in self.answer.entities
 
     def count(self, book: Book) -> Counter[tuple[str, str]]:
+        """Count the found, right and true entities of each type in a version of the book."""
         counts = Counter((entity.type, "found") for entity in book.entities)
         counts.update((e.type, "right") for e in self.answer.entities.intersection(book.entities))
         counts.update((entity.type, "true") for entity in self.answer.entities)
@@ -50,6 +51,7 @@ class Case:
 
 
 def score_corrections(cases: Sequence[Case]) -> pd.DataFrame:
+    """Return precision, recall and F1 before and after the automatic rules, by group and type."""
     rows = []
     for group, members in _groups(cases):
         for stage in "before", "after":
@@ -63,7 +65,10 @@ def score_corrections(cases: Sequence[Case]) -> pd.DataFrame:
 
 
 def score_rules(cases: Sequence[Case]) -> pd.DataFrame:
-    """A flag counts for every rule that raised it. A rule's yield is its number of right flags."""
+    """Return each rule's number of flags, its yield and its precision.
+
+    The yield is the number of right flags. A flag counts for every rule that raised it.
+    """
     rows = []
     for group, members in _groups(cases):
         flags, right = Counter[str](), Counter[str]()

@@ -1,4 +1,4 @@
-"""What the rules know about a book: its tags, its character list and a model's opinions."""
+"""Holds what the rules know about a book: its tags, character list and a model's predictions."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -14,17 +14,22 @@ from context_ner.names.variants import Name
 
 QUOTES = {*"\"'`“”„«»‘", "``", "''"}
 SENTENCE_OPENERS = {*".?!:(—–…", "--", "...", *QUOTES}
-OWN_WEIGHT = 0.3  # of a mention's own probabilities, against their mean over the book
+# The weight of the model's probabilities at one occurrence of a word. Their mean over all the
+# word's occurrences in the book gets the rest.
+OWN_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """A book, the names on its character list, and the model's probabilities for its tokens."""
+
     book: Book
     listed: set[Name]
     opinions: Opinions | None
 
     @cached_property
     def capitals(self) -> list[int]:
+        """Return the indices of the capitalised words."""
         return [index for index, word in enumerate(self.book.words) if is_capitalised(word)]
 
     @cached_property
@@ -40,7 +45,7 @@ class Evidence:
         return index in self.book.breaks or self.book.tokens[index - 1] in SENTENCE_OPENERS
 
     def is_telling_capital(self, index: int) -> bool:
-        """Whether a word has a capital that neither its place nor emphasis explains."""
+        """Return whether a word has a capital that neither its position nor emphasis explains."""
         word = self.book.words[index]
         if not is_capitalised(word) or word == "I":
             return False
@@ -50,6 +55,7 @@ class Evidence:
         return True
 
     def is_common_word(self, index: int) -> bool:
+        """Return whether a word is more often in lower case than capitalised in mid-sentence."""
         word = self.book.words[index]
         return (
             self._lower_case_counts[word.lower()] > self._mid_sentence_capitals[word.capitalize()]
@@ -61,6 +67,7 @@ class Evidence:
         return is_capitalised(word) and (self.is_telling_capital(index) or not is_common)
 
     def own_types(self, index: int) -> dict[str, float]:
+        """Return the model's probability of each type, and of O, for one token."""
         types: dict[str, float] = defaultdict(float)
         for tag, probability in (self.opinions or {}).get(index, {}).items():
             types[tag[2:]] += probability
@@ -68,7 +75,7 @@ class Evidence:
 
     @cached_property
     def pooled_types(self) -> dict[int, dict[str, float]]:
-        """The model's types for each capitalised word, mixed with their mean over the book."""
+        """Return each capitalised token's probabilities, mixed with its word's mean in the book."""
         mentions = defaultdict(list)
         for index in self.capitals:
             mentions[self.book.words[index].lower()].append(index)
@@ -85,7 +92,10 @@ class Evidence:
         return pooled
 
     def support(self, span: Entity) -> float | None:
-        """How likely the model finds a span's type. It was taught to leave titles out."""
+        """Return the model's mean probability for a span's type, or None if it has no opinion.
+
+        Titles are ignored, because the model was trained to leave them out of names.
+        """
         words = [index for index in span.indices if not is_title(self.book.words[index])]
         if self.opinions is None or not words:
             return None

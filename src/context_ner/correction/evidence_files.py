@@ -19,7 +19,11 @@ def gather_evidence(
     own_lists: Mapping[str, Sequence[Name]],
     opinions: Path | None,
 ) -> Iterator[Evidence]:
-    """A book has its file's list in the folder `characters`, or else its one of `own_lists`."""
+    """Yield the evidence for each book of a corpus.
+
+    A book's character list is the one for its file in the folder `characters`, or else its entry in
+    `own_lists`.
+    """
     by_book = OPINIONS.read(opinions) if opinions else {}
     for file in find_conll_files(corpus):
         listed = characters / f"{file.stem}{LIST_SUFFIX}"

@@ -1,4 +1,4 @@
-"""Reads a user's corpus and character lists for their errors, as `check` and a study both do."""
+"""Checks a user's corpus and character lists for errors, both for `check` and for a study."""
 
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from context_ner.names.variants import read_character_list
 
 
 def read_checked(path: Path, join_chapters: bool, reading: Reading) -> list[Document]:
+    """Return a corpus's documents and print its warnings, or raise all its errors at once."""
     warn(*overlooked_files(path, join_chapters))
     errors: list[str] = []
     try:

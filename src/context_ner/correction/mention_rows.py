@@ -1,4 +1,8 @@
-"""A paste down the column also fills the rows of single mentions, which the reviewer cannot see."""
+"""Detects decisions that were pasted into a workbook's hidden rows by accident.
+
+Under a question's row, a workbook has a hidden row for each single mention. A paste down the
+`decision` column also fills those rows, which the reviewer cannot see.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,6 +18,7 @@ MOST_LISTED = 20
 
 
 def refuse_unseen_decisions(rows: Iterable[tuple[str, Row]]) -> None:
+    """Refuse a sheet in which hidden rows contradict the row that the reviewer sees."""
     questions: dict[str, tuple[str, Row]] = {}
     mentions: dict[str, list[tuple[str, Row]]] = defaultdict(list)
     for where, row in rows:
@@ -25,7 +30,8 @@ def refuse_unseen_decisions(rows: Iterable[tuple[str, Row]]) -> None:
     faults = []
     for question, singles in mentions.items():
         where, row = questions.get(question) or (singles[0][0], {**singles[0][1], "decision": ""})
-        if _contradict(shown := row.get("decision", ""), [single for _, single in singles]):
+        shown = row.get("decision", "")
+        if _contradict(shown, [single for _, single in singles]):
             unseen = multimode(single["decision"] for _, single in singles)[0]
             faults.append(
                 f"{where} ({question}, {row.get('mention', '')!r}): the row says "
@@ -33,19 +39,23 @@ def refuse_unseen_decisions(rows: Iterable[tuple[str, Row]]) -> None:
                 f"mentions say {unseen!r}, and would win."
             )
     if faults:
-        more = [f"So it is with {len(faults) - MOST_LISTED} more rows."] * (
-            len(faults) > MOST_LISTED
-        )
+        lines = faults[:MOST_LISTED]
+        if len(faults) > MOST_LISTED:
+            lines.append(f"{len(faults) - MOST_LISTED} more rows have the same conflict.")
         advice = (
             "A paste down the column fills those too. Open each such row with the + in the left "
             "margin, and clear its mentions' decisions. To keep them, clear the row's own, and "
             "save with the row open."
         )
-        raise UserError("\n".join([*faults[:MOST_LISTED], *more, advice]))
+        raise UserError("\n".join([*lines, advice]))
 
 
 def _contradict(shown: str, singles: Sequence[Row]) -> bool:
-    """A paste leaves none of them blank. A CSV file no longer tells which were hidden."""
+    """Return whether the rows of single mentions look pasted and contradict the `shown` decision.
+
+    A paste leaves none of those rows blank. A CSV file does not record which rows were hidden, so
+    its rows count only against a decision that is filled in.
+    """
     answers = [meaning_of(row.get("decision", ""), row.get("proposed", "")) for row in singles]
     if not all(answers) or all(row.get(HIDDEN) == "" for row in singles):
         return False

@@ -1,4 +1,4 @@
-"""Where a person's name starts and ends: titles and trailing nicknames belong to it."""
+"""Finds where a person's name starts and ends. Titles and trailing nicknames belong to the name."""
 
 from context_ner.corpus.english import ABBREVIATED_TITLES
 from context_ner.corpus.tags import Entity
@@ -7,10 +7,12 @@ from context_ner.correction.book import PERSON
 from context_ner.correction.evidence import Evidence
 from context_ner.names.variants import MAX_WORDS_IN_NAME
 
-LEAST_SUPPORT = 0.2  # from the model, for a neighbouring word to be part of the name
+# A neighbouring word joins a name if the model's probability of PER for it is above this.
+LEAST_SUPPORT = 0.2
 
 
 def whole_name(evidence: Evidence, span: Entity) -> Entity:
+    """Return the span as a person, widened over the neighbouring words that belong to the name."""
     start, end = span.start, span.end
     while end - start < MAX_WORDS_IN_NAME and (step := _more_before(evidence, start)):
         start -= step
@@ -20,6 +22,7 @@ def whole_name(evidence: Evidence, span: Entity) -> Entity:
 
 
 def _more_before(evidence: Evidence, start: int) -> int:
+    """Return how many tokens to add to a name before `start`, or 0 if the name starts there."""
     book = evidence.book
     if (entity := book.entity_at.get(start)) and entity.start < start:
         return start - entity.start
@@ -35,6 +38,7 @@ def _more_before(evidence: Evidence, start: int) -> int:
 
 
 def _more_after(evidence: Evidence, end: int) -> int:
+    """Return how many tokens to add to a name after `end`, or 0 if the name ends there."""
     book = evidence.book
     if (entity := book.entity_at.get(end - 1)) and entity.end > end:
         return entity.end - end
@@ -50,17 +54,19 @@ def _more_after(evidence: Evidence, end: int) -> int:
 
 
 def _is_open(evidence: Evidence, start: int, end: int) -> bool:
+    """Return whether the tokens lie in one sentence and overlap no entity but persons."""
     entities = filter(None, map(evidence.book.entity_at.get, range(start, end)))
     return evidence.book.is_unbroken(start, end) and all(e.type == PERSON for e in entities)
 
 
 def _is_part(evidence: Evidence, index: int, neighbour: int) -> bool:
+    """Return whether the word at `index` belongs to the same name as the word at `neighbour`."""
     book = evidence.book
     entity, other = book.entity_at.get(index), book.entity_at.get(neighbour)
     if index < neighbour and is_title(book.words[index]):
         return True
     if entity and other and entity != other:
-        return False  # whoever tagged them meant two people
+        return False  # The corpus tags the two words as different people.
     word = book.words[index]
     if (word,) in evidence.listed and evidence.is_telling_capital(index):
         return True

@@ -15,12 +15,16 @@ FORM_RULES = (GARBLED_TEXT, IO_TO_BIO)
 
 @dataclass(frozen=True)
 class Form:
+    """The rules that fix a corpus's form, and the new name of each type that is renamed."""
+
     rules: list[str]
     types: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Change:
+    """One row of the change log. `token` is the index in the book at which the change starts."""
+
     book: str
     token: int
     rule: str
@@ -36,6 +40,7 @@ def read_books(corpus: Path, form: Form) -> tuple[list[Book], list[Change]]:
 
 
 def normalise_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
+    """Repair garbled text, convert IO tags to BIO and rename types, as far as `form` asks."""
     changes: list[Change] = []
     if GARBLED_TEXT in form.rules:
         document, changes = repair_text(document)
@@ -44,10 +49,11 @@ def normalise_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
     for entity in book.entities:
         steps = [(IO_TO_BIO, entity)] if IO_TO_BIO in form.rules else []
         if entity.type in form.types:
-            # It then opens with B, which keeps neighbours apart when two types become one.
+            # A renamed entity opens with B, which keeps neighbours apart when two types become one.
             steps.append((TYPE_NAMES, replace(entity, type=form.types[entity.type])))
         for rule, fixed in steps:
-            if (old := tags[entity.start : entity.end]) != (new := tags_of(fixed)):
+            old, new = tags[entity.start : entity.end], tags_of(fixed)
+            if old != new:
                 mention = book.text(entity.start, entity.end)
                 changes.append(
                     Change(book.name, entity.start, rule, mention, " ".join(old), " ".join(new))
@@ -68,5 +74,9 @@ def repair_text(document: Document) -> tuple[Document, list[Change]]:
 
 
 def read_for_the_model(corpus: Path) -> list[Document]:
-    """The same whichever rules apply, so that changing them does not repeat the model's pass."""
+    """Return the corpus as the correction model reads it, with garbled text always repaired.
+
+    The result does not depend on the rules, so that changing them does not make the model run
+    again.
+    """
     return [split_sentences(repair_text(document)[0]) for document in read_corpus(corpus)]

@@ -1,4 +1,7 @@
-"""What a NER model thinks of each word, stored so that the rules can change without it."""
+"""Stores a NER model's probabilities for each token, which are called its opinions.
+
+They are stored so that the rules can change without the model running again.
+"""
 
 from context_ner.files.storage import Format
 

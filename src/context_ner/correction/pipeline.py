@@ -1,4 +1,4 @@
-"""The whole correction of a corpus, from its files."""
+"""Corrects a whole corpus, given its files, the rules' questions and the reviewer's decisions."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -16,13 +16,13 @@ from context_ner.errors import UserError
 
 @dataclass(frozen=True)
 class CorrectedCorpus:
-    before: list[Book]  # with their form fixed
+    before: list[Book]  # The books after `normalise_form`, but before any other correction.
     after: list[Book]
     changes: list[Change]
     open_questions: list[Question]
     asked: list[Question]
     rulings: list[Ruling]
-    types: set[str]  # that a decision may name
+    types: set[str]  # The entity types that a decision may name.
 
 
 def correct(
@@ -44,6 +44,7 @@ def correct(
 
 
 def ranked_questions(corpus: CorrectedCorpus, focus: Collection[str]) -> list[Question]:
+    """Return the open questions, with the most useful for the types in `focus` first."""
     if unknown := set(focus) - corpus.types:
         known = ", ".join(sorted(corpus.types))
         raise UserError(f"correction.focus: {min(unknown)} should be one of {known}.")

@@ -16,25 +16,29 @@ from context_ner.files.storage import Format
 # A model is often sure and wrong, so its probability moves a rule's odds only so far.
 MODEL_WEIGHT = 0.5
 MODEL_DOUBT = 0.03
-ONE_MENTION = "/"  # in an id, before the number of the mention
+ONE_MENTION = "/"  # In the id of a single mention, this precedes the mention's number.
 
 
 @dataclass(frozen=True)
 class Question:
+    """One proposal for all the mentions in a book that have the same words and tags."""
+
     id: str
     book: str
-    spans: tuple[Entity, ...]  # each mention, with the proposed type
-    applied: tuple[Entity, ...]  # those of them that wait for no decision
-    rules: tuple[str, ...]  # those that apply by themselves first, then the most trusted
-    confidence: float  # that the proposal is right
-    types: dict[str, float] = field(default_factory=dict)  # how likely the model finds each
+    spans: tuple[Entity, ...]  # The mentions, each with the proposed type.
+    applied: tuple[Entity, ...]  # The mentions that a rule changes without waiting for a decision.
+    # The rules that flagged the mentions: the automatic ones first, then the most trusted.
+    rules: tuple[str, ...]
+    confidence: float  # The estimated probability that the proposal is right.
+    types: dict[str, float] = field(default_factory=dict)  # The model's probability of each type.
 
     @property
     def waiting(self) -> int:
+        """Return the number of mentions that wait for a decision."""
         return len(self.spans) - len(self.applied)
 
     def only(self, index: int) -> "Question":
-        """The same question about one of its mentions."""
+        """Return the same question about only one of its mentions."""
         span = self.spans[index]
         applied = (span,) if span in self.applied else ()
         return replace(
@@ -48,6 +52,10 @@ QUESTIONS = Format("questions", 1, list[Question])
 def ask_questions(
     evidence: Evidence, apply: Collection[str], review: Collection[str]
 ) -> list[Question]:
+    """Run the rules on a book, and group their flags into questions.
+
+    The rules in `apply` change tags automatically. Those in `review` wait for a decision.
+    """
     book = evidence.book
     rules_of: dict[Entity, list[str]] = defaultdict(list)
     in_use = sorted(
@@ -60,7 +68,7 @@ def ask_questions(
     confidence = {span: _confidence(evidence, span, rules) for span, rules in rules_of.items()}
     applied = {span for span, rules in rules_of.items() if any(name in apply for name in rules)}
 
-    # Of overlapping flags the best is enough, because a decision may name another type or span.
+    # Keep only the best of overlapping flags, because a decision can name another type or span.
     best_first = sorted(
         rules_of, key=lambda s: (s not in applied, -confidence[s], s.start, s.end, s.type)
     )
@@ -94,6 +102,7 @@ def _question_id(book: Book, span: Entity) -> str:
 
 
 def _confidence(evidence: Evidence, span: Entity, rules: list[str]) -> float:
+    """Estimate the probability that a flag is right, from its rules' priors and the model."""
     log_odds = _logit(1 - math.prod(1 - RULES[name].prior for name in rules))
     if (support := evidence.support(span)) is not None:
         log_odds += MODEL_WEIGHT * _logit(min(max(support, MODEL_DOUBT), 1 - MODEL_DOUBT))
@@ -105,6 +114,7 @@ def _logit(probability: float) -> float:
 
 
 def _without_overlaps(spans: Iterable[Entity]) -> list[Entity]:
+    """Return the spans, except each one that overlaps a span kept before it."""
     kept, taken = [], set[int]()
     for span in spans:
         if taken.isdisjoint(span.indices):

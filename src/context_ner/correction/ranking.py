@@ -9,17 +9,21 @@ from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.questions import Question
 from context_ner.correction.reviewer_edits import Ruling
 
-# These are first guesses, checked on the Old books and not tuned.
-UNSEEN_TYPE = 0.02  # the chance of a type that neither the rules nor the model suggest
-ANSWERS_TO_MATCH_THE_RULES = 3  # so many errors found weigh as much as the first estimate
-SAME_WORDS_WEIGHT = 0.6  # of what was answered for the same words in other rows
+# These values are first guesses. They were checked on the books in the Old folder of
+# `dekker-original`, and not tuned.
+UNSEEN_TYPE = 0.02  # The chance of a type that neither the rules nor the model suggest.
+# This many errors found in review weigh as much as the rules' own estimate.
+ANSWERS_TO_MATCH_THE_RULES = 3
+SAME_WORDS_WEIGHT = 0.6  # The weight of an answer that another row got for the same words.
 
 
 @dataclass(frozen=True)
 class _Row:
+    """A question, with the words and the present types of its mentions."""
+
     question: Question
     words: tuple[str, ...]
-    now: Counter[str]  # its mentions by their type, after the automatic rules
+    now: Counter[str]  # The number of mentions of each type, after the automatic rules.
 
 
 def rank(
@@ -29,22 +33,23 @@ def rank(
     asked: Iterable[Question] = (),
     rulings: Iterable[Ruling] = (),
 ) -> list[Question]:
-    """The most useful first, for the types in `focus` or for all.
+    """Sort questions with the most useful first, for the types in `focus` or else for all types.
 
-    `rulings` on the questions that were `asked` correct the estimates for those like them.
+    The `rulings` on questions that were already `asked` adjust the estimates for similar questions.
     """
     by_name = {book.name: book for book in books}
     answers = {(ruling.book, ruling.asked): ruling for ruling in rulings}
     found: dict[object, float] = defaultdict(float)
     expected: dict[object, float] = defaultdict(float)
     true_types: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for question in asked if answers else ():
+    for question in asked:
         ruling = answers.get((question.book, question.spans[0]))
         if ruling:
             row = _row(question, by_name[question.book])
             truth, was_wrong = _outcome(ruling, by_name[question.book], question)
             matters = not focus or any(kind in focus for kind in (truth, *row.now))
-            found[_kind(row, focus)] += was_wrong and matters
+            if was_wrong and matters:
+                found[_kind(row, focus)] += 1
             expected[_kind(row, focus)] += _errors(row, focus, Counter()) / len(question.spans)
             true_types[row.words][truth] += 1
 
@@ -64,11 +69,12 @@ def _row(question: Question, book: Book) -> _Row:
 
 
 def _kind(row: _Row, focus: Collection[str]) -> object:
+    """Return the key that similar questions share: their first rule, proposed type and focus."""
     return row.question.rules[0], row.question.spans[0].type, any(t in focus for t in row.now)
 
 
 def _outcome(ruling: Ruling, book: Book, question: Question) -> tuple[str, bool]:
-    """The type that the reviewer gave, and whether the corpus had it otherwise."""
+    """Return the type that the reviewer gave, and whether the corpus was wrong at that mention."""
     is_applied = ruling.asked in question.applied
     if ruling.answer is None:
         return book.type_at(ruling.asked), is_applied
@@ -80,7 +86,10 @@ def _outcome(ruling: Ruling, book: Book, question: Question) -> tuple[str, bool]
 
 
 def _errors(row: _Row, focus: Collection[str], answered: Counter[str]) -> float:
-    """The expected number of its mentions that are wrong in a way that matters."""
+    """Return the expected number of a row's mentions with an error that concerns `focus`.
+
+    `answered` counts the types that the reviewer gave to the same words in other rows.
+    """
     question = row.question
     chances = _chances(row)
     if total := answered.total():
@@ -101,7 +110,11 @@ def _errors(row: _Row, focus: Collection[str], answered: Counter[str]) -> float:
 
 
 def _chances(row: _Row) -> dict[str, float]:
-    """Of each type. What the proposal leaves is shared by the present type and the model's."""
+    """Return the probability that each type is the right one for a row.
+
+    The proposed type gets the question's confidence. The rest is shared between the present type
+    and the types that the model suggests.
+    """
     question = row.question
     proposed = question.spans[0].type
     others = {kind: share + UNSEEN_TYPE for kind, share in question.types.items()}

@@ -18,7 +18,10 @@ LISTS_FOLDER = "characters"
 
 
 def gather_decisions(review: Path, results: Path) -> list[Decision]:
-    """Also from a sheet that was filled in under the results, and is yet to be moved."""
+    """Return the decisions in the review folder.
+
+    A sheet that was filled in under `results`, and has not yet been moved, is read too.
+    """
     for stray in sorted(review.parent.glob("[!.~]*")):
         if stray.suffix.lower() in SHEET_SUFFIXES and stray.is_file():
             raise UserError(f"{stray} is not read there. Move it into {review}/.")
@@ -26,6 +29,6 @@ def gather_decisions(review: Path, results: Path) -> list[Decision]:
 
 
 def own_character_lists(review: Path) -> dict[str, list[Name]]:
-    """By book. They were drafted, and maybe edited."""
+    """Return the character lists in the review folder, by book. They are drafts, perhaps edited."""
     files = sorted((review / LISTS_FOLDER).glob(f"[!.]*{LIST_SUFFIX}"))
     return {file.stem: sorted(read_character_list(file)) for file in files}

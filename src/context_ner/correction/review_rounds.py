@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
 from context_ner.correction.applying_edits import REVIEW
@@ -18,7 +19,10 @@ CHANGES_SHOWN = 5
 def next_round(
     done: CorrectedCorpus, ranked: Sequence[Question], review: Path, change_log: Path
 ) -> Iterator[str]:
-    """Writes a workbook into `review`, unless the last round is still blank. Yields the report."""
+    """Write the next round's workbook into `review`, and yield the lines of a status report.
+
+    No workbook is written if the last round is still blank, or if no question is open.
+    """
     sheets = (file for file in review.glob("*") if file.suffix in SHEET_SUFFIXES)
     rounds = {file: int(match[1]) for file in sheets if (match := ROUND.fullmatch(file.name))}
     number = max(rounds.values(), default=0)
@@ -51,15 +55,19 @@ def next_round(
     if not ranked:
         yield "The review is finished."
         return
-    if not latest and (path := review / f"round{number}.xlsx") in rounds:
+    path = review / f"round{number}.xlsx"
+    if not latest and path in rounds:
         yield f"{path} has no decisions yet. To have it written anew, move it out of {review}."
     else:
         review.mkdir(parents=True, exist_ok=True)
         draft = review / ".partial-round.xlsx"
-        if (written := write_workbook(draft, ranked, done.before, done.types)) < len(ranked):
+        written = write_workbook(draft, ranked, done.before, done.types)
+        if written < len(ranked):
             yield f"This round has the first {written:,} rows. Later ones have the others."
-        while not move_if_free(draft, path := review / f"round{(number := number + 1)}.xlsx"):
-            pass
+        for next_number in count(number + 1):
+            path = review / f"round{next_number}.xlsx"
+            if move_if_free(draft, path):
+                break
     yield (
         f"Open {path}, fill in `decision` from the top for as many rows as you like, and save it. "
         "Then run the same command again."

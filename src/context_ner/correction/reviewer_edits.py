@@ -1,4 +1,4 @@
-"""What a reviewer's decisions mean in the text."""
+"""Turns a reviewer's decisions into rulings, each of which applies to one mention in the text."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -20,12 +20,12 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Ruling:
-    """A decision at one mention."""
+    """A reviewer's decision as it applies to one mention."""
 
     question: str
     book: str
     asked: Entity
-    answer: Entity | None  # None rejects the proposal
+    answer: Entity | None  # None means that the reviewer rejected the proposal.
 
 
 def interpret(
@@ -34,6 +34,7 @@ def interpret(
     questions: Sequence[Question],
     renamed: Mapping[str, str],
 ) -> list[Ruling]:
+    """Return the rulings that the decisions imply. Refuse unclear or contradictory decisions."""
     if not decisions:
         return []
     places, by_name = Places(books), {book.name: book for book in books}
@@ -63,6 +64,7 @@ def interpret(
 
 
 def known_types(books: Sequence[Book], renamed: Mapping[str, str]) -> set[str]:
+    """Return the entity types that a decision may name."""
     tagged = (entity.type for book in books for entity in book.entities)
     return {*MODEL_TYPES, *renamed.values(), *tagged} - {NOTHING}
 
@@ -70,12 +72,13 @@ def known_types(books: Sequence[Book], renamed: Mapping[str, str]) -> set[str]:
 def _find_mentions(
     decision: Decision, places: Places, question: Question | None, books: Mapping[str, Book]
 ) -> list[tuple[str, Entity]]:
-    """The mentions in the row, and any that the rules have since added to its question."""
+    """Return the mentions in a decision's row, and any that the rules have since added to it."""
     if question and question.spans[0].type != decision.proposed:
         raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
     found = {place for place in map(places.find, decision.places) if place}
     texts = [books[name].text(start, end) for name, start, end in found]
-    # A form feed parts two words in a CSV file, and is replaced by a visible mark in a workbook.
+    # The number of words depends on the sheet's format: a form feed separates two words in a CSV
+    # file, but a workbook replaces it with a visible mark.
     lengths = {len(form.split()) for text in texts for form in (text, as_in_a_workbook(text))}
     if question and decision.mention and lengths and len(decision.mention.split()) not in lengths:
         raise UserError(
@@ -97,7 +100,10 @@ def _find_mentions(
 
 
 def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping[str, str]) -> bool:
-    """Tags that the user has changed in the book since are their later word on a mention."""
+    """Return whether the user has changed a mention's tags since the decision, and warn if so.
+
+    The changed tags are the user's later choice, so the decision must not override them.
+    """
     now = types_of(book.tags[span.start : span.end])
     if now in (decision.current, tuple(renamed.get(kind, kind) for kind in decision.current)):
         return False
@@ -111,6 +117,7 @@ def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping
 def _answer_at(
     decision: Decision, book: Book, span: Entity, types: Collection[str]
 ) -> Entity | None:
+    """Return the entity that a decision gives at a mention, or None if it rejects the proposal."""
     if decision.answer.lower() in ACCEPT | REJECT and decision.answer not in types:
         return span if decision.answer.lower() in ACCEPT else None
     typed, _, words = (part.strip() for part in decision.answer.removeprefix("B-").partition(":"))
@@ -118,14 +125,13 @@ def _answer_at(
     folded = {NO_ENTITY: NOTHING} | {name.lower(): name for name in known}
     kind = typed if typed in known else folded.get(typed.lower())
     if kind is None:
-        is_like_a_type = typed.isupper() and " " not in typed
-        advice = f" To add the type, set `types: {{{typed}: {typed}}}` under `correction`."
-        raise UserError(
+        message = (
             f"{decision.source}: {decision.answer!r} is not a decision. Write accept, reject, "
             f"none, a type ({', '.join(known)}), or a type and words, as in `PER: Mr Holmes`."
-            + advice
-            * is_like_a_type
         )
+        if typed.isupper() and " " not in typed:  # The answer looks like a new type.
+            message += f" To add the type, set `types: {{{typed}: {typed}}}` under `correction`."
+        raise UserError(message)
     if not words:
         return replace(span, type=kind)
     if found := _find_words(book, span, words):
@@ -138,7 +144,10 @@ def _answer_at(
 
 
 def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
-    """Spaces are ignored, so the reviewer need not know how the text is cut into tokens."""
+    """Return the start and end of the nearest match for `words` that overlaps the span, or None.
+
+    Spaces are ignored, so that the reviewer need not know how the text is cut into tokens.
+    """
     wanted = normalise("".join(words.split()))
     matches = [
         (start, end)
@@ -150,6 +159,7 @@ def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
 
 
 def _check_agreement(sources: Mapping[Ruling, str]) -> None:
+    """Refuse two rulings that decide the same words differently."""
     claims: dict[tuple[object, ...], Ruling] = {}
     for ruling, source in sources.items():
         tokens = ruling.answer.indices if ruling.answer else ()

@@ -1,4 +1,8 @@
-"""The rules that flag likely errors. Each yields spans as it thinks they should be tagged."""
+"""Defines the rules that flag likely annotation errors.
+
+Each rule yields spans with the type that it proposes, where the type O proposes no entity. `RULES`
+gives each rule's reason, and docs/correction.md describes them.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,8 +22,8 @@ MODEL_TYPES = (PERSON, "LOC", "ORG")
 @dataclass(frozen=True)
 class Rule:
     find: Callable[[Evidence], Iterable[Entity]]
-    prior: float  # how often it is right, before a model has its say
-    reason: str
+    prior: float  # The probability that a flag is right, before the model's opinion is counted.
+    reason: str  # The review sheet shows this text to explain a flag.
 
 
 def untagged_character(evidence: Evidence) -> Iterator[Entity]:
@@ -60,7 +64,7 @@ def unlisted_person(evidence: Evidence) -> Iterator[Entity]:
 
 def uncapitalised_person(evidence: Evidence) -> Iterator[Entity]:
     for person in _persons(evidence):
-        # A script without capitals has no lower case either.
+        # islower() is false in a script without case, so names in such a script are not flagged.
         if " ".join(_name_of(evidence, person)).islower():
             yield replace(person, type=NOTHING)
 
@@ -127,12 +131,13 @@ def _is_untagged(evidence: Evidence, span: Entity) -> bool:
 
 
 def _is_free(evidence: Evidence, span: Entity) -> bool:
-    """Whether tagging the span would add a name or lengthen one, and touch no other type."""
+    """Return whether tagging the span would add or lengthen a name, and overlap no other type."""
     touched = {evidence.book.entity_at.get(index) for index in span.indices}
     return None in touched and all(e is None or e.type == span.type for e in touched)
 
 
 def _usual_types(evidence: Evidence) -> dict[Name, str]:
+    """Return the type that each tagged name most often has in the book."""
     counts: dict[Name, Counter[str]] = defaultdict(Counter)
     for entity in evidence.book.entities:
         name = _name_of(evidence, entity)
@@ -144,7 +149,10 @@ def _usual_types(evidence: Evidence) -> dict[Name, str]:
 
 
 def _mentions(evidence: Evidence, types: Mapping[Name, str]) -> Iterator[Entity]:
-    """Where these names stand without their tags, longest first, in capitals too."""
+    """Yield the places where the names in `types` occur without their tags.
+
+    Longer names are matched first. A name also matches when it is written in capitals.
+    """
     book, taken = evidence.book, set[int]()
     folded = {_folded(name): kind for name, kind in types.items()}
     words = _folded(book.words)
@@ -170,7 +178,7 @@ def _looks_like_a_name(evidence: Evidence, span: Entity, known: Mapping[Name, st
 
 
 def _names_a_place(evidence: Evidence, span: Entity) -> bool:
-    """Whether the word is part of a place, as in a Hall or a Forest named after someone."""
+    """Return whether a word is part of a place's name, as in a Hall named after someone."""
     whole = whole_name(evidence, span)
     return whole.indices == span.indices and any(
         evidence.book.is_unbroken(min(index, span.start), max(index + 1, span.end))
@@ -181,6 +189,7 @@ def _names_a_place(evidence: Evidence, span: Entity) -> bool:
 
 
 def _model_spans(evidence: Evidence, kind: str) -> Iterator[Entity]:
+    """Yield the spans of possible names for which `kind` is the model's likeliest type."""
     best = {
         index: max(types, key=types.__getitem__)
         for index, types in evidence.pooled_types.items()
@@ -190,7 +199,7 @@ def _model_spans(evidence: Evidence, kind: str) -> Iterator[Entity]:
 
 
 def _runs(evidence: Evidence, types: Mapping[int, str]) -> Iterator[Entity]:
-    """Neighbouring tokens of one type, as spans."""
+    """Yield a span for each run of neighbouring tokens that have the same type in `types`."""
 
     def joins_previous(index: int) -> bool:
         return index not in evidence.book.breaks and types.get(index) == types.get(index - 1)

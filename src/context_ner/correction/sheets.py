@@ -1,5 +1,6 @@
-"""The tables that a reviewer opens in a spreadsheet: the review sheet, the change log, counts."""
+"""Writes the CSV tables that a reviewer opens: the review sheet, the change log and the counts."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,7 +14,8 @@ from context_ner.correction.rules import RULES
 from context_ner.files.spreadsheets import write_spreadsheet
 
 MOST_CONTEXTS = 3
-MOST_PLACES = 1000  # a cell holds 32,767 characters; the id settles any further mentions
+# A cell holds only 32,767 characters. Any further mentions are found by the question's id.
+MOST_PLACES = 1000
 SHEET_COLUMNS = (
     "id,book,mention,current,proposed,decision,context,"
     "mentions,status,confidence,reason,rules,places"
@@ -33,6 +35,7 @@ def write_change_log(path: Path, changes: Iterable[Change]) -> None:
 
 
 def write_counts(path: Path, changes: Iterable[Change], questions: Iterable[Question]) -> None:
+    """Write how many mentions each rule changed, and how many wait for a decision."""
     changed = Counter(change.rule for change in changes)
     waiting = Counter(q.rules[0] for q in questions for _ in range(q.waiting))
     rows = ((rule, changed[rule], waiting[rule]) for rule in sorted(changed | waiting))
@@ -40,7 +43,14 @@ def write_counts(path: Path, changes: Iterable[Change], questions: Iterable[Ques
 
 
 def sheet_row(question: Question, book: Book, places: Places) -> dict[str, str | float]:
+    """Return the cells of a question's row in a review sheet, by column name."""
     spans, first = question.spans, question.spans[0]
+    if not question.applied:
+        status = "waiting"
+    elif question.waiting:
+        status = "partly applied"
+    else:
+        status = "applied"
     cells: list[str | float] = [
         question.id,
         book.name,
@@ -50,7 +60,7 @@ def sheet_row(question: Question, book: Book, places: Places) -> dict[str, str |
         "",
         " ‖ ".join("{} [{}] {}".format(*passage).strip() for passage in passages(question, book)),
         len(spans),
-        ("partly applied" if question.waiting else "applied") if question.applied else "waiting",
+        status,
         question.confidence,
         "; ".join(RULES[rule].reason for rule in question.rules),
         " ".join(question.rules),
@@ -60,5 +70,6 @@ def sheet_row(question: Question, book: Book, places: Places) -> dict[str, str |
 
 
 def passages(question: Question, book: Book) -> list[tuple[str, str, str]]:
-    step = -(-len(question.spans) // MOST_CONTEXTS)
+    """Return the passages of a few of a question's mentions, taken at even steps."""
+    step = math.ceil(len(question.spans) / MOST_CONTEXTS)
     return [passage_of(book, span.start, span.end) for span in question.spans[::step]]

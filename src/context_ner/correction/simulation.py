@@ -1,4 +1,4 @@
-"""Reviews a sheet from the top, with a reference corpus standing in for the reviewer."""
+"""Simulates a review of the sheet from the top, with a reference corpus as the reviewer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,11 +14,14 @@ from context_ner.correction.questions import Question
 from context_ner.correction.ranking import rank
 from context_ner.correction.reviewer_edits import Ruling
 
-ROUND = 100  # rows, after which the answers reorder the rest
+ROUND = 100  # After this many rows, the answers so far reorder the remaining rows.
 
 
 def simulate_review(cases: Sequence[Case], focus: Sequence[str] = ()) -> pd.DataFrame:
-    """F1 after each row: in the sheet's order, without its `focus`, and by model confidence."""
+    """Return the F1 after each reviewed row, for up to three orders of the rows.
+
+    The orders are the sheet's own, the sheet's without its `focus`, and the model's confidence.
+    """
     orders = {"sheet": _in_rounds(cases, focus)}
     if focus:
         orders["no focus"] = _in_rounds(cases, ())
@@ -30,11 +33,13 @@ def simulate_review(cases: Sequence[Case], focus: Sequence[str] = ()) -> pd.Data
 
 
 def _in_rounds(cases: Sequence[Case], focus: Sequence[str]) -> list[Question]:
+    """Return the questions in the order of a review in which they are ranked anew each round."""
     by_name, books = {case.book.name: case for case in cases}, [case.book for case in cases]
     rest = [question for case in cases for question in case.questions]
     order: list[Question] = []
     rulings: list[Ruling] = []
-    while rest := rank(rest, books, focus, order, rulings):
+    while rest:
+        rest = rank(rest, books, focus, order, rulings)
         order += rest[:ROUND]
         rulings += (ruling for q in rest[:ROUND] for ruling in _decide(by_name[q.book], q))
         rest = rest[ROUND:]
@@ -42,7 +47,7 @@ def _in_rounds(cases: Sequence[Case], focus: Sequence[str]) -> list[Question]:
 
 
 def review_in_order(cases: Sequence[Case], order: Sequence[Question], name: str) -> pd.DataFrame:
-    """F1 after each row, over all books and then for persons in each group of books."""
+    """Return the F1 after each row: over all books, and for persons in each group of books."""
     by_name = {case.book.name: case for case in cases}
     rulings: dict[str, list[Ruling]] = {book: [] for book in by_name}
     counts = {book: case.count(case.corrected()) for book, case in by_name.items()}
@@ -66,7 +71,10 @@ def review_in_order(cases: Sequence[Case], order: Sequence[Question], name: str)
 
 
 def _decide(case: Case, question: Question) -> list[Ruling]:
-    """The one decision that a sheet allows and that suits most of the row's mentions."""
+    """Return the rulings of the one decision that suits most of a row's mentions.
+
+    Only a decision that could be written in a sheet is considered.
+    """
 
     def truth(span: Entity) -> tuple[int, int, str]:
         entity = next(filter(None, map(case.true_entity_at.get, span.indices)), None)
@@ -85,7 +93,11 @@ def _decide(case: Case, question: Question) -> list[Ruling]:
 
 
 def _model_trust(case: Case) -> Iterator[tuple[str, float]]:
-    """Self-confidence: the model's probability for the type that a row's least likely word has."""
+    """Yield each question's id and the model's confidence in the present tags of its mentions.
+
+    That confidence is the lowest probability that the model gives to any word's present type. It is
+    known as self-confidence.
+    """
     evidence, tags = Evidence(case.book, set(), case.opinions), case.corrected().tags
     for question in case.questions:
         words = (index for span in question.spans for index in span.indices)

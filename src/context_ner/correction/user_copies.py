@@ -1,4 +1,4 @@
-"""The corrected corpus and the tables that people open, which are copies of hidden originals."""
+"""Gives users editable copies of the corrected corpus and its tables. The originals are hidden."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,8 @@ ORIGINALS = ".correction"
 
 @dataclass(frozen=True)
 class Copies:
+    """The editable copies in one study's results folder."""
+
     results: Path
 
     @property
@@ -25,7 +27,10 @@ class Copies:
         return self.results / ORIGINALS / "handed_over"
 
     def hand_over(self, review: Path, *originals: Path) -> list[Path]:
-        """Returns the copies. A sheet that was filled in is first moved to `review`."""
+        """Copy the originals to where users open them, and return the paths of the copies.
+
+        A sheet that was filled in there is first moved to `review`.
+        """
         for sheet in self.edited_sheets():
             moved = move_aside(sheet, review / f"sheet{sheet.suffix}")
             warn(f"{sheet} was edited, so it is now {moved}, where decisions are kept.")
@@ -35,9 +40,10 @@ class Copies:
         return copies
 
     def edited_sheets(self) -> list[Path]:
-        """People fill the sheet in where they find it, and save it there in any format.
+        """Return the review sheets that users have edited or saved in the results folder.
 
-        The folder's other tables, such as changes.csv, are no sheets in any format.
+        People fill the sheet in where they find it, and save it there in any format. The folder's
+        other tables, such as changes.csv, never count as sheets, whatever format they are saved in.
         """
         return [
             file

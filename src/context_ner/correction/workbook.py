@@ -48,10 +48,10 @@ HELP = [
     "`Applied` lists what the rules changed by themselves. Reject a row there to undo it.",
     "`rank` orders the rows of both sheets by the errors that an answer is expected to fix.",
 ]
-# A round must stay well under what can be read back, in any program's way of saving it.
+# A round must stay well under the size limit for reading, whichever program saves it.
 MOST_BYTES = MAX_FILE_MB * 10**6 // 5
 BYTES_PER_ROW = 1200
-LINE_HEIGHT = 15  # points
+LINE_HEIGHT = 15  # The height of a line of text, in points.
 WRAPPED = Alignment(vertical="top", wrap_text=True)
 UNWRAPPED = Alignment(vertical="top", horizontal="left")
 BOLD, GREY = Font("Calibri", 11, bold=True), Font("Calibri", 11, color="666666")
@@ -61,7 +61,7 @@ TO_FILL_IN = PatternFill("solid", fgColor="FFF6D5")
 def write_workbook(
     path: Path, questions: Sequence[Question], books: Sequence[Book], types: Collection[str]
 ) -> int:
-    """Returns how many of the questions there was room for."""
+    """Write as many questions as fit into a workbook, and return how many were written."""
     places, by_name = Places(books), {book.name: book for book in books}
     questions, unfolded = _what_fits(questions, by_name)
     workbook = Workbook()
@@ -92,7 +92,7 @@ def write_workbook(
 def _what_fits(
     questions: Sequence[Question], books: Mapping[str, Book]
 ) -> tuple[Sequence[Question], set[str]]:
-    """The first questions, and the ids of those whose single mentions have room for rows too."""
+    """Return the questions that fit, and the ids of those with room for a row for each mention."""
 
     def size(question: Question) -> int:
         shown = [text for passage in passages(question, books[question.book]) for text in passage]
@@ -100,11 +100,14 @@ def _what_fits(
         return BYTES_PER_ROW + 2 * len("".join(shown).encode()) + 22 * places
 
     totals = list(takewhile(lambda total: total < MOST_BYTES / 2, accumulate(map(size, questions))))
-    room, unfolded = MOST_BYTES - max(totals, default=0), set()
-    for question in (kept := questions[: len(totals) or 1]):
+    kept = questions[: max(1, len(totals))]
+    room = MOST_BYTES - max(totals, default=0)
+    unfolded = set()
+    for question in kept:
         if len(question.spans) > 1:
             singles = map(question.only, range(min(len(question.spans), MOST_PLACES)))
-            if (room := room - sum(map(size, singles))) < 0:
+            room -= sum(map(size, singles))
+            if room < 0:
                 break
             unfolded.add(question.id)
     return kept, unfolded
@@ -117,15 +120,20 @@ def _fill(
     books: Mapping[str, Book],
     places: Places,
 ) -> None:
+    """Write the header and the questions. Those in `unfolded` get a hidden row for each mention."""
     for column, name in enumerate(WIDTHS, start=1):
         _put(sheet, 1, column, name).font = BOLD
     number = 1
     for rank, question in by_rank.items():
         book, several = books[question.book], question.id in unfolded
-        _add(sheet, number := number + 1, rank, question, book, places)
+        number += 1
+        _add(sheet, number, rank, question, book, places)
         sheet.row_dimensions[number].collapsed = several
-        for index in range(min(len(question.spans), MOST_PLACES)) if several else ():
-            _add(sheet, number := number + 1, rank, question.only(index), book, places)
+        if not several:
+            continue
+        for index in range(min(len(question.spans), MOST_PLACES)):
+            number += 1
+            _add(sheet, number, rank, question.only(index), book, places)
             sheet.cell(number, 1).font = GREY
             sheet.row_dimensions[number].outlineLevel = 1
             sheet.row_dimensions[number].hidden = True
@@ -134,21 +142,18 @@ def _fill(
 def _add(
     sheet: Worksheet, number: int, rank: int, question: Question, book: Book, places: Places
 ) -> None:
+    """Write one question into row `number`, with its mentions in bold within their context."""
     row, shown = {**sheet_row(question, book, places), "rank": rank}, passages(question, book)
     parts: list[str | TextBlock] = []
     for before, mention, after in shown:
-        before = "\n" * bool(parts) + before
-        bold = TextBlock(
-            InlineFont(rFont="Calibri", sz=11, b=True), as_in_a_workbook(f"[{mention}]")
-        )
-        parts += filter(
-            None,
-            [
-                as_in_a_workbook(before and f"{before} "),
-                bold,
-                as_in_a_workbook(after and f" {after}"),
-            ],
-        )
+        if parts:
+            before = f"\n{before}"
+        if before:
+            parts.append(as_in_a_workbook(f"{before} "))
+        bold = InlineFont(rFont="Calibri", sz=11, b=True)
+        parts.append(TextBlock(bold, as_in_a_workbook(f"[{mention}]")))
+        if after:
+            parts.append(as_in_a_workbook(f" {after}"))
     for column, name in enumerate(WIDTHS, start=1):
         cell = _put(sheet, number, column, CellRichText(*parts) if name == "context" else row[name])
         cell.alignment = WRAPPED if name in ("mention", "context", "reason") else UNWRAPPED
@@ -159,21 +164,22 @@ def _add(
 
 
 def _put(sheet: Worksheet, row: int, column: int, value: str | float | CellRichText) -> Cell:
-    cell = sheet.cell(
-        row, column, as_in_a_workbook(value) or None if isinstance(value, str) else value
-    )
-    if isinstance(value, str) and value:
-        cell.data_type = "s"  # or `=Orla` would be a formula
+    if not isinstance(value, str):
+        return sheet.cell(row, column, value)
+    cell = sheet.cell(row, column, as_in_a_workbook(value) if value else None)
+    if value:
+        cell.data_type = "s"  # Otherwise text such as `=Orla` would be a formula.
     return cell
 
 
 def _lay_out(sheet: Worksheet, choices: int) -> None:
+    """Set a sheet's widths and outline, and add a dropdown of `choices` entries to `decision`."""
     for column, width in enumerate(WIDTHS.values(), start=1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"
     sheet.sheet_properties.outlinePr = Outline(summaryBelow=False)
     sheet.sheet_format.outlineLevelRow = 1
-    # Other text may be typed too, such as a type with words.
+    # The dropdown must accept other text too, such as the decision `PER: Mr Holmes`.
     dropdown = DataValidation(
         type="list", formula1=f"Help!$A$1:$A${choices}", showErrorMessage=False
     )
