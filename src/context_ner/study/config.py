@@ -142,7 +142,7 @@ class Training(Section):
     k: Ks
     shared_on: Heuristics
     epochs: Count | Auto
-    batch_size: Count
+    batch_size: Count = 8
     learning_rate: Annotated[Number, Field(gt=0, allow_inf_nan=False)] | Auto = AUTO
     schedule: Literal["constant", "linear"] = "linear"
     shuffle: bool = True
