@@ -1,13 +1,15 @@
-"""Everything that imports torch or transformers."""
+"""Loads, trains and runs models. All the code that imports torch or transformers is here."""
 
 import os
 
-# oneDNN and torch each keep a kernel for the last 1,024 shapes. Batches seldom repeat a shape, and
-# so many kernels cost a base-size training up to 1.2 GB.
+# By default, torch and its CPU library oneDNN each cache a kernel for the last 1,024 tensor shapes.
+# Batches seldom repeat a shape, and those caches add up to 1.2 GB to a base-size training.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 
-# Training on a GPU would fetch a kernel from the hub: unpinned code, and a crash when offline.
+# Training on a GPU would otherwise fetch a kernel from the Hugging Face hub. The version of that
+# code is not pinned, and fetching it crashes a job that is offline.
 os.environ["USE_HUB_KERNELS"] = "NO"
-# For weights in a .bin file, transformers would ask a service to open a pull request on the hub.
+# For weights in a .bin file, transformers would otherwise ask a conversion service to open a pull
+# request on the hub.
 os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"

@@ -1,4 +1,4 @@
-"""The state of a job in progress, kept so that a killed job loses little."""
+"""Saves the state of a job in progress, so that a killed job loses little."""
 
 import logging
 import time
@@ -13,14 +13,18 @@ from context_ner.files.storage import atomic
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 120
-# A large model's state is gigabytes. This holds saving to 2% of the time, on any disk.
+# A large model's state is gigabytes, so slow saves are spaced further apart. This ratio holds
+# saving to 2% of a job's time, on any disk.
 WORK_PER_SECOND_OF_SAVING = 50
 VERSION = 2
 
 
 class Checkpoint:
     def __init__(self, path: Path, identity: str) -> None:
-        """`identity` stands for all that decides the job's outcome."""
+        """Prepare a checkpoint at `path`, which only a job with the same `identity` may resume.
+
+        `identity` must stand for everything that decides the job's outcome.
+        """
         self.path = path
         self.identity = f"{VERSION} {identity}"
         self.due_at = time.monotonic() + SECONDS_BETWEEN_SAVES
@@ -37,7 +41,7 @@ class Checkpoint:
         self.due_at = ended + max(SECONDS_BETWEEN_SAVES, work)
 
     def read(self) -> Any:
-        """The saved state, or None unless the checkpoint fits."""
+        """Return the saved state, or None if it is missing, damaged or from another identity."""
         if not self.path.exists():
             return None
         if not _is_intact(self.path):
@@ -51,7 +55,7 @@ class Checkpoint:
 
 
 def _is_intact(path: Path) -> bool:
-    """torch writes checksums, but does not read them."""
+    """Check a saved file against its checksums, which torch writes but does not read."""
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.testzip() is None

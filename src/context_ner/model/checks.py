@@ -1,4 +1,4 @@
-"""Refuses the checkpoints that transformers would load as another model than the one saved."""
+"""Refuses a checkpoint if transformers would load it as a different model from the one saved."""
 
 import re
 from collections.abc import Mapping
@@ -29,12 +29,14 @@ def check_architecture(source: str | Path, config: Any) -> None:
         return
     if (positions := getattr(config, "position_embedding_type", "absolute")) != "absolute":
         raise UserError(
-            f"{source} has position_embedding_type: {positions}, which transformers would ignore."
+            f"{source} has position_embedding_type: {positions}, which transformers would ignore. "
+            "Its tags would therefore be wrong. Use a model with absolute position embeddings."
         )
     if getattr(config, "is_causal", False) and not config.is_decoder:
         raise UserError(
             f"{source} has is_causal in its config.json, which transformers applies only to "
-            "batches without padding. Its tags would therefore depend on the batch."
+            "batches without padding. Its tags would therefore depend on the batch. "
+            "Use another model."
         )
 
 
@@ -48,7 +50,10 @@ def check_label_numbers(source: str | Path, labels: Mapping[int, object]) -> Non
 
 
 def check_case_is_known(source: str | Path, tokenizer: Any) -> None:
-    """Without its own settings, a tokenizer lower-cases the text, even for a cased vocabulary."""
+    """Refuse a cased vocabulary whose tokenizer has no tokenizer_config.json.
+
+    Without that file, a tokenizer lower-cases the text even for a cased vocabulary.
+    """
     if any(
         piece.istitle() for piece in tokenizer.get_vocab() if piece.isalpha() and piece.isascii()
     ):
@@ -61,7 +66,11 @@ def check_case_is_known(source: str | Path, tokenizer: Any) -> None:
 def check_weights(
     source: str | Path, model: Any, loaded: Mapping[str, Any], keeps_head: bool
 ) -> None:
-    """transformers makes up the weights that a checkpoint lacks, and drops those it cannot use."""
+    """Refuse a checkpoint whose weights do not match the model that transformers built for it.
+
+    transformers makes up the weights that a checkpoint lacks, and drops those that it cannot use.
+    `loaded` is its report on the loading.
+    """
     resized = {key for key, *_ in loaded["mismatched_keys"]}
     lacking = {*loaded["missing_keys"], *resized}
     dropped = sorted(key for key in loaded["unexpected_keys"] if not HARMLESS_WEIGHTS.search(key))
@@ -71,7 +80,7 @@ def check_weights(
     if keeps_head and "classifier.bias" in resized:
         raise UserError(
             f"{source} has {model.config.num_labels} labels in `id2label` of its config.json, but "
-            "its head has another number of outputs."
+            "its head has another number of outputs. Give `id2label` one label for each output."
         )
     if lacking:
         raise UserError(
@@ -95,5 +104,5 @@ def check_tokenizer(source: str | Path, tokenizer: Any) -> None:
     if around_nothing != [around_a_word[0], around_a_word[-1]]:
         raise UserError(
             f"{source} is not a BERT-style encoder: its tokenizer does not put one special "
-            "token, such as [CLS] and [SEP], on each side of a text."
+            "token, such as [CLS] and [SEP], on each side of a text. Use another model."
         )

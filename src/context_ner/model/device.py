@@ -1,4 +1,4 @@
-"""Where a model runs, and in what precision."""
+"""Chooses the device and the precision in which a model runs. A "card" is a GPU."""
 
 import fcntl
 import logging
@@ -26,9 +26,15 @@ _held: list[int] = []  # this process's locks on a card's memory, a gigabyte eac
 
 
 def card_gigabytes(model: Any, trained_pieces: int = 0) -> int:
-    """An estimate of a job's memory, from the wordpieces of its largest training batch, if any."""
-    weights, width = 4 * model.num_parameters(), model.config.hidden_size
-    if trained_pieces:  # with gradients, the optimiser's two moments and a copy in bfloat16
+    """Estimate the GPU memory that a job needs, in gigabytes.
+
+    `trained_pieces` is the number of wordpieces in its largest training batch, or 0 if the job only
+    predicts.
+    """
+    weights = 4 * model.num_parameters()  # in bytes
+    width = model.config.hidden_size
+    if trained_pieces:
+        # Training also holds gradients, the optimiser's two moments and a copy in bfloat16.
         work = 4.5 * weights + 60 * trained_pieces * width * model.config.num_hidden_layers
     else:
         work = 1.5 * weights + 40 * PIECES_ON_A_GPU * width
@@ -36,14 +42,17 @@ def card_gigabytes(model: Any, trained_pieces: int = 0) -> int:
 
 
 def claim_device(gigabytes: int = 1) -> torch.device:
-    """The CPU, or the card with the most room of those that CUDA_VISIBLE_DEVICES shows."""
+    """Reserve memory on the GPU with the most room, and return that GPU, or else the CPU.
+
+    Only the GPUs that CUDA_VISIBLE_DEVICES shows are considered. If all are full, this call waits.
+    """
     if not torch.cuda.is_available():
         is_given_a_card = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1")
         if torch.cuda.device_count() or is_given_a_card:
             log.warning(
                 f"Warning: torch {torch.__version__} cannot use the GPU, so the CPU is used. "
-                f"{OLD_GPU_ADVICE} On a cluster, this job still has a GPU's time limit: "
-                "`--resources gpu=0` asks for a CPU's."
+                f"{OLD_GPU_ADVICE} On a cluster, this job still has the time limit of a GPU job. "
+                "To get that of a CPU job, run again with `--resources gpu=0`."
             )
         elif "CONTEXT_NER_WANTS_GPU" in os.environ:
             log.warning("Warning: torch finds no GPU that it can use, so the jobs run on the CPU.")
@@ -53,22 +62,28 @@ def claim_device(gigabytes: int = 1) -> torch.device:
     gigabytes = min(gigabytes, max(size for _, size in sizes))
     folder = Path(tempfile.gettempdir(), f"context-ner-cards-{os.getuid()}")
     folder.mkdir(mode=0o700, exist_ok=True)
-    if (index := _reserve(gigabytes, sizes, folder)) is None:
+    index = _reserve(gigabytes, sizes, folder)
+    if index is None:
         log.info(f"waiting for {gigabytes} GB on a GPU")
     while index is None:
         time.sleep(1)
         index = _reserve(gigabytes, sizes, folder)
     torch.cuda.set_device(index)
-    # cuDNN's attention plans anew for each shape, and nearly every batch has a new one.
+    # cuDNN's attention makes a new plan for each shape, and nearly every batch has a new shape.
     torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda", index)
 
 
 def _reserve(gigabytes: int, sizes: Sequence[tuple[str, int]], folder: Path) -> int | None:
-    """The index of the card. A gigabyte is a file lock, so it is freed however the process ends."""
+    """Reserve memory on the card with the most room, and return its index, or None if all are full.
+
+    `sizes` has each card's id and gigabytes. Each reserved gigabyte is a file lock, so it is freed
+    however the process ends.
+    """
     with (folder / "turn").open("a") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)
-        while _held:  # or a second model would wait for the first
+        # Release this process's earlier reservation, or its second model would wait for its first.
+        while _held:
             os.close(_held.pop())
         free = [
             [n for n in range(size) if _lock(folder / f"{card}-{n}", keep=False)]
@@ -83,10 +98,12 @@ def _reserve(gigabytes: int, sizes: Sequence[tuple[str, int]], folder: Path) -> 
 
 
 def _lock(path: Path, keep: bool) -> bool:
+    """Tell whether a file's lock is free. With `keep`, also take the lock and hold it."""
     file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        _held.extend([os.dup(file)] if keep else [])
+        if keep:
+            _held.append(os.dup(file))  # the duplicate holds the lock after `file` is closed
         return True
     except BlockingIOError:
         return False
@@ -95,7 +112,10 @@ def _lock(path: Path, keep: bool) -> bool:
 
 
 def pieces_per_pass(model: Any) -> int:
-    """A CPU wants a pass that fits its cache, yet is worth reading the weights for."""
+    """Return how many wordpieces one forward pass should hold.
+
+    On a CPU, a pass should fit the cache, yet be large enough to be worth reading the weights for.
+    """
     return (
         max(512, model.config.hidden_size * 4 // 3)
         if model.device.type == "cpu"
@@ -109,12 +129,18 @@ def uses_bfloat16(device: torch.device) -> bool:
 
 @cache
 def cpu_product_type() -> torch.dtype:
-    """The faster type for matrix products. Without its own instructions, bfloat16 is slower."""
+    """Return the type in which this CPU multiplies matrices faster.
+
+    bfloat16 is slower than float32 unless the CPU has instructions for it.
+    """
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:
-    """A copy from unpinned memory would wait for the card to finish its queue."""
+    """Copy an array to the device without waiting for the copy.
+
+    For a GPU the memory is pinned first. Otherwise the copy would wait for the GPU's queued work.
+    """
     tensor = torch.from_numpy(array.copy())
     pinned = tensor.pin_memory() if device.type == "cuda" else tensor
     return pinned.to(device, non_blocking=True)

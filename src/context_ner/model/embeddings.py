@@ -1,4 +1,4 @@
-"""The heuristic `embeddings`: the nearest sentences by a sentence encoder."""
+"""Implements the heuristic `embeddings`, which retrieves the sentences with the nearest vectors."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from context_ner.progress import Progress
 from context_ner.retrieval.heuristics import DEPTH
 from context_ner.retrieval.rankings import Rankings, rank_by_part
 
-# They bound the memory, however long a document is.
+# These limits bound the memory, however long a document is.
 SENTENCES_AT_ONCE = 500
 SIMILARITIES_AT_ONCE = 10_000_000
 
@@ -24,16 +24,20 @@ Vectors = NDArray[np.float32]
 
 
 class SentenceEncoder:
+    """A model that turns each sentence into a vector, and ranks sentences by their cosine."""
+
     def __init__(self, source: str) -> None:
         self.encoder: Encoder = load_encoder(source, "sentence_encoder", ["O"])
         self.encoder.marks_capitals = False
-        for name in ("head", "classifier"):  # what is left of the pass gives the last layer
+        # Without its head, the model returns its last hidden layer in place of logits.
+        for name in ("head", "classifier"):
             setattr(self.encoder.model, name, torch.nn.Identity())
         self.encoder.move_to_best_device()
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> Vectors:
-        """The mean of the last layer, at unit length."""
-        progress, means = Progress("embedding", len(sentences)), []
+        """Return a vector for each sentence: the mean of its last layer, scaled to unit length."""
+        progress = Progress("embedding", len(sentences))
+        means = []
         for start in range(0, len(sentences), SENTENCES_AT_ONCE):
             inputs = list(map(self._input, sentences[start : start + SENTENCES_AT_ONCE]))
             starts = np.cumsum([0, *(len(item.rows) for item in inputs[:-1])])
@@ -44,6 +48,7 @@ class SentenceEncoder:
         return vectors
 
     def rank(self, documents: Sequence[Document], reach: int | None = None) -> Rankings:
+        """Rank the context of each sentence, within parts of at most `reach` words if given."""
         vectors = self.embed([s.tokens for document in documents for s in document.sentences])
         ends = np.cumsum([len(book.sentences) for book in documents[:-1]], dtype=int)
         progress = Progress("retrieving", len(vectors))
@@ -53,6 +58,7 @@ class SentenceEncoder:
         }
 
     def _input(self, tokens: Sequence[str]) -> Input:
+        """Return a sentence as one input that is read at every position. A long sentence is cut."""
         frame = self.encoder.frame
         rows = self.encoder.split_into_pieces(tokens).rows[: frame.max_length - 2]
         [item] = build_inputs([Pieces(rows, np.arange(0))], 0, (), frame)
@@ -60,11 +66,16 @@ class SentenceEncoder:
 
 
 def _nearest(of_document: Vectors, part: Document, first: int) -> Iterator[list[int | None]]:
-    """By cosine. Of equals, the earlier comes first."""
+    """Yield, for each sentence of `part`, the others with the highest cosine similarity.
+
+    `of_document` has the vectors of the whole document, in which the part starts at sentence
+    `first`. Of two equally similar sentences, the earlier comes first.
+    """
     vectors = of_document[first : first + len(part.sentences)]
-    step, depth = max(1, SIMILARITIES_AT_ONCE // len(vectors)), min(DEPTH, len(vectors) - 1)
+    step = max(1, SIMILARITIES_AT_ONCE // len(vectors))
+    depth = min(DEPTH, len(vectors) - 1)
     for start in range(0, len(vectors), step):
         for sentence, row in enumerate((vectors[start : start + step] @ vectors.T).round(5), start):
-            row[sentence] = -np.inf
+            row[sentence] = -np.inf  # a sentence never retrieves itself
             near = np.flatnonzero(row >= np.partition(row, -depth)[-depth])
             yield near[np.argsort(-row[near], kind="stable")][:depth].tolist()

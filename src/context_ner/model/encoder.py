@@ -1,4 +1,4 @@
-"""A Hugging Face encoder with a token head: loading it, and turning words into its inputs."""
+"""Loads a Hugging Face token classifier with its tokenizer, and turns words into its inputs."""
 
 import shutil
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 import transformers
-import transformers.modeling_layers  # now, while a starting job has the garbage collector off
+import transformers.modeling_layers  # imported early, while a starting job collects no garbage
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 from transformers.utils.hub import cached_file
 
@@ -21,11 +21,17 @@ from context_ner.model.wordpieces import WordSplitter
 from context_ner.prediction.inputs import Frame, Pieces
 from context_ner.prediction.schemes import check_labels
 
-# Before version 5, transformers split words for these only with a space before each.
+# Before its version 5, transformers split words for these architectures only with a space before
+# each word. Their words therefore always get that space here.
 ALWAYS_SPACED = {"roberta", "longformer", "deberta", "bart"}
 
 
 class Encoder(Network):
+    """A token classifier together with its tokenizer, its labels and the layout of its inputs.
+
+    A model is "ours" if this package trains or trained it. Any other is a third-party model.
+    """
+
     def __init__(
         self,
         source: str | Path,
@@ -47,7 +53,8 @@ class Encoder(Network):
         config = self.model.config
         self.labels = [config.id2label[index] for index in range(config.num_labels)]
         is_ours = bool(labels) or hasattr(config, OUR_MARK)
-        if not is_ours and _has_file(source, RECORD_NAME, hub_options):  # as version 0.1 left it
+        # A model that context-ner 0.1 trained has a training record, but no mark in its config.
+        if not is_ours and _has_file(source, RECORD_NAME, hub_options):
             setattr(config, OUR_MARK, False)
             is_ours = True
 
@@ -70,17 +77,17 @@ class Encoder(Network):
         self.is_cased = self.words.ids_of("Anna") != self.words.ids_of("anna")
         if not self.is_cased and not _has_file(source, "tokenizer_config.json", hub_options):
             checks.check_case_is_known(source, self.tokenizer)
-        # An uncased encoder would lose the best sign of a name, so it is passed as the token type.
+        # Capitals are the best sign of a name, so an uncased encoder gets them as the token type.
         has_types = getattr(config, "type_vocab_size", 0) >= 2
         self.marks_capitals = is_ours and has_types and not self.is_cased
 
     def set_packing(self, is_packed: bool) -> None:
-        """Note the layout in the model's config, so that it is always read as it was trained."""
+        """Record whether inputs are packed, so that the model is always read as it was trained."""
         setattr(self.model.config, OUR_MARK, is_packed)
         self.frame = replace(self.frame, is_packed=is_packed)
 
     def record_input_limit(self) -> None:
-        """Note the limit in the model's config, so that later uses give it no longer inputs."""
+        """Record the limit on input length in the config, so that later uses keep to it."""
         setattr(self.model.config, INPUT_LIMIT, min(self.frame.max_length, self._usable_positions))
 
     def save(self, folder: Path) -> None:
@@ -94,7 +101,7 @@ class Encoder(Network):
     ) -> Pieces:
         """Split a sentence into wordpieces. Every piece carries its word's tag, if it has one."""
         labels = [self.labels.index(tag) for tag in tags]
-        # Other people's models put a word's tag on its first piece.
+        # Third-party models put a word's tag on its first piece.
         return self.words.split(tokens, labels, self.frame.is_third_party, unspaced)
 
 
@@ -103,11 +110,13 @@ def _positions(model: Any) -> int:
     positions: int = getattr(model.config, "max_position_embeddings", MAX_WORDPIECES)
     if first_row := _first_position_row(model):
         return positions - first_row
-    # A smaller model could take two more, but that would change every such model's results.
+    # A model with under 512 positions could take two more wordpieces than this. Allowing them would
+    # change the results of every such model.
     return positions - 2 if positions < MAX_WORDPIECES else positions
 
 
 def _trained_positions(model: Any) -> int:
+    """Return how many input positions the model's weights were trained for, up to 512."""
     tables = (table for name, table in model.named_parameters() if name.endswith(POSITION_WEIGHTS))
     for table in tables:
         if row := first_untrained_row(table.detach().numpy()):
@@ -116,7 +125,10 @@ def _trained_positions(model: Any) -> int:
 
 
 def _first_position_row(model: Any) -> int:
-    """RoBERTa's family numbers its positions from the row after that of padding."""
+    """Return the row of the position embeddings that stands for an input's first position.
+
+    RoBERTa's family numbers its positions from the row after that of padding.
+    """
     embeddings = getattr(model.base_model, "embeddings", None)
     padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
     return 0 if padding is None else int(padding) + 1
@@ -147,7 +159,8 @@ def _load_model(source: str | Path, labels: Sequence[str] | None, options: dict[
         **options,
     )
     checks.check_weights(source, model, loaded, keeps_head=not labels)
-    if labels:  # a NER checkpoint's head may have the right size and still mean other labels
+    if labels:
+        # The head is always reset: a NER checkpoint's may have the right size but other labels.
         torch.nn.init.normal_(model.classifier.weight, std=0.02)
         torch.nn.init.zeros_(model.classifier.bias)
     return model

@@ -1,4 +1,4 @@
-"""Runs a fine-tuned encoder over model inputs."""
+"""Runs a fine-tuned encoder over its inputs, in batches of similar length."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -21,27 +21,31 @@ from context_ner.progress import Progress
 
 log = logging.getLogger(__name__)
 
-MOST_PADDING = 0.08  # of a pass; it is reached only where inputs are few, and of all lengths
-# These mix neighbouring positions outside attention, so padding would change their tags.
+# The largest share of a forward pass that may be padding. A batch reaches this limit only if the
+# inputs are few and differ much in length.
+MOST_PADDING = 0.08
+# These architectures mix neighbouring positions outside attention, so padding would change their
+# tags. Their batches are never padded.
 SEES_PADDING = {"convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso"}
-BATCHES_PER_CORE = 8  # between two chances to save a checkpoint
+BATCHES_PER_CORE = 8  # a checkpoint can be saved each time that every core has run this many
 
 
 def classify(
     network: Network, inputs: Sequence[Input], saved: SavedBatches | None = None
 ) -> Probabilities:
-    """A row for each `read_at` of each input in turn."""
+    """Return label probabilities, with a row for each `read_at` position of each input in turn."""
     return torch.from_numpy(word_logits(network, inputs, saved)).softmax(-1).numpy()
 
 
 def word_logits(
     network: Network, inputs: Sequence[Input], saved: SavedBatches | None = None
 ) -> NDArray[np.float32]:
-    """A row for each `read_at` of each input in turn."""
+    """Return the logits, with a row for each `read_at` position of each input in turn."""
     lengths = [len(item.rows) for item in inputs]
     progress = Progress(f"tagging {len(inputs)} inputs", sum(lengths))
     longest_first = sorted(range(len(inputs)), key=lambda index: -lengths[index])
-    pieces, cores = pieces_per_pass(network.model), max(network.cores(), torch.get_num_threads())
+    pieces = pieces_per_pass(network.model)
+    cores = max(network.cores(), torch.get_num_threads())
     room = 0 if network.model.config.model_type in SEES_PADDING else MOST_PADDING * pieces
     waiting = _batches([inputs[index] for index in longest_first], pieces, room)
     outputs: list[torch.Tensor] = []
@@ -54,7 +58,7 @@ def word_logits(
         if saved:
             saved.save_if_due()
         progress.advance(sum(len(item.rows) for batch in batches for item in batch))
-    # Nothing is fetched from a GPU until it has been given all its work.
+    # Copying from a GPU makes the CPU wait, so the logits are copied only after the last batch.
     padded = (rows for logits in outputs for rows in logits.cpu().numpy())
     by_index = dict(zip(longest_first, padded, strict=True))
     words = np.concatenate([by_index[n][: len(item.read_at)] for n, item in enumerate(inputs)])
@@ -69,7 +73,10 @@ def word_logits(
 def _map_on_threads(
     network: Network, run: RunBatch, batches: Sequence[Sequence[Input]]
 ) -> list[list[torch.Tensor]]:
-    """Give each of torch's threads a batch of its own, which beats sharing every batch."""
+    """Run the batches side by side, and return their logits in order.
+
+    Giving each of torch's threads its own batch is quicker than sharing every batch among them.
+    """
     threads = torch.get_num_threads()
     if threads == 1 or len(batches) == 1 or network.model.device.type != "cpu":
         return map_on_cores(run, batches, network.cores())
@@ -81,23 +88,28 @@ def _map_on_threads(
     try:
         return map_on_cores(run_on_a_share, batches, threads)
     finally:
-        torch.set_num_threads(threads)  # or the program's later threads would start with the share
+        # Threads that start later would otherwise inherit the reduced number.
+        torch.set_num_threads(threads)
 
 
 def _batches(longest_first: Sequence[Input], pieces: int, room: float) -> Iterator[Sequence[Input]]:
+    """Cut the inputs into batches of up to `pieces` wordpieces, and up to `room` of padding.
+
+    An input that is longer than `pieces` is a batch by itself.
+    """
     start = 0
     while start < len(longest_first):
         width = len(longest_first[start].rows)
         fitting = longest_first[start : start + max(1, pieces // width)]
         padding = accumulate(width - len(item.rows) for item in fitting)
-        end = start + sum(total <= room for total in padding)
+        end = start + sum(1 for total in padding if total <= room)
         yield longest_first[start:end]
         start = end
 
 
 @torch.inference_mode()
 def _run_batch(network: Network, inputs: Sequence[Input]) -> list[torch.Tensor]:
-    """The padded logits, in several parts if the batch does not fit the memory."""
+    """Return a batch's padded logits, in several parts if the batch does not fit in memory."""
     try:
         batch = network.collate(inputs)
         return [compute_logits(network.model, batch, only_at=batch.read_at)]

@@ -27,7 +27,10 @@ def load_encoder(
     has_config = any((folder / file).is_file() for file in ("config.json", ADAPTER_CONFIG))
     if is_a_path and not has_config:
         cause = "it holds no config.json" if folder.is_dir() else "there is no such folder"
-        raise UserError(f"{setting}: {source} is not a model's folder: {cause}.")
+        raise UserError(
+            f"{setting}: {source} is not a model's folder: {cause}. Give a folder that "
+            "save_pretrained() wrote, or the name of a model on the Hugging Face hub."
+        )
     try:
         if is_a_path:
             check_sealed_weights(folder)
@@ -35,8 +38,8 @@ def load_encoder(
         return load() if is_a_path else _from_the_hub(load, revision)
     except UserError as error:
         raise UserError(f"{setting}: {error}") from error
-    except Exception as error:  # the hub, safetensors and tokenizers each have types of their own
-        # transformers words a broken connection as a missing file, so its cause is shown too.
+    except Exception as error:  # the hub, safetensors and tokenizers raise their own error types
+        # transformers reports a broken connection as a missing file, so the cause is shown too.
         causes = (str(e).strip().partition("\n")[0] for e in (error, error.__cause__) if e)
         cause = "\n".join(causes)
         advice = (
@@ -47,14 +50,16 @@ def load_encoder(
             f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
             "to a folder that holds one."
         )
-        raise UserError(
-            f"Could not load the {setting.split('.')[-1].strip('-')} {source}: {cause}\n{advice}"
-        ) from error
+        noun = setting.split(".")[-1].strip("-")  # `correction.model` and `--model` give "model"
+        raise UserError(f"Could not load the {noun} {source}: {cause}\n{advice}") from error
 
 
 def _from_the_hub(load: Callable[..., Encoder], revision: str | None) -> Encoder:
-    """The cache goes first, because a hub that is down takes a minute to give up on."""
-    with suppress(Exception):  # whatever the cache lacks, the second try fetches or reports
+    """Load a hub model from the local cache if possible, and otherwise download it.
+
+    The cache is tried first, because it takes a minute to give up on a hub that is down.
+    """
+    with suppress(Exception):  # the second try downloads what is missing, or raises the error
         return load(revision=revision, local_files_only=True)
     return load(revision=revision)
 
@@ -62,6 +67,6 @@ def _from_the_hub(load: Callable[..., Encoder], revision: str | None) -> Encoder
 def fetch_encoder(
     source: str, folder: Path, keep_head: bool = False, setting: str = "encoder"
 ) -> None:
-    """Saves a copy that later jobs load without the network."""
-    torch.manual_seed(0)  # for the placeholder head, so that the copy's checksum is stable
+    """Save a copy of a model in `folder`, which later jobs load without the network."""
+    torch.manual_seed(0)  # the placeholder head is random, and the copy's checksum must not vary
     load_encoder(source, setting, None if keep_head else ["O"]).save(folder)

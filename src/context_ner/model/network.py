@@ -1,4 +1,4 @@
-"""A model with a token head, and the padding of its inputs into batches."""
+"""Places a token classifier on a device, and pads its inputs into batches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,9 +18,11 @@ from context_ner.prediction.inputs import CAPITAL, ID, LABEL, NO_LABEL, Array, I
 
 @dataclass
 class Network:
+    """A token classifier without its tokenizer. `Encoder` adds the tokenizer."""
+
     model: Any
     pad_id: int = 0
-    marks_capitals: bool = False  # passes capitalisation as the token type
+    marks_capitals: bool = False  # whether a word's capitalisation is passed as its token type
 
     def move_to_best_device(self, trained_pieces: int = 0) -> None:
         self.model.to(claim_device(card_gigabytes(self.model, trained_pieces)))
@@ -28,23 +30,28 @@ class Network:
     def move_to(self, device: str | None) -> None:
         """Move the model to the device that the user named, or else to the best one."""
         if device is None:
-            return self.move_to_best_device()
+            self.move_to_best_device()
+            return
         try:
             self.model.to(torch.device(device))
-        except (RuntimeError, AssertionError) as error:  # torch raises both for a missing device
+        except (RuntimeError, AssertionError) as error:  # a missing device may raise either
             cause = str(error).partition("\n")[0]
-            raise UserError(f"torch cannot use the device {device}: {cause}") from error
+            raise UserError(
+                f"torch cannot use the device {device}: {cause}\nName another device, such as cpu "
+                "or cuda:0. If you name none, a GPU is used if there is one."
+            ) from error
 
     def round_for_prediction(self) -> None:
-        """Switches to bfloat16 products on a CPU that has them."""
+        """Switch prediction to bfloat16 matrix products, if the CPU has instructions for them."""
         if has_lean_pass(self.model):
             round_for_speed(self.model.base_model.encoder)
 
     def cores(self) -> int:
-        """How many batches to run side by side now."""
+        """Return how many batches may run side by side on the model's present device."""
         return usable_cores() if self.model.device.type == "cpu" else 1
 
     def collate(self, inputs: Sequence[Input]) -> Batch:
+        """Pad the inputs to one length, and send them to the model's device."""
         rows, is_real = _pad([item.rows for item in inputs], np.array((self.pad_id, 0, NO_LABEL)))
         read_at, _ = _pad([item.read_at for item in inputs], np.array(0))
         device = self.model.device
@@ -58,6 +65,7 @@ class Network:
 
 
 def _pad(arrays: Sequence[Array], filler: Array) -> tuple[Array, NDArray[np.bool_]]:
+    """Return the arrays padded with `filler`, and a mask that is false at the padding."""
     lengths = np.array([len(array) for array in arrays])
     is_real = np.arange(lengths.max()) < lengths[:, None]
     padded = np.full((*is_real.shape, *filler.shape), filler)

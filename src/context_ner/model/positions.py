@@ -15,8 +15,8 @@ POSITION_WEIGHTS = ".position_embeddings.weight"
 # The cosine of neighbouring embeddings is 0.5 or more where they were trained, and 0 elsewhere.
 TRAINED_COSINE, UNTRAINED_COSINE = 0.25, 0.1
 FEWEST_UNTRAINED = 24  # a shorter stretch can look untrained by chance
-# Encoders are pretrained on 128 positions or more. One that learnt its few positions only from
-# single sentences shows no clear boundary.
+# Encoders are pretrained on 128 positions or more. A model with fewer trained positions learnt them
+# only from single sentences, and shows no clear boundary.
 FEWEST_TRAINED = 90
 
 
@@ -30,6 +30,7 @@ def first_untrained_row(embeddings: NDArray[np.floating]) -> int | None:
     cosines = (directions[:-1] * directions[1:]).sum(axis=1)
     if len(cosines) < FEWEST_TRAINED + FEWEST_UNTRAINED:
         return None
+    # The running sum rises while neighbours are alike, so it peaks where the training ends.
     last_trained = int(np.cumsum(cosines - TRAINED_COSINE).argmax()) + 1
     rest = cosines[last_trained:]
     if last_trained < FEWEST_TRAINED or len(rest) < FEWEST_UNTRAINED:

@@ -20,20 +20,21 @@ from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 from context_ner.prediction.tagger import Tagger
 
 SECONDS_PER_READING = 1.5
-WORDS_TAGGED = 17  # of an input, as in the paper's corpus
+WORDS_TAGGED = 17  # the words that are tagged in each input, as in the paper's corpus
 LABELS = ["O", "B-NAME"]
 
 
 def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) -> Speed:
     """Time the encoder's training and prediction on inputs of `length` wordpieces.
 
-    It times whole steps, with the host's work for each input, which limits a fast GPU.
+    Whole steps are timed, with the CPU's work for each input, because that work limits a fast GPU.
     """
     torch.set_num_threads(1)
     name, revision = name_and_revision(encoder)
     config = AutoConfig.from_pretrained(name, revision=revision, num_labels=len(LABELS))
     model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32)
-    model.classifier.bias.data[0] = 10  # nearly every word is O, which is the cheapest to store
+    # This bias tags nearly every word as O, which is the cheapest prediction to store.
+    model.classifier.bias.data[0] = 10
     network = Network(model)
     network.move_to_best_device(length * batch_size)
     length = min(length, config.max_position_embeddings - 2)
@@ -42,7 +43,7 @@ def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) ->
     rows[:, 0] = np.random.default_rng(0).integers(3, config.vocab_size, len(rows))
     sentences = [Pieces(rows, np.arange(len(rows))[:WORDS_TAGGED])] * count
     frame = Frame(0, 0, length)
-    # Training touches few rows of the word embedding.
+    # A real training updates few rows of the word embedding, so the embedding is frozen here.
     model.get_input_embeddings().requires_grad_(False)
     optimizer = make_optimizer(network)
 
@@ -71,7 +72,8 @@ def _inputs_per_second(step: Callable[[int], None], inputs: int, device: torch.d
     wait = torch.get_device_module(device).synchronize
     step(1)  # the first step allocates memory
     wait()
-    started, done = time.perf_counter(), 0
+    started = time.perf_counter()
+    done = 0
     while time.perf_counter() - started < SECONDS_PER_READING:
         step(inputs)
         done += inputs

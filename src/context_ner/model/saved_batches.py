@@ -1,4 +1,4 @@
-"""The logits of a prediction job's finished batches, kept so that a killed job loses little."""
+"""Saves the logits of a prediction job's finished batches, so that a killed job loses little."""
 
 import hashlib
 import logging
@@ -16,7 +16,11 @@ RunBatch = Callable[[Sequence[Input]], list[torch.Tensor]]
 
 
 class SavedBatches:
-    """A resumed job forms the same batches again, so it ends with the very same predictions."""
+    """The logits of finished batches, keyed by a checksum of each batch's inputs.
+
+    A resumed job forms the same batches again, so its predictions are exactly those of a job that
+    was never stopped.
+    """
 
     def __init__(self, path: Path, identity: str) -> None:
         self.checkpoint = Checkpoint(path, identity)
@@ -25,6 +29,7 @@ class SavedBatches:
             log.info(f"resuming after {len(self.logits)} batches")
 
     def recall_or(self, run: RunBatch, inputs: Sequence[Input]) -> list[torch.Tensor]:
+        """Return a batch's saved logits, or else compute them with `run` and keep them."""
         parts = (b"%d %b%b" % (len(i.rows), i.rows.tobytes(), i.read_at.tobytes()) for i in inputs)
         key = hashlib.sha256(b"".join(parts)).hexdigest()
         if key not in self.logits:

@@ -1,4 +1,8 @@
-"""What is known of a model without loading it. A setting names a folder, or `name@revision`."""
+"""Finds facts about a model without loading it.
+
+A source is the value of a setting that names a model. It is a folder, a name on the Hugging Face
+hub, or `name@revision`.
+"""
 
 import json
 import re
@@ -8,12 +12,12 @@ from typing import Any, NamedTuple
 
 from context_ner.files.storage import checksum, digest, sealed_checksums
 
-# What transformers notes in a saved model about the saving.
+# transformers writes these fields into a saved config. They describe the saving, not the model.
 INCIDENTAL = re.compile(r'\s*"(transformers_version|is_local|local_files_only)": [^,\n]*,?')
 DEFAULT_NER_MODEL = "dslim/bert-base-NER"
 SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 BASE_SIZE = {"num_hidden_layers": 12, "hidden_size": 768, "vocab_size": 30_000}
-# So that the demo need not wait for its encoder to be timed.
+# The size of the demo's encoder is given here, so that the demo need not wait for it to be timed.
 KNOWN_SIZES = {SENTENCE_ENCODER: {"num_hidden_layers": 6, "hidden_size": 384}}
 ENGLISH_ONLY = re.compile(
     r"(sentence-transformers|google-bert|dslim|distilbert|FacebookAI)/"
@@ -22,20 +26,24 @@ ENGLISH_ONLY = re.compile(
 
 
 class Speed(NamedTuple):
-    """How fast one job runs a model on this machine."""
+    """The speed at which one job runs a model on this machine."""
 
     training: float  # wordpieces a second
-    predicting: float
-    megabytes: float  # of the model's weights
-    cards: int  # the GPUs that torch can use
+    predicting: float  # wordpieces a second
+    megabytes: float  # the size of the model's weights
+    cards: int  # the number of GPUs that torch can use
 
 
 def is_for_english(source: str) -> bool:
-    """As far as its name tells. The models of the defaults and the shipped studies all are."""
+    """Tell whether a model's name shows that it is for English only.
+
+    This is true of every model that the defaults and the shipped studies name.
+    """
     return bool(ENGLISH_ONLY.fullmatch(source.partition("@")[0]))
 
 
 def name_and_revision(source: str) -> tuple[str, str | None]:
+    """Split a source into its name or folder, and its revision if it has one."""
     folder = Path(source).expanduser()
     if folder.exists():
         return str(folder), None
@@ -56,7 +64,7 @@ def cached_revision(name: str) -> str | None:
 
 
 def fetch_revision(name: str) -> str | None:
-    """Return a model's revision in the cache, or else on the hub. None if neither has the model."""
+    """Return a model's revision in the cache, or else on the hub, or None if neither has it."""
     config = file_of_model(name, "config.json")
     return config.parent.name if config else None
 
@@ -68,14 +76,17 @@ def file_of_model(source: str, file: str) -> Path | None:
         return Path(name, file) if Path(name, file).is_file() else None
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    with suppress(Exception):  # if the model itself cannot be had, loading it says why
+    with suppress(Exception):  # if the whole model is unavailable, loading it will report why
         is_cached = bool(try_to_load_from_cache(name, "config.json", revision=revision))
         return Path(hf_hub_download(name, file, revision=revision, local_files_only=is_cached))
     return None
 
 
 def source_identity(source: str) -> str | dict[str, str]:
-    """A hub model is known by its name, and a folder by its contents, wherever it lies."""
+    """Return what identifies a source: a hub model's name, or the checksums of a folder's files.
+
+    A folder therefore keeps its identity when it is moved.
+    """
     folder = Path(source).expanduser()
     if not folder.is_dir():
         return source
@@ -83,7 +94,7 @@ def source_identity(source: str) -> str | dict[str, str]:
 
 
 def model_identity(folder: Path) -> dict[str, str]:
-    """The same for every download of a model."""
+    """Return checksums of a downloaded model that are the same for every download of it."""
     configs = {
         f.name: digest(INCIDENTAL.sub("", f.read_text())) for f in folder.glob("*config.json")
     }
@@ -91,7 +102,10 @@ def model_identity(folder: Path) -> dict[str, str]:
 
 
 def model_size(source: str) -> tuple[int, int, float]:
-    """Its layers, width and megabytes. Until it is downloaded, base size stands in."""
+    """Return a model's number of layers, its hidden size and its estimated megabytes.
+
+    An unknown model that has not been downloaded yet is assumed to have the size of BERT-base.
+    """
     name, revision = name_and_revision(source)
     config = BASE_SIZE | KNOWN_SIZES.get(name, {})
     with suppress(OSError, ValueError, TypeError):
@@ -101,9 +115,11 @@ def model_size(source: str) -> tuple[int, int, float]:
 
             file = try_to_load_from_cache(name, "config.json", revision=revision)
         config |= json.loads(Path(str(file)).read_bytes())
-    layers = config.get("n_layers", config["num_hidden_layers"])  # DistilBERT's names come first
+    # DistilBERT has its own names for these fields, which must win over the defaults of BASE_SIZE.
+    layers = config.get("n_layers", config["num_hidden_layers"])
     width = config.get("dim", config["hidden_size"])
-    return layers, width, 4 * (12 * layers * width**2 + config["vocab_size"] * width) / 1e6
+    weights = 12 * layers * width**2 + config["vocab_size"] * width
+    return layers, width, 4 * weights / 1e6  # a float32 weight takes 4 bytes
 
 
 def config_of(folder: Path) -> dict[str, Any]:

@@ -29,14 +29,18 @@ from context_ner.seeds import derive_seed
 
 log = logging.getLogger(__name__)
 
-MOST_WITHOUT_CAPITALS = 0.01  # of the training names, if `tag` is to look for names by capitals
-MOST_VALIDATIONS = 6  # in one training, each at the end of an epoch
+# The `tag` command looks for names by their capitals only if at most this share of the model's
+# training names lack one.
+MOST_WITHOUT_CAPITALS = 0.01
+MOST_VALIDATIONS = 6  # the most times that a training scores the development set
 
 
 class Trained(NamedTuple):
+    """A fine-tuned encoder, with the record of its training."""
+
     encoder: Encoder
-    losses: list[float]  # of each step
-    dev_scores: dict[int, float]  # F1, by the number of steps taken
+    losses: list[float]  # the loss of each step
+    dev_scores: dict[int, float]  # F1 on the development set, by the number of steps taken
 
 
 def train(
@@ -50,10 +54,10 @@ def train(
     max_wordpieces: int | None = None,
     dev_documents: Sequence[Document] = (),
 ) -> Trained:
-    """Fine-tune an encoder. With `dev_documents`, keep the weights that score highest on those.
+    """Fine-tune an encoder. With `dev_documents`, keep the weights that score highest on them.
 
-    `contexts` has the context of each sentence, in the training and the development documents.
-    A checkpoint is used only if it came from the same data, settings and `version` of the code.
+    `contexts` has the context of each sentence, in the training and the development documents. A
+    checkpoint is used only if it came from the same data, settings and `version` of the code.
     """
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents), max_wordpieces)
@@ -68,8 +72,10 @@ def train(
     for document in documents:
         for tagged, parts in _lay_out(encoder, document, contexts[document.name], recipe):
             inputs += parts
-            is_nameless += [all(has_no_name(sentence, words) for sentence in tagged)] * len(parts)
-    rng, thinning = Random(seed), Random(derive_seed(seed, "thinning"))
+            lacks_names = all(has_no_name(sentence, words) for sentence in tagged)
+            is_nameless += [lacks_names] * len(parts)
+    rng = Random(seed)
+    thinning = Random(derive_seed(seed, "thinning"))  # draws which nameless inputs an epoch keeps
     batches, epoch_ends = [], []
     for _ in range(recipe.epochs):
         drawn = [
@@ -80,15 +86,18 @@ def train(
         batches += make_batches(drawn, recipe, rng)
         epoch_ends.append(len(batches))
     encoder.move_to_best_device(recipe.batch_size * max(len(item.rows) for item in inputs))
+    truncated = sum(1 for item in inputs if item.truncated)
     log.info(
         f"training on {encoder.model.device}, for {recipe.epochs} epochs at a learning rate of "
         f"{recipe.learning_rate:g}: {len(batches)} steps over {len(inputs)} "
-        f"inputs, of which {sum(item.truncated for item in inputs)} are truncated"
+        f"inputs, of which {truncated} are truncated"
     )
     saves = validation = None
     if dev_documents:
         dev_contexts = {book.name: contexts[book.name] for book in dev_documents}
-        steps = epoch_ends[:: -math.ceil(recipe.epochs / MOST_VALIDATIONS)][::-1]
+        epochs_apart = math.ceil(recipe.epochs / MOST_VALIDATIONS)
+        # Epochs are counted back from the end, so that the last one is always scored.
+        steps = sorted(epoch_ends[::-epochs_apart])
         validation = Validation(encoder, dev_documents, dev_contexts, steps)
     if checkpoint:
         settings = encoder.labels, recipe, seed, version, *dev_documents
@@ -99,17 +108,22 @@ def train(
 
 
 def precision_of(encoder: Encoder) -> str:
-    """Of a training's matrix products. The same seed gives other weights in another precision."""
+    """Return the precision of the matrix products with which this encoder trains.
+
+    The precision matters because the same seed gives other weights in another precision.
+    """
     device = encoder.model.device
-    on_cpu = has_lean_pass(encoder.model) and cpu_product_type() == torch.bfloat16
-    rounds = on_cpu if device.type == "cpu" else rounds_on_a_gpu(encoder.model, device)
+    if device.type == "cpu":
+        rounds = has_lean_pass(encoder.model) and cpu_product_type() == torch.bfloat16
+    else:
+        rounds = rounds_on_a_gpu(encoder.model, device)
     return "bfloat16" if rounds else "float32"
 
 
 def _lay_out(
     encoder: Encoder, document: Document, contexts: Sequence[Context], recipe: Recipe
 ) -> Iterator[tuple[list[Sentence], list[Input]]]:
-    """The document's inputs, with the sentences that they are there to tag."""
+    """Yield a document's training inputs, each time with the sentences that they are to tag."""
     sentences, frame = document.sentences, encoder.frame
     pieces = [encoder.split_into_pieces(s.tokens, s.tags) for s in sentences]
     if recipe.packed:
@@ -121,7 +135,7 @@ def _lay_out(
 
 
 def has_no_name(sentence: Sentence, words: Container[str]) -> bool:
-    """No entity, and nothing like one."""
+    """Tell whether a sentence has no gold entity, and no word that looks like a name."""
     looks_like_one = any(looks_like_a_name(token, words) for token in sentence.tokens)
     return set(sentence.tags) == {"O"} and not looks_like_one
 
@@ -141,6 +155,7 @@ def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[l
 
 
 def _identity(pretrained: Path, inputs: Sequence[Input], *settings: object) -> str:
+    """Return a checksum of all that decides a training, which its checkpoint must match."""
     digest = hashlib.sha256(repr((folder_checksums(pretrained), settings)).encode())
     for item in inputs:
         digest.update(item.rows.tobytes())
@@ -150,13 +165,14 @@ def _identity(pretrained: Path, inputs: Sequence[Input], *settings: object) -> s
 def _names_have_capitals(documents: Sequence[Document]) -> bool:
     sentences = (sentence for document in documents for sentence in document.sentences)
     names = ["".join(s.tokens[e.start : e.end]) for s in sentences for e in find_entities(s.tags)]
-    return sum(not is_capitalised(name) for name in names) <= MOST_WITHOUT_CAPITALS * len(names)
+    uncapitalised = sum(1 for name in names if not is_capitalised(name))
+    return uncapitalised <= MOST_WITHOUT_CAPITALS * len(names)
 
 
 def _splits_compounds(documents: Sequence[Document]) -> bool:
     """Tell whether hyphens are tokens of their own, so that new text can be split alike."""
     tokens = tokens_of(*documents)
-    within_words = sum("-" in token[1:-1] and token.strip("-") == token for token in tokens)
+    within_words = sum(1 for token in tokens if "-" in token[1:-1] and token.strip("-") == token)
     return tokens.count("-") > 20 * within_words
 
 

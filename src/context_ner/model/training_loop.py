@@ -1,4 +1,4 @@
-"""The training loop."""
+"""Runs the optimiser over a list of batches, with checkpoints and optional validation."""
 
 import logging
 import math
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 WARMUP_SHARE = 0.1
 WEIGHT_DECAY = 0.01
-STEPS_BETWEEN_READINGS = 50  # reading a loss makes the processor wait for the GPU
+STEPS_BETWEEN_READINGS = 50  # losses are read seldom, because that makes the CPU wait for the GPU
 
 
 def fit(
@@ -37,22 +37,27 @@ def fit(
     checkpoint: Checkpoint | None = None,
     validation: Validation | None = None,
 ) -> list[float]:
-    """Trains the model in place, and returns the loss of each step."""
+    """Train the model in place, and return the loss of each step."""
     rates = [learning_rate_at(step, len(batches), recipe) for step in range(len(batches))]
     ids = [item.rows[:, ID] for batch in batches for item in batch]
-    used_ids = np.unique(np.concatenate([*ids, validation.used_ids] if validation else ids))
+    if validation:
+        ids.append(validation.used_ids)
+    used_ids = np.unique(np.concatenate(ids))
     decay = math.prod(1 - rate * WEIGHT_DECAY for rate in rates)
-    with only_used_rows(network.model.train(), torch.from_numpy(used_ids), decay):
+    network.model.train()
+    with only_used_rows(network.model, torch.from_numpy(used_ids), decay):
         losses = _take_steps(network, batches, rates, seed, checkpoint, validation)
         if validation:
             validation.restore_best_weights()
-    if not all(weights.isfinite().all() for weights in network.model.eval().parameters()):
+    network.model.eval()
+    if not all(weights.isfinite().all() for weights in network.model.parameters()):
         raise UserError("The weights overflowed in the last step. Lower training.learning_rate.")
     log.info(f"trained{_describe(losses)}")
     return losses
 
 
 def learning_rate_at(step: int, steps: int, recipe: Recipe) -> float:
+    """Return a step's learning rate. A linear schedule warms up, and then falls towards zero."""
     if recipe.schedule == "constant":
         return recipe.learning_rate
     warmup = math.ceil(WARMUP_SHARE * steps)
@@ -67,6 +72,7 @@ def _take_steps(
     checkpoint: Checkpoint | None,
     validation: Validation | None,
 ) -> list[float]:
+    """Take one optimiser step for each batch, resuming from the checkpoint if there is one."""
     model = network.model
     optimizer = make_optimizer(network)
     losses: list[float] = []
@@ -79,15 +85,16 @@ def _take_steps(
         log.info(f"resuming after step {len(losses)}")
     sizes = [sum(len(item.rows) for item in batch) for batch in batches]
     progress = Progress("training", sum(sizes[len(losses) :]))
-    unread = []
+    unread = []  # losses that are still on the device
     for step in range(len(losses), len(batches)):
         optimizer.param_groups[0]["lr"] = rates[step]
-        # With a seed for each step, a resumed training needs no generator's state.
+        # Each step has its own seed, so a checkpoint need not hold a random generator's state.
         unread.append(backpropagate(network, batches[step], derive_seed(seed, "step", step)))
         optimizer.step()
         optimizer.zero_grad()
         if validation and step + 1 in validation.steps:
-            _read_losses(unread, losses)  # a loss that overflowed has the clearer message
+            # If the training overflowed, reading the loss gives a clearer error than scoring would.
+            _read_losses(unread, losses)
             validation.score(step + 1)
         saves = checkpoint is not None and checkpoint.is_due()
         if saves or step % STEPS_BETWEEN_READINGS == 0 or step == len(batches) - 1:
@@ -104,16 +111,21 @@ def make_optimizer(network: Network) -> torch.optim.Optimizer:
 
 
 def backpropagate(network: Network, inputs: Sequence[Input], seed: int) -> torch.Tensor:
-    """Returns the batch's mean loss, still on the device. A batch may take several passes."""
+    """Compute a batch's gradients, and return its mean loss as a tensor on the model's device.
+
+    A large batch is split into several forward passes.
+    """
     model, cores = network.model, network.cores()
     on_cpu = model.device.type == "cpu"
     labelled = sum(int((item.rows[:, LABEL] != NO_LABEL).sum()) for item in inputs)
-    # On a CPU even a small batch is halved, so that a second core has work.
     count = math.ceil(sum(len(item.rows) for item in inputs) / pieces_per_pass(model))
-    passes = np.array_split(range(len(inputs)), min(len(inputs), count * (2 if on_cpu else 1)))
+    if on_cpu:
+        count *= 2  # even a small batch is halved, so that a second core has work
+    passes = np.array_split(range(len(inputs)), min(len(inputs), count))
 
     def run_pass(number: int) -> tuple[torch.Tensor, Gradients]:
-        batch, tape = network.collate([inputs[index] for index in passes[number]]), Tape()
+        batch = network.collate([inputs[index] for index in passes[number]])
+        tape = Tape()
         logits = compute_logits(model, batch, None, derive_seed(seed, number), tape.apply_linear)
         summed = cross_entropy(logits.flatten(0, 1), batch.labels.flatten(), reduction="sum")
         loss = summed / labelled
@@ -129,12 +141,15 @@ def backpropagate(network: Network, inputs: Sequence[Input], seed: int) -> torch
         together = map_on_cores(run_pass, range(len(passes))[start : start + cores], cores)
         total = sum((loss for loss, _ in together), total)
         add_gradients([gradients for _, gradients in together], cores)
-        del together  # or its memory would be held through the next passes
+        del together  # frees these gradients before the next passes run
     return total
 
 
 def _read_losses(unread: list[torch.Tensor], losses: list[float]) -> list[float]:
-    for loss in torch.stack(unread).tolist() if unread else ():
+    """Move the losses in `unread` from the device to the end of `losses`, and return `losses`."""
+    if not unread:
+        return losses
+    for loss in torch.stack(unread).tolist():
         losses.append(loss)
         if not math.isfinite(loss):
             raise UserError(

@@ -30,7 +30,9 @@ class Validation:
         steps: Sequence[int],
     ) -> None:
         """Prepare to score these documents, with these contexts, after each of `steps`."""
-        self._encoder, self._documents, self._contexts = encoder, documents, contexts
+        self._encoder = encoder
+        self._documents = documents
+        self._contexts = contexts
         self._pieces = {
             book.name: [encoder.split_into_pieces(sentence.tokens) for sentence in book.sentences]
             for book in documents
@@ -41,18 +43,21 @@ class Validation:
 
     @property
     def used_ids(self) -> Array:
+        """Return the wordpiece ids that occur in the development set."""
         return np.concatenate([each.rows[:, ID] for text in self._pieces.values() for each in text])
 
     @property
     def state(self) -> tuple[dict[int, float], dict[str, Any]]:
-        """What a checkpoint must hold for a resumed training to end with the same weights."""
+        """Return what a checkpoint needs for a resumed training to end with the same weights."""
         return self.scores, self._best_weights
 
     def resume(self, state: tuple[dict[int, float], dict[str, Any]]) -> None:
         self.scores, self._best_weights = state
 
     def score(self, step: int) -> None:
-        model = self._encoder.model.eval()
+        """Score the model after `step` steps, and keep its weights if they are the best so far."""
+        model = self._encoder.model
+        model.eval()
         self.scores[step] = self._f1()
         model.train()
         log.info(f"F1 on the development set: {self.scores[step]:.2f} after step {step}")
@@ -72,7 +77,8 @@ class Validation:
             name: [(name, sentence, context) for sentence, context in enumerate(contexts)]
             for name, contexts in self._contexts.items()
         }
-        tagger.predict([query for own in queries.values() for query in own], k=0)  # in full batches
+        # Tagging all documents at once fills the batches. The calls below reuse these results.
+        tagger.predict([query for own in queries.values() for query in own], k=0)
         gold = predicted = correct = 0
         for book in self._documents:
             text = [sentence.tokens for sentence in book.sentences]

@@ -11,16 +11,17 @@ from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.documents import Span
 from context_ner.prediction.inputs import NO_LABEL, Pieces
 
-MOST_REMEMBERED = 100_000  # words; without a limit, memory would grow with every new text
+# The cache of split words is emptied above this size, or memory would grow with every new text.
+MOST_REMEMBERED = 100_000
 
 
 class WordSplitter:
     def __init__(self, tokenizer: Any, adds_space: bool, stand_in: int) -> None:
-        """Split words with a Hugging Face tokenizer.
+        """Prepare to split words with a Hugging Face tokenizer.
 
         Args:
             adds_space: Put a space before each word, as a byte-level tokenizer sees it in text.
-            stand_in: The piece for a word that yields none, such as a soft hyphen.
+            stand_in: The wordpiece for a word that yields none, such as a soft hyphen.
         """
         self.tokenizer = tokenizer
         self._space = " " if adds_space else ""
@@ -28,7 +29,7 @@ class WordSplitter:
         self._known: dict[str, list[int]] = {}
 
     def learn(self, words: Sequence[str]) -> None:
-        """Split many words in one call to the tokenizer, which is quicker than a call for each."""
+        """Split many words in advance. One call to the tokenizer is quicker than one for each."""
         if len(self._known) > MOST_REMEMBERED:
             self._known.clear()
         self._add(words)
@@ -54,14 +55,17 @@ class WordSplitter:
         ids = [self._known[word] for word in words]
         skipped = np.zeros(len(words), dtype=np.int64)
         for start, end in unspaced:
-            ids[start:end], skipped[start] = self._split_run(words[start:end])
+            run_ids, empty_pieces = self._split_run(words[start:end])
+            ids[start:end] = run_ids
+            skipped[start] = empty_pieces
         rows = [
             (piece, is_capitalised(word), label)
             for word, own, label in zip(words, ids, labels or [NO_LABEL] * len(words), strict=True)
             for piece in own
         ]
         sizes = np.array([len(own) for own in ids])
-        read_at = sizes.cumsum() - sizes + skipped if read_first else sizes.cumsum() - 1
+        ends = sizes.cumsum()
+        read_at = ends - sizes + skipped if read_first else ends - 1
         return Pieces(np.array(rows, dtype=np.int64), read_at)
 
     def piece_starts(self, text: str) -> set[int]:
@@ -74,13 +78,19 @@ class WordSplitter:
             self._known.update(zip(new, (ids or [self._stand_in] for ids in encoded), strict=True))
 
     def _split_run(self, words: Sequence[str]) -> tuple[list[list[int]], int]:
-        """Return each word's pieces, and how many pieces at the start stand for no character."""
+        """Split a stretch of words that have no spaces between them, as one text.
+
+        Returns:
+            Each word's pieces, and the number of pieces at the start that stand for no character.
+        """
         ends = list(accumulate(map(len, words)))
         ids: list[list[int]] = [[] for _ in words]
         for piece, start in self._pieces_with_starts("".join(words)):
             ids[min(bisect_right(ends, start), len(words) - 1)].append(piece)
-        opens_bare = len(ids[0]) > 1 and not self.tokenizer.decode(ids[0][:1]).strip()
-        return [own or [self._stand_in] for own in ids], int(opens_bare)
+        # A tokenizer may open the text with a piece that only marks the start of a word.
+        opens_with_a_mark = len(ids[0]) > 1 and not self.tokenizer.decode(ids[0][:1]).strip()
+        empty_pieces = 1 if opens_with_a_mark else 0
+        return [own or [self._stand_in] for own in ids], empty_pieces
 
     def _pieces_with_starts(self, text: str) -> list[tuple[int, int]]:
         encoded = self._encode(text, return_offsets_mapping=True)

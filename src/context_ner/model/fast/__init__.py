@@ -1,1 +1,1 @@
-"""A faster path through BERT's family than transformers' own."""
+"""Trains and runs BERT's family of models faster than transformers' own code does."""

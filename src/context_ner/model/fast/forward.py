@@ -1,4 +1,8 @@
-"""The forward pass. BERT's family gets a leaner one than transformers', over the same modules."""
+"""Computes a model's logits.
+
+BERT's family takes the "lean pass", our own forward pass, which uses the model's modules but does
+less work than transformers' pass. Every other model takes transformers' own, the "stock pass".
+"""
 
 import os
 import threading
@@ -17,9 +21,10 @@ from context_ner.model.fast.linear import apply_linear
 
 BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert"}
 OVERFLOW_IN_BFLOAT16 = {"deberta"}
-STOCK_PASS_VARIABLE = "CONTEXT_NER_STOCK_PASS"  # for ruling the lean pass out as a cause
+# This environment variable turns the lean pass off, to rule it out as the cause of a problem.
+STOCK_PASS_VARIABLE = "CONTEXT_NER_STOCK_PASS"
 
-Linear = Callable[..., Tensor]  # as `apply_linear`
+Linear = Callable[..., Tensor]  # a function with the signature of `apply_linear`
 
 _TORCHS_GENERATOR = threading.Lock()
 
@@ -30,9 +35,9 @@ class Batch:
 
     ids: Tensor
     token_types: Tensor | None
-    is_real: Tensor
+    is_real: Tensor  # false at padding
     labels: Tensor
-    read_at: Tensor  # padded with zeros
+    read_at: Tensor  # the positions that decide each input's tags, padded with zeros
 
 
 def has_lean_pass(model: Any) -> bool:
@@ -41,11 +46,12 @@ def has_lean_pass(model: Any) -> bool:
 
 
 def _has_hooks(model: nn.Module) -> bool:
-    """The lean pass would not call them all."""
+    """Tell whether a module has forward hooks, some of which the lean pass would not call."""
     return any(module._forward_hooks or module._forward_pre_hooks for module in model.modules())
 
 
 def rounds_on_a_gpu(model: Any, device: torch.device) -> bool:
+    """Tell whether `device` is a GPU on which this model runs in bfloat16."""
     return uses_bfloat16(device) and model.config.model_type not in OVERFLOW_IN_BFLOAT16
 
 
@@ -56,7 +62,10 @@ def compute_logits(
     seed: int = 0,
     linear: Linear = apply_linear,
 ) -> Tensor:
-    """At every position, or `only_at` some of each input. `seed` decides the dropout."""
+    """Return the logits at every position of each input, or only at the positions `only_at`.
+
+    `seed` decides the dropout.
+    """
     inputs = {"input_ids": batch.ids}
     if batch.token_types is not None:
         inputs["token_type_ids"] = batch.token_types
@@ -70,26 +79,29 @@ def compute_logits(
                     stock = model(**inputs, attention_mask=batch.is_real.long())
                 return _select(stock.logits, only_at).float()
             hidden = model.base_model.embeddings(**inputs)
-        # transformers would wait for the GPU here, to learn whether it may leave the mask out.
-        mask, has_gelu = batch.is_real[:, None, None, :], model.config.hidden_act == "gelu"
+        # The mask is always used. transformers checks whether it may leave the mask out, and that
+        # check waits for the GPU.
+        mask = batch.is_real[:, None, None, :]
+        has_gelu = model.config.hidden_act == "gelu"
         lean = _LeanPass(mask, linear, np.random.SFC64(seed), has_gelu)
         *lower, last = model.base_model.encoder.layer
         for layer in lower:
             hidden = lean.apply_layer(layer, hidden, hidden)
         hidden = lean.apply_layer(last, _select(hidden, only_at), hidden)
-    # In full precision, because logits in bfloat16 would often tie.
+    # The head runs in float32, because logits in bfloat16 would often tie.
     logits: Tensor = model.classifier(lean.drop(model.dropout, hidden.float()))
     return logits
 
 
 def _in_float32(head: nn.Module, inputs: tuple[Tensor, ...], _rounded: Tensor) -> Tensor:
+    """Compute the head's output again in float32. This function is a forward hook."""
     with torch.autocast(inputs[0].device.type, enabled=False):
         return cast(Tensor, head.forward(inputs[0].float()))
 
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """Threads share torch's generator, so they take turns with it."""
+    """Seed torch's random generator. All threads share it, so a lock makes them take turns."""
     with _TORCHS_GENERATOR:
         torch.manual_seed(seed)
         yield
@@ -101,13 +113,15 @@ def _select(values: Tensor, positions: Tensor | None) -> Tensor:
 
 @dataclass(frozen=True)
 class _LeanPass:
+    """The layers of one lean pass over one batch."""
+
     mask: Tensor
     linear: Linear
-    generator: np.random.BitGenerator  # for dropout on a CPU
-    has_gelu: bool  # which can be computed along with its linear layer
+    generator: np.random.BitGenerator  # draws the dropout masks on a CPU
+    has_gelu: bool  # GELU can be computed in one call with the linear layer before it
 
     def apply_layer(self, layer: Any, wanted: Tensor, hidden: Tensor) -> Tensor:
-        """The layer's output for the rows `wanted`, which attend to all of `hidden`."""
+        """Return the layer's output for the rows `wanted`, which attend to all of `hidden`."""
         attended = self._attend(layer.attention.self, wanted, hidden)
         wanted = self._add_and_normalise(layer.attention.output, attended, wanted)
         activated = self.linear(layer.intermediate.dense, wanted, then_gelu=self.has_gelu)
@@ -130,7 +144,8 @@ class _LeanPass:
                 (attention.value, hidden),
             )
         )
-        if query.is_cpu and not torch.is_autocast_enabled("cpu"):  # bfloat16 is no quicker here
+        # On a CPU, attention is no quicker in bfloat16 than in float32.
+        if query.is_cpu and not torch.is_autocast_enabled("cpu"):
             query, key, value = query.float(), key.float(), value.float()
         dropout = attention.dropout.p if attention.training else 0.0
         if dropout and query.is_cpu:
@@ -142,7 +157,10 @@ class _LeanPass:
     def _attend_with_dropout(
         self, query: Tensor, key: Tensor, value: Tensor, dropout: float
     ) -> Tensor:
-        """torch has no fused kernel for this on a CPU. One input at a time stays in the cache."""
+        """Compute attention with dropout on a CPU, where torch has no fused kernel for it.
+
+        The inputs are taken one at a time, so that the work stays in the CPU's cache.
+        """
         query = query * query.shape[-1] ** -0.5
         biases = torch.where(self.mask, 0.0, -torch.inf)
         attended = []
@@ -152,7 +170,8 @@ class _LeanPass:
         return torch.stack(attended) / (1 - dropout)
 
     def _add_and_normalise(self, block: Any, update: Tensor, residual: Tensor) -> Tensor:
-        update, dropout = self.linear(block.dense, update), block.dropout.p
+        update = self.linear(block.dense, update)
+        dropout = block.dropout.p
         if not (block.training and update.is_cpu):
             return cast(Tensor, block.LayerNorm(block.dropout(update) + residual))
         kept = draw_kept(update.shape, dropout, self.generator)
@@ -161,7 +180,10 @@ class _LeanPass:
 
 
 def draw_kept(shape: torch.Size, dropout: float, generator: np.random.BitGenerator) -> Tensor:
-    """A dropout mask. It takes 16 random bits a value, which is far faster than torch's."""
+    """Return a dropout mask, which is 1 for each value that is kept and 0 for the others.
+
+    The mask takes only 16 random bits for each value, which is far faster than torch's dropout.
+    """
     bits = generator.random_raw(shape.numel() // 4 + 1).view(np.uint16)[: shape.numel()]
     kept = bits >= round(dropout * 2**16)
     return torch.from_numpy(kept.astype(np.float32)).view(shape)

@@ -1,4 +1,8 @@
-"""Linear layers that are quicker than torch's on a CPU."""
+"""Applies linear layers on a CPU more quickly than torch does, in prediction and in training.
+
+To "round" a layer is to copy its weights in bfloat16. oneDNN is a library of CPU kernels that comes
+with torch.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,17 +18,20 @@ from torch.utils.weak import WeakTensorKeyDictionary
 from context_ner.cores import map_on_cores
 from context_ner.model.device import cpu_product_type
 
-# Reused at each step: the page faults of new memory would cost a tenth of a step or more.
+# Training reuses these two sets of buffers at each step. The page faults of new memory would cost a
+# tenth of a step or more.
 _GRADIENTS = WeakTensorKeyDictionary()
 _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
-# Copies for prediction. The model keeps its own weights, so that it can be saved without loss.
+# Prediction uses these bfloat16 copies of each weight and bias. The model keeps its own weights, so
+# that it can be saved without loss.
 _ROUNDED_LAYERS: WeakKeyDictionary[nn.Linear, tuple[Tensor, Tensor]] = WeakKeyDictionary()
 
 
 def apply_linear(layer: nn.Linear, rows: Tensor, then_gelu: bool = False) -> Tensor:
     """Apply a layer in prediction. A layer that was rounded for speed returns bfloat16."""
-    # torch's default library leaves AVX-512 unused on AMD's processors, which all have bfloat16
-    # with it. On Intel's older ones, which do not, oneDNN is the slower.
+    # oneDNN is used only on a CPU with bfloat16. That includes every AMD processor with AVX-512,
+    # which torch's default library leaves unused. On older Intel processors, which lack bfloat16,
+    # oneDNN is slower than the default.
     rounded = _ROUNDED_LAYERS.get(layer)
     if _is_plain_cpu(rows) and not rows.requires_grad and _prefers_onednn():
         weight, bias = rounded or (layer.weight.detach(), layer.bias.detach())
@@ -49,7 +56,10 @@ def _prefers_onednn() -> bool:
 
 
 def refresh_rounded_weights(module: nn.Module, cores: int) -> None:
-    """Copies the weights for `Tape`, where its products are in bfloat16. Call it at each step."""
+    """Update the bfloat16 copies of the weights that `Tape` uses. Call this at each step.
+
+    Nothing is copied on a CPU whose matrix products are in float32.
+    """
 
     def refresh(layer: nn.Linear) -> None:
         if layer not in _ROUNDED_WEIGHTS:
@@ -64,15 +74,18 @@ def refresh_rounded_weights(module: nn.Module, cores: int) -> None:
 class Factors:
     """A weight's gradient, as the two matrices whose product it is."""
 
-    of_output: Tensor
-    rows: Tensor
+    of_output: Tensor  # the gradient of the layer's output
+    rows: Tensor  # the layer's input
 
 
 Gradients = dict[Tensor, Tensor | Factors]  # by parameter
 
 
 class Tape:
-    """One training pass on a CPU. It changes nothing in the model, so passes can run together."""
+    """The record of one training pass on a CPU, from which its gradients are computed.
+
+    A tape changes nothing in the model, so several passes can run at the same time.
+    """
 
     def __init__(self) -> None:
         self.products: list[tuple[Tensor, Tensor, GradientEdge]] = []
@@ -88,22 +101,29 @@ class Tape:
         rows = rows.to(weight.dtype)
         product = nn.functional.linear(rows, weight)
         if layer.weight.requires_grad:
-            edge = get_gradient_edge(product.requires_grad_())
+            product.requires_grad_()
+            edge = get_gradient_edge(product)
             self.products.append((layer.weight, rows.detach(), edge))
         return product + layer.bias
 
     def gradients(self, loss: Tensor, model: nn.Module) -> Gradients:
+        """Return each parameter's gradient. A recorded linear layer's weight gets `Factors`."""
         parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
         edges = [edge for _, _, edge in self.products]
         found = iter(torch.autograd.grad(loss, [*parameters, *edges], allow_unused=True))  # type: ignore[arg-type]
-        gradients: Gradients = {p: g for p in parameters if (g := next(found)) is not None}
+        # `found` yields the gradients of the parameters first, and then those of the edges.
+        gradients: Gradients = {}
+        for parameter in parameters:
+            gradient = next(found)
+            if gradient is not None:
+                gradients[parameter] = gradient
         for (weight, rows, _), of_output in zip(self.products, found, strict=True):
             gradients[weight] = Factors(of_output.flatten(0, -2), rows.flatten(0, -2))
         return gradients
 
 
 def add_gradients(passes: Sequence[Gradients], cores: int) -> None:
-    """Adds them to each parameter's `grad`, in the order of the passes."""
+    """Add the gradients of several passes to each parameter's `grad`, in the passes' order."""
 
     def add(parameter: Tensor) -> None:
         if parameter not in _GRADIENTS:
@@ -115,7 +135,10 @@ def add_gradients(passes: Sequence[Gradients], cores: int) -> None:
                 total.addmm_(part.of_output.T, part.rows, beta=0 if is_first else 1)
             else:
                 whole = part.of_output.T @ part.rows if isinstance(part, Factors) else part
-                (total.copy_ if is_first else total.add_)(whole)
+                if is_first:
+                    total.copy_(whole)
+                else:
+                    total.add_(whole)
             parameter.grad = total
 
     map_on_cores(add, passes[0], cores)

@@ -18,7 +18,7 @@ class _UsedRows(nn.Module):
     def __init__(self, whole: nn.Embedding, used_ids: Tensor) -> None:
         super().__init__()
         self.weight = nn.Parameter(whole.weight.detach()[used_ids])
-        # Padding lands on row 0, and adds nothing to its gradient.
+        # Every unused id maps to row 0. Only padding has such an id, and it adds no gradient.
         row_of = used_ids.new_zeros(whole.num_embeddings)
         row_of[used_ids] = torch.arange(len(used_ids), device=used_ids.device)
         self.register_buffer("row_of", row_of, persistent=False)
@@ -29,7 +29,11 @@ class _UsedRows(nn.Module):
 
 @contextmanager
 def only_used_rows(model: Any, used_ids: Tensor, decay: float) -> Iterator[None]:
-    """`decay` is the factor that weight decay comes to over the whole training."""
+    """Replace the model's word embedding by its rows `used_ids`, for the length of the block.
+
+    Afterwards the trained rows are put back, and all others are multiplied by `decay`. That is the
+    factor that weight decay comes to over the whole training.
+    """
     whole = model.get_input_embeddings()
     if type(whole) is not nn.Embedding:  # a subclass may do more than look rows up
         yield
