@@ -1,1 +1,1 @@
-"""From sentences to tags, with no torch."""
+"""Lays sentences out as model inputs, and turns the model's output into tags, without torch."""

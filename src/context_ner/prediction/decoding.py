@@ -1,4 +1,7 @@
-"""Turns probabilities into tags. To add a decoding, enter it in `DECODINGS` at the end."""
+"""Turns a model's probabilities into tags.
+
+A decoding is one way to do that. To add a decoding, enter it in `DECODINGS` at the end.
+"""
 
 import math
 from collections import defaultdict
@@ -17,23 +20,28 @@ from context_ner.retrieval.groups import parts_of
 
 Tags = tuple[str, ...]
 
-# Both were chosen on held-out books: see docs/results.md.
-DOCUMENT_SHARE = 0.85
+# These two constants were chosen on held-out books: see docs/results.md.
+DOCUMENT_SHARE = 0.85  # in pooling, the weight of the mean over a word's mentions
 ADJACENT_NAMES = 0.002  # the chance that a name starts right after another of its type
 
 
 @dataclass(frozen=True)
 class Decoding:
+    """One way to turn probabilities into tags."""
+
     name: str
     description: str  # whole sentences, for the report's list of terms
-    # Gets one sentence's probabilities and the labels of their columns, and returns its tags.
-    # Without it, each word keeps the tag that the model found likeliest.
+    # A function that returns one sentence's tags, given its probabilities and the labels of their
+    # columns. Without one, each word keeps the tag that the model found likeliest.
     choose: Callable[[Probabilities, Tags], Tags] | None = None
-    # Runs first. It gets a document's text, each sentence's probabilities and their labels.
+    # A function that changes a whole document's probabilities before `choose` runs. It gets the
+    # document's text, each sentence's probabilities and their labels.
     adjust: Callable[[Text, Sequence[Probabilities], Tags], list[Probabilities]] | None = None
-    # The kinds of names that it gets wrong. A corpus with many of them turns the decoding off.
+    # The kinds of names that this decoding gets wrong, from corpus/assumptions.py. A study leaves
+    # the decoding out if its corpus has many such names.
     fails_on: tuple[str, ...] = ()
-    adds: str = ""  # what it does beyond the decoding before it, as the report's opening says
+    # A phrase for the report's opening, which says what this decoding adds to the one before it.
+    adds: str = ""
 
     @property
     def pools(self) -> bool:
@@ -42,9 +50,11 @@ class Decoding:
 
 @dataclass(frozen=True)
 class DecodedSentence:
+    """A sentence's tags, with the probabilities from which they were chosen."""
+
     tags: Tags
-    probabilities: Probabilities  # those that the tags were chosen from, after any pooling
-    labels: Tags  # of their columns
+    probabilities: Probabilities  # after any pooling
+    labels: Tags  # the label of each column of `probabilities`
 
     def confidence(self, words: range, types: Collection[str]) -> float:
         """Return the probability of these types at the least certain of these words."""
@@ -53,6 +63,7 @@ class DecodedSentence:
         return round(min(1.0, float(weakest)), 3)
 
     def without_doubtful_entities(self, least_confidence: float) -> "DecodedSentence":
+        """Return a copy in which each entity under `least_confidence` is tagged O."""
         tags = list(self.tags)
         for entity in find_entities(self.tags):
             if self.confidence(entity.indices, [entity.type]) < least_confidence:
@@ -81,7 +92,8 @@ def decode_sentences(
     types = sorted({tag[2:] for p in predictions for word in p.probabilities for tag in word})
     labels = ("O", *(f"{prefix}-{name}" for name in types for prefix in "BI"))
     sentences = [as_array(prediction.probabilities, labels) for prediction in predictions]
-    choose, adjust = DECODINGS[decoding].choose, DECODINGS[decoding].adjust
+    choose = DECODINGS[decoding].choose
+    adjust = DECODINGS[decoding].adjust
     if adjust and sentences:
         sentences = adjust(text, sentences, labels)
     if choose:
@@ -92,6 +104,10 @@ def decode_sentences(
 
 
 def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
+    """Turn a sentence's stored probabilities into an array with a column for each label.
+
+    The probability of O is not stored, so O gets what the other labels leave.
+    """
     rows = np.zeros((len(chances), len(labels)))
     for word, by_tag in enumerate(chances):
         for tag, probability in by_tag.items():
@@ -103,12 +119,17 @@ def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
 def pool(
     text: Text, sentences: Sequence[Probabilities], labels: Sequence[str]
 ) -> list[Probabilities]:
-    """Mixes each capitalised word's types with their mean over its mentions."""
+    """Mix each capitalised word's type probabilities with their mean over its mentions.
+
+    The mentions are the word's capitalised occurrences in `text`. The odds of B against I stay
+    those of each mention.
+    """
     rows = np.concatenate(sentences)
     mentions = defaultdict(list)
     for index, token in enumerate(token for tokens in text for token in tokens):
         if is_capitalised(token):
             mentions[token.lower()].append(index)
+    # Multiplying by these matrices adds up the labels that share a type, or that share a prefix.
     same_type = np.array([[a[2:] == b[2:] for a in labels] for b in labels], dtype=float)
     same_prefix = np.array([[a[0] == b[0] for a in labels] for b in labels], dtype=float)
     is_entity = np.array([label != "O" for label in labels])
@@ -121,11 +142,17 @@ def pool(
 
 
 def best_valid_path(rows: Probabilities, labels: Tags, adjacent: float = 1) -> Tags:
-    """The likeliest tags in which every I continues an entity (Viterbi)."""
+    """Return the likeliest tags in which every I continues an entity, by Viterbi decoding.
+
+    A path's probability is multiplied by `adjacent` for each entity that starts right after another
+    of its type.
+    """
     costs = _step_costs(labels, adjacent)
     path = rows.argmax(-1).tolist()
+    # If each word's likeliest label gives a path without costs, no search can find a better one.
     if costs[[labels.index("O"), *path[:-1]], path].any():
-        best, origins = costs[labels.index("O")] + np.log(rows[0]), []
+        best = costs[labels.index("O")] + np.log(rows[0])
+        origins = []
         for row in np.log(rows[1:]):
             steps = best[:, None] + costs
             origins.append(steps.argmax(0))
@@ -138,10 +165,12 @@ def best_valid_path(rows: Probabilities, labels: Tags, adjacent: float = 1) -> T
 
 
 def joined_path(rows: Probabilities, labels: Tags) -> Tags:
+    """Return the best valid path, where a name seldom starts right after one of its type."""
     return best_valid_path(rows, labels, ADJACENT_NAMES)
 
 
 def merged_path(rows: Probabilities, labels: Tags) -> Tags:
+    """Return `joined_path`, once each word's probability of B-X also counts towards I-X."""
     return joined_path(rows @ _counting_b_as_i(labels), labels)
 
 
@@ -153,7 +182,10 @@ def _counting_b_as_i(labels: Tags) -> Probabilities:
 
 @cache
 def _step_costs(labels: Tags, adjacent: float) -> Probabilities:
-    """What a step from each label to each adds to a path's log probability."""
+    """Return what each transition adds to a path's log probability.
+
+    The matrix has a row for the earlier label, and a column for the later one.
+    """
 
     def cost(before: str, tag: str) -> float:
         if tag[0] == "I":
@@ -164,23 +196,31 @@ def _step_costs(labels: Tags, adjacent: float) -> Probabilities:
 
 
 def opening_with_b(predictions: Sequence[Prediction]) -> list[Prediction]:
-    """A model trained on IO or IOB1 opens most names with I, which no valid path would allow.
+    """Move probability from I to B at the start of names, if the model opens most names with I.
 
-    Any other is left alone: there a stray I is a sign that the name starts a word earlier.
+    A model trained on IO or IOB1 does so, and no valid path would allow its names. Any other
+    model's predictions are left alone, because there a stray I is a sign that the name starts a
+    word earlier.
     """
     openings = [
         (p.probabilities[e.start], e.type) for p in predictions for e in find_entities(p.tags)
     ]
-    with_i = sum(word.get(f"I-{kind}", 0) > word.get(f"B-{kind}", 0) for word, kind in openings)
-    return [_moved_to_b(p) if 2 * with_i > len(openings) else p for p in predictions]
+    with_i = sum(
+        1 for word, kind in openings if word.get(f"I-{kind}", 0) > word.get(f"B-{kind}", 0)
+    )
+    if 2 * with_i > len(openings):
+        return [_moved_to_b(prediction) for prediction in predictions]
+    return list(predictions)
 
 
 def _moved_to_b(prediction: Prediction) -> Prediction:
+    """Move each word's probability of I-X to B-X, as far as the word before is not of type X."""
     words = tuple(dict(word) for word in prediction.probabilities)
     for before, word in zip(({}, *words), words, strict=False):
         for inside in [tag for tag in word if tag[0] == "I"]:
             begin = f"B{inside[1:]}"
-            # Some always stays, because pooling may yet make a name of the word before.
+            # Some probability always stays on I, because pooling may yet make the word before part
+            # of a name.
             stays = max(before.get(begin, 0) + before.get(inside, 0), 0.1)
             word[begin] = word.get(begin, 0) + word[inside] * (1 - stays)
             word[inside] *= stays

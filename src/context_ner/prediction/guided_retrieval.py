@@ -1,6 +1,7 @@
-"""`names` and `reranker`. They are written as a user's retriever is, and see no more than it does.
+"""Implements `names` and `reranker`, the two retrievers that consult the model.
 
-They spend context only on the sentences that the model is unsure of.
+Both give context only to the sentences that the model is unsure of. They are written as a user's
+retriever is, and see no more than such a retriever does.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,11 +18,14 @@ from context_ner.prediction.tagger import Probabilities
 from context_ner.retrieval.heuristics import HEURISTICS, SentenceWords
 from context_ner.retrieval.rankings import first
 
-SURE = 0.9  # the probability of a word's best tag
+SURE = 0.9  # the model is unsure of a word whose best tag has a lower probability than this
 
 
 def names(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
-    """For each unsure word in turn, its mentions from the one where the model is surest."""
+    """Yield, for each sentence, other sentences that mention the words that the model is unsure of.
+
+    The unsure words take turns. Each word's mentions start with the one where the model is surest.
+    """
     alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
 
     def mentions(word: str, among: list[int]) -> list[int]:
@@ -35,9 +39,10 @@ def names(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[li
 
 
 def reranker(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
-    """The oracle's search, with a consensus in place of the gold tags.
+    """Yield, for each sentence, the candidates that bring its prediction nearer to a consensus.
 
-    The consensus is the mean over all the tries, pooled over the document.
+    This is the oracle's search, with the consensus in place of the gold tags. Each candidate is
+    tried alone. The consensus is the mean over all those tries, pooled over the document.
     """
     alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
     proposed = _proposals("reranker", text, rng, alone, candidates)
@@ -53,7 +58,7 @@ def reranker(text: Text, rng: Random, model: Model, candidates: int) -> Iterator
 def _proposals(
     heuristic: str, text: Text, rng: Random, alone: Sequence[Probabilities], candidates: int
 ) -> list[list[int]]:
-    """Nothing for a sentence that the model is sure of."""
+    """Return each sentence's candidates. A sentence that the model is sure of gets none."""
     rankings = HEURISTICS[heuristic].rank(
         [SentenceWords(tuple(tokens), ()) for tokens in text], rng
     )
@@ -64,6 +69,6 @@ def _proposals(
 
 
 def _unsure_words(tokens: Sequence[str], rows: Probabilities) -> list[str]:
-    """The capitalised ones, from the least sure."""
+    """Return the capitalised words that the model is unsure of, with the least sure first."""
     sureness = sorted(zip(rows.max(-1).tolist(), tokens, strict=True))
     return [token for best, token in sureness if best < SURE and is_capitalised(token)]

@@ -22,7 +22,9 @@ class Pieces:
     """One sentence as wordpieces."""
 
     rows: Array
-    word_ends: Array  # the row that decides each word's tag: for our own models, its last piece
+    # The row that decides each word's tag. It is the word's last piece for a model that we trained,
+    # and its first piece for a third-party model.
+    word_ends: Array
 
     def words(self) -> list["Pieces"]:
         """Split a sentence of one of our own models into its words."""
@@ -37,17 +39,22 @@ Sides = tuple[list[Pieces], list[Pieces]]  # the context before a sentence, and 
 
 @dataclass(frozen=True)
 class Frame:
-    """What an encoder expects around its input."""
+    """The layout that an encoder expects of an input: its special tokens and its length limit."""
 
     cls_id: int
     sep_id: int
     max_length: int
-    is_packed: bool = False  # see packing.py
-    is_third_party: bool = False  # we did not train it: it reads running text, at first pieces
+    # Whether a sentence and its context are read as one running text: see packing.py.
+    is_packed: bool = False
+    # Whether someone else trained the model. Such a model reads running text, and gives each word's
+    # tag at its first piece.
+    is_third_party: bool = False
 
 
 @dataclass(frozen=True)
 class Input:
+    """One sequence of wordpieces for the model, with its special tokens."""
+
     rows: Array
     read_at: Array  # the rows whose predictions are the tags of the sentence's words
     truncated: bool
@@ -61,29 +68,33 @@ def build_inputs(
     label_context: bool = True,
     rearrange: Callable[[list[Pieces], list[Pieces]], Sides] | None = None,
 ) -> list[Input]:
-    """[CLS] earlier [SEP] sentence [SEP] later [SEP], cut to the encoder's length.
+    """Lay a sentence out as `[CLS] earlier context [SEP] sentence [SEP] later context [SEP]`.
 
-    Context is cut first, from its outer ends. A sentence that is too long by itself gives
-    several inputs, whose `read_at` cover each of its words once and in order.
+    If that is too long for the encoder, the context is cut from its outer ends. A sentence that is
+    too long by itself gives several inputs, whose `read_at` cover each of its words once and in
+    order.
     """
     target = document[sentence]
     room = frame.max_length - 2 - len(target.rows)
     if room < 0:
         return list(_windows(target, frame))
-    nothing, sep = target.rows[:0], _special(frame.sep_id)
-    others, before = [document[index] for index in context], bisect(context, sentence)
+    nothing = target.rows[:0]
+    sep = _special(frame.sep_id)
+    others = [document[index] for index in context]
+    before = bisect(context, sentence)
     earlier, later = others[:before], others[before:]
     if rearrange and context:
         earlier, later = rearrange(earlier, later)
     left = np.concatenate([*(each.rows for each in earlier), sep]) if earlier else nothing
     right = np.concatenate([sep, *(each.rows for each in later)]) if later else nothing
     if not label_context:
-        left[:, LABEL] = right[:, LABEL] = NO_LABEL
+        left[:, LABEL] = NO_LABEL
+        right[:, LABEL] = NO_LABEL
     truncated = len(left) + len(right) > room
     if truncated:
         keep_left = min(len(left), max(room // 2, room - len(right)))
         keep_right = min(len(right), room - keep_left)
-        # One piece alone would be a [SEP] with no context beside it.
+        # A side with room for only one piece is dropped, because it would be just its [SEP].
         left = left[-keep_left:] if keep_left > 1 else nothing
         right = right[:keep_right] if keep_right > 1 else nothing
     rows = np.concatenate([_special(frame.cls_id), left, target.rows, right, sep])
@@ -91,8 +102,12 @@ def build_inputs(
 
 
 def _windows(target: Pieces, frame: Frame) -> Iterator[Input]:
-    """Windows overlap, so that no word is tagged from the very edge of one."""
-    width, length = frame.max_length - 2, len(target.rows)
+    """Yield a sentence that is too long for one input as several windows.
+
+    The windows overlap, so that no word is tagged from the very edge of one.
+    """
+    width = frame.max_length - 2
+    length = len(target.rows)
     margin = width // 4
     stride = width - 2 * margin
     for own_start in range(0, length, stride):

@@ -1,4 +1,9 @@
-"""The oracle: keeps the candidates that fix most of a sentence's wrong tags."""
+"""Implements the oracle, which uses the gold tags to pick the most helpful context.
+
+A heuristic proposes candidate sentences, and each candidate is tried alone as context. Its gain is
+the number of wrong tags without context, minus the number with it. The oracle keeps the k
+candidates with the highest gains.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -14,20 +19,22 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Search:
-    """How far the oracle has got with one sentence."""
+    """The state of the oracle's search for one sentence's context."""
 
     document: str
     sentence: int
-    errors: int  # wrong tags without context
+    errors: int  # the number of wrong tags without context
     candidates: tuple[int, ...]  # in the order that breaks ties
-    gains: list[int] = field(default_factory=list)  # of the candidates tried so far
+    gains: list[int] = field(default_factory=list)  # one for each candidate tried so far
 
     def still_to_try(self, k: int) -> tuple[int, ...]:
-        # No candidate can gain more than `errors`, so k that gain as much end the search.
+        """Return the candidates to try next, or none once the k best are known."""
+        # No candidate can gain more than `errors`, so the search ends once k have gained that much.
         missing = max(0, k - self.gains.count(self.errors))
         return self.candidates[len(self.gains) :][:missing]
 
     def best(self, k: int, only_helpful: bool = False) -> list[int]:
+        """Return the k tried candidates that gain most. `only_helpful` requires a gain above 0."""
         by_gain = sorted(range(len(self.gains)), key=lambda index: -self.gains[index])
         return [self.candidates[n] for n in by_gain[:k] if self.gains[n] > 0 or not only_helpful]
 
@@ -42,6 +49,10 @@ def start_searches(
     candidates: int,
     is_scored: bool,
 ) -> list[Search]:
+    """Tag each sentence without context, and return a new search for each.
+
+    With `is_scored`, ties between candidates go by their rank, and otherwise by document order.
+    """
     searches = []
     for document in documents:
         queries = [(document.name, index, ()) for index in range(len(document.sentences))]
@@ -60,9 +71,15 @@ def predict_with_oracle(
     k: int,
     only_helpful: bool = False,
 ) -> list[Prediction]:
-    """Takes the searches as far as this k needs, then tags with the k best together."""
+    """Tag each sentence with its k best candidates together as its context.
+
+    The searches are first continued, in place, as far as this k needs.
+    """
     by_name = {document.name: document for document in documents}
-    while trials := [(search, other) for search in searches for other in search.still_to_try(k)]:
+    while True:
+        trials = [(search, other) for search in searches for other in search.still_to_try(k)]
+        if not trials:
+            break
         queries = [(search.document, search.sentence, (other,)) for search, other in trials]
         for (search, _), tried in zip(trials, tagger.predict(queries, k=1), strict=True):
             search.gains.append(search.errors - count_errors(tried, by_name[search.document]))
@@ -72,13 +89,16 @@ def predict_with_oracle(
 
 
 def picks_as_rankings(searches: Sequence[Search]) -> Rankings:
-    """At each k that was searched for, they give the oracle's own context."""
+    """Return the tried candidates as rankings, with the highest gain first.
+
+    At each k that was searched for, these rankings give the oracle's own context.
+    """
     rankings: Rankings = {}
     for search in searches:
-        rankings.setdefault(search.document, []).append([*search.best(len(search.gains))])
+        rankings.setdefault(search.document, []).append(list(search.best(len(search.gains))))
     return rankings
 
 
 def count_errors(prediction: Prediction, document: Document) -> int:
     gold = document.sentences[prediction.sentence].tags
-    return sum(tag != truth for tag, truth in zip(prediction.tags, gold, strict=True))
+    return sum(1 for tag, truth in zip(prediction.tags, gold, strict=True) if tag != truth)

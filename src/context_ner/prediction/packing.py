@@ -1,4 +1,7 @@
-"""Packed inputs: a sentence and its context as one running text, in which every word is tagged."""
+"""Builds packed inputs.
+
+A packed input holds a sentence and its context as one running text, in which every word is tagged.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -17,9 +20,9 @@ def group_of(sentence: int, context: Context) -> Group:
 
 
 def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
-    """[CLS] sentences [SEP]. Too long a text gives overlapping windows.
+    """Lay sentences out as `[CLS] sentences [SEP]`, in overlapping windows if they are too long.
 
-    Our own models are read at every piece.
+    A model that we trained is read at every piece. A third-party model is read at one piece a word.
     """
     rows = np.concatenate([sentence.rows for sentence in sentences])
     read_at = np.arange(len(rows))
@@ -30,7 +33,7 @@ def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
 
 
 def word_means(by_piece: NDArray[np.floating], sentences: Sequence[Pieces]) -> NDArray[np.floating]:
-    """From a row for each piece of these sentences, the mean of each word's rows."""
+    """Return the mean of each word's rows, given a row for each wordpiece of these sentences."""
     sizes = np.concatenate([np.diff(sentence.word_ends, prepend=-1) for sentence in sentences])
     means: NDArray[np.floating] = np.add.reduceat(by_piece, sizes.cumsum() - sizes) / sizes[:, None]
     return means

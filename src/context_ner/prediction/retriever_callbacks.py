@@ -1,4 +1,4 @@
-"""Runs a retriever that consults the model: `names`, `reranker` or a user's own."""
+"""Runs a retriever that consults the model while it ranks: `names`, `reranker` or a user's own."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,14 +21,20 @@ OUR_GUIDES = "context_ner.prediction.guided_retrieval"
 
 
 class Model:
-    """What a retriever sees of the model, for one document. docs/extending.md describes it."""
+    """A retriever's view of the model, for one document. docs/extending.md describes it."""
 
     def __init__(
         self, tagger: Tagger, document: str, asked: set[Query], part: range | None = None
     ) -> None:
+        """Give access to the sentences `part` of a document, which the retriever numbers from 0.
+
+        Each query that the retriever makes is added to `asked`.
+        """
         self.labels = list(tagger.labels)
         self._part = part or range(len(tagger.documents[document]))
-        self._tagger, self._document, self._asked = tagger, document, asked
+        self._tagger = tagger
+        self._document = document
+        self._asked = asked
 
     def predict(self, sentence: int, context: Iterable[int] = ()) -> Probabilities:
         return self.predict_many([(sentence, context)])[0]
@@ -43,7 +49,8 @@ class Model:
         count = len(self._part)
         if sentence not in range(count):
             raise UserError(
-                f"model.predict got {sentence}, but the sentences are 0 to {count - 1}."
+                f"model.predict got {sentence}, but the sentences are 0 to {count - 1}. Make your "
+                "retriever pass the index of one of the sentences that it was given."
             )
         others = checked_indices("The call of model.predict", context, sentence, count, count)
         return self._document, self._part[sentence], tuple(self._part[n] for n in sorted(others))
@@ -51,15 +58,15 @@ class Model:
 
 @dataclass(frozen=True)
 class Plugin:
-    """What a user's retriever depends on, besides the text and the model."""
+    """The code, seed and parameters on which the output of a user's retriever depends."""
 
-    code: str = ""
+    code: str = ""  # a checksum of the retriever's files
     seed: int = 0
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
 def guide_of(heuristic: str) -> str | None:
-    """The `module:function` that ranks with the model, if the heuristic has one."""
+    """Return the `module:function` that ranks with the model, or None if a heuristic has none."""
     kind = heuristic_named(heuristic).kind
     if kind == "guided":
         return f"{OUR_GUIDES}:{heuristic}"
@@ -76,12 +83,17 @@ def consult(
     run: int = 0,
     reach: int | None = None,
 ) -> tuple[Rankings, set[Query]]:
-    """The rankings to predict with, and what the model was asked for them."""
+    """Return the rankings to predict with, and the queries that the model answered to make them.
+
+    If the heuristic does not consult the model, `rankings` is returned as it is.
+    """
     asked: set[Query] = set()
-    if not (guide := guide_of(heuristic)):
+    guide = guide_of(heuristic)
+    if not guide:
         return rankings, asked
     plugin = plugin or Plugin()
-    sentences = len(tagger.predict_alone())  # in full batches, before they are asked one by one
+    # Tag all sentences now, in full batches, because a retriever may ask for them one by one.
+    sentences = len(tagger.predict_alone())
 
     def rank(book: str, part: Document, start: int) -> Iterable[Ranking]:
         text = [sentence.tokens for sentence in part.sentences]
@@ -92,6 +104,6 @@ def consult(
 
     progress = Progress("retrieving", sentences)
     guided = {b.name: rank_by_part(b, reach, partial(rank, b.name), progress) for b in documents}
-    given = sum(bool(ranking) for document in guided.values() for ranking in document)
+    given = sum(1 for document in guided.values() for ranking in document if ranking)
     log.info(f"{given} of {sentences} sentences get context")
     return guided, asked

@@ -1,4 +1,7 @@
-"""From a ready model's own labels to a corpus's types in IOB2."""
+"""Translates a ready model's own labels into IOB2 tags with a corpus's types.
+
+A ready model is a NER model that is used as it is, without training.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,7 +13,7 @@ from context_ner.corpus.tags import to_bio, with_a_type
 from context_ner.errors import UserError
 from context_ner.files.storage import Format
 
-Types = Mapping[str, str]  # for each of a model's types, the corpus's, or O
+Types = Mapping[str, str]  # maps each of a model's types to a corpus's type, or to O
 
 TYPES = Format("model types", 1, dict[str, str])
 
@@ -26,15 +29,26 @@ LATER_PIECE = "X"
 
 
 class Scheme:
+    """The translation of one model's labels into B, I and O tags.
+
+    Attributes:
+        own: The model's labels in the order of its outputs, in the usual notation and with their
+            types renamed. They keep prefixes such as E and S.
+        labels: The distinct B, I and O tags that those labels stand for.
+        merging: The matrix that adds up the probabilities of `own` into those of `labels`.
+    """
+
     def __init__(self, labels: Sequence[str], types: Types | None = None) -> None:
         self.own = [_renamed(label, types or {}) for label in _in_usual_notation(labels)]
         tags = list(map(to_bio, self.own))
         self.labels = list(dict.fromkeys(tags))
-        # BIOES has two labels for each of B and I, and types may have become one.
+        # Several labels can share a tag. BIOES has two labels for each of B and I, and two types
+        # may have been renamed to one.
         self.merging = np.array([[tag == label for label in self.labels] for tag in tags])
 
 
 def check_labels(model: str | Path, labels: Sequence[str]) -> None:
+    """Refuse a model whose labels have no names, or include no O."""
     if all(re.fullmatch(r"LABEL_\d+", label) for label in labels):
         raise UserError(
             f"{model} does not say what its labels mean: they are called {', '.join(labels[:3])} "
@@ -59,7 +73,8 @@ def _in_usual_notation(labels: Sequence[str]) -> list[str]:
     def usual(label: str) -> str:
         if label not in named or (has_prefixes and label == LATER_PIECE):
             return "O"
-        if match := has_prefixes and notation.fullmatch(label):
+        match = notation.fullmatch(label)
+        if has_prefixes and match:
             kind = match["type"].upper() if match["place"].islower() else match["type"]
             return f"{match['place'][0].upper()}-{'_'.join(kind.split())}"
         return untyped.get(label) or to_bio("_".join(label.split()))
@@ -79,27 +94,32 @@ def types_of_labels(labels: Sequence[str]) -> list[str]:
 def match_types(
     labels: Sequence[str], in_corpus: Collection[str], renamed: Types
 ) -> dict[str, str]:
+    """Return the corpus's name for each of a model's types, or O if the corpus lacks the type."""
     own = types_of_labels(labels)
     named = {kind: renamed.get(kind, kind) for kind in own}
     types = {kind: name if name in in_corpus else "O" for kind, name in named.items()}
     if set(types.values()) <= {"O"}:
         example = f"{{{min(own, default='A')}: {min(in_corpus, default='B')}}}"
-        ours, theirs = ", ".join(own), ", ".join(sorted(in_corpus))
+        of_model = ", ".join(own)
+        of_corpus = ", ".join(sorted(in_corpus))
         raise UserError(
-            f"model: its types ({ours}) and the corpus's ({theirs}) have nothing in common. "
+            f"model: its types ({of_model}) and the corpus's ({of_corpus}) have nothing in common. "
             f"Map them under `correction`, as in `types: {example}`."
         )
     return types
 
 
 def type_notices(types: Types, in_corpus: Collection[str]) -> Iterator[str]:
+    """Yield messages about the types that only the model has, or that only the corpus has."""
     dropped = [kind for kind, name in types.items() if name == "O"]
     unknown = sorted(set(in_corpus) - set(types.values()))
     if dropped:
         yield f"The corpus has no {', '.join(dropped)}, so the model's tags for that count as O."
     if unknown:
-        mapping = "If the two only name a type differently, map it, as in {PERSON: PER}. "
-        yield (
-            f"The model has no {', '.join(unknown)}, so all such names count as missed. "
-            f"{mapping * bool(dropped)}To leave a type out, map it to O in `correction.types`."
-        )
+        notice = f"The model has no {', '.join(unknown)}, so all such names count as missed. "
+        if dropped:
+            notice += (
+                "If the model and the corpus only name a type differently, map it, as in "
+                "{PERSON: PER}. "
+            )
+        yield notice + "To leave a type out, map it to O in `correction.types`."

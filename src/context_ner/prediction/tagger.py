@@ -1,4 +1,4 @@
-"""Stored predictions, and tagging with a heuristic's own context."""
+"""Tags sentences in their context, and defines the form in which predictions are stored."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,15 +18,18 @@ from context_ner.seeds import derive_seed
 
 Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
 Probabilities = NDArray[np.floating]  # a row for each word, and a column for each label
-Classifier = Callable[[Sequence[Input]], Probabilities]  # at the inputs' `read_at`, in turn
+# A classifier runs the model. It returns a row for each `read_at` position of each input in turn.
+Classifier = Callable[[Sequence[Input]], Probabilities]
 Chances = tuple[dict[str, float], ...]  # for each word, the probability of each tag but O
 Rearrangement = Callable[[list[Pieces], list[Pieces], Random], Sides]
 
-NEGLIGIBLE = 0.001  # leaving these out makes a file a tenth of the size
+NEGLIGIBLE = 0.001  # lower probabilities are not stored, which makes a file a tenth of the size
 
 
 @dataclass(frozen=True)
 class Prediction:
+    """The model's tags and probabilities for one sentence with one context."""
+
     document: str
     sentence: int
     k: int
@@ -42,7 +45,10 @@ Read = Callable[[Sequence[int]], Sequence[Prediction]]  # runs the model on thes
 
 
 class Tagger:
-    """Tags sentences in context, and never runs the model twice on the same query."""
+    """Tags sentences in context, and never runs the model twice on the same query.
+
+    A query names a document, one of its sentences, and the sentences to give as context.
+    """
 
     def __init__(
         self,
@@ -57,31 +63,39 @@ class Tagger:
         self.scheme = Scheme(labels, types)
         self.labels = self.scheme.labels
         self.classify = classify
+        # For each answered query: its tags, its probabilities, and whether its input was cut.
         self.known: dict[Query, tuple[tuple[str, ...], Chances, bool]] = {}
         self.skipped: set[tuple[str, int]] = set()
         self._rearrange: Rearrangement | None = None
 
     def skip(self, name: str, sentences: Iterable[int]) -> None:
-        """These are tagged all O, whatever their context, and the model never runs on them."""
+        """Tag these sentences as all O, whatever their context, without running the model."""
         self.skipped.update((name, sentence) for sentence in sentences)
 
     def rearrange_context(self, rearrange: Rearrangement) -> None:
-        """From now on, pass each sentence's context through a function before the model reads it.
+        """Pass the context of all later queries through a function before the model reads it.
 
-        The function gets the earlier and the later sentences of the context, and random numbers
-        that are seeded by the sentence. It returns what to put before and after the sentence.
+        The function gets the earlier and the later sentences of the context, and a random generator
+        that is seeded by the sentence. It returns what to put before and after the sentence.
         """
         if self.frame.is_packed:
-            raise UserError("A packed input has no target sentence to arrange context around.")
+            raise UserError(
+                "This model's context cannot be rearranged, because it reads a sentence and its "
+                "context as one running text. Use this control only with a model that the study "
+                "trains without `training.packed`."
+            )
         self._rearrange = rearrange
+        # Only the answers to queries without context are still valid.
         self.known = {query: known for query, known in self.known.items() if not query[2]}
 
     def remember(self, predictions: Iterable[Prediction]) -> None:
+        """Take in earlier predictions, so that the model does not run on their queries again."""
         for old in predictions:
             query = old.document, old.sentence, old.context
             self.known[query] = old.tags, old.probabilities, old.truncated
 
     def predict(self, queries: Sequence[Query], k: int) -> list[Prediction]:
+        """Return a prediction for each query. `k` is only recorded, and changes no context."""
         new = [query for query in dict.fromkeys(queries) if self._needs_the_model(query)]
         if new:
             self._read(new)
@@ -95,12 +109,12 @@ class Tagger:
         ]
 
     def predict_alone(self) -> list[Prediction]:
-        """Every sentence, with no context."""
+        """Return a prediction for every sentence, without context."""
         lengths = {name: len(sentences) for name, sentences in self.documents.items()}
         return self.predict([(name, n, ()) for name in lengths for n in range(lengths[name])], k=0)
 
     def wordpieces(self, queries: Iterable[Query]) -> int:
-        """How many the model reads to answer them."""
+        """Return how many wordpieces the model must read to answer these queries."""
         inputs = self._inputs({query for query in queries if query[:2] not in self.skipped})
         return sum(len(part.rows) for parts in inputs.values() for part in parts)
 
@@ -112,13 +126,18 @@ class Tagger:
         return len(self.documents[name][sentence].word_ends)
 
     def _answered_by(self, query: Query) -> list[Query]:
-        """A packed input answers for each of its sentences, with the others as its context."""
+        """Return all the queries that the input for this query answers.
+
+        A packed input answers one query for each of its sentences, with the others as context.
+        """
+        if not self.frame.is_packed:
+            return [query]
         name, sentence, context = query
-        group = group_of(sentence, context) if self.frame.is_packed else ()
-        return [(name, n, tuple(other for other in group if other != n)) for n in group] or [query]
+        group = group_of(sentence, context)
+        return [(name, n, tuple(other for other in group if other != n)) for n in group]
 
     def _inputs(self, queries: Iterable[Query]) -> dict[Query, list[Input]]:
-        """By the first query that they answer."""
+        """Return the model inputs for these queries, keyed by the first query that each answers."""
         if not self.frame.is_packed:
             return {query: self._lay_out(*query) for query in queries}
         groups = dict.fromkeys((name, group_of(n, context)) for name, n, context in queries)
@@ -137,7 +156,9 @@ class Tagger:
         return build_inputs(pieces, sentence, context, self.frame, rearrange=rearrange)
 
     def _read(self, queries: Sequence[Query]) -> None:
-        inputs, wanted = self._inputs(queries), set(queries)
+        """Run the model on these queries, and store its answers in `known`."""
+        inputs = self._inputs(queries)
+        wanted = set(queries)
         rows = self.classify([part for parts in inputs.values() for part in parts])
         answered = [
             (q, parts[0].truncated)
@@ -147,18 +168,25 @@ class Tagger:
         if self.frame.is_packed and not self.frame.is_third_party:
             rows = word_means(rows, [self.documents[name][n] for (name, n, _), _ in answered])
         sizes = [self._words_in(query) for query, _ in answered]
+        # A packed input also tags sentences that no query asked for, so their rows are dropped.
         rows = rows[np.repeat([query in wanted for query, _ in answered], sizes)]
-        # All words are handled at once: a call to numpy for each input would hold a GPU back.
+        # All words are handled at once, because a call to numpy for each input would be too slow to
+        # keep up with a GPU.
         tags = tuple(self.scheme.own[label] for label in rows.argmax(-1).tolist())
-        chances, end = self._chances(rows @ self.scheme.merging), 0
-        for query, is_cut in (each for each in answered if each[0] in wanted):
-            start, end = end, end + self._words_in(query)
+        chances = self._chances(rows @ self.scheme.merging)
+        end = 0
+        for query, is_cut in answered:
+            if query not in wanted:
+                continue
+            start = end
+            end = start + self._words_in(query)
             own = tags[start:end]
             if self.frame.is_third_party:
                 own = in_iob2(all_to_bio(own))
             self.known[query] = own, chances[start:end], is_cut
 
     def _chances(self, rows: Probabilities) -> Chances:
+        """Return each word's probabilities by tag, without O and without negligible ones."""
         chances: Chances = tuple({} for _ in range(len(rows)))
         is_kept = (rows >= NEGLIGIBLE) & [label != "O" for label in self.labels]
         for word, label in np.argwhere(is_kept).tolist():
@@ -167,6 +195,7 @@ class Tagger:
 
 
 def predict_with_heuristic(tagger: Tagger, rankings: Rankings, k: int) -> list[Prediction]:
+    """Tag each sentence with the first k sentences of its ranking as context."""
     queries = [
         (name, sentence, context_at(ranking, k))
         for name in tagger.documents

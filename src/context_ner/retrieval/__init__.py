@@ -1,1 +1,1 @@
-"""Which sentences to add as context."""
+"""Chooses which other sentences of a document the model reads as a sentence's context."""

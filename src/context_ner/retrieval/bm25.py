@@ -1,6 +1,7 @@
-"""rank-bm25's BM25Okapi, to the last bit, and fast enough for a whole novel.
+"""Ranks sentences exactly as rank-bm25's BM25Okapi does, but fast enough for a whole novel.
 
-Quick, rounded scores first rule out most sentences. Only the rest are scored as rank-bm25 does.
+Quick scores in float32 first rule out most sentences. The remaining sentences, the "contenders",
+are then scored exactly, and those scores match rank-bm25's to the last bit.
 """
 
 from collections import defaultdict
@@ -11,13 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-COMMON_TOKENS = 16  # their quick scores are one matrix product
+COMMON_TOKENS = 16  # this many of the commonest tokens get their quick scores in one matrix product
 QUERIES_AT_ONCE = 16
-GROUPS = 512
-ROUNDING = 1e-4  # of the largest possible score: far more than float32 can be off by
+GROUPS = 512  # sentences are dealt into this many groups, to find a cut-off score cheaply
+# The allowance for rounding in a quick score, as a share of the query's largest possible score. It
+# is far more than float32 can be off by.
+ROUNDING = 1e-4
 
 
 class Bm25:
+    """A BM25 index of one document's sentences."""
+
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         okapi = BM25Okapi(sentences)
         occurrences = defaultdict(list)
@@ -26,6 +31,8 @@ class Bm25:
                 occurrences[token].append((index, count))
         lengths = okapi.k1 * (1 - okapi.b + okapi.b * np.array(okapi.doc_len) / okapi.avgdl)
         self.sentences = sentences
+        # For each token, `postings` has the sentences that contain it, and its weights there in
+        # float64 and in float32. `reach` has the most that the token can change a score by.
         self.postings, self.reach = {}, {}
         for token, pairs in occurrences.items():
             indices, counts = np.array(pairs).T.copy()
@@ -39,7 +46,10 @@ class Bm25:
             self.common[row, self.postings[token][0]] = self.postings[token][1]
 
     def best_for_each(self, count: int) -> Iterator[list[int]]:
-        """With each sentence as the query: the best sentences first and, of equals, the earlier."""
+        """Yield the `count` best sentences for each sentence as the query, with the best first.
+
+        Of two sentences with equal scores, the earlier comes first.
+        """
         common = self.common.astype(np.float32)
         waiting = iter(dict.fromkeys(map(tuple, self.sentences)))
         best: dict[tuple[str, ...], NDArray[np.intp]] = {}
@@ -56,10 +66,15 @@ class Bm25:
     def _contenders(
         self, query: Sequence[str], quick: NDArray[np.float32], count: int
     ) -> NDArray[np.intp]:
+        """Return the sentences whose quick scores might put them among the `count` best.
+
+        `quick` comes with the scores of the common tokens. The other tokens are added to it here.
+        """
         for token in query:
             if token not in self.row_of:
                 np.add.at(quick, self.postings[token][0], self.postings[token][2])
-        # If `count` groups each reach a score, so do `count` sentences.
+        # If the top scores of `count` groups all reach a value, then at least `count` sentences do.
+        # That value is therefore a safe cut-off.
         whole = len(quick) // GROUPS * GROUPS
         tops = quick[:whole].reshape(-1, GROUPS).max(0) if whole else quick
         place = max(0, len(tops) - count)
@@ -67,7 +82,10 @@ class Bm25:
         return np.flatnonzero(quick >= np.partition(tops, place)[place] - slack)
 
     def _exact_scores(self, query: Sequence[str], among: NDArray[np.intp]) -> NDArray[np.float64]:
-        """Tokens are added in the query's order, since another order would round differently."""
+        """Return rank-bm25's scores for the sentences `among`.
+
+        Tokens are added in the query's order, because another order would round differently.
+        """
         scores = np.zeros(len(among))
         for token in query:
             if token in self.row_of:
@@ -76,5 +94,6 @@ class Bm25:
                 indices, weights, _ = self.postings[token]
                 places = indices.searchsorted(among)
                 is_there = indices.take(places, mode="clip") == among
+                # The mask zeroes the weight for each sentence that lacks the token.
                 scores += weights.take(places, mode="clip") * is_there
         return scores

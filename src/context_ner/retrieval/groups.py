@@ -1,34 +1,43 @@
-"""Deals a document's sentences into groups, whose members are each other's context."""
+"""Deals a document's sentences into groups, and cuts a document into parts.
+
+The sentences of a group are each other's context. A passage is a group of consecutive sentences. A
+part is a run of whole passages, and limits how far retrieval and pooling may look.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 from context_ner.corpus.capitals import words_like_names
 from context_ner.corpus.documents import Document, Text
 
+# These two limits bound the size of a group.
 MOST_WORDS = 210  # about 256 wordpieces
 MOST_SENTENCES = 33
 
 
 def by_rarest_name(text: Text) -> list[int]:
-    """The sentences, sorted by the rarest name that each shares with another.
+    """Return the sentences' indices, sorted by the rarest name that each shares with another.
 
-    Those with only unshared names follow, and then those with none.
+    Sentences whose names occur in no other sentence follow. Sentences without names come last.
     """
     like_names = words_like_names(text)
     names = [{word.lower() for word in words if word in like_names} for words in text]
     counts = Counter(name for each in names for name in each)
 
     def rarest(sentence: int) -> tuple[int, int, str]:
-        keys = ((int(counts[name] == 1), counts[name], name) for name in names[sentence])
+        # A key starts with 0 for a shared name, 1 for an unshared name and 2 for no name.
+        keys = ((1 if counts[name] == 1 else 0, counts[name], name) for name in names[sentence])
         return min(keys, default=(2, 0, ""))
 
     return sorted(range(len(text)), key=rarest)
 
 
 def rank_within_groups(text: Text, order: Iterable[int]) -> list[list[int]]:
-    """Cuts `order` into groups. A sentence's ranking is the rest of its group, nearest first."""
+    """Cut `order` into groups, and return each sentence's ranking: its group, nearest first.
+
+    A ranking never holds the sentence itself.
+    """
     rankings = {}
     for group in _cut(text, order):
         for place, sentence in enumerate(group):
@@ -38,30 +47,44 @@ def rank_within_groups(text: Text, order: Iterable[int]) -> list[list[int]]:
 
 
 def parts_of(text: Text, reach: int | None) -> list[range]:
-    """Consecutive parts of up to `reach` words. No passage is cut, so `passage` stays the same."""
+    """Return consecutive parts of up to `reach` words, as ranges of sentences.
+
+    No passage is cut, so the heuristic `passage` gives the same context at every reach.
+    """
     if not reach:
         return [range(len(text))]
-    starts, words = [0], 0
+    starts = [0]
+    words = 0
     for passage in _cut(text, range(len(text))):
         size = sum(len(text[sentence]) for sentence in passage)
         if words and words + size > reach:
             starts.append(passage[0])
             words = 0
         words += size
-    return list(starmap(range, pairwise([*starts, len(text)])))
+    return [range(start, end) for start, end in pairwise([*starts, len(text)])]
 
 
 def cut_into_parts(document: Document, reach: int | None) -> list[tuple[int, Document]]:
-    """Each part as a document, with the place of its first sentence. Several are numbered."""
+    """Return each part as a document of its own, after the index of its first sentence.
+
+    If there are several parts, their names are numbered, as in "Emma, part 2".
+    """
     parts = parts_of([sentence.tokens for sentence in document.sentences], reach)
-    names = [f"{document.name}, part {number + 1}" for number in range(len(parts))]
+    if len(parts) == 1:
+        names = [document.name]
+    else:
+        names = [f"{document.name}, part {number + 1}" for number in range(len(parts))]
     return [
         (part.start, Document(name, document.sentences[part.start : part.stop]))
-        for part, name in zip(parts, names if parts[1:] else [document.name], strict=True)
+        for part, name in zip(parts, names, strict=True)
     ]
 
 
 def _cut(text: Text, order: Iterable[int]) -> Iterator[list[int]]:
+    """Yield `order` in groups of at most MOST_SENTENCES sentences and MOST_WORDS words.
+
+    A sentence that is longer than MOST_WORDS is a group by itself.
+    """
     group: list[int] = []
     for sentence in order:
         words = sum(len(text[member]) for member in (*group, sentence))

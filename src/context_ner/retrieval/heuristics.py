@@ -1,7 +1,9 @@
-"""The retrieval heuristics. To add one, write a function and enter it in HEURISTICS.
+"""Defines the retrieval heuristics, which are the rules that pick a sentence's context.
 
-A heuristic reads one document and yields, for each sentence, the indices of the sentences that
-it would retrieve, in the order in which a growing k takes them.
+A heuristic reads one document and yields a ranking for each sentence. A ranking holds the indices
+of other sentences, best first, and the sentence's context at k is the first k of them.
+
+To add a heuristic, write a function and enter it in HEURISTICS.
 """
 
 from collections import defaultdict
@@ -38,14 +40,16 @@ class SentenceWords:
 
 @dataclass(frozen=True)
 class Heuristic:
+    """A ranking function, with the facts that a study needs in order to run it."""
+
     rank: Callable[[Sequence[SentenceWords], Random], Iterable[Ranking]]
     kind: Literal["baseline", "local", "global", "guided", "own"]
-    is_random: bool = False  # ranks again for each run
-    needs_pos: bool = False
-    needs_capitals: bool = False  # it knows names by them
-    is_scored: bool = False  # the oracle's ties keep this ranking, not the document's order
-    k_step: int = 1
-    is_grouped: bool = False  # at full depth, the sentences of a group share one packed input
+    is_random: bool = False  # whether each run of a study draws new rankings
+    needs_pos: bool = False  # whether it needs parts of speech
+    needs_capitals: bool = False  # whether it recognises names by their capitals
+    is_scored: bool = False  # whether an oracle breaks ties by rank, and not by document order
+    k_step: int = 1  # k must be a multiple of this number
+    is_grouped: bool = False  # whether a group's sentences share one packed input at k = DEPTH
 
 
 def none(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
@@ -64,6 +68,7 @@ def after(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]
 
 
 def surrounding(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
+    """Yield each sentence's neighbours, nearest first, from before and after it in turn."""
     for index in range(len(sentences)):
         pairs = ((index - step, index + step) for step in range(1, DEPTH // 2 + 1))
         yield [other if 0 <= other < len(sentences) else None for pair in pairs for other in pair]
@@ -76,6 +81,7 @@ def random(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]
 
 
 def samenoun(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
+    """Yield, for each sentence, a random sample of the sentences that have one of its nouns."""
     holders = defaultdict(list)
     for index, sentence in enumerate(sentences):
         for token in set(sentence.tokens):
@@ -96,6 +102,7 @@ def bm25(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
 
 
 def bm25_restricted(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
+    """Rank as `bm25` does, but only the sentences more than LOCAL_DISTANCE away."""
     return _bm25_beyond(sentences, LOCAL_DISTANCE)
 
 
@@ -106,26 +113,32 @@ def _bm25_beyond(sentences: Sequence[SentenceWords], distance: int) -> Iterator[
 
 
 def passage(sentences: Sequence[SentenceWords], _rng: Random) -> Iterable[Ranking]:
+    """Rank, for each sentence, the rest of its group of consecutive sentences."""
     text = [sentence.tokens for sentence in sentences]
     return rank_within_groups(text, range(len(text)))
 
 
 def concordance(sentences: Sequence[SentenceWords], _rng: Random) -> Iterable[Ranking]:
+    """Rank, for each sentence, the rest of its group. Sentences that share a name are grouped."""
     text = [sentence.tokens for sentence in sentences]
     return rank_within_groups(text, by_rarest_name(text))
 
 
 def names(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
-    """Other mentions of each capitalised word in turn, from the rarest word.
+    """Yield, for each sentence, the other sentences that mention its capitalised words.
 
-    Mentions inside a sentence come first, because only there does a capital tell of a name.
+    The words take turns, from the rarest. A word's mentions in mid-sentence come first, because
+    only there is a capital a sign of a name.
     """
     inside: dict[str, list[int]] = defaultdict(list)
     opening: dict[str, list[int]] = defaultdict(list)
     for index, sentence in enumerate(sentences):
         start = next((n for n, token in enumerate(sentence.tokens) if token[0].isalnum()), 0)
         for word in _capitalised_words(sentence):
-            (inside if word in sentence.tokens[start + 1 :] else opening)[word].append(index)
+            if word in sentence.tokens[start + 1 :]:
+                inside[word].append(index)
+            else:
+                opening[word].append(index)
     words = {token for sentence in sentences for token in sentence.tokens}
     mid_sentence = set(inside)
     for index, sentence in enumerate(sentences):
@@ -140,6 +153,7 @@ def names(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]
 
 
 def reranker(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
+    """Merge the rankings of `names`, `surrounding` and `bm25`, which take turns."""
     sources = (heuristic(sentences, rng) for heuristic in (names, surrounding, bm25))
     return map(_in_turns, zip(*sources, strict=True))
 
@@ -149,6 +163,7 @@ def _capitalised_words(sentence: SentenceWords) -> list[str]:
 
 
 def _in_turns(rankings: Iterable[Iterable[int | None]]) -> Ranking:
+    """Merge rankings by taking one sentence from each in turn, without repeats."""
     turns = zip_longest(*(islice(ranking, DEPTH) for ranking in rankings))
     return list(dict.fromkeys(index for turn in turns for index in turn if index is not None))
 
@@ -171,16 +186,18 @@ HEURISTICS = {
 }
 
 
-# No model exists yet when context is drawn for training. So a user's retriever that consults the
-# model has random sentences there, as `names` and `reranker` have their candidates.
+# This entry stands for any user's retriever. No model exists yet when context is drawn for
+# training. A retriever that consults the model is therefore replaced there by random sentences,
+# just as `names` and `reranker` are replaced by their candidates.
 OWN = Heuristic(random, "own", is_random=True, is_scored=True)
 
 
 def heuristic_named(name: str) -> Heuristic:
-    """One of HEURISTICS, or a user's `module:function`."""
+    """Return the entry of HEURISTICS with this name, or OWN for a user's `module:function`."""
     return HEURISTICS.get(name, OWN)
 
 
 def in_usual_order(heuristics: Iterable[str]) -> list[str]:
+    """Return the names in the order of HEURISTICS, followed by users' own retrievers."""
     given = set(heuristics)
     return [name for name in HEURISTICS if name in given] + sorted(given - HEURISTICS.keys())

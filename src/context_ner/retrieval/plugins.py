@@ -1,4 +1,4 @@
-"""A user's own retriever, named in the config as `module:function`."""
+"""Finds, checks and runs a plugin: a user's own retriever, named as `module:function`."""
 
 import ast
 import importlib
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from inspect import Parameter
-from itertools import chain, islice, repeat
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -31,32 +31,38 @@ def plugin_file(name: str) -> Path:
     if not (spec and spec.origin and spec.has_location):
         raise UserError(
             f"{name}: there is no file {module.replace('.', '/')}.py in the working folder, and no "
-            f"installed module {module}."
+            f"installed module {module}. Check the name, or copy the retriever's file here."
         )
     return Path(spec.origin)
 
 
 def plugin_version(name: str) -> str:
-    """A checksum of its file, and of those that it imports from the working folder."""
+    """Return a checksum of a retriever's file, and of its imports from the working folder."""
     files = [plugin_file(name)]
-    for file in files:
+    for file in files:  # the list grows during the loop, so imports of imports are found too
         files += sorted(set(_imported_by(file)) - set(files))
     return checksum(files[0]) if len(files) == 1 else digest(list(map(checksum, files)))
 
 
 def import_unchanged(name: str, version: str) -> None:
-    """Import a retriever now, and check that it is the code that its results are filed under."""
+    """Import a retriever, and check that its code is still at `version`.
+
+    Its results are stored under that version, so they must not come from edited code.
+    """
     with _working_folder_first():
         before = plugin_version(name)
         _import_function(name)
-    if not before == plugin_version(name) == version:
+    after = plugin_version(name)
+    if before != version or after != version:
         raise UserError(f"{name} was edited after the run started. Run the same command again.")
 
 
 def _imported_by(file: Path) -> Iterator[Path]:
+    """Yield the files that `file` imports from the working folder, or by a relative import."""
     for node in ast.walk(_syntax_of(file)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            level, module = getattr(node, "level", 0), getattr(node, "module", None) or ""
+            level = getattr(node, "level", 0)  # the number of leading dots in a relative import
+            module = getattr(node, "module", None) or ""
             for alias in node.names:
                 place = file.parents[level - 1] if level else Path.cwd()
                 for part in filter(None, f"{module}.{alias.name}".split(".")):
@@ -67,17 +73,20 @@ def _imported_by(file: Path) -> Iterator[Path]:
 
 
 def _syntax_of(file: Path) -> ast.Module:
-    with suppress(SyntaxError, ValueError):  # importing it reports these
+    with suppress(SyntaxError, ValueError):  # importing the file will report these errors
         return ast.parse(file.read_bytes())
     return ast.Module([], [])
 
 
 def check_plugin(name: str, parameters: Mapping[str, object] | None = None) -> None:
-    """Finds a mistyped function or parameter before any job starts."""
+    """Refuse a mistyped function or parameter of a retriever, before any job starts."""
     signature = _signature(name)
     offered = dict.fromkeys(_wanted(signature))
     if taken := sorted(offered.keys() & (parameters or {})):
-        raise UserError(f"parameters: {name} gets `{taken[0]}` from the study. Rename yours.")
+        raise UserError(
+            f"parameters: {name} gets `{taken[0]}` from the study, so `parameters` cannot set it "
+            "too. Rename your parameter, in the function and in `parameters`."
+        )
     try:
         signature.bind([], None, **offered, **(parameters or {}))
     except TypeError as error:
@@ -92,15 +101,24 @@ def wants_the_model(name: str) -> bool:
 
 
 def _wanted(signature: inspect.Signature) -> set[str]:
-    """An argument with a default of its own is the function's business."""
+    """Return which of `document`, `model` and `candidates` a retriever asks for.
+
+    A parameter whose default is not None belongs to the retriever, whatever its name. Only a
+    retriever that takes `model` is given `candidates`.
+    """
     further = list(signature.parameters.values())[2:]
     wanted = {each.name for each in further if each.default is None or each.default is each.empty}
     return wanted & ({"document", "model", "candidates"} if "model" in wanted else {"document"})
 
 
 def _signature(name: str) -> inspect.Signature:
-    """A module that plainly defines the function is not imported, because that may be slow."""
-    file, function = plugin_file(name), name.partition(":")[2]
+    """Return a retriever's signature.
+
+    Importing may be slow, so the signature is read from the source if the module defines the
+    function at its top level and without decorators.
+    """
+    file = plugin_file(name)
+    function = name.partition(":")[2]
     for node in reversed(_syntax_of(file).body):
         if isinstance(node, ast.FunctionDef) and node.name == function and not node.decorator_list:
             return _as_signature(node.args)
@@ -114,30 +132,36 @@ def _signature(name: str) -> inspect.Signature:
 
 
 def _as_signature(arguments: ast.arguments) -> inspect.Signature:
-    def parameter(
-        name: ast.arg | None, kind: Any, default: ast.expr | None = None
-    ) -> list[Parameter]:
+    """Build a signature from the syntax of a function's parameters, without running any code."""
+
+    def parameter(name: ast.arg, kind: Any, default: ast.expr | None = None) -> Parameter:
+        # Callers ask only whether a default is missing or None, so `...` may stand for any other.
         value = getattr(default, "value", ...) if default else Parameter.empty
-        return [Parameter(name.arg, kind, default=value)] if name else []
+        return Parameter(name.arg, kind, default=value)
 
     leading = arguments.posonlyargs + arguments.args
     defaults = [None] * (len(leading) - len(arguments.defaults)) + arguments.defaults
-    parts = [
-        *map(parameter, leading, repeat(Parameter.POSITIONAL_OR_KEYWORD), defaults),
-        parameter(arguments.vararg, Parameter.VAR_POSITIONAL),
-        *map(
-            parameter, arguments.kwonlyargs, repeat(Parameter.KEYWORD_ONLY), arguments.kw_defaults
-        ),
-        parameter(arguments.kwarg, Parameter.VAR_KEYWORD),
+    parameters = [
+        parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default)
+        for name, default in zip(leading, defaults, strict=True)
     ]
-    return inspect.Signature(list(chain(*parts)))
+    if arguments.vararg:
+        parameters.append(parameter(arguments.vararg, Parameter.VAR_POSITIONAL))
+    for name, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
+        parameters.append(parameter(name, Parameter.KEYWORD_ONLY, default))
+    if arguments.kwarg:
+        parameters.append(parameter(arguments.kwarg, Parameter.VAR_KEYWORD))
+    return inspect.Signature(parameters)
 
 
 def _import_function(name: str) -> Callable[..., Any]:
     module, _, function = name.partition(":")
     rank: object = getattr(importlib.import_module(module), function, None)
     if not callable(rank):
-        raise UserError(f"{name}: {plugin_file(name)} has no function {function}.")
+        raise UserError(
+            f"{name}: {plugin_file(name)} has no function {function}. Check the name after the "
+            "colon."
+        )
     return rank
 
 
@@ -149,7 +173,10 @@ def rank_with_plugin(
     parameters: Mapping[str, object] | None = None,
     **offered: object,
 ) -> list[list[int]]:
-    """It gets those of the `offered` arguments that it names."""
+    """Run a retriever on one document, and return its checked rankings, cut at `depth`.
+
+    The retriever gets only those of the `offered` arguments that its signature names.
+    """
     with _working_folder_first():
         rank = _import_function(name)
         wanted = {key: offered[key] for key in _wanted(inspect.signature(rank))}
@@ -162,13 +189,20 @@ def rank_with_plugin(
         ]
     if len(rankings) != len(sentences):
         count = "more" if len(rankings) > len(sentences) else len(rankings)
-        raise UserError(f"{name} gave {count} lists for a document of {len(sentences)} sentences.")
+        raise UserError(
+            f"{name} gave {count} lists for a document of {len(sentences)} sentences. It must "
+            "give one list for each sentence. A list may be empty."
+        )
     return rankings
 
 
 def checked_indices(
     name: str, ranking: Iterable[int], sentence: int, count: int, depth: int
 ) -> list[int]:
+    """Return the first `depth` indices of a ranking, and refuse any that cannot be context.
+
+    The ranking is for `sentence`, in a document of `count` sentences. Messages begin with `name`.
+    """
     where = f"{name}, for sentence {sentence},"
     try:
         indices = [operator.index(index) for index in islice(ranking, depth)]
@@ -180,13 +214,14 @@ def checked_indices(
         if index == sentence:
             raise UserError(f"{where} gave the sentence itself. Leave it out.")
         if indices.count(index) > 1:
-            raise UserError(f"{where} gave {index} twice.")
+            raise UserError(f"{where} gave {index} twice. List each sentence only once.")
     return indices
 
 
 @contextmanager
 def _working_folder_first() -> Iterator[None]:
-    sys.path.insert(0, folder := str(Path.cwd()))
+    folder = str(Path.cwd())
+    sys.path.insert(0, folder)
     try:
         yield
     finally:

@@ -1,4 +1,8 @@
-"""Runs a heuristic over a corpus once; folds then select from the rankings and k slices them."""
+"""Runs a heuristic over a corpus, to rank the possible context of every sentence.
+
+A corpus is ranked once. Each fold then selects the rankings of its own documents, and each k takes
+the first k sentences of a ranking.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
@@ -31,7 +35,10 @@ def retrieve(
     parameters: Mapping[str, object] | None = None,
     reach: int | None = None,
 ) -> Rankings:
-    """Without a model."""
+    """Return a heuristic's rankings for every sentence of the documents, without using a model.
+
+    With `reach`, each sentence retrieves only from its own part, which has up to that many words.
+    """
     calls_plugin = heuristic not in HEURISTICS and not wants_the_model(heuristic)
 
     def rank(part: Document, _start: int) -> Iterable[Ranking]:
@@ -52,7 +59,10 @@ def rank_by_part(
     rank: Callable[[Document, int], Iterable[Ranking]],
     progress: Progress,
 ) -> list[list[int | None]]:
-    """`rank` gets each part, as if it were a document, and the place of its first sentence."""
+    """Rank each part of a document by itself, and return indices into the whole document.
+
+    `rank` gets each part as if it were a document, and the index of the part's first sentence.
+    """
     rankings = []
     for start, part in cut_into_parts(document, reach):
         for ranking in rank(part, start):
@@ -66,8 +76,10 @@ def rng_for(document: str, heuristic: str, seed: int, run: int) -> Random:
 
 
 def first(ranking: Ranking, k: int) -> list[int]:
+    """Return the sentences in a ranking's first k places, some of which may be empty."""
     return [index for index in ranking[:k] if index is not None]
 
 
 def context_at(ranking: Ranking, k: int) -> Context:
+    """Return the sentences in a ranking's first k places, in document order."""
     return tuple(sorted(first(ranking, k)))

@@ -1,3 +1,5 @@
+"""Draws the context with which the model reads each sentence in training."""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +12,15 @@ from context_ner.seeds import derive_seed
 
 
 def openings(documents: Sequence[Document], first_words: int | None) -> list[Document]:
-    """The first part of each. Its context comes from the rankings of that reach."""
-    return [replace(cut_into_parts(book, first_words)[0][1], name=book.name) for book in documents]
+    """Return each document cut to its first part, which has up to `first_words` words.
+
+    The context for these parts must come from rankings whose reach is `first_words` too.
+    """
+    shortened = []
+    for book in documents:
+        _, first_part = cut_into_parts(book, first_words)[0]
+        shortened.append(replace(first_part, name=book.name))
+    return shortened
 
 
 def contexts_from_files(
@@ -20,7 +29,10 @@ def contexts_from_files(
     ks: Mapping[str, Sequence[int]],
     seed: int,
 ) -> dict[str, list[Context]]:
-    """`rankings` has a file for each heuristic of `ks`, in its order."""
+    """Draw the context of every sentence, from stored rankings.
+
+    `ks` has each heuristic's values of k. `rankings` has a file for each heuristic, in that order.
+    """
     by_heuristic = dict(zip(ks, map(RANKINGS.read, rankings), strict=True))
     return {book.name: draw_contexts(book, by_heuristic, ks, seed) for book in documents}
 
@@ -31,7 +43,7 @@ def draw_contexts(
     ks: Mapping[str, Sequence[int]],
     seed: int,
 ) -> list[Context]:
-    """Draws once, for each sentence, one of the heuristics and then one of its k."""
+    """Return one context for each sentence, by drawing a heuristic and then one of its k."""
     rng = Random(derive_seed(seed, "contexts", document.name))
     contexts = []
     for sentence in range(len(document.sentences)):
