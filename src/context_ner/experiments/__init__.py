@@ -1,4 +1,8 @@
-"""The ways in which a study tests a heuristic: as it is, as an oracle, and under each control.
+"""Defines the experiments, which are the ways in which a study tests a retrieval heuristic.
+
+A heuristic is tested as it is, as an oracle, and under each control. An oracle uses the gold tags
+to pick among the heuristic's sentences. A control changes one thing, to show whether it matters.
+The column `mode` of a study's tables names the experiment.
 
 To add a control, write a module with its `Experiment`, and enter that in `CONTROLS`.
 docs/extending.md has an example.
@@ -17,10 +21,11 @@ from context_ner.experiments.target_loss import TARGET_LOSS
 CONTROLS = [TARGET_LOSS, LONG_CONTEXT, TARGET_FIRST, GREEDY, OTHER_SEED]
 
 EXPERIMENTS = {each.name: each for each in (PLAIN, DEVELOPMENT, ORACLE, HELPFUL, *CONTROLS)}
-# The values of the column `mode`, apart from those that name a reach.
+# The values of the column `mode`, apart from those such as reach3000, which reach.py defines.
 MODES = [name for name, each in EXPERIMENTS.items() if each.has_own_cells]
 
 
 def experiment_named(mode: str) -> Experiment:
     """Return the experiment behind a value of the column `mode`."""
-    return within_reach(words) if (words := reach_of(mode)) else EXPERIMENTS[mode]
+    words = reach_of(mode)
+    return within_reach(words) if words else EXPERIMENTS[mode]

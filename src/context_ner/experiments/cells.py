@@ -1,4 +1,4 @@
-"""A cell is one method at one k. It has one score for each fold and run."""
+"""Defines `Cell`, the unit that a study scores and compares."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,11 @@ GRID_MODES = (PLAIN_MODE, ORACLE_MODE)
 
 
 class Cell(NamedTuple):
+    """One heuristic in one experiment, at one k and with one decoding.
+
+    A cell has one score for each fold and run.
+    """
+
     heuristic: str
     mode: str  # the name of an experiment
     k: int
@@ -17,7 +22,7 @@ class Cell(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """Whether the heuristic was tested as it is, and not as an oracle or under a control."""
+        """Tell whether the heuristic is tested as it is, not as an oracle or under a control."""
         return self.mode == PLAIN_MODE
 
     @property
@@ -30,12 +35,16 @@ class Cell(NamedTuple):
 
     @property
     def is_in_grid(self) -> bool:
-        """Whether metrics.csv has this cell. The other cells are in controls.csv."""
+        """Tell whether metrics.csv has this cell. The other cells are in controls.csv."""
         return self.mode in GRID_MODES and (self.k > 0 or self.heuristic == BASELINE)
 
     @property
     def kind(self) -> str:
-        """The heuristic's kind. Only the paper's heuristics count as local or global."""
+        """Return the heuristic's kind, such as "local" or "global".
+
+        Only the paper's heuristics count as local or global. `passage`, `concordance` and
+        `embeddings` count as "own".
+        """
         heuristic = heuristic_named(self.heuristic)
         return "own" if heuristic.is_grouped or self.heuristic == EMBEDDINGS else heuristic.kind
 
@@ -44,9 +53,11 @@ class Cell(NamedTuple):
         return self.kind in ("local", "global")
 
     def decoded(self, decoding: Decoding) -> "Cell":
+        """Return the same cell with another decoding."""
         return self._replace(decoding=decoding.name)
 
 
 BASELINE_CELL = Cell(BASELINE, PLAIN_MODE, 0)
-# A model that was trained without context, shown beside a shared model that was trained with it.
+# The paper's baseline is a model that was trained without context. A report shows it beside a
+# study's shared model, which was trained with context and then tested without.
 PAPERS_BASELINE_CELL = Cell(BASELINE, "paper", 0)

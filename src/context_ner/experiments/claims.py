@@ -1,16 +1,17 @@
-"""States a claim as a difference between the scores of cells."""
+"""States a claim, such as "context helps", as a difference between the scores of cells."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from context_ner.experiments.cells import Cell
 
-Terms = list[tuple[float, Cell, str]]  # a weighted sum of metrics of cells
+# A weighted sum of scores. Each term has a weight, a cell and the name of a metric.
+Terms = list[tuple[float, Cell, str]]
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A condition holds if the sum of its `terms` is above `threshold`."""
+    """The condition that the sum of `terms` is above `threshold`. `measure` describes that sum."""
 
     measure: str
     terms: Terms
@@ -19,7 +20,10 @@ class Condition:
 
 @dataclass(frozen=True)
 class Claim:
-    """A claim holds if all its conditions do. `needs` names the cells that a study must have."""
+    """A statement that holds if all its conditions do.
+
+    `needs` describes the cells that a study must have in order to test the claim.
+    """
 
     title: str
     conditions: Sequence[Condition]
@@ -32,9 +36,10 @@ def claim_of(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:
 
 
 def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: str = "f1") -> Terms:
-    """Return the mean over the pairs of their first cells' mean minus their second cells' mean.
+    """Return the terms of the mean difference between the two sides of each pair.
 
-    A pair with an empty side is left out.
+    A pair's difference is the mean of its first cells minus the mean of its second cells. A pair
+    with an empty side is left out.
     """
     whole = [pair for pair in pairs if all(pair)]
     return [
@@ -46,9 +51,10 @@ def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: s
 
 
 def against(first: Sequence[Cell], cells: Sequence[Cell], **change: str | int) -> Terms:
-    """Return the mean of each of `first` minus the cell that differs from it by `change`.
+    """Return the terms of the mean difference between each cell of `first` and its counterpart.
 
-    A cell is left out unless both it and its counterpart are among `cells`.
+    The counterpart is the same cell with the fields in `change` replaced, such as `k=1`. A cell is
+    left out unless both it and its counterpart are among `cells`.
     """
     pairs = ((cell, cell._replace(**change)) for cell in first)  # type: ignore[arg-type]
     return difference(([a], [b]) for a, b in pairs if a in cells and b in cells)

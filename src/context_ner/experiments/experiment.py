@@ -1,4 +1,4 @@
-"""What an experiment declares, and what its prediction job is given."""
+"""Defines `Experiment`, one way to test a heuristic, and `Task`, the input of its prediction."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,13 +14,13 @@ from context_ner.retrieval.rankings import Rankings
 
 @dataclass(frozen=True)
 class Task:
-    """One model on the test documents of one fold, with one heuristic."""
+    """The input of one prediction job: one model, one heuristic and one fold's test documents."""
 
     tagger: Tagger
     documents: Sequence[Document]  # their sentences have gold tags only for an oracle
     rankings: Rankings
-    ks: Sequence[int]  # all above 0
-    searches: Sequence[Search]  # the oracle's, for a control of an oracle
+    ks: Sequence[int]  # the values of k to predict at, which are all above 0
+    searches: Sequence[Search]  # the oracle's searches, if the experiment is a control of an oracle
 
     def predict_as_ranked(self) -> list[Prediction]:
         """Tag each sentence with the first k sentences of its ranking, at each k."""
@@ -31,35 +31,37 @@ class Task:
 class Experiment:
     """One way to test a heuristic. Only `name`, `label` and `description` must be given."""
 
-    # Its key under `controls` in the config, and its value in the column `mode`.
+    # The experiment's key under `controls` in the config, and its value in the column `mode`.
     name: str
     # A few words for tables and legends, such as "sentence first".
     label: str
     # One or more whole sentences for the report's list of terms.
     description: str
-    # The list of the config from which its heuristics are chosen.
+    # The list in the config from which the experiment's heuristics are chosen.
     applies_to: Literal["heuristics", "oracles"] = "heuristics"
 
-    # Returns its predictions at each of the task's k. By default, context is read as ranked.
+    # A function that returns the predictions at each of the task's k. By default, each sentence is
+    # read with the first k sentences of its ranking.
     predict: Callable[[Task], Iterable[Prediction]] | None = None
-    # While this is None, any edit of the package computes the results of `predict` again.
-    # Once it is a number, results are computed again only when that number is raised.
+    # The version of `predict`. While it is None, the predictions are computed again after any edit
+    # of the package. Once it is a number, they are computed again only when that number is raised.
     version: int | None = None
-    # Changes to the training `Recipe`. With any, the experiment trains models of its own.
+    # Changes to the training `Recipe`. If there are any, the experiment trains its own models.
     recipe: Mapping[str, object] = field(default_factory=dict)
-    # Values of k that it adds to the training and the tests. It then has no cells of its own.
+    # Values of k to add to the training and the tests. An experiment that adds any has no cells of
+    # its own, because it only extends the plain heuristic to those k.
     further_ks: tuple[int, ...] = ()
-    # Whether its context is what the oracle picked with the model of the next run.
+    # Whether the context is what the oracle picked with the model of the next run.
     uses_next_runs_picks: bool = False
     # The number of words beyond which neither retrieval nor pooling may look.
     reach: int | None = None
-    # Whether it makes sense for a model that reads a sentence and its context as one text.
+    # Whether the experiment suits a model that reads a sentence and its context as one text.
     allows_packed_inputs: bool = False
 
-    # Returns its claims, given the cells with plain decoding and the config's k. By default, the
-    # claim for each heuristic is that the experiment lowers its F1.
+    # A function that returns the claims to test, given the cells with plain decoding and the
+    # config's k. By default, the claim for each heuristic is that the experiment lowers its F1.
     claims: Callable[[Sequence[Cell], Sequence[int]], Iterable[Claim]] | None = None
-    # The report's table for those claims. The claims of one table share their error rate.
+    # The report's table for those claims. The intervals in one table are widened to hold together.
     section: Literal["controls", "questions"] = "questions"
 
     @property
@@ -76,12 +78,12 @@ class Experiment:
 
     @property
     def changes_only_the_context(self) -> bool:
-        """Whether its scores without context are those of the plain heuristic."""
+        """Tell whether this experiment's scores without context are the plain heuristic's."""
         return not (self.recipe or self.reach)
 
     @property
     def usual_mode(self) -> str:
-        """The mode of the cells that this experiment's cells are compared with."""
+        """Return the mode of the cells that this experiment's cells are compared with."""
         return ORACLE_MODE if self.is_of_oracles else PLAIN_MODE
 
     def method_name(self, heuristic: str) -> str:
@@ -90,13 +92,18 @@ class Experiment:
         return f"{usual}, {self.label}" if self.label else usual
 
     def usual_name(self, heuristic: str) -> str:
+        """Return the name of the method that this experiment is compared with."""
         return f"oracle {heuristic}" if self.is_of_oracles else heuristic
 
     def claims_about(self, cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
+        """Return this experiment's claims about those of the cells that have plain decoding."""
         undecoded = [cell for cell in cells if cell.has_plain_decoding]
-        return list(self.claims(undecoded, ks) if self.claims else self._lowers_f1(undecoded))
+        if self.claims:
+            return list(self.claims(undecoded, ks))
+        return list(self._lowers_f1(undecoded))
 
     def _lowers_f1(self, cells: Sequence[Cell]) -> Iterator[Claim]:
+        """Yield, for each heuristic, the claim that this experiment lowers its F1."""
         own = [cell for cell in cells if cell.mode == self.name and cell.k]
         for heuristic in dict.fromkeys(cell.heuristic for cell in own):
             controlled = [cell for cell in own if cell.heuristic == heuristic]
@@ -108,7 +115,7 @@ class Experiment:
 
 
 def no_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Stands for the claims of an experiment that the report's own sections cover."""
+    """Return no claims, for an experiment that the report's own sections already cover."""
     return []
 
 

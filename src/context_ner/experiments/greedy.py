@@ -1,4 +1,4 @@
-"""An oracle that weighs each candidate together with those that it has already chosen."""
+"""Tests a greedy oracle, which tries each candidate together with those already chosen."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,36 +13,42 @@ from context_ner.retrieval.rankings import Context
 
 
 def predict(task: Task) -> Iterator[Prediction]:
-    """Add, k times, the candidate that leaves the fewest wrong tags beside those already chosen.
+    """Yield the greedy oracle's predictions at each of the task's k.
 
-    The context that is kept is that of the best step, which may be the one before the first.
+    At each of k steps, the oracle adds the candidate that leaves the fewest wrong tags together
+    with those already chosen. It keeps the context of its best step, or no context if no step
+    helped.
     """
-    tagger, by_name = task.tagger, {document.name: document for document in task.documents}
+    tagger = task.tagger
+    by_name = {document.name: document for document in task.documents}
     walks = [_Walk(search, search.errors) for search in task.searches]
     for k in range(1, max(task.ks) + 1):
         options = [(walk, walk.next_steps()) for walk in walks]
         queries = [walk.query(step) for walk, steps in options for step in steps]
         wrong = (count_errors(p, by_name[p.document]) for p in tagger.predict(queries, k))
         for walk, steps in options:
-            if errors := list(islice(wrong, len(steps))):
-                walk.take(steps[errors.index(min(errors))], min(errors))
+            errors = list(islice(wrong, len(steps)))  # this walk's share of the answers
+            if errors:
+                fewest = min(errors)
+                walk.take(steps[errors.index(fewest)], fewest)
         if k in task.ks:
             yield from tagger.predict([walk.query(walk.kept) for walk in walks], k)
 
 
 @dataclass
 class _Walk:
-    """How far the greedy oracle has got with one sentence."""
+    """The state of the greedy oracle's search for one sentence's context."""
 
     search: Search
-    errors: int  # with `kept`
-    chosen: Context = ()
-    kept: Context = ()
+    errors: int  # the number of wrong tags with the context `kept`
+    chosen: Context = ()  # all the candidates that were added so far
+    kept: Context = ()  # the context of the best step so far
 
     def next_steps(self) -> list[Context]:
+        """Return the contexts to try next, each of which adds one candidate to those chosen."""
         if not self.errors:
             return []
-        if not self.chosen:  # the oracle's own search has tried each alone
+        if not self.chosen:  # the usual oracle has already found the best single candidate
             return [(best,) for best in self.search.best(1)]
         others = (other for other in self.search.candidates if other not in self.chosen)
         return [tuple(sorted((*self.chosen, other))) for other in others]
@@ -50,7 +56,8 @@ class _Walk:
     def take(self, step: Context, errors: int) -> None:
         self.chosen = step
         if errors < self.errors:
-            self.errors, self.kept = errors, step
+            self.errors = errors
+            self.kept = step
 
     def query(self, context: Context) -> Query:
         return self.search.document, self.search.sentence, context

@@ -1,4 +1,4 @@
-"""Tests whether `before` and `bm25` fall after k = 4, as they do in the published curves."""
+"""Tests whether the F1 of `before` and `bm25` falls after k = 4, as in the published curves."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,7 @@
-"""The paper's oracle, and its variant that never keeps a harmful sentence. One job makes both."""
+"""Defines the paper's oracle, and a variant that keeps only the sentences that help.
+
+One job makes the predictions of both. prediction/oracle.py has the search itself.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,7 @@
-"""Tests how much of an oracle's gain is luck with one model's noise."""
+"""Tests how much of an oracle's gain is luck.
+
+The oracle picks context with one model, and a model trained with another seed then reads it.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +12,7 @@ from context_ner.experiments.experiment import Experiment
 
 def claims(cells: Sequence[Cell], ks: Sequence[int]) -> Iterator[Claim]:
     own = [cell for cell in cells if cell.mode == OTHER_SEED.name]
-    # A re-ranker would aim at the oracle's peak, which is at the least k.
+    # The claims use the smallest k. An oracle peaks there, so a re-ranker would aim at that k.
     k = min((cell.k for cell in own), default=0)
     at_peak = [cell for cell in own if cell.k == k]
     yield claim_of(

@@ -1,4 +1,8 @@
-"""Tests how far context must reach. Each limit in the config's `reach` is one experiment."""
+"""Tests how distant the useful context is.
+
+A reach limits retrieval and pooling to parts of a document that have at most that many words. Each
+limit in the config's `reach` is one experiment.
+"""
 
 from context_ner.experiments.experiment import Experiment, no_claims
 

@@ -1,4 +1,7 @@
-"""Tests whether context helps only because its own tags give the model more to learn from."""
+"""Tests whether context helps only because its tags give the model more to learn from.
+
+The target is the sentence that is being tagged. This control computes the loss on the target alone.
+"""
 
 from collections.abc import Iterator, Sequence
 

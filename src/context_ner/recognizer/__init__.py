@@ -1,4 +1,4 @@
-"""A model together with a method: text or tokens go in, and entities come out."""
+"""Finds entities in text or tokens, with a NER model and a method of giving it context."""
 
 from context_ner.recognizer.method import Method
 from context_ner.recognizer.recognizer import Entity, Recognizer

@@ -1,4 +1,4 @@
-"""The `predict` command: tags any number of documents, and writes their entities to one file."""
+"""Implements the `predict` command, which writes the entities of many documents as JSONL."""
 
 import json
 import logging
@@ -38,7 +38,10 @@ class Tally:
 
     def __str__(self) -> str:
         more = self.count - len(self.first)
-        return "\n".join([*self.first, f"There are {more} more."] if more else self.first)
+        lines = list(self.first)
+        if more:
+            lines.append(f"There are {more} more.")
+        return "\n".join(lines)
 
 
 def predict(
@@ -50,7 +53,8 @@ def predict(
         _check_output(out, paths, overwrite)
     failed, skipped = Tally(), Tally()
     documents = read_documents(paths, failed.add, skipped.add)
-    if (first := next(documents, None)) is None:
+    first = next(documents, None)  # a lack of documents is reported before the model is loaded
+    if first is None:
         raise UserError(str(failed) or f"There is no text or JSONL in {', '.join(paths)}.")
     with _opened(out) as file:
         _write_entities(load(), chain([first], documents), file)
@@ -61,7 +65,9 @@ def predict(
             f"Warning: these files are neither text nor JSONL, and were not read:\n{skipped}"
         )
     if failed.count:
-        raise UserError(f"These could not be read. All the other documents were tagged.\n{failed}")
+        raise UserError(
+            f"These documents could not be read. All the other documents were tagged.\n{failed}"
+        )
 
 
 def _check_output(out: Path, paths: Sequence[str], overwrite: bool) -> None:
@@ -92,7 +98,8 @@ def _opened(out: Path | None) -> Iterator[BinaryIO]:
 def _write_entities(
     recognizer: Recognizer, documents: Iterator[InputDocument], file: BinaryIO
 ) -> None:
-    names: deque[str | int] = deque()  # of the documents that the recognizer has taken
+    # The names of the documents that the recognizer has taken, but has not yet answered.
+    names: deque[str | int] = deque()
 
     def texts() -> Iterator[str]:
         for document in documents:
@@ -111,8 +118,10 @@ def _write_entities(
         for entity in entities:
             record = {"document": name, **asdict(entity), "version": OUTPUT_VERSION}
             line = json.dumps(record, ensure_ascii=False) + "\n"
-            file.write(line.encode(errors="backslashreplace"))  # as JSON writes half an emoji
-        done, found = done + 1, found + len(entities)
+            # UTF-8 cannot encode a lone surrogate, so one is written as JSON's own escape.
+            file.write(line.encode(errors="backslashreplace"))
+        done += 1
+        found += len(entities)
         if not names and time.monotonic() - reported > SECONDS_BETWEEN_LINES:
             reported = time.monotonic()
             log.info(f"documents so far: {done:,}; entities: {found:,}")

@@ -1,4 +1,4 @@
-"""Writes a study's `model/` folder: a trained model, the method to use it with, and a card."""
+"""Writes a study's `model/` folder: a trained model, its method and its model card."""
 
 import shutil
 from dataclasses import replace
@@ -15,7 +15,10 @@ CARD_NAME = "README.md"
 def export_model(
     trained: Path, method: Method, options: ModelOptions, card: str, folder: Path
 ) -> None:
-    """The weights are hard links, so the folder takes no further room."""
+    """Write a trained model to `folder`, with its method and its model card.
+
+    The weights are hard links where possible, so they take no further room on the disk.
+    """
     with atomic(folder) as scratch:
         link_or_copy(trained, scratch)
         if method.heuristic == EMBEDDINGS:

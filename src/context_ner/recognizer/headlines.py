@@ -16,8 +16,8 @@ def in_ordinary_case(
 ) -> list[Sentence]:
     """Give each word of a document's headlines the case that it would have in prose.
 
-    A word keeps its capital if the document's prose has it so. The model's vocabulary decides
-    for the other words.
+    A word keeps its capital if the document's prose capitalises it in mid-sentence. The model's
+    vocabulary decides for the other words. `pieces_of` returns a word's wordpiece ids.
     """
     is_headline = [_is_headline(sentence.tokens) for sentence in sentences]
     if not any(is_headline):
@@ -39,7 +39,10 @@ def _may_be_a_name(word: str) -> bool:
 
 
 def _usual_spelling(word: str, pieces_of: Callable[[str], list[int]]) -> str:
-    """A vocabulary has the common spellings as single pieces, with the most frequent first."""
+    """Return a word in the case that the model's vocabulary suggests is its usual one.
+
+    A vocabulary has common spellings as single wordpieces, and gives frequent ones lower ids.
+    """
     if not word.isalpha():
         return word
     if word.isupper() and len(pieces_of(word)) > 1:
@@ -47,7 +50,8 @@ def _usual_spelling(word: str, pieces_of: Callable[[str], list[int]]) -> str:
         word = word if is_an_acronym else word.title()
     if word.istitle() and word.lower() in FUNCTION_WORDS:
         return word.lower()
-    own, lower = pieces_of(word), pieces_of(word.lower())
+    own = pieces_of(word)
+    lower = pieces_of(word.lower())
     is_a_common_word = len(lower) == 1 and (len(own) > 1 or 2 * lower[0] < own[0])
     return word.lower() if is_a_common_word else word
 

@@ -17,7 +17,8 @@ STANDARD_INPUT = "-"
 JSONL_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 ID_FIELDS = ("id", "document_id", "doc_id")
-# Their markup or their columns would be tagged as if they were prose.
+# These formats are refused, each with its advice. Their markup or their columns would otherwise be
+# tagged as if they were prose.
 OTHER_FORMATS = {
     **dict.fromkeys(
         [".html", ".htm", ".xhtml", ".xml", ".epub", ".conll"], "Use `context-ner tag`"
@@ -31,7 +32,9 @@ Report = Callable[[str], None]
 
 @dataclass(frozen=True)
 class InputDocument:
-    name: str | int  # its id, or else where it was read
+    """A document to tag, with the name that its entities get in the output."""
+
+    name: str | int  # the id in its JSON line, or else the place where it was read
     text: str
 
 
@@ -42,9 +45,10 @@ def check_paths(paths: Sequence[str]) -> None:
 
 
 def read_documents(paths: Sequence[str], fail: Report, skip: Report) -> Iterator[InputDocument]:
-    """Yield the documents in order. A bad one is passed to `fail`, and the others are still read.
+    """Yield the documents of these files and folders in order.
 
-    A file of another format in a folder is passed to `skip`.
+    If a document cannot be read, `fail` is called with a message, and the others are still read.
+    `skip` is called with the path of each file in a folder that is neither text nor JSONL.
     """
     for path in paths:
         if path == STANDARD_INPUT:
@@ -60,7 +64,10 @@ def read_documents(paths: Sequence[str], fail: Report, skip: Report) -> Iterator
 
 
 def holds_entities(file: Path) -> bool:
-    """Tell whether `predict` wrote a file. Its lines have a `text` too, but are no documents."""
+    """Tell whether a file is an output of `predict`. An empty file counts as one.
+
+    The lines of such a file have a field `text` too, but they must not be read as documents.
+    """
     with suppress(OSError), file.open("rb") as opened:
         line = opened.readline(100_000)
         return not line or (line.startswith(b'{"document": ') and b'"version": ' in line)
@@ -68,6 +75,7 @@ def holds_entities(file: Path) -> bool:
 
 
 def _reporting(documents: Iterator[InputDocument], fail: Report) -> Iterator[InputDocument]:
+    """Yield the documents until an error stops them, and pass that error's message to `fail`."""
     try:
         yield from documents
     except UserError as error:
@@ -77,7 +85,7 @@ def _reporting(documents: Iterator[InputDocument], fail: Report) -> Iterator[Inp
 
 
 def _files_in(folder: Path, fail: Report) -> Iterator[Path]:
-    """Walk a folder in the order of the names, and leave out what is hidden."""
+    """Yield the files in a folder and its subfolders, by name, except for hidden ones."""
     walk = os.walk(folder, onerror=lambda error: fail(f"{error.filename}: {error.strerror}."))
     for parent, folders, files in walk:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -96,8 +104,9 @@ def _from_file(file: Path, fail: Report) -> Iterator[InputDocument]:
 
 
 def _from_standard_input(fail: Report) -> Iterator[InputDocument]:
-    """Standard input is JSONL if its first line is a JSON object, and otherwise one text."""
-    name, first = "standard input", sys.stdin.buffer.readline()
+    """Read standard input as JSONL if its first line is a JSON object, or else as one text."""
+    name = "standard input"
+    first = sys.stdin.buffer.readline()
     if _json_object(decode_text(first, name)) is not None:
         yield from _from_jsonl(name, chain([first], sys.stdin.buffer), fail)
     else:
@@ -108,11 +117,12 @@ def _from_jsonl(source: str, lines: Iterable[bytes], fail: Report) -> Iterator[I
     for number, line in enumerate(lines, start=1):
         record = None
         try:
-            if (text := decode_text(line, source, number)).strip():
+            text = decode_text(line, source, number)
+            if text.strip():
                 record = _json_object(text)
                 yield _from_record(f"{source}:{number}", record)
         except UserError as error:
-            if number == 1 and record is None:  # the file is of another kind altogether
+            if number == 1 and record is None:  # the file is not JSONL, so stop reading it
                 raise
             fail(str(error))
 
@@ -120,7 +130,8 @@ def _from_jsonl(source: str, lines: Iterable[bytes], fail: Report) -> Iterator[I
 def _from_record(place: str, record: dict[str, object] | None) -> InputDocument:
     if record is None:
         raise UserError(f"{place}: the line is not one JSON object. Write one object on each line.")
-    if not isinstance(text := record.get("text"), str):
+    text = record.get("text")
+    if not isinstance(text, str):
         fields = ", ".join(record)[:200] or "none"
         raise UserError(
             f"{place}: the field `text` should hold a string. The fields are: {fields}."

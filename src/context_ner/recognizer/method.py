@@ -1,4 +1,4 @@
-"""What a recognizer does with its model, and the file in which that is saved beside the model."""
+"""Defines `Method`, which says how a recognizer uses its model, and the file that saves one."""
 
 import re
 from collections.abc import Mapping
@@ -21,24 +21,32 @@ DEFAULT_MIN_CONFIDENCE = 0.6
 
 @dataclass(frozen=True)
 class Method:
-    """Which context a model reads with each sentence, and how its probabilities become tags.
+    """The context that a model reads with each sentence, and how its probabilities become tags.
+
+    A recognizer fills in the arguments that you leave out, to suit its model. Give `min_confidence`
+    and all later arguments by name.
 
     Args:
         heuristic: The way to pick context, such as "passage", "bm25", "none" or your own
-            "module:function". By default, a model that reads running text gets "passage".
-        k: The most sentences of context. By default it is the whole passage, or else 2.
-        decoding: One of "plain", "valid_path", "pooled", "joined" and "merged".
-        min_confidence: Entities with a lower confidence are dropped. By default it is 0.6 for
-            other people's models, and 0 for ours or if you name a decoding.
-        candidates: How many sentences `names` and `reranker` choose from.
+            "module:function". The default is "passage", which is about 200 words of consecutive
+            sentences. A model that a study trained without packed inputs gets "none".
+        k: The most sentences of context, up to 32. The default is 2. For "passage" and
+            "concordance" it is 32, unless a study trained the model without packed inputs.
+        decoding: The way to turn probabilities into tags. It is "plain", "valid_path", "pooled",
+            "joined" or "merged". The default is "valid_path".
+        min_confidence: Entities with a lower confidence are dropped. The default is 0.6 for other
+            people's models. It is 0 for a model that a study trained, or if you name a decoding.
+        candidates: How many sentences the heuristics "names" and "reranker" choose from.
         parameters: Keyword arguments for your own retriever.
-        sentence_encoder: The model that the heuristic `embeddings` uses.
-        nltk_data: A folder with NLTK's tagger, for `samenoun`. By default, NLTK's own copy.
-        seed: Together with `run`, it decides the draws of `random` and `samenoun`.
-        skim: Tag the sentences that have nothing like a name as all O, without the model.
+        sentence_encoder: The model that the heuristic "embeddings" uses.
+        nltk_data: A folder with NLTK's tagger, for "samenoun". The default is NLTK's own copy.
+        seed: The seed for the draws of "random" and "samenoun".
+        run: The number of a study's run. Each run makes other draws from the same `seed`.
+        skim: Whether to skip the sentences in which no word looks like a name, and tag them all O.
 
     Example:
-        >>> Method("bm25", k=2, decoding="pooled")
+        >>> method = Method("bm25", k=2, decoding="pooled")
+        >>> ner = Recognizer.from_pretrained("dslim/bert-base-NER", method)
     """
 
     heuristic: str | None = None
@@ -72,10 +80,11 @@ class Method:
 
     @property
     def is_users_own(self) -> bool:
+        """Tell whether the heuristic is a user's own retriever, named as `module:function`."""
         return bool(re.fullmatch(PLUGIN_PATTERN, str(self.heuristic)))
 
     def with_defaults(self, frame: Frame) -> "Method":
-        """Fill in what was left out, to suit the model whose inputs `frame` describes."""
+        """Return a copy with its defaults filled in, for the model that `frame` describes."""
         reads_running_text = frame.is_packed
         heuristic = self.heuristic or ("passage" if reads_running_text else "none")
         if heuristic == "none":
@@ -95,16 +104,18 @@ class Method:
 
 @dataclass(frozen=True)
 class ModelOptions:
-    """How the model is run, whatever the method."""
+    """The settings with which a model is run, whatever the method."""
 
-    bfloat16: bool = True  # for the matrix products, on a CPU that has it
+    bfloat16: bool = True  # whether matrix products are in bfloat16, on a CPU that has it
     max_wordpieces: int | None = None
-    types: Mapping[str, str] | None = None  # a corpus's name for each of the model's types, or O
+    types: Mapping[str, str] | None = None  # maps each of the model's types to a corpus's, or to O
     may_open_with_i: bool = True  # false if the model is known to have been trained on IOB2
 
 
 @dataclass(frozen=True)
 class Saved:
+    """The contents of recognizer.json, which is saved beside a model."""
+
     method: Method
     options: ModelOptions
 
@@ -114,7 +125,7 @@ SAVED_NAME = "recognizer.json"
 
 
 def check_method(method: object) -> None:
-    """Find a mistake in a method before a model is loaded for it."""
+    """Refuse a method that has a mistake, before a model is loaded for it."""
     if not isinstance(method, Method):
         raise UserError(f'The method should be a Method, such as Method("bm25"), not {method!r}.')
     if method.is_users_own:
@@ -122,7 +133,10 @@ def check_method(method: object) -> None:
 
 
 def check_saved_retriever(source: str, method: Method) -> None:
-    """A model from elsewhere must not make us run a function that the user did not put there."""
+    """Refuse a saved method whose retriever has no file in the working folder.
+
+    A model from elsewhere must not make us run a function that the user did not put there.
+    """
     module = str(method.heuristic).partition(":")[0]
     if method.is_users_own and not Path(f"{module.replace('.', '/')}.py").is_file():
         raise UserError(

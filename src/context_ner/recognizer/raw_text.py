@@ -11,15 +11,20 @@ from context_ner.corpus.tokenising import UNSPACED, find_sentences
 from context_ner.errors import UserError
 from context_ner.prediction.tagger import Prediction
 
-MAX_CHARACTERS = 20_000_000  # of one document; War and Peace has 3 million
+MAX_CHARACTERS = 20_000_000  # the limit for one document; War and Peace has 3 million
 SEPARATOR = "."
-_SURROGATE = regex.compile(r"[\ud800-\udfff]")  # half of an emoji, which tokenizers refuse
+# Tokenizers refuse a lone surrogate, such as half of an emoji.
+_SURROGATE = regex.compile(r"[\ud800-\udfff]")
 
 FitToPieces = Callable[[str, list[Span]], tuple[list[Span], tuple[Span, ...]]]
 
 
 def check_documents(texts: object) -> None:
-    """A dictionary or a DataFrame would pass for its keys."""
+    """Refuse anything but an iterable of documents.
+
+    A dictionary or a DataFrame is refused too, because its keys would be tagged in place of its
+    texts.
+    """
     has_keys = isinstance(texts, Mapping) or hasattr(texts, "columns")
     if has_keys or isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         advice = " Pass its texts alone, such as table['text']." if has_keys else ""
@@ -37,6 +42,7 @@ def check_text(text: object, name: str) -> None:
 
 
 def checked_tokens(sentences: Iterable[Iterable[str]]) -> list[tuple[str, ...]]:
+    """Check the argument of `predict_tokens`, and return its sentences as tuples of tokens."""
     checked = []
     for number, sentence in enumerate(sentences):
         if isinstance(sentence, str) or not isinstance(sentence, Iterable):
@@ -46,7 +52,10 @@ def checked_tokens(sentences: Iterable[Iterable[str]]) -> list[tuple[str, ...]]:
             )
         tokens = tuple(sentence)
         if not all(isinstance(token, str) and token for token in tokens):
-            raise UserError(f"Sentence {number} has a token that is empty, or is not a string.")
+            raise UserError(
+                f"Sentence {number} has a token that is empty, or is not a string. "
+                "Remove that token, or make it a string."
+            )
         checked.append(tuple(_SURROGATE.sub("\ufffd", token) for token in tokens))
     return checked
 
@@ -64,7 +73,10 @@ def split(text: str, fit_to_pieces: FitToPieces) -> tuple[list[Sentence], list[l
 
 
 def with_separators(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """End each unpunctuated line with a full stop, or the next line would seem to continue it."""
+    """Add a full stop to each sentence that lacks end punctuation, except for the last sentence.
+
+    Without it, the model would read the next sentence as a continuation.
+    """
     closed = [
         replace(each, tokens=(*each.tokens, SEPARATOR)) if each.tokens[-1][-1].isalnum() else each
         for each in sentences[:-1]
@@ -73,6 +85,7 @@ def with_separators(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def without_separator(prediction: Prediction, words: int) -> Prediction:
+    """Cut a prediction to its first `words` tokens, which drops an added full stop."""
     return replace(
         prediction, tags=prediction.tags[:words], probabilities=prediction.probabilities[:words]
     )
@@ -84,7 +97,7 @@ def cut_unspaced(
     """Make the model's own pieces the tokens wherever a script has no spaces between its words.
 
     Returns:
-        The sentence's new tokens, and the start and end of each such stretch among them.
+        The sentence's new tokens, and the start and end of each unspaced stretch among them.
     """
     if not UNSPACED.search(text, tokens[0][0], tokens[-1][1]):
         return tokens, ()
@@ -107,6 +120,7 @@ def cut_unspaced(
 
 
 def _touching(tokens: list[Span]) -> Iterator[list[Span]]:
+    """Yield the runs of tokens that have no space between them."""
     run = [tokens[0]]
     for before, token in pairwise(tokens):
         if before[1] != token[0]:

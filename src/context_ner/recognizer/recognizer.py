@@ -1,4 +1,7 @@
-"""The one path from text to tags. Studies, `tag`, `predict` and correction all take it."""
+"""Defines `Recognizer`, which turns text into tags and entities.
+
+Studies, corpus correction and the commands `tag` and `predict` all run their model through it.
+"""
 
 import logging
 import os
@@ -51,17 +54,37 @@ SENTENCE_ENCODER_FOLDER = "sentence_encoder"
 
 @dataclass(frozen=True)
 class Entity:
-    """A name in a text. `text[entity.start:entity.end]` is `entity.text`."""
+    """A named entity that a recognizer found in a document.
+
+    Attributes:
+        text: The entity as the document spells it, which is `document[start:end]`.
+        type: The model's name for the entity's type, such as "PER".
+        start: The offset of the entity's first character, counted from 0.
+        end: The offset just after its last character.
+        confidence: The probability of its type at its least certain word. It is not calibrated.
+
+    Example:
+        >>> ner = Recognizer.from_pretrained("dslim/bert-base-NER")
+        >>> entity = ner.predict("Mr. Hale left Bristol. Hale never came back.")[0]
+        >>> entity.text, entity.type, entity.start, entity.end
+        ('Hale', 'PER', 4, 8)
+    """
 
     text: str
     type: str
     start: int
     end: int
-    confidence: float  # the probability of its type at its least certain word
+    confidence: float
 
 
 class Recognizer:
-    """Finds named entities with any Hugging Face NER model, using the rest of the document.
+    """Finds named entities with a Hugging Face NER model, which reads each sentence in context.
+
+    Make a recognizer with `from_pretrained` or `from_study`. A mistake that you can fix raises
+    `UserError`.
+
+    Attributes:
+        method: The `Method` in use, with its defaults filled in.
 
     Example:
         >>> ner = Recognizer.from_pretrained("dslim/bert-base-NER")
@@ -77,13 +100,14 @@ class Recognizer:
         device: str | None = None,
         setting: str = "model",
     ) -> None:
-        """Load a model. Users call `from_pretrained` or `from_study` in place of this."""
+        """Load a model. Users should call `from_pretrained` or `from_study` instead."""
         check_method(method)
         log.info(f"loading {model}")
         # torch is imported only now, so that a mistake in the arguments is reported at once.
         from context_ner.model.loading import load_encoder
 
-        self._source, self._options = os.fspath(model), options
+        self._source = os.fspath(model)
+        self._options = options
         self._study_documents: dict[str, Document] = {}
         self.encoder = load_encoder(self._source, setting, max_wordpieces=options.max_wordpieces)
         self.encoder.move_to(device)
@@ -104,9 +128,19 @@ class Recognizer:
 
         Args:
             model: A name on the Hugging Face hub, `name@revision`, or a folder.
-            method: By default, the method that was saved with the model, or else `Method()`.
-            device: A torch device, such as "cpu" or "cuda:1". By default, a GPU if there is one.
-            bfloat16: False keeps a CPU's products in float32, which is slower where it has both.
+            method: How to pick context and choose tags. The default is the method that was saved
+                with the model, or else `Method()`.
+            device: A torch device, such as "cpu" or "cuda:1". The default is a GPU if there is one.
+            bfloat16: Whether a CPU with AVX-512 BF16 multiplies matrices in bfloat16. False keeps
+                them in float32, which is slower. The default is the choice that was saved with the
+                model, or else True.
+
+        Returns:
+            A recognizer that is ready to predict.
+
+        Example:
+            >>> method = Method("passage", decoding="merged")
+            >>> ner = Recognizer.from_pretrained("dslim/bert-base-NER", method, device="cpu")
         """
         return cls.load(model, method, device=device, bfloat16=bfloat16)
 
@@ -124,12 +158,21 @@ class Recognizer:
 
         Args:
             study: The study's name, or its folder.
-            method: The heuristic, k and decoding of a method that the study tested. By default,
+            method: The heuristic, k and decoding of a method that the study tested. The default is
                 the method that the study's report recommends.
-            fold: With `run`, it picks among the trained models. By default, the first of each.
-            device: A torch device. By default, a GPU if there is one.
+            fold: The fold whose trained model to load. The default is the study's first fold.
+            run: The run whose trained model to load. The default is the study's first run.
+            device: A torch device. The default is a GPU if there is one.
+
+        Returns:
+            A recognizer whose `predict_tokens` gives the study's own tags for its test documents.
+
+        Example:
+            >>> ner = Recognizer.from_study("mine")
+            >>> ner = Recognizer.from_study("mine", Method("passage", 32, "pooled"))
         """
-        from context_ner.recognizer.studies import setup_from_study  # it needs pandas
+        # This module is imported only here, because it needs pandas.
+        from context_ner.recognizer.studies import setup_from_study
 
         check_method(method or Method())
         return cls.from_setup(setup_from_study(os.fspath(study), method, fold, run), device)
@@ -141,13 +184,40 @@ class Recognizer:
     def predict(self, text: Iterable[str]) -> list[list[Entity]]: ...
 
     def predict(self, text: str | Iterable[str]) -> list[Entity] | list[list[Entity]]:
-        """Return the entities of one document, or a list of entities for each of many documents."""
+        """Find the entities of one document, or of many.
+
+        Args:
+            text: One document as a string, or an iterable of documents. Documents share batches, so
+                one call for many is quicker than a call for each.
+
+        Returns:
+            For one string, a list of `Entity` in the order of the text. For an iterable, one such
+            list for each document.
+
+        Example:
+            >>> entities = ner.predict("Mr. Hale left Bristol. Hale never came back.")
+            >>> [entity.text for entity in entities]
+            ['Hale', 'Bristol', 'Hale']
+            >>> first, second = ner.predict(["Hale left Bristol.", "He never came back."])
+        """
         if isinstance(text, str):
             return next(self.stream([text]))
         return list(self.stream(text))
 
     def stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
-        """Yield each document's entities in turn, holding only a few documents in memory."""
+        """Find the entities of many documents, without holding them all in memory.
+
+        Args:
+            texts: The documents, as strings. About 100,000 characters of them are read at a time.
+
+        Yields:
+            A list of `Entity` for each document, in the order of `texts`.
+
+        Example:
+            >>> texts = (file.read_text() for file in Path("posts").glob("*.txt"))
+            >>> for entities in ner.stream(texts):
+            ...     print([entity.text for entity in entities])
+        """
         raw_text.check_documents(texts)
         group: list[str] = []
         characters = 0
@@ -157,11 +227,24 @@ class Recognizer:
             characters += len(text)
             if characters >= CHARACTERS_AT_ONCE or len(group) >= DOCUMENTS_AT_ONCE:
                 yield from self._predict_group(group)
-                group, characters = [], 0
+                group = []
+                characters = 0
         yield from self._predict_group(group)
 
     def predict_tokens(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
-        """Return the IOB2 tags of one document, given as a list of tokens for each sentence."""
+        """Tag one document that is already split into sentences and tokens.
+
+        Args:
+            sentences: A list of tokens for each sentence. No token may be empty.
+
+        Returns:
+            A list of IOB2 tags for each sentence, with one tag for each token.
+
+        Example:
+            >>> [tags] = ner.predict_tokens([["Hale", "left", "Bristol", "."]])
+            >>> len(tags)
+            4
+        """
         given = raw_text.checked_tokens(sentences)
         document = self.as_document([Sentence(tokens, ()) for tokens in given if tokens])
         [predictions] = self.read([document])
@@ -169,10 +252,19 @@ class Recognizer:
         return [list(next(decoded).tags) if tokens else [] for tokens in given]
 
     def save_pretrained(self, folder: AnyPath) -> None:
-        """Save the model and its method in a new folder, which transformers can load too."""
+        """Save the model with its method. transformers can load the saved model too.
+
+        Args:
+            folder: A new or empty folder. `from_pretrained(folder)` then finds the same entities.
+
+        Example:
+            >>> ner.save_pretrained("my_model")
+            >>> same = Recognizer.from_pretrained("my_model")
+        """
         from context_ner.model.loading import fetch_encoder
 
-        path, method = Path(folder).expanduser().absolute(), self.method
+        path = Path(folder).expanduser().absolute()
+        method = self.method
         if path.exists() and (path.is_file() or any(path.iterdir())):
             raise UserError(f"{folder} exists already. Move it away, or choose another folder.")
         with atomic(path, sealed=False) as scratch:
@@ -183,7 +275,17 @@ class Recognizer:
             SAVED.write(scratch / SAVED_NAME, Saved(portable, self._options))
 
     def with_method(self, method: Method) -> Self:
-        """Return a recognizer that shares this one's model, and uses another method."""
+        """Make a recognizer with another method, without loading the model again.
+
+        Args:
+            method: The method for the new recognizer.
+
+        Returns:
+            A recognizer that shares this one's model. This recognizer keeps its own method.
+
+        Example:
+            >>> for_fiction = ner.with_method(Method(decoding="merged"))
+        """
         check_method(method)
         other = copy(self)
         other._use(method)
@@ -200,7 +302,7 @@ class Recognizer:
         device: str | None = None,
         bfloat16: bool | None = None,
     ) -> Self:
-        """Do the work of `from_pretrained`. Messages call the model by the name of `setting`."""
+        """Load a model as `from_pretrained` does. Errors name `setting` as the model's source."""
         saved = saved_with(os.fspath(model)) or Saved(Method(), ModelOptions())
         if method is None:
             check_saved_retriever(os.fspath(model), saved.method)
@@ -209,12 +311,17 @@ class Recognizer:
 
     @classmethod
     def from_setup(cls, setup: "StudySetup", device: str | None = None) -> Self:
+        """Load a study's model and method, as `setup_from_study` found them."""
         recognizer = cls(setup.model, setup.method, setup.options, device)
         recognizer._study_documents = {_content_name(d.sentences): d for d in setup.documents}
         return recognizer
 
     def as_document(self, sentences: Sequence[Sentence], name: str | None = None) -> Document:
-        """Spell the sentences as the model saw them in training."""
+        """Return the sentences as a document, spelt as the model's training text was.
+
+        If the recognizer keeps a study's document with the same text, that document is returned, so
+        that a random heuristic repeats the study's draws.
+        """
         if not self.encoder.frame.is_third_party:
             sentences = [
                 replace(s, tokens=tuple(map(normalise_typography, s.tokens))) for s in sentences
@@ -223,12 +330,16 @@ class Recognizer:
         return self._study_documents.get(by_text) or Document(name or by_text, tuple(sentences))
 
     def read(self, documents: Sequence[Document]) -> list[Sequence[Prediction]]:
-        """Run the model on each sentence with its context. Documents share batches."""
+        """Return each document's predictions, one for each sentence with its context.
+
+        The documents share batches.
+        """
         method = self.method
         distinct = list({d.name: d for d in documents if d.sentences}.values())
         if not distinct:
             return [[] for _ in documents]
-        tagger, plugin = self.tagger_for(distinct), Plugin("", method.seed, method.parameters)
+        tagger = self.tagger_for(distinct)
+        plugin = Plugin("", method.seed, method.parameters)
         ranked = self._retriever.rank(distinct)
         ranked, _ = consult(
             str(method.heuristic), tagger, distinct, ranked, method.candidates, plugin, method.run
@@ -248,7 +359,8 @@ class Recognizer:
         from context_ner.model.inference import classify
         from context_ner.model.saved_batches import SavedBatches
 
-        encoder, saved = self.encoder, None
+        encoder = self.encoder
+        saved = None
         if checkpoint:
             identity = sealed_checksums(Path(self._source)), self._options.bfloat16, version
             saved = SavedBatches(checkpoint, repr(identity))
@@ -259,8 +371,10 @@ class Recognizer:
         }
         run = partial(classify, encoder, saved=saved)
         tagger = Tagger(pieces, encoder.frame, encoder.labels, run, self._options.types)
-        for document in documents if self.method.skim else ():
-            tagger.skip(document.name, nameless_sentences([s.tokens for s in document.sentences]))
+        if self.method.skim:
+            for document in documents:
+                text = [sentence.tokens for sentence in document.sentences]
+                tagger.skip(document.name, nameless_sentences(text))
         return tagger
 
     def decode(
@@ -275,7 +389,10 @@ class Recognizer:
         return decoded
 
     def fit_to_pieces(self, text: str, tokens: list[Span]) -> tuple[list[Span], tuple[Span, ...]]:
-        """Return a sentence's tokens as the model reads them, and its stretches without spaces."""
+        """Return a sentence's tokens as the model reads them, and its stretches without spaces.
+
+        Such stretches occur in scripts that put no space between words, such as Chinese.
+        """
         if self.encoder.frame.is_third_party and self.encoder.tokenizer.is_fast:
             return raw_text.cut_unspaced(text, tokens, self.encoder.words.piece_starts)
         if getattr(self.encoder.model.config, SPLITS_COMPOUNDS, False):
@@ -287,7 +404,7 @@ class Recognizer:
         self._retriever = Retriever(self.method)
 
     def _as_prose(self, sentences: list[Sentence]) -> list[Sentence]:
-        """Make headlines and lists look like the prose that other people's models train on."""
+        """Make headlines and lists look like the prose that third-party models train on."""
         if not self.encoder.frame.is_third_party:
             return sentences
         if self.encoder.is_cased:
@@ -301,6 +418,7 @@ class Recognizer:
         for text, (_, places), document, predictions in zip(
             texts, split, documents, self.read(documents), strict=True
         ):
+            # `_as_prose` may have added a full stop to a sentence, which must not be decoded.
             sizes = list(map(len, places))
             words = [s.tokens[:size] for s, size in zip(document.sentences, sizes, strict=True)]
             decoded = self.decode(words, list(map(raw_text.without_separator, predictions, sizes)))
@@ -309,7 +427,8 @@ class Recognizer:
 
 def saved_with(model: str) -> Saved | None:
     """Return the method that `save_pretrained` left beside a model, if there is one."""
-    if not (file := file_of_model(model, SAVED_NAME)):
+    file = file_of_model(model, SAVED_NAME)
+    if not file:
         return None
     saved = SAVED.read(file)
     sentence_encoder = str(file.absolute().with_name(SENTENCE_ENCODER_FOLDER))
@@ -327,7 +446,10 @@ def _entities(
     decoded: Sequence[DecodedSentence],
     finds_addresses: bool,
 ) -> Iterator[Entity]:
-    """A web or e-mail address is no part of a name, unless the model has a type for addresses."""
+    """Yield a document's entities, given the offsets of each sentence's tokens in `places`.
+
+    A web or e-mail address is never part of an entity, unless the model has a type for addresses.
+    """
     for tokens, sentence in zip(places, decoded, strict=True):
         tags = [
             "O" if tag != "O" and not finds_addresses and is_an_address(text, token) else tag

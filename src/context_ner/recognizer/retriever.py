@@ -1,4 +1,8 @@
-"""Ranks the context of new documents, with the further models that two heuristics need."""
+"""Ranks the context of new documents.
+
+Two heuristics need a further model, which is loaded on first use. `embeddings` needs a sentence
+encoder, and `samenoun` needs a part-of-speech tagger.
+"""
 
 import os
 from collections.abc import Sequence
@@ -25,7 +29,8 @@ class Retriever:
         self._method = method
 
     def rank(self, documents: Sequence[Document]) -> Rankings:
-        method, heuristic = self._method, str(self._method.heuristic)
+        method = self._method
+        heuristic = str(method.heuristic)
         if heuristic == EMBEDDINGS:
             return self._sentence_encoder.rank(documents)
         if heuristic_named(heuristic).needs_pos:
@@ -36,7 +41,10 @@ class Retriever:
         from context_ner.corpus.parts_of_speech import lacks_parts_of_speech, tag_document
 
         if not is_english(tokens_of(*filter(lacks_parts_of_speech, documents))):
-            raise UserError("The text is not all English, so samenoun cannot find its nouns.")
+            raise UserError(
+                "The text is not all English, so the heuristic samenoun cannot find its nouns. "
+                "Choose another heuristic, such as bm25."
+            )
         return [
             tag_document(each, self._part_of_speech_tagger) if lacks_parts_of_speech(each) else each
             for each in documents
@@ -46,7 +54,8 @@ class Retriever:
     def _part_of_speech_tagger(self) -> "PerceptronTagger":
         from context_ner.corpus.parts_of_speech import fetch_tagger, load_tagger
 
-        if (folder := self._method.nltk_data) and any(Path(folder).glob("taggers/*")):
+        folder = self._method.nltk_data
+        if folder and any(Path(folder).glob("taggers/*")):
             return load_tagger(Path(folder))
         with TemporaryDirectory() as scratch:
             fetch_tagger(Path(scratch), os.environ.get("CONTEXT_NER_MIRROR"))

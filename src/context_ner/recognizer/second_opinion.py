@@ -1,4 +1,7 @@
-"""Asks a NER model about every word of a corpus, for the correction rules to compare with."""
+"""Gets a NER model's opinion of each word of a corpus, for the correction rules to use.
+
+An opinion is the model's probability for each tag. The rules compare it with the corpus's own tag.
+"""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -16,19 +19,23 @@ from context_ner.recognizer.recognizer import Recognizer
 log = logging.getLogger(__name__)
 
 WORDS_PER_PASSAGE = 80  # the rules' thresholds were chosen with passages of this length
-SMALLEST_KEPT = 0.005
+SMALLEST_KEPT = 0.005  # lower probabilities are not stored
 
 
 def ask_model(
     model: Path, documents: Sequence[Document], kept: Path, version: str = ""
 ) -> dict[str, Opinions]:
-    """The folder `kept` has each book's opinions, so that only a book with new text is read."""
+    """Return the model's opinions of each document, by the document's name.
+
+    The opinions are stored in the folder `kept`, so the model reads only documents with new text.
+    """
     identity = folder_checksums(model), version
     files = {
         book.name: kept / f"{digest([identity, [s.tokens for s in book.sentences]])}.json"
         for book in documents
     }
-    if unread := [document for document in documents if not files[document.name].is_file()]:
+    unread = [document for document in documents if not files[document.name].is_file()]
+    if unread:
         recognizer = _load(model)
         progress = Progress("reading", sum(len(document.sentences) for document in unread))
         for document in unread:
@@ -43,13 +50,15 @@ def ask_model(
 def _load(model: Path) -> Recognizer:
     options = ModelOptions(bfloat16=False)
     recognizer = Recognizer(model, Method(), options, setting="correction.model")
-    if "PER" not in (types := types_of_labels(recognizer.encoder.labels)):
+    types = types_of_labels(recognizer.encoder.labels)
+    if "PER" not in types:
         raise UserError(
-            f"correction.model: the rules ask it about PER, LOC and ORG, but it has "
-            f"{', '.join(types)}. Name another model, or null."
+            "correction.model: the correction rules ask this model about PER, LOC and ORG, but it "
+            f"has {', '.join(types)}. Name another model, or set it to null to use no model."
         )
     if recognizer.encoder.frame.is_third_party:
-        return recognizer.with_method(Method("none"))  # `_passages` gives it its context
+        # `_read` gives such a model whole passages, so it needs no retrieved context.
+        return recognizer.with_method(Method("none"))
     return recognizer
 
 
@@ -66,6 +75,10 @@ def _read(recognizer: Recognizer, document: Document) -> Opinions:
 
 
 def _passages(document: Document) -> Iterator[Sentence]:
+    """Yield the document as runs of whole sentences, each of up to WORDS_PER_PASSAGE words.
+
+    A longer sentence is a passage by itself.
+    """
     words: tuple[str, ...] = ()
     for sentence in document.sentences:
         if words and len(words) + len(sentence.tokens) > WORDS_PER_PASSAGE:

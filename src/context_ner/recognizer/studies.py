@@ -25,20 +25,26 @@ from context_ner.study.unsuitable_methods import skimmed_in
 
 @dataclass(frozen=True)
 class StudySetup:
+    """Everything that a recognizer needs in order to tag as a study did."""
+
     model: Path
     method: Method
     options: ModelOptions
-    # The study's own documents, without their tags. Their names seeded its random draws.
+    # The study's own documents, without their tags. A random heuristic needs them in order to
+    # repeat the study's draws, which were seeded by the documents' names.
     documents: list[Document]
 
 
 def setup_from_argument(argument: str) -> StudySetup:
-    """Read `STUDY`, or `STUDY,HEURISTIC,k=N,DECODING`, as the option --method takes it."""
+    """Return the setup that --method names, as `STUDY` or `STUDY,HEURISTIC,k=N,DECODING`."""
     if argument in HEURISTICS and not Path("results", argument).exists():
         raise UserError(f"--method names a study. For that heuristic, write --context {argument}.")
     named = parse_selector(argument)
     if named.mode != PLAIN_MODE:
-        raise UserError("--method: an oracle, a control or a reach cannot tag new text.")
+        raise UserError(
+            f"--method: {argument} names an oracle, a control or a reach, which cannot tag new "
+            "text. Write STUDY, or STUDY,HEURISTIC,k=N,DECODING."
+        )
     method = Method(named.heuristic, named.k, named.decoding)
     return setup_from_study(str(named.folder), method, named.fold, named.run)
 
@@ -46,10 +52,12 @@ def setup_from_argument(argument: str) -> StudySetup:
 def setup_from_study(
     name: str, wanted: Method | None, fold: int | None, run: int | None
 ) -> StudySetup:
+    """Return a study's model with the method `wanted`, or else with the study's chosen method."""
     folder = find_results(name)
     results = read_results(folder)
     wanted = wanted or Method()
-    study, cell = results.study, _choose_cell(folder, results, wanted)
+    study = results.study
+    cell = _choose_cell(folder, results, wanted)
     fold = _one_of(folder, "fold", fold, study.folds_to_run)
     run = _one_of(folder, "run", run, study.runs_to_make)
     method = method_of(study, folder, cell, run, skimmed_in(study, fold, results.notices))
@@ -61,7 +69,8 @@ def setup_from_study(
             raise UserError(f"{cell.heuristic} was edited since the study. Run the study again.")
     options = options_of(study, folder)
     is_random = heuristic_named(cell.heuristic).is_random
-    return StudySetup(model, method, options, _untagged_documents(folder) if is_random else [])
+    documents = _untagged_documents(folder) if is_random else []
+    return StudySetup(model, method, options, documents)
 
 
 def method_of(study: Study, folder: Path, cell: Cell, run: int, skim: bool) -> Method:
@@ -81,6 +90,7 @@ def method_of(study: Study, folder: Path, cell: Cell, run: int, skim: bool) -> M
 
 
 def options_of(study: Study, folder: Path) -> ModelOptions:
+    """Return the options with which a study ran its model."""
     return ModelOptions(
         study.prediction.bfloat16,
         study.max_wordpieces,
@@ -97,6 +107,7 @@ def _untagged_documents(folder: Path) -> list[Document]:
 
 
 def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
+    """Return the one tested cell that fits `wanted`. If that names nothing, the study chooses."""
     if (wanted.heuristic, wanted.k, wanted.decoding) == (None, None, None):
         return choose_method(results).cell
     bootstrap = Bootstrap(results.tables["counts"])
@@ -116,6 +127,7 @@ def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
 
 
 def _one_of(folder: Path, what: str, number: int | None, made: list[int]) -> int:
+    """Return the fold or run that was asked for, or else the first one that the study made."""
     if number not in (None, *made):
         raise UserError(f"{folder} has no {what} {number}. It has {', '.join(map(str, made))}.")
     return made[0] if number is None else number
