@@ -1,4 +1,9 @@
-"""Finds the names and the characters of whole books. These are public: see docs/tagging.md."""
+"""Finds the names and the characters of whole books.
+
+This module exports the package's public names, and docs/tagging.md is their guide. A mention is
+one occurrence of a name in the text. A character is a person of the story, and its aliases are the
+names that the book uses for it. The cast is the list of a book's characters.
+"""
 
 from context_ner.errors import UserError
 from context_ner.tagging.book import Character, TaggedBook

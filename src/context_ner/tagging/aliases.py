@@ -1,4 +1,4 @@
-"""The aliases file, in which the user has the last word on who is who."""
+"""Reads and writes the aliases file, in which the user corrects the character of each name."""
 
 import logging
 from collections import Counter, defaultdict
@@ -22,14 +22,18 @@ LIMITS = ("first_chapter", "last_chapter")
 
 
 class AliasRow(NamedTuple):
+    """One row of the aliases file. `where` gives its file and line, for messages."""
+
     where: str
     alias: str
     character: str
-    chapters: range | None  # None stands for all that no other row of the alias has
+    chapters: range | None  # None means every chapter that no other row of this alias covers
 
 
 @dataclass(frozen=True)
 class Aliases:
+    """The character of each name, with any exceptions for single chapters."""
+
     characters: Mapping[str, str]
     in_chapter: Mapping[tuple[str, int], str] = field(default_factory=dict)
 
@@ -39,7 +43,10 @@ class Aliases:
 
 
 def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
-    """By character, from the most often named. Persons that are in no character come last."""
+    """Write a row for each name, grouped by character, with the most mentioned character first.
+
+    Persons' names that belong to no character come last.
+    """
     listed = [mention for mention in mentions if mention.character or is_person(mention.type)]
     counts = Counter(mention.name for mention in listed)
     character_of = {mention.name: mention.character for mention in listed if mention.character}
@@ -50,7 +57,12 @@ def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
 
 
 def read_rows(path: Path, names: Collection[str], text: str, chapters: int) -> Iterator[AliasRow]:
-    """Spellings that differ only in how an accent or an apostrophe is written are one."""
+    """Yield the rows of an aliases file.
+
+    Spellings that differ only in how an accent or an apostrophe is written count as the same.
+    `names` and `text` come from the book, and tell a row that was sorted above the header from a
+    title. `chapters` is the book's number of chapters.
+    """
 
     def is_a_row(cells: Collection[str]) -> bool:
         filled = [unguard(cell) for cell in cells if cell]
@@ -60,13 +72,17 @@ def read_rows(path: Path, names: Collection[str], text: str, chapters: int) -> I
     for where, row in read_spreadsheet(path, ("alias", "character"), is_a_row):
         alias, character = (unguard(row.get(column, "")) for column in ("alias", "character"))
         if NOT_IN_XML.search(character):
-            raise UserError(f"{where}: the character's name holds a control character.")
+            raise UserError(
+                f"{where}: the name in the column `character` holds an invisible control "
+                "character. Type that name again."
+            )
         character = spellings.setdefault(plain_characters(character), character)
         if alias or character:
             yield AliasRow(where, plain_characters(alias), character, _limits(where, row, chapters))
 
 
 def _limits(where: str, row: Row, chapters: int) -> range | None:
+    """Return the chapters that a row is limited to, or None if the row gives no limits."""
     first, last = (row.get(column, "") for column in LIMITS)
     for column, value in zip(LIMITS, (first, last), strict=True):
         if value and not (value.isdecimal() and len(value) < 9 and int(value) <= chapters):
@@ -74,14 +90,18 @@ def _limits(where: str, row: Row, chapters: int) -> range | None:
                 f"{where}: {column} is {value!r}. Give one number, from 0 to {chapters}."
             )
     if not (limits := range(int(first or 0), int(last or chapters) + 1)):
-        raise UserError(f"{where}: first_chapter is after last_chapter.")
+        raise UserError(f"{where}: first_chapter is after last_chapter. Swap or correct them.")
     return limits if first or last else None
 
 
 def apply_rows(
     path: Path, rows: Sequence[AliasRow], mentions: Sequence[Mention], drafted: Mapping[str, str]
 ) -> Aliases:
-    """A name that the file does not list keeps its drafted character."""
+    """Return each name's character after the user's rows are applied.
+
+    `drafted` gives the characters that the rules chose. A name that the file does not list keeps
+    its drafted character.
+    """
     chapters_of = defaultdict(set)
     for mention in mentions:
         chapters_of[mention.name].add(mention.chapter)
@@ -89,7 +109,10 @@ def apply_rows(
     for row in rows:
         if not any(row.chapters is None or n in row.chapters for n in chapters_of[row.alias]):
             place = "those chapters" if chapters_of[row.alias] else "the book"
-            log.warning(f"Warning: {row.where}: no name {row.alias!r} was found in {place}.")
+            log.warning(
+                f"Warning: {row.where}: no name {row.alias!r} was found in {place}. "
+                "Correct the row, or delete it."
+            )
         for chapter in row.chapters or [None]:
             if (other := chosen.setdefault((row.alias, chapter), row)).character != row.character:
                 place = "" if chapter is None else f" in chapter {chapter}"

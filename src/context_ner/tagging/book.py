@@ -1,4 +1,4 @@
-"""A tagged book: its mentions, and the characters that they stand for."""
+"""Defines a tagged book, which holds its mentions and the characters that they refer to."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -26,8 +26,22 @@ PLACE = "LOC"
 
 @dataclass(frozen=True)
 class Character:
+    """A person of the story, with all the names that the book uses for that person.
+
+    Attributes:
+        name: What the character is called in the outputs.
+        aliases: The names that the book uses for the character, most frequent first.
+        mentions: The number of mentions of all those names.
+        first_chapter: The chapter of the first mention. Text before the first chapter has 0.
+        last_chapter: The chapter of the last mention.
+
+    Example:
+        >>> for character in book.characters:
+        ...     print(character.name, character.mentions, character.aliases)
+    """
+
     name: str
-    aliases: tuple[str, ...]  # the names that the book uses, from the most frequent
+    aliases: tuple[str, ...]
     mentions: int
     first_chapter: int
     last_chapter: int
@@ -35,25 +49,40 @@ class Character:
 
 @dataclass(frozen=True)
 class TaggedBook:
+    """A book with its mentions, characters and chapters, as `BookTagger` returns it.
+
+    Attributes:
+        title: The stem of the book's file, or the title that was given to `tag_text`.
+        method: A description of the model and the context that tagged the book.
+        mentions: Every mention of a name, in the order of the text.
+
+    Example:
+        >>> book = BookTagger().tag_file("novel.epub")
+        >>> print(book.characters_frame().head())
+    """
+
     title: str
     method: str
     mentions: tuple[Mention, ...] = field(repr=False)
     _source: BookText = field(repr=False)
-    _drafted: dict[str, str] = field(repr=False)  # each name's character, before any edits
-    _tagged: tuple[Mention, ...] | None = field(default=None, repr=False)  # before any were added
+    # This maps each name to the character that the rules gave it, before the user's edits.
+    _drafted: dict[str, str] = field(repr=False)
+    # These are the mentions as first tagged. They are kept only if an aliases file has added names.
+    _tagged: tuple[Mention, ...] | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:
-        """What the offsets of mentions and chapters index."""
+        """The book's text. The offsets of mentions and chapters count its characters from 0."""
         return self._source.text
 
     @property
     def chapters(self) -> tuple[Chapter, ...]:
+        """The book's chapters in order, or an empty tuple if none were found."""
         return tuple(self._source.chapters)
 
     @cached_property
     def characters(self) -> tuple[Character, ...]:
-        """From the most often named."""
+        """The book's characters, most often mentioned first."""
         groups = defaultdict(list)
         for mention in self.mentions:
             groups[mention.character].append(mention)
@@ -61,16 +90,51 @@ class TaggedBook:
         return tuple(sorted(characters, key=lambda character: -character.mentions))
 
     def mentions_frame(self) -> "pd.DataFrame":
+        """Return the book's mentions as a table.
+
+        Returns:
+            A DataFrame with a row for each mention and a column for each field of `Mention`.
+
+        Example:
+            >>> book.mentions_frame()["type"].value_counts()
+        """
         return _frame(self.mentions, Mention)
 
     def characters_frame(self) -> "pd.DataFrame":
+        """Return the book's characters as a table, most often mentioned first.
+
+        Returns:
+            A DataFrame with a row for each character and a column for each field of `Character`.
+
+        Example:
+            >>> book.characters_frame().head(10)
+        """
         return _frame(self.characters, Character)
 
     def ties_frame(self) -> "pd.DataFrame":
+        """Return a table of how often two characters are named close together in each chapter.
+
+        Returns:
+            A DataFrame with the columns `chapter`, `source`, `target` and `weight`. The weight
+            counts the sentences that name one of the two characters while the other is named
+            there or in the two sentences before.
+
+        Example:
+            >>> book.ties_frame().query("chapter == 1")
+        """
         return _frame(self._ties, Tie)
 
     def network(self) -> "nx.Graph[str]":
-        """The characters, with an edge between those who are named close together."""
+        """Return the network of the characters who are named close together.
+
+        Returns:
+            A NetworkX graph with a node for each character, whose `mentions` attribute counts
+            that character's mentions. An edge's `weight` is the sum of the pair's weights in
+            `ties_frame`.
+
+        Example:
+            >>> dict(book.network().degree(weight="weight"))
+        """
         graph: nx.Graph[str] = nx.Graph()
         graph.add_nodes_from((each.name, {"mentions": each.mentions}) for each in self.characters)
         for tie in self._ties:
@@ -79,7 +143,22 @@ class TaggedBook:
         return graph
 
     def with_aliases(self, file: AnyPath) -> "TaggedBook":
-        """The same book, with the characters that an aliases file gives."""
+        """Return a copy of the book whose characters are corrected by an aliases file.
+
+        Args:
+            file: A CSV file with the columns `alias` and `character`, such as an edited copy of
+                the `STEM.aliases.csv` that `write_outputs` writes.
+
+        Returns:
+            The corrected book. A name that the file does not list keeps the character that the
+            rules gave it. A name that only the file has is searched for and becomes a mention.
+
+        Raises:
+            UserError: The file has an invalid row, or gives one name two characters at once.
+
+        Example:
+            >>> corrected = book.with_aliases("tagged/novel.aliases.csv")
+        """
         tagged = self.mentions if self._tagged is None else self._tagged
         names = {mention.name for mention in tagged}
         rows = list(read_rows(Path(file), names, self.text, len(self.chapters)))
@@ -98,13 +177,16 @@ class TaggedBook:
 def with_characters(
     mentions: Sequence[Mention], aliases: Aliases, source: BookText
 ) -> tuple[Mention, ...]:
-    """A mention has none outside the story, or where a person's name stands for a place."""
-    lead: Counter[str] = Counter()
-    for mention in mentions:
-        lead[mention.name] += is_person(mention.type) - (mention.type == PLACE)
+    """Return the mentions, each with the character that `aliases` gives it.
+
+    A mention outside the story gets no character. A mention that is tagged as a place gets none
+    either, if the same name is tagged as a person at least as often as it is tagged as a place.
+    """
+    as_person = Counter(mention.name for mention in mentions if is_person(mention.type))
+    as_place = Counter(mention.name for mention in mentions if mention.type == PLACE)
 
     def character_of(mention: Mention) -> str | None:
-        is_a_place = mention.type == PLACE and lead[mention.name] >= 0
+        is_a_place = mention.type == PLACE and as_person[mention.name] >= as_place[mention.name]
         return (
             aliases.character_of(mention)
             if source.is_story(mention.start) and not is_a_place
@@ -120,6 +202,6 @@ def _character(name: str, mentions: Sequence[Mention]) -> Character:
 
 
 def _frame(rows: Sequence[object], kind: type[Mention | Character | Tie]) -> "pd.DataFrame":
-    import pandas as pd  # the command does without it, and starts sooner
+    import pandas as pd  # imported late, so that the `tag` command starts sooner
 
     return pd.DataFrame(map(vars, rows), columns=[each.name for each in fields(kind)])

@@ -1,4 +1,4 @@
-"""The two commands: tagging files into a folder, and applying edited aliases there."""
+"""Implements the commands `tag`, which tags files, and `cast`, which applies edited aliases."""
 
 import logging
 import os
@@ -30,9 +30,30 @@ def tag(
     method: str | None = None,
     headings: AnyPath | None = None,
 ) -> None:
-    """Tags plain-text, EPUB, HTML, TEI or CoNLL files, and writes each one's outputs into `out`.
+    """Tag books and write each one's output files into a folder, as `context-ner tag` does.
 
-    If one file fails, the others are still tagged. A UserError then names each failure.
+    If one file fails, the others are still tagged.
+
+    Args:
+        files: One or several plain-text, EPUB, HTML, TEI or CoNLL files.
+        out: The folder to write into. It is made if it does not exist.
+        model: The name or folder of a Hugging Face NER model.
+        context: How the model uses the rest of the book. `BookTagger` lists the choices.
+        read_all: Whether to run the model on every sentence, and not on a sample.
+        model_spans: Whether to keep the model's own spans, which often leave out titles.
+        overwrite: Whether to replace the outputs of an earlier run. An edited aliases file is kept
+            and applied. Any other file that the user wrote or edited is never replaced.
+        method: A study whose model and method replace `model` and `context`.
+        headings: A text file that lists the chapters' headings, one a line.
+
+    Returns:
+        None. To get a book as an object, use `BookTagger`.
+
+    Raises:
+        UserError: A file could not be tagged. The message names each failure.
+
+    Example:
+        >>> tag(["emma.txt", "persuasion.epub"], "tagged")
     """
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     tagger = BookTagger(model, context, read_all=read_all, model_spans=model_spans, method=method)
@@ -49,7 +70,8 @@ def tag(
             log.warning(f"{path} is skipped")
             errors.append(str(error))
             continue
-        tagger._recognizer  # noqa: B018  # a model that does not load stops all files, not one
+        # Load the model outside the `try`, so that a model that fails to load stops all files.
+        tagger._recognizer  # noqa: B018
         log.info(f"{path} ({number} of {len(paths)}): {sum(map(len, text.documents))} sentences")
         started = time.monotonic()
         try:
@@ -73,6 +95,7 @@ def tag(
 
 
 def _refuse_protected(path: Path, outputs: Outputs, protected: set[Path]) -> None:
+    """Raise an error if an output would replace a file to tag, or another book's new output."""
     for output in outputs.paths.values():
         if output.resolve() in protected:
             raise UserError(
@@ -82,10 +105,30 @@ def _refuse_protected(path: Path, outputs: Outputs, protected: set[Path]) -> Non
 
 
 def apply_aliases(file: AnyPath, *, overwrite: bool = False) -> None:
-    """Writes a book's outputs again, with the characters that its edited aliases file gives."""
+    """Write a book's outputs again from its edited aliases file, as `context-ner cast` does.
+
+    No model is loaded.
+
+    Args:
+        file: The book's `STEM.aliases.csv`, in the folder that `tag` wrote.
+        overwrite: Whether to replace other outputs that were edited after they were written.
+
+    Returns:
+        None. To get the corrected book as an object, use `TaggedBook.with_aliases`.
+
+    Raises:
+        UserError: The aliases file is invalid, `STEM.book.json` is missing, or an edited file
+            would be replaced.
+
+    Example:
+        >>> apply_aliases("tagged/novel.aliases.csv")
+    """
     path = Path(file)
     if not path.name.endswith(ALIASES) or not path.is_file():
-        raise UserError(f"{path}: give the file STEM{ALIASES}, in the folder that `tag` wrote.")
+        raise UserError(
+            f"{path} is missing or is not an aliases file. Give the book's STEM{ALIASES}, in the "
+            "folder that `tag` wrote."
+        )
     stem = path.name.removesuffix(ALIASES)
     if not (stored := path.with_name(stem + RECORD)).is_file():
         raise UserError(

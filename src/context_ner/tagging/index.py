@@ -1,4 +1,4 @@
-"""One table and one page for all the books that were tagged into a folder."""
+"""Writes one table and one page that list all the books that were tagged into a folder."""
 
 import os
 from collections.abc import Iterator
@@ -22,6 +22,8 @@ STATE = ".index.json"
 
 @dataclass(frozen=True)
 class Summary:
+    """The facts that the index shows about one book."""
+
     stem: str
     link: str
     title: str
@@ -32,15 +34,17 @@ class Summary:
 
 @dataclass(frozen=True)
 class Index:
-    books: dict[str, Summary] = field(default_factory=dict)  # by a book's link and checksum
-    written: list[str] = field(default_factory=list)  # the checksums of the two files
+    """The stored state of the index, which spares reading unchanged books again."""
+
+    books: dict[str, Summary] = field(default_factory=dict)  # keyed by link and record checksum
+    written: list[str] = field(default_factory=list)  # the checksums of our table and our page
 
 
 INDEXES = Format("book index", 1, Index)
 
 
 def write_index(folder: Path) -> Path | None:
-    """Returns the page, if the folder has several books."""
+    """Write the index and return its page's path, or None if there are fewer than two books."""
     if len(records := sorted(folder.glob(f"*{RECORD}"))) < 2:
         return None
     earlier = Index()
@@ -49,6 +53,7 @@ def write_index(folder: Path) -> Path | None:
     index = Index(dict(_summaries(records, earlier)))
 
     def free_name(stem: str, suffix: str) -> Path:
+        """Return the first name that is unused or is our own earlier file, numbered if need be."""
         numbered = (f"{stem}-{number}" for number in count(2))
         paths = (folder / f"{name}{suffix}" for name in chain([stem], numbered))
         return next(
@@ -76,7 +81,7 @@ def _summaries(records: list[Path], earlier: Index) -> Iterator[tuple[str, Summa
         if (key := f"{link} {checksum(path)}") in earlier.books:
             yield key, earlier.books[key]
             continue
-        with suppress(UserError):  # another program's file
+        with suppress(UserError):  # another program's file may have the same suffix
             book = RECORDS.read(path).book
             facts = len(book.chapters), book._source.doubts, book.characters
             yield key, Summary(readable(stem), link, title_of(book), *facts)

@@ -1,4 +1,4 @@
-"""From a model's predictions for a book to its mentions."""
+"""Turns a model's predictions for a book into mentions."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -20,21 +20,39 @@ _JOINS_THE_WORD_BEFORE = regex.compile(r" (?='s\b|[.,!?])|(?<=[-\p{Han}]) | (?=-
 
 @dataclass(frozen=True)
 class Mention:
-    """A name at one place in a book's text."""
+    """One occurrence of a name in a book's text.
+
+    Attributes:
+        text: The name as the book has it, which is `book.text[start:end]`.
+        type: The entity type, such as "PER" or "LOC".
+        start: The offset of the mention's first character in the book's text.
+        end: The offset just after its last character.
+        sentence: The number of its sentence, counted from 0 through the whole file.
+        confidence: The model's probability of the type at the mention's weakest word, apart from
+            titles. It ranks mentions, but has not been calibrated.
+        character: The name of the character that the mention refers to, or None.
+        chapter: The number of its chapter, from 1. Text before the first chapter has 0.
+        name: The name in plain spelling, which line breaks and italics do not change.
+
+    Example:
+        >>> places = [mention.text for mention in book.mentions if mention.type == "LOC"]
+    """
 
     text: str
     type: str
     start: int
     end: int
-    sentence: int  # counted through the whole file, from 0
+    sentence: int
     confidence: float
     character: str | None
-    chapter: int  # from 1, and 0 before the first
-    name: str  # in plain spelling, so the same wherever a line breaks or italics start
+    chapter: int
+    name: str
 
 
 @dataclass(frozen=True)
 class Found:
+    """An entity that is located by its sentence and tokens, before it becomes a `Mention`."""
+
     sentence: int
     span: Entity
     confidence: float
@@ -64,7 +82,11 @@ def find_entities_in(
 
 
 def _with_roles(entities: Sequence[Entity], roles: Sequence[range], person: str) -> list[Entity]:
-    """A role replaces the entities within it and its article. It gives way to any longer one."""
+    """Return the entities with each role, such as `the Count`, added as a person.
+
+    A role replaces the entities that lie within it and its article. A role that overlaps a longer
+    entity is left out.
+    """
     kept = list(entities)
     for role in roles:
         met = [each for each in kept if each.start < role.stop and role.start < each.end]
@@ -77,6 +99,7 @@ def _with_roles(entities: Sequence[Entity], roles: Sequence[range], person: str)
 def mention_at(
     book: BookText, start: int, end: int, kind: str, confidence: float, name: str
 ) -> Mention:
+    """Return the mention between two offsets of the text. It has no character yet."""
     sentence = bisect_right(book.sentences, start, key=lambda spans: spans[0][0]) - 1
     chapter = bisect_right(book.chapters, start, key=lambda chapter: chapter.start)
     return Mention(
@@ -85,11 +108,12 @@ def mention_at(
 
 
 def name_of(words: Sequence[str]) -> str:
+    """Join tokens into a name, without spaces before `'s` and punctuation or around hyphens."""
     return _JOINS_THE_WORD_BEFORE.sub("", " ".join(words))
 
 
 def tagged_documents(book: BookText, mentions: Sequence[Mention]) -> list[Document]:
-    """The book's own tokens, in IOB2."""
+    """Return the book's own tokens as documents, with the mentions as IOB2 tags."""
     starting_at = {mention.start: mention for mention in mentions}
     current = None
     documents = []

@@ -1,4 +1,4 @@
-"""Chooses the recognizer with which `tag` reads a book, and decides whether it may sample."""
+"""Chooses the recognizer with which `tag` reads a book, and whether it may skip sentences."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,7 @@ from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 
 DEFAULT_CONTEXT = "document"
-# Parts of speech would need a download.
+# Heuristics that need parts of speech are left out, because their tagger must be downloaded.
 CONTEXTS = [DEFAULT_CONTEXT, *(name for name, each in HEURISTICS.items() if not each.needs_pos)]
 CONLL_2003_TYPES = ["LOC", "MISC", "ORG", "PER"]
 
@@ -29,11 +29,16 @@ def check_context(context: str) -> None:
 
 
 def has_its_own_method(model: str, context: str) -> bool:
+    """Tell whether a method was saved with the model, and `context` does not override it."""
     return context == DEFAULT_CONTEXT and saved_with(model) is not None
 
 
 def recognizer_for_novels(model: str, context: str) -> Recognizer:
-    """Load a model with a decoding that pools, since a name in a novel mostly keeps its type."""
+    """Load a model, and give it the method that `context` stands for.
+
+    Unless `context` is "none", the decoding pools: it averages the probabilities of a name's
+    mentions, because a name in a novel mostly keeps its type.
+    """
     recognizer = Recognizer.load(model, Method(), "--model")
     frame = recognizer.encoder.frame
     trained_on_passages = frame.is_packed and not frame.is_third_party
@@ -48,9 +53,10 @@ def recognizer_for_novels(model: str, context: str) -> Recognizer:
 
 
 def finds_only_capitalised_names(recognizer: Recognizer) -> bool:
-    """Tell whether sampling, which goes by capitals, is known to suit the model.
+    """Tell whether the model is known to find only capitalised names, as sampling requires.
 
-    Our own training records that. Another model must be cased and have CoNLL-2003's four types.
+    Our own training records that in the model's config. Any other model must be cased and have the
+    four types of CoNLL-2003.
     """
     encoder = recognizer.encoder
     if encoder.frame.is_third_party:

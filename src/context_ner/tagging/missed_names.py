@@ -15,7 +15,10 @@ from context_ner.tagging.reading.spelling import plain_spelling
 def with_names(
     book: BookText, mentions: Sequence[Mention], names: Collection[str]
 ) -> list[Mention]:
-    """An added mention replaces those inside it, and gives way to any other that it meets."""
+    """Return the mentions, with a person's mention added wherever the text has one of `names`.
+
+    An added mention replaces the mentions inside it. It is left out if it overlaps any other.
+    """
     person = next((m.type for m in mentions if is_person(m.type)), "PER")
     kept = list(mentions)
     for start, end, name in sorted(_places(book, names), key=lambda place: place[0] - place[1]):
@@ -27,7 +30,11 @@ def with_names(
 
 
 def _places(book: BookText, names: Collection[str]) -> Iterator[tuple[int, int, str]]:
-    """Case counts, but for the capital of a first word such as `the`."""
+    """Yield the start, the end and the name of each occurrence of `names` in the book.
+
+    Case must match, with two exceptions. The text may capitalise the first letter, and a first word
+    such as `the` may or may not have a capital.
+    """
     by_opening = defaultdict(list)
     for name in names:
         if words := [name[start:end] for start, end in find_tokens(name, (0, len(name)))]:

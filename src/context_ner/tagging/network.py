@@ -7,20 +7,24 @@ from itertools import groupby
 
 from context_ner.tagging.mentions import Mention
 
-WINDOW = 3  # sentences
+WINDOW = 3  # two characters meet if both are named within this many sentences
 MOST_IN_A_WINDOW = 20  # characters, so that a long list of names does not link them all
 
 
 @dataclass(frozen=True)
 class Tie:
+    """A count of how often two characters are named close together in one chapter."""
+
     chapter: int
     source: str
     target: str
-    weight: int  # the sentences that name one while the other is in the window that they end
+    # The weight counts the sentences that name one of the two while the other is named there or in
+    # the earlier sentences of the window.
+    weight: int
 
 
 def find_ties(mentions: Iterable[Mention]) -> Iterator[Tie]:
-    """By chapter, from the strongest."""
+    """Yield the ties chapter by chapter, with each chapter's strongest tie first."""
     for chapter, in_chapter in groupby(mentions, key=lambda mention: mention.chapter):
         meetings: Counter[tuple[str, str]] = Counter()
         recent: deque[tuple[int, str]] = deque(maxlen=MOST_IN_A_WINDOW)

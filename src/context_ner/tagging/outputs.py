@@ -38,9 +38,12 @@ WRITERS: dict[str, Callable[[Path, TaggedBook], None]] = {
 
 @dataclass(frozen=True)
 class Record:
+    """The content of `STEM.book.json`, from which `cast` writes the book's other files again."""
+
     text: str
-    book: TaggedBook  # without its text
-    # Of each file as we wrote it, by suffix. A kill may leave the one from the time before.
+    book: TaggedBook  # stored with an empty text, because `text` holds it
+    # These are the checksums of the files as we wrote them, by suffix. A file's previous checksum
+    # is listed too, because a killed run may leave the previous file in place.
     checksums: dict[str, list[str]]
 
     def whole_book(self) -> TaggedBook:
@@ -55,7 +58,7 @@ RECORDS = Format("tagged book", 1, Record)
 
 
 class Outputs:
-    """The files of one book in one folder."""
+    """The output files of one book in one folder."""
 
     def __init__(self, folder: Path, stem: str, is_tei: bool = False) -> None:
         self._writers = WRITERS | ({TEI: write_tei} if is_tei else {})
@@ -63,12 +66,13 @@ class Outputs:
         self._scratch = folder / f".partial-{stem}"
 
     def record(self) -> Record | None:
+        """Return the book's stored record, or None if it is missing or cannot be read."""
         with suppress(OSError, UserError):
             return RECORDS.read(self.paths[RECORD])
         return None
 
     def edited(self, record: Record | None) -> list[Path]:
-        """The files that exist, and are not as we wrote them."""
+        """Return the output files that exist and whose content is not what we wrote."""
         return [
             path
             for suffix, path in self.paths.items()
@@ -79,24 +83,30 @@ class Outputs:
         ]
 
     def refuse_existing(self, text: str, overwrite: bool) -> None:
-        """Raise an error if writing would replace a user's file, or unasked an earlier output."""
+        """Raise an error if writing would replace a file that must be kept.
+
+        A user's file must always be kept. An earlier output must be kept unless `overwrite` is set.
+        """
         taken = [path for path in self.paths.values() if os.path.lexists(path)]
         record = self.record() if taken else None
         for path in self.edited(record):
             if path != self.paths[ALIASES]:
                 raise UserError(
-                    f"{path} exists already, and `tag` did not write it as it is now. "
+                    f"{path} exists already, and it was edited or `tag` did not write it. "
                     "Move it away, or choose another --out."
                 )
         if record and record.text == text:
             written = [path for suffix, path in self.paths.items() if record.checksums.get(suffix)]
             if not all(map(os.path.lexists, written)):
-                return  # a run on this same text was interrupted
+                return  # an interrupted run on this same text may be finished without --overwrite
         if taken and not overwrite:
             raise UserError(f"{taken[0]} exists already. Choose another --out, or add --overwrite.")
 
     def write(self, book: TaggedBook) -> TaggedBook:
-        """An edited aliases file is kept and applied. Returns the book as it was written."""
+        """Write the book's files, and return the book as it was written.
+
+        An aliases file that the user has edited is kept, and is applied to the book first.
+        """
         earlier, writers = self.record(), dict(self._writers)
         edited = self.edited(earlier)
         if self.paths[ALIASES] in edited:
@@ -104,7 +114,10 @@ class Outputs:
             if earlier and [c.title for c in earlier.book.chapters] != [
                 c.title for c in book.chapters
             ]:
-                log.warning("Warning: the chapters have changed, so check any numbers there.")
+                log.warning(
+                    "Warning: the chapters have changed since the last run. Check any "
+                    f"first_chapter and last_chapter in {self.paths[ALIASES]}."
+                )
             book = book.with_aliases(self.paths[ALIASES])
             del writers[ALIASES]
         checksums = {
@@ -120,13 +133,14 @@ class Outputs:
                     write(self._scratch / f"book{suffix}", book)
                 if TEI in writers and not (self._scratch / f"book{TEI}").exists():
                     del writers[TEI]
-                    self.paths[TEI].unlink(missing_ok=True)  # it would show an earlier cast
+                    self.paths[TEI].unlink(missing_ok=True)  # an old file would show old characters
                     checksums[TEI] = []
                 for suffix in writers:
                     checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
                 stored = replace(_with_text(book, ""), title=readable(book.title))
                 RECORDS.write(self._scratch / f"book{RECORD}", Record(book.text, stored, checksums))
-                # The record goes first, so that it vouches for whatever a kill leaves.
+                # The record is moved into place first. If the run is then killed, the record's
+                # checksums cover both the old files and the new ones.
                 for suffix in (RECORD, *writers):
                     (self._scratch / f"book{suffix}").replace(self.paths[suffix])
             finally:
@@ -135,9 +149,29 @@ class Outputs:
 
 
 def write_outputs(book: TaggedBook, out: AnyPath, *, overwrite: bool = False) -> None:
-    """Writes the files that `tag` does, named after the book's title."""
+    """Write the same files for a tagged book as the command `tag` does.
+
+    Args:
+        book: The book to write. Its `title` is the stem of each file's name.
+        out: The folder to write into. It is made if it does not exist.
+        overwrite: Whether to replace the outputs of an earlier run. An edited aliases file is kept
+            and applied. Any other file that the user wrote or edited is never replaced.
+
+    Returns:
+        None. docs/tagging.md describes the files.
+
+    Raises:
+        UserError: The title is not a file's name, the folder cannot be written to, or a file
+            that must be kept is in the way.
+
+    Example:
+        >>> write_outputs(BookTagger().tag_file("novel.epub"), "tagged")
+    """
     if Path(book.title).name != book.title:
-        raise UserError(f"The title {book.title!r} cannot be the name of a file.")
+        raise UserError(
+            f"The title {book.title!r} cannot be the name of a file. Give the book a title that "
+            "is a plain file name, with no folder in it."
+        )
     prepare_folder(Path(out))
     outputs = Outputs(Path(out), book.title, bool(book._source.tei))
     outputs.refuse_existing(book.text, overwrite)
@@ -145,9 +179,11 @@ def write_outputs(book: TaggedBook, out: AnyPath, *, overwrite: bool = False) ->
 
 
 def prepare_folder(folder: Path) -> None:
-    """Checks that the folder can be written to, before any tagging."""
+    """Make the output folder and check that it can be written to, before any tagging starts."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise UserError(f"--out: cannot write into {folder}: {error.strerror}.") from error
+        raise UserError(
+            f"--out: cannot write into {folder}: {error.strerror}. Choose another folder."
+        ) from error

@@ -1,4 +1,9 @@
-"""Reads each name of a book only until its type is sure, and tags its other mentions from that."""
+"""Saves time by running the model on only a sample of each name's mentions.
+
+A name here is a run of capitalised words. A reading is the model's prediction for one mention of
+it. The model reads more of a name's sentences until the readings agree well enough. The name's
+other mentions then get the mean of those readings.
+"""
 
 import logging
 from collections import Counter, defaultdict
@@ -14,16 +19,19 @@ from context_ner.tagging.reading.spelling import Words
 
 log = logging.getLogger(__name__)
 
-SURE = 3  # readings that agree settle a name; with disagreement it takes more
-LONG_SENTENCE = 40  # tokens; a shorter one is read first
+# This many readings settle a name if they agree. Disagreement calls for more.
+SURE = 3
+LONG_SENTENCE = 40  # tokens; sentences up to this length are read before longer ones
+# This many sentences without capitalised words are read, in case the model finds names there.
 NAMELESS_SAMPLE = 40
-MOST_WITHOUT_CAPITALS = 0.03  # the share of sentences in which the model may find such a name
-LINKS = {*PARTICLES, "of", "the", "'s", "&", "."}
+# Sampling stops if more than this share of the sentences read have a name without capitals.
+MOST_WITHOUT_CAPITALS = 0.03
+LINKS = {*PARTICLES, "of", "the", "'s", "&", "."}  # these may stand between the words of a name
 BEFORE_AN_OPENING = {'"', "'", "--", ":", "(", "[", ".", "?", "!", "..."}
 
 
 class CapitalisedRun(NamedTuple):
-    """Capitalised words in a row."""
+    """A run of capitalised words in one sentence, which may be a mention of a name."""
 
     sentence: int
     start: int
@@ -31,7 +39,11 @@ class CapitalisedRun(NamedTuple):
 
 
 def without_opening_capitals(text: Sequence[Words]) -> list[Words]:
-    """Puts a word in lower case where its capital only opens a sentence, as in `Will you go?`."""
+    """Return the text with common words in lower case where they open a sentence.
+
+    An example is `Will` in `Will you go?`. A word is common if the book has it in lower case more
+    often than it has it with a capital inside a sentence.
+    """
     counts = Counter(word for words in text for word in words)
     inside = [(words, n) for words in text for n in _capitals(words) if not _opens(words, n)]
     inside_counts = Counter(words[n] for words, n in inside)
@@ -54,12 +66,13 @@ def _capitals(words: Words) -> list[int]:
 
 
 def _opens(words: Words, index: int) -> bool:
+    """Tell whether the word opens a sentence or a quotation, so that its capital says nothing."""
     follows_a_title = index > 1 and words[index - 1] == "." and is_title(words[index - 2])
     return index == 0 or (words[index - 1] in BEFORE_AN_OPENING and not follows_a_title)
 
 
 def read_until_sure(text: Sequence[Words], read: Read) -> list[Prediction]:
-    """A prediction for each sentence, of which the model has made only some."""
+    """Return a prediction for every sentence, running the model (`read`) on only some of them."""
     plain = without_opening_capitals(text)
     names = _runs_by_name(plain)
     named = {run.sentence for runs in names.values() for run in runs}
@@ -78,7 +91,7 @@ def read_until_sure(text: Sequence[Words], read: Read) -> list[Prediction]:
 
 
 def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[CapitalisedRun]]:
-    """The rarest name comes first, and each name's runs in the order to read them."""
+    """Return each name's runs in the order in which to read them, with the rarest name first."""
     names = defaultdict(list)
     for number, words in enumerate(text):
         for start, end in _runs(words):
@@ -91,6 +104,7 @@ def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[CapitalisedRun]]:
 
 
 def _runs(words: Words) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each run of capitalised words, which `LINKS` may join."""
     capitals = _capitals(words)
     first = 0
     for n, index in enumerate(capitals):
@@ -103,19 +117,22 @@ def _runs(words: Words) -> Iterator[tuple[int, int]]:
 def _next_sentences(
     names: dict[Words, list[CapitalisedRun]], known: dict[int, Prediction], wanted: set[int]
 ) -> set[int]:
-    """Adds to `wanted` more sentences for each name that is not yet sure."""
+    """Add unread sentences to `wanted` for each name whose type is not sure, and return it."""
     for name, runs in names.items():
         readings = [_types(name, r, known[r.sentence]) for r in runs if r.sentence in known]
         if not _is_sure(readings):
             unread = [run.sentence for run in runs if run.sentence not in known]
             missing = max(SURE - len(readings), len(readings) // 2, 1)
-            missing -= sum(number in wanted for number in unread)
+            missing -= sum(1 for number in unread if number in wanted)
             wanted.update([number for number in unread if number not in wanted][: max(0, missing)])
     return wanted
 
 
 def _types(name: Words, run: CapitalisedRun, prediction: Prediction) -> Words | None:
-    """The types of its words apart from titles, or None if an entity reaches beyond it."""
+    """Return the predicted types of a run's words, apart from titles.
+
+    Return None if a predicted entity reaches beyond the run.
+    """
     tags = ("O", *prediction.tags, "O")
     if any(continues(tags[edge], tags[edge + 1]) for edge in (run.start, run.end)):
         return None
@@ -124,7 +141,7 @@ def _types(name: Words, run: CapitalisedRun, prediction: Prediction) -> Words | 
 
 
 def _is_sure(readings: Sequence[Words | None]) -> bool:
-    """A sign test: the commonest reading leads the next by more than chance would give."""
+    """Tell by a sign test whether the commonest reading leads the next by more than chance."""
     (best, most), (_, second), *_ = [*Counter(readings).most_common(2), (None, 0), (None, 0)]
     return best is not None and (most - second) ** 2 >= SURE * (most + second)
 
@@ -135,7 +152,7 @@ def _opened_by_a_name(
     names: dict[Words, list[CapitalisedRun]],
     known: dict[int, Prediction],
 ) -> set[int]:
-    """Sentences that open with a word such as May or Will, where that is also a name."""
+    """Return the sentences that open with a word such as `Will`, if that is also a name."""
     found = {
         name[0]
         for name, runs in names.items()
@@ -151,18 +168,23 @@ def _opened_by_a_name(
 
 
 def _finds_names_without_capitals(text: Sequence[Words], known: dict[int, Prediction]) -> bool:
-    """As some models, types and scripts have."""
-    finds = sum(
-        any(not any(map(is_capitalised, text[n][e.start : e.end])) for e in find_entities(p.tags))
-        for n, p in known.items()
-    )
-    return finds > max(1, MOST_WITHOUT_CAPITALS * len(known))
+    """Tell whether the model has found so many names without capitals that sampling is unsafe.
+
+    Some models, entity types and scripts have such names.
+    """
+    sentences = {
+        number
+        for number, prediction in known.items()
+        for entity in find_entities(prediction.tags)
+        if not any(map(is_capitalised, text[number][entity.start : entity.end]))
+    }
+    return len(sentences) > max(1, MOST_WITHOUT_CAPITALS * len(known))
 
 
 def _fill_in(
     text: Sequence[Words], names: dict[Words, list[CapitalisedRun]], known: dict[int, Prediction]
 ) -> list[Prediction]:
-    """A mention that was not read gets the mean of its name's readings."""
+    """Return all predictions, giving each unread mention the mean of its name's readings."""
     chances: list[list[dict[str, float]]] = [[{}] * len(words) for words in text]
     for name, runs in names.items():
         readings = [
@@ -171,8 +193,9 @@ def _fill_in(
             if run.sentence in known and _types(name, run, known[run.sentence]) is not None
         ]
         means = [_mean(word) for word in zip(*readings, strict=True)]
-        for run in runs if means else ():
-            chances[run.sentence][run.start : run.end] = means
+        if means:
+            for run in runs:
+                chances[run.sentence][run.start : run.end] = means
     return [known.get(number) or _prediction(number, words) for number, words in enumerate(chances)]
 
 
@@ -182,5 +205,6 @@ def _mean(readings: Sequence[dict[str, float]]) -> dict[str, float]:
 
 
 def _prediction(sentence: int, words: Sequence[dict[str, float]]) -> Prediction:
+    """Build the prediction of an unread sentence from its words' probabilities of each tag."""
     tags = (max(w, key=w.__getitem__) if sum(w.values()) > 0.5 else "O" for w in words)
     return Prediction("book", sentence, 0, (), tuple(tags), tuple(words), truncated=False)

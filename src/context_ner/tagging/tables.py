@@ -1,4 +1,4 @@
-"""A tagged book's tables, its list of mentions and its network, as files."""
+"""Writes a tagged book's tables, its list of mentions and its network to files."""
 
 import json
 from collections import Counter, defaultdict
@@ -24,7 +24,7 @@ class NameCount(NamedTuple):
     type: str
     mentions: int
     confidence: float
-    first: int
+    first: int  # the offset of the name's first mention
 
 
 def names_by_frequency(mentions: Sequence[Mention]) -> list[NameCount]:
@@ -72,11 +72,12 @@ def write_ties(path: Path, book: TaggedBook) -> None:
 
 
 def write_network(path: Path, book: TaggedBook) -> None:
-    """Chapters are its time, so Gephi's timeline follows it through the book."""
+    """Write the character network as GEXF, with chapters as the time axis for Gephi's timeline."""
     graph = book.network()
 
     def add(attributes: dict[str, Any], name: str, count: int, chapter: int) -> None:
-        attributes.setdefault("spells", []).append(time := (float(chapter), float(chapter)))
+        time = (float(chapter), float(chapter))
+        attributes.setdefault("spells", []).append(time)
         attributes.setdefault(name, []).append((count, *time))
 
     if book.chapters:
@@ -89,4 +90,5 @@ def write_network(path: Path, book: TaggedBook) -> None:
 
 
 def _by_chapter(book: TaggedBook) -> Counter[tuple[int, str]]:
+    """Count the mentions of each character in each chapter."""
     return Counter((m.chapter, m.character) for m in book.mentions if m.character)

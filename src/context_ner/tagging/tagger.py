@@ -38,7 +38,30 @@ log = logging.getLogger(__name__)
 
 
 class BookTagger:
-    """Finds the mentions and characters of books. The model is loaded for the first one."""
+    """Finds the mentions and the characters of books with one model.
+
+    The model is loaded when the first book is tagged. The methods write no files.
+
+    Args:
+        model: The name or folder of a Hugging Face NER model.
+        context: How the model uses the rest of the book. "document" averages its probabilities
+            over the mentions of each name, or applies the method that was saved with the model.
+            "none" tags each sentence alone. A retrieval heuristic such as "bm25", or your own
+            "module:function", also gives the model other sentences to read.
+        read_all: Whether to run the model on every sentence. By default, a model that finds only
+            capitalised names reads each name only until its type is sure.
+        model_spans: Whether to keep the model's own spans. By default a person's span is widened
+            to include titles, and characters such as "the Duchess" are added.
+        method: A study whose model and method replace `model` and `context`, such as "mine" or
+            "mine,bm25,k=2,pooled".
+
+    Raises:
+        UserError: `context` is unknown, or `method` is given together with a model or a context.
+
+    Example:
+        >>> tagger = BookTagger()
+        >>> books = [tagger.tag_file(file) for file in ("emma.txt", "persuasion.epub")]
+    """
 
     def __init__(
         self,
@@ -50,15 +73,19 @@ class BookTagger:
         method: str | None = None,
     ) -> None:
         if method and (os.fspath(model), context) != (DEFAULT_NER_MODEL, DEFAULT_CONTEXT):
-            raise UserError("--method sets the model and the context. Leave out those options.")
+            raise UserError(
+                "--method sets the model and the context. Leave out --model and --context."
+            )
         check_context(context)
         self._model, self._context, self._read_all = os.fspath(model), context, read_all
         self._study = None
         if method:
-            from context_ner.recognizer.studies import setup_from_argument  # it needs pandas
+            # Imported late, because it loads pandas.
+            from context_ner.recognizer.studies import setup_from_argument
 
             self._study = setup_from_argument(method)
-        # Two parts tell one study's `model` from another's, and keep a home folder off the page.
+        # The book's page shows only the last two parts of the path. They tell one study's model
+        # from another's, and do not reveal the user's home folder.
         short = Path(*Path(method or model).parts[-2:])
         self._description = (
             f"of the study {short}" if method else f"{short}, with context: {context}"
@@ -66,23 +93,55 @@ class BookTagger:
         self._model_spans = model_spans
 
     def tag_file(self, file: AnyPath, *, headings: AnyPath | None = None) -> TaggedBook:
-        """From plain text, EPUB, HTML, TEI or CoNLL. `headings` is a file that lists them."""
+        """Find the mentions and the characters of the book in a file.
+
+        Args:
+            file: A plain-text, EPUB, HTML, TEI or CoNLL file.
+            headings: A text file that lists the chapters' headings, one a line, where `*` stands
+                for any text. By default the headings are detected.
+
+        Returns:
+            The tagged book, whose title is the file's name without its suffix.
+
+        Raises:
+            UserError: The file cannot be read as a book, or the model cannot be loaded.
+
+        Example:
+            >>> book = BookTagger().tag_file("novel.epub")
+        """
         return self._tag(
             read_book(Path(file), Path(headings) if headings else None), Path(file).stem
         )
 
     def tag_text(self, text: str, title: str = "book") -> TaggedBook:
-        """From plain text. Offsets index `text`."""
+        """Find the mentions and the characters of a plain text.
+
+        Args:
+            text: The whole text of a book or a story.
+            title: The book's name in messages, and the stem of the files of `write_outputs`.
+
+        Returns:
+            The tagged book. The offsets of its mentions and chapters index `text`.
+
+        Raises:
+            UserError: The text is empty or too long, or the model cannot be loaded.
+
+        Example:
+            >>> book = BookTagger().tag_text("Mr. Hale left Bristol.")
+        """
         return self._tag(read_prose(text, title), title)
 
     def _tag(self, book: BookText, title: str) -> TaggedBook:
+        """Find the book's entities, turn them into mentions, and group those into characters."""
         text: list[Words] = []
         found: list[Found] = []
         _warn_unless_cased_english([book.tokens(spans) for spans in book.sentences], title)
         documents = book.documents if self._keeps_method else in_short_sentences(book)
         sentences: Sentences = []
         for number, document in enumerate(documents, start=1):
-            name = readable(title) + f"-{number}" * (len(book.documents) > 1)
+            name = readable(title)
+            if len(book.documents) > 1:
+                name += f"-{number}"
             fitted = [self._recognizer.fit_to_pieces(book.text, spans) for spans in document]
             written = [Sentence(book.tokens(spans), (), (), unspaced) for spans, unspaced in fitted]
             words = plain_spelling([sentence.tokens for sentence in written])
@@ -100,7 +159,8 @@ class BookTagger:
             mentions.append(
                 mention_at(book, start, end, each.span.type, each.confidence, each.name)
             )
-            # In a heading every word has a capital, so its names are often cut wrongly.
+            # Names in headings are not grouped into characters. Every word there has a capital, so
+            # the model often gets their boundaries wrong.
             if book.is_story(start) and starts[bisect_right(starts, start) - 1] not in headings:
                 namings.append(Naming(each.name, each.sentence, each.span, each.is_a_role))
         characters = group_names(find_usage(text, namings))
@@ -128,11 +188,12 @@ class BookTagger:
 
     @cached_property
     def _keeps_method(self) -> bool:
-        """A study's method, or one that was saved with the model, is applied as it was scored."""
+        """Whether to apply a study's method, or one saved with the model, just as it was scored."""
         return bool(self._study) or has_its_own_method(self._model, self._context)
 
     @cached_property
     def _samples(self) -> bool:
+        """Whether the model reads only a sample of the sentences, as sampling.py describes."""
         may_sample = self._context == DEFAULT_CONTEXT and not self._read_all
         reads_alone = self._recognizer.method.heuristic == "none"
         return may_sample and reads_alone and finds_only_capitalised_names(self._recognizer)
@@ -147,7 +208,10 @@ class BookTagger:
 
 
 def _printable(sentence: Sentence, plain: Words) -> Sentence:
-    """Keep each token as it is written, unless it has a line break or an invisible character."""
+    """Return the sentence with plain spelling for only those tokens that cannot be printed.
+
+    Such a token contains a line break or an invisible character.
+    """
     pairs = zip(sentence.tokens, plain, strict=True)
     return replace(
         sentence, tokens=tuple(own if own.isprintable() else word for own, word in pairs)

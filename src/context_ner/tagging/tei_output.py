@@ -1,4 +1,4 @@
-"""A TEI file as it came, with its names marked and a list of its persons added."""
+"""Writes a copy of a TEI file, with its names marked and a list of its persons added."""
 
 import logging
 import re
@@ -7,7 +7,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -28,7 +27,7 @@ CDATA = re.compile(r"<!--.*?-->|(<!\[CDATA\[.*?\]\]>)", re.DOTALL)
 ID = re.compile(r"""\bid\s*=\s*["']([^"']*)""")
 P4_ROOT = re.compile(r"<TEI\.2[\s>]")
 ELEMENT_NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
-TOKENS = {"w", "pc", "c", "m", "g"}  # TEI allows no name inside these
+TOKENS = {"w", "pc", "c", "m", "g"}  # TEI allows no name inside these token elements
 ALLOWED_IN_A_NAME = {
     *TOKENS,
     *("abbr", "add", "addName", "anchor", "cb", "choice", "corr", "del", "emph", "expan"),
@@ -50,11 +49,15 @@ def write_tei(path: Path, book: TaggedBook) -> None:
             if "".join(read_tei(marked, book.title)[0].parts) == book.text:
                 path.write_bytes(marked)
                 return
-        cause = "marking its names would change its text. Write out the file's entities"
+        cause = (
+            "marking its names would change its text. Replace the file's XML entities with the "
+            "text that they stand for"
+        )
     log.warning(f"Warning: {book.title} gets no TEI output, because {cause}.")
 
 
 def _with_names(book: TaggedBook, tei: TeiFile) -> str:
+    """Return the file's XML with the list of persons inserted and each mention in an element."""
     taken = set(ID.findall(tei.xml))
     ids = {each.name: _new_id(each.name, taken) for each in book.characters}
     unparsed = [match.span() for match in CDATA.finditer(tei.xml) if match[1]]
@@ -63,12 +66,13 @@ def _with_names(book: TaggedBook, tei: TeiFile) -> str:
         pieces.append(_in_ascii(_list_of_persons(book, ids, tei.prefix)))
     for mention, (start, end) in _places(book, tei):
         if start < place:
-            continue  # a token element holds two names, and the first has taken it
+            continue  # two names share one token element, which the first name has wrapped
         is_a_person = mention.character or is_person(mention.type)
         element = "persName" if is_a_person else ELEMENTS.get(mention.type, "name")
         attributes = f" type={quoteattr(mention.type)}" if element == "name" else ""
         if mention.character:
             attributes += f' ref="#{ids[mention.character]}"'
+        # A CDATA section cannot hold a tag, so it is closed before the tag and opened again.
         wrapped = "]]>{}<![CDATA[" if any(a < start < b for a, b in unparsed) else "{}"
         opening = wrapped.format(_in_ascii(f"<{tei.prefix}{element}{attributes}>"))
         closing = wrapped.format(f"</{tei.prefix}{element}>")
@@ -82,11 +86,14 @@ def _in_ascii(markup: str) -> str:
 
 
 def _new_id(name: str, taken: set[str]) -> str:
+    """Return an XML id for a character that is not yet in `taken`, and add it to `taken`."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     stem = "-".join(["person", *re.findall(r"[a-z0-9]+", plain.lower())])
-    taken.add(
-        new := next(each for n in count(1) if (each := stem + f"-{n}" * (n > 1)) not in taken)
-    )
+    new, number = stem, 1
+    while new in taken:
+        number += 1
+        new = f"{stem}-{number}"
+    taken.add(new)
     return new
 
 
@@ -104,7 +111,7 @@ def _list_of_persons(book: TaggedBook, ids: dict[str, str], prefix: str) -> str:
 
 
 def _places(book: TaggedBook, tei: TeiFile) -> Iterator[tuple[Mention, Span]]:
-    """Find each mention in the file. It has several parts if one element could not hold it."""
+    """Yield each mention with its span in the XML, or several if one element cannot hold it."""
     tokens = list(_token_elements(tei.xml))
     stretches_at = Counter(stretch.file_start for stretch in tei.stretches)
     for mention in book.mentions:
@@ -113,12 +120,12 @@ def _places(book: TaggedBook, tei: TeiFile) -> Iterator[tuple[Mention, Span]]:
         parts = []
         for start, end, file_start, file_end, is_a_name in tei.stretches[first:last]:
             if is_a_name and not mention.character:
-                continue  # there is no link to add
+                continue  # the file marks this name already, and there is no character to link
             if tei.xml[file_start:file_end] == book.text[start:end]:
                 file_start += max(0, mention.start - start)
                 file_end -= max(0, end - mention.end)
             elif start < mention.start or mention.end < end or stretches_at[file_start] > 1:
-                continue  # an entity that stands for more than the name
+                continue  # the name is only part of what an XML entity stands for
             token = bisect_right(tokens, file_start, key=lambda span: span[1])
             is_in_a_token = token < len(tokens) and tokens[token][0] <= file_start
             parts.append(tokens[token] if is_in_a_token else (file_start, file_end))
@@ -146,7 +153,10 @@ def _name_in(markup: str) -> str | None:
 
 
 def _whole(xml: str, start: int, end: int) -> Iterator[Span]:
-    """Widen a name to the tags at its edges, as in `Mr. <hi>Hale</hi>`, if that can be valid."""
+    """Yield a name's span widened to the tags at its edges, as in `Mr. <hi>Hale</hi>`.
+
+    Yield nothing if one element around that span would be invalid.
+    """
     opened = 0
     for markup in MARKUP.findall(xml, start, end):
         if "CDATA" in markup or markup == "]]>":
@@ -167,4 +177,9 @@ def _whole(xml: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _depth_change(markup: str) -> int:
-    return -1 if markup[1] == "/" else int(markup[1] not in "!?" and markup[-2] != "/")
+    """Return 1 for an opening tag, -1 for a closing tag, and 0 for any other markup."""
+    if markup[1] == "/":
+        return -1
+    if markup[1] in "!?" or markup[-2] == "/":
+        return 0
+    return 1

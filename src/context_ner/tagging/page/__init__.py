@@ -1,4 +1,4 @@
-"""The page of a tagged book: one file with its cast, network, chapters and text."""
+"""Writes a tagged book's page: one HTML file with its characters, network, chapters and text."""
 
 import os
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ from context_ner.tagging.page.paragraphs import paragraphs_of
 from context_ner.tagging.tables import names_by_frequency
 
 TEMPLATE = Path(__file__).with_name("book.html.j2")
-STRETCHES = 20  # stand in for chapters, in a book without any
+STRETCHES = 20  # a book with fewer than two chapters is shown in this many equal parts
 MEANINGS = {
     "LOC": "places",
     "ORG": "organisations",
@@ -26,7 +26,7 @@ MEANINGS = {
 
 
 def readable(file_name: str) -> str:
-    """A file's name may hold bytes that are not UTF-8."""
+    """Return a file's name with any bytes that are not UTF-8 replaced, so that it can be shown."""
     return os.fsencode(file_name).decode(errors="replace")
 
 
@@ -41,9 +41,8 @@ def write_page(path: Path, book: TaggedBook) -> None:
     for mention in book.mentions:
         if mention.character:
             stretch = STRETCHES * mention.start // len(book.text)
-            presence[mention.character][
-                max(0, mention.chapter - 1) if has_chapters else stretch
-            ] += 1
+            column = max(0, mention.chapter - 1) if has_chapters else stretch
+            presence[mention.character][column] += 1
             in_chapter[mention.chapter][mention.character] += 1
     types = Counter(mention.type for mention in book.mentions)
     network, names = book.network(), names_by_frequency(book.mentions)
@@ -76,10 +75,14 @@ def write_page(path: Path, book: TaggedBook) -> None:
 
 
 def _addresses(book: TaggedBook) -> dict[str, int]:
-    """Number each character by the offset of a mention, which outlasts edits to the aliases."""
+    """Return the number that identifies each character in the page's links.
+
+    The number is the offset of one of its mentions, so links outlast edits to the aliases file.
+    """
     first = {(m.character, m.name): m.start for m in reversed(book.mentions)}
     return {each.name: first[each.name, each.aliases[0]] for each in book.characters}
 
 
 def _companions(network: "nx.Graph[str]", name: str) -> list[tuple[str, int]]:
+    """Return the characters who are tied to `name`, with their weights, strongest first."""
     return Counter({other: tie["weight"] for other, tie in network[name].items()}).most_common()

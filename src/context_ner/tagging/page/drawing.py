@@ -17,14 +17,15 @@ class Node:
     x: float
     y: float
     size: float
-    place: int  # around the circle, or down the list that stands for it on a narrow screen
+    # The node's position around the circle, or in the list that replaces it on a narrow screen.
+    place: int
 
 
 @dataclass(frozen=True)
 class Edge:
     ends: tuple[Node, Node]
     weight: int
-    strength: float  # from 0 to 1
+    strength: float  # the weight as a share of the strongest edge's weight
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,10 @@ class Drawing:
 
 
 def draw_network(network: "nx.Graph[str]") -> Drawing:
-    """`network` has its nodes from the most often named. Those who meet most are neighbours."""
+    """Place the main characters on a circle, so that those who meet most are neighbours.
+
+    The nodes of `network` must be in order, with the most often named first.
+    """
     mentions = dict(islice(network.nodes(data="mentions"), MAIN_CHARACTERS))
     weights = [(a, b, w) for a, b, w in network.edges(mentions, data="weight") if b in mentions]
     if not weights:

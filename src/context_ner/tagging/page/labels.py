@@ -1,4 +1,4 @@
-"""Short forms of a chapter's title, for the page's lists."""
+"""Shortens chapter titles for the lists on a book's page."""
 
 import re
 from textwrap import shorten

@@ -1,4 +1,4 @@
-"""A book's paragraphs as the page shows them: in runs of text, with mentions and italics."""
+"""Cuts a book's paragraphs into runs of text, so that the page can show mentions and italics."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -12,11 +12,14 @@ from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import Mention
 
 UNDERSCORED = re.compile(r"(?<!\w)_(?![\s_])[^_]+_(?!_)")
-CUT_WORD = re.compile(r"(?<=\w[-\xad¬])\n(?=[a-z])")  # the printer's line break, not the author's
+# This matches a line break inside a hyphenated word, which is the printer's and not the author's.
+CUT_WORD = re.compile(r"(?<=\w[-\xad¬])\n(?=[a-z])")
 
 
 class TextRun(NamedTuple):
-    pieces: list[tuple[str, bool]]  # each with whether it is in italics
+    """A stretch of a paragraph, which is either one mention or the text between mentions."""
+
+    pieces: list[tuple[str, bool]]  # each piece of text, and whether it is in italics
     mention: Mention | None = None
 
 
@@ -24,7 +27,7 @@ class Paragraph(NamedTuple):
     start: int
     runs: list[TextRun]
     is_heading: bool
-    is_next_line: bool  # it goes on from the line above, as within a stanza
+    is_next_line: bool  # whether it follows the line above with no gap, as within a stanza
 
 
 def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
@@ -37,14 +40,15 @@ def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
 
     def pieces(start: int, end: int) -> list[tuple[str, bool]]:
         cuts = pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
-        return [
-            (
-                CUT_WORD.sub("", text[a + (a in marks) : b - (b - 1 in marks)]),
-                bisect_right(edges, a) % 2 == 1,
-            )
-            for a, b in cuts
-            if a < b
-        ]
+        found = []
+        for a, b in cuts:
+            if a < b:
+                # The underscores that mark italics in plain text are not shown.
+                first = a + 1 if a in marks else a
+                stop = b - 1 if b - 1 in marks else b
+                is_italic = bisect_right(edges, a) % 2 == 1
+                found.append((CUT_WORD.sub("", text[first:stop]), is_italic))
+        return found
 
     pending, headings = deque(book.mentions), set(source.headings)
     for start, end in source.paragraphs:
@@ -63,7 +67,7 @@ def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
 
 
 def _edges(spans: Sequence[Span]) -> list[int]:
-    """Where italics start and end, in turn."""
+    """Return the offsets at which italics start and end, in turn. Overlapping spans are joined."""
     edges: list[int] = []
     for start, end in sorted(spans):
         if edges and start < edges[-1]:

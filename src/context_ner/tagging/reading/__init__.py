@@ -1,1 +1,1 @@
-"""From a book's file to its text, chapters, sentences and tokens."""
+"""Reads a book's file, and finds its text, chapters, sentences and tokens."""

@@ -1,4 +1,4 @@
-"""A file to tag, as one text and the place of each token in it."""
+"""Reads a file of any supported format into one text, with the offsets of its tokens."""
 
 import logging
 import re
@@ -49,17 +49,20 @@ OPENS_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|(\w+:)?TEI|[\w:]+\s[^<>]*xmlns)")
 
 @dataclass(frozen=True)
 class BookText:
+    """A book's text before tagging, with its paragraphs, chapters and tokens as offsets."""
+
     text: str
     paragraphs: list[Span]
-    headings: list[int]  # the start of each paragraph that is one
+    headings: list[int]  # the start of each paragraph that is a heading
     chapters: list[Chapter]
-    documents: list[Sentences]  # context never passes from one to the next
-    title: str = ""  # as the file itself gives it
+    documents: list[Sentences]  # context never passes from one document to the next
+    title: str = ""  # the title that the file itself gives
     italics: list[Span] = field(default_factory=list)
-    matter: list[Span] = field(default_factory=list)  # not story, so its names are no characters
-    doubts: list[str] = field(default_factory=list)  # about the chapters
+    # Front and back matter is not story, so its names do not become characters.
+    matter: list[Span] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # reasons to doubt the chapters
     tei: TeiFile | None = None
-    keeps_lines: bool = False  # a line break in the text is the author's, as in verse
+    keeps_lines: bool = False  # whether the text's line breaks are the author's, as in verse
 
     @cached_property
     def sentences(self) -> Sentences:
@@ -73,7 +76,10 @@ class BookText:
 
 
 def read_book(path: Path, headings: Path | None = None) -> BookText:
-    """`headings` is the user's list of those that open chapters."""
+    """Read a plain-text, EPUB, HTML, TEI or CoNLL file.
+
+    `headings` is the user's file of the headings that open chapters.
+    """
     tei = None
     try:
         if is_epub(path):
@@ -85,7 +91,10 @@ def read_book(path: Path, headings: Path | None = None) -> BookText:
                 _from_conll(path, headings) if is_conll else read_prose(text, str(path), headings)
             )
         elif path.stat().st_size > MAX_MARKUP_MB * 10**6:
-            raise UserError(f"{path}: the file is over the limit of {MAX_MARKUP_MB} MB.")
+            raise UserError(
+                f"{path}: the file is over the limit of {MAX_MARKUP_MB} MB. Split it, or give its "
+                "text as a plain-text file."
+            )
         elif kind == "html":
             page = read_html(path.read_bytes(), str(path))
         else:
@@ -97,6 +106,7 @@ def read_book(path: Path, headings: Path | None = None) -> BookText:
 
 
 def _kind_of_markup(path: Path) -> str | None:
+    """Return "html" or "xml", or None for a file without markup. Refuse a binary file."""
     with path.open("rb") as file:
         data = file.read(1000)
     if OPENS_BINARY.match(data):
@@ -110,8 +120,12 @@ def _kind_of_markup(path: Path) -> str | None:
 def read_prose(
     text: str, source: str, headings: Path | None = None, page: Page | None = None
 ) -> BookText:
-    """`source` names the text in messages."""
-    # Counting words is instant, where tokenising up to the limit takes many seconds.
+    """Split a text into chapters, paragraphs, sentences and tokens.
+
+    `source` names the text in messages. `headings` is the user's file of chapter headings. `page`
+    holds what the markup said about the text, if the text comes from HTML, EPUB or TEI.
+    """
+    # Check the length by words first, because tokenising up to the limit takes many seconds.
     if beyond := "".join(text.split(maxsplit=MAX_DOCUMENT_TOKENS)[MAX_DOCUMENT_TOKENS:]):
         raise UserError(f"{source}:{line_after(text.removesuffix(beyond))}: {LONG_DOCUMENT}")
     _warn_if_garbled(text, source)
@@ -145,7 +159,8 @@ def _tokens_by_paragraph(text: str, paragraphs: Sequence[Span], source: str) -> 
     for paragraph in paragraphs:
         tokens = []
         for start, end in find_tokens(text, paragraph):
-            if (room := room - 1) < 0 or end - start > MAX_TOKEN_CHARACTERS:
+            room -= 1
+            if room < 0 or end - start > MAX_TOKEN_CHARACTERS:
                 cause = LONG_DOCUMENT if room < 0 else LONG_TOKEN
                 raise UserError(f"{source}:{line_after(text[:start])}: {cause}")
             tokens.append((start, end))
@@ -165,7 +180,7 @@ def _warn_if_garbled(text: str, source: str) -> None:
 
 
 def _from_conll(path: Path, headings: Path | None) -> BookText:
-    """Its text is its tokens, with a space between them and a line for each sentence."""
+    """Read a CoNLL file. The text is its tokens, with spaces between and a sentence a line."""
     lines, paragraphs, documents = [], [], []
     position = 0
     for document in read_conll(path, with_tags=False):
@@ -179,7 +194,8 @@ def _from_conll(path: Path, headings: Path | None) -> BookText:
             paragraphs.append((spans[0][0], spans[-1][1]))
             sentences.append(spans)
         documents.append(sentences)
-    _warn_if_garbled(text := "\n".join(lines), f"{path}, its text")
+    text = "\n".join(lines)
+    _warn_if_garbled(text, f"{path}, its text")
     chapters = [Chapter(n, f"Document {n}", d[0][0][0]) for n, d in enumerate(documents, start=1)]
     if headings:
         found = find_structure(list(find_lines(text, (0, len(text)))), Page(), headings)

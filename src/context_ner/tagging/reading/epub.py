@@ -1,4 +1,4 @@
-"""The text of an EPUB, in reading order, with the entries of its table of contents."""
+"""Reads the text of an EPUB in reading order, with the entries of its table of contents."""
 
 import posixpath
 import zipfile
@@ -17,12 +17,13 @@ from context_ner.tagging.reading.markup import MAX_MARKUP_MB, Mark, Page
 
 CONTAINER = "META-INF/container.xml"
 ENCRYPTION = "META-INF/encryption.xml"
-Files = Mapping[str, Callable[[], IO[bytes]]]  # opens each, by its path in the book
+GET_ANOTHER = "Get another copy of the book."
+Files = Mapping[str, Callable[[], IO[bytes]]]  # a function that opens each file, by its path
 Entry = tuple[str, int, str]  # a link, its depth and its title
 
 
 def is_epub(path: Path) -> bool:
-    """It may be kept as a folder, or that folder may be zipped."""
+    """Tell whether the path is an EPUB file, an unpacked EPUB folder, or that folder zipped."""
     if path.is_dir():
         return (path / CONTAINER).is_file()
     return path.suffix.lower() == ".epub" or any(n.endswith(CONTAINER) for n in _zipped_names(path))
@@ -54,7 +55,7 @@ def read_epub(path: Path) -> Page:
                 path, {n.removeprefix(top): partial(archive.open, n) for n in names}
             ).read()
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-        raise UserError(f"{path}: the EPUB is damaged: {error}.") from error
+        raise UserError(f"{path}: the EPUB is damaged: {error}. {GET_ANOTHER}") from error
 
 
 def _open(file: Path) -> IO[bytes]:
@@ -62,6 +63,8 @@ def _open(file: Path) -> IO[bytes]:
 
 
 class _Epub:
+    """Reads one EPUB. `room` is the number of bytes that may still be unpacked."""
+
     def __init__(self, path: Path, files: Files) -> None:
         self.path = path
         self.files = files
@@ -76,14 +79,17 @@ class _Epub:
         keys = [_get(r, "idref") for r in _named(package, "itemref") if _get(r, "linear") != "no"]
         pictures = {key for key in items if _get(items[key], "media-type").startswith("image/")}
         if not (spine := [names.get(key, f"item {key}") for key in keys if key not in pictures]):
-            raise UserError(f"{self.path}: the EPUB is damaged: {package_name} lists no pages.")
+            raise UserError(
+                f"{self.path}: the EPUB is damaged: {package_name} lists no pages. {GET_ANOTHER}"
+            )
         self._refuse_drm(spine)
         page = Page(next((title.text() for title in _named(package, "title")), ""))
         anchors: dict[str, int] = {}
-        # All are unpacked before any is parsed, so that one past the limit is refused at once.
+        # Unpack all pages before parsing any, so that an oversized book is refused at once.
         for name, data in [(name, self._unpack(name)) for name in spine]:
             page.separate("\n\n")
-            start, ids = page.length, add_html(page, parse(data, f"{self.path}: {name}"))
+            start = page.length
+            ids = add_html(page, parse(data, f"{self.path}: {name}"))
             if page.length > start:
                 anchors |= {name: start} | {f"{name}#{key}": at for key, at in ids.items()}
         page.contents = [
@@ -95,28 +101,32 @@ class _Epub:
 
     def _unpack(self, name: str) -> bytes:
         if name not in self.files:
-            raise UserError(f"{self.path}: the EPUB is damaged: it lacks {name}.")
+            raise UserError(f"{self.path}: the EPUB is damaged: it lacks {name}. {GET_ANOTHER}")
         with self.files[name]() as file:
             data = file.read(self.room + 1)
         self.room -= len(data)
         if self.room < 0:
             raise UserError(
-                f"{self.path}: its text is over the limit of {MAX_MARKUP_MB} MB when unpacked."
+                f"{self.path}: its text is over the limit of {MAX_MARKUP_MB} MB when unpacked. "
+                "Split the book, or give its text as a plain-text file."
             )
         return data
 
     def _parse(self, name: str) -> list[LexborNode]:
-        """Its XML is read as HTML, because many books have `&` or `&nbsp;` in it."""
+        """Return all elements of one of the EPUB's XML files.
+
+        The XML is parsed as HTML, because many books have a bare `&` or `&nbsp;` in it.
+        """
         return parse(self._unpack(name), f"{self.path}: {name}").css("*")
 
     def _refuse_drm(self, spine: list[str]) -> None:
-        """Fonts alone are often scrambled in books that are free to read."""
+        """Raise an error if a page is encrypted. Books without DRM often scramble their fonts."""
         listed = self._parse(ENCRYPTION) if ENCRYPTION in self.files else []
         if any(_link("", _get(each, "uri")) in spine for each in _named(listed, "cipherreference")):
-            raise UserError(f"{self.path}: the EPUB is protected by DRM, and is not read.")
+            raise UserError(f"{self.path}: the EPUB is protected by DRM. Give a copy without DRM.")
 
     def _contents(self, items: dict[str, LexborNode], names: dict[str, str]) -> list[Entry]:
-        """From EPUB 3's navigation document, or else from EPUB 2's NCX file."""
+        """Return the contents from EPUB 3's navigation document, or else EPUB 2's NCX file."""
         present = {names[key]: item for key, item in items.items() if names[key] in self.files}
         for name, item in present.items():
             if "nav" in _get(item, "properties").split():
@@ -129,9 +139,12 @@ class _Epub:
     def _navigation(self, name: str) -> Iterator[Entry]:
         menus = _named(self._parse(name), "nav")
         menus.sort(key=lambda menu: "toc" not in _get(menu, "epub:type").split())
-        for link in menus[0].css("a[href]") if menus else ():
-            # An item with no link of its own only groups others.
-            depth = sum(any(c.tag == "a" for c in up.iter()) for up in _ancestors(link, "li"))
+        if not menus:
+            return
+        for link in menus[0].css("a[href]"):
+            # A list item with no link of its own only groups others, so it adds no depth.
+            items = _ancestors(link, "li")
+            depth = sum(1 for item in items if any(child.tag == "a" for child in item.iter()))
             yield _link(name, _get(link, "href")), depth, link.text()
 
     def _ncx(self, name: str) -> Iterator[Entry]:
@@ -154,12 +167,14 @@ def _get(node: LexborNode, attribute: str) -> str:
 def _ancestors(node: LexborNode, tag: str | None) -> list[LexborNode]:
     found, above = [], node.parent
     while above:
-        found += [above] * (above.tag == tag)
+        if above.tag == tag:
+            found.append(above)
         above = above.parent
     return found
 
 
 def _link(source: str, link: str) -> str:
+    """Return the path in the EPUB, with any fragment, of a link in the file `source`."""
     file, fragment = urldefrag(link)
     path = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(file)))
     return path + (f"#{unquote(fragment)}" if fragment else "")

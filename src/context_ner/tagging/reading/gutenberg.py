@@ -24,6 +24,7 @@ TITLE = re.compile(r"(?:^|[\r\n])(?:Title:|\**The Project Gutenberg Etext of) ([
 
 
 def without_licence(text: str, source: str) -> Span:
+    """Return the span of the text that lies between Project Gutenberg's header and licence."""
     opening = START.search(text) or OLD_START.search(text)
     if opening and opening.re is OLD_START and END.search(text, 0, opening.start()):
         opening = None  # some files have the small print at their end

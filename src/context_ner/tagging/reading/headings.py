@@ -1,4 +1,4 @@
-"""What a heading's words say, and which lines of a plain text are worded as headings."""
+"""Parses the words of a heading, and finds the lines of a plain text that are headings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,8 @@ from context_ner.corpus.lines import (
 )
 from context_ner.tagging.reading.numerals import NUMERAL, value_of
 
-# The kinds of heading that wording shows. The first four are also their levels in a plain text.
+# These are the kinds of heading that wording shows, as in `Book II`, `Chapter 4`, `3. Rain`, `IV`,
+# `Epilogue` and `Preface`. The first four are also the headings' levels in a plain text.
 PART, CHAPTER, TITLED, BARE, PROLOGUE, MATTER = range(1, 7)
 KIND_OF_WORD = {
     **dict.fromkeys("volume vol book part act livre partie tome teil buch".split(), PART),  # noqa: SIM905
@@ -27,6 +28,8 @@ KIND_OF_WORD = {
 }
 _WORD = rf"(?<word>(?i:{'|'.join(KIND_OF_WORD)}))"
 _REST = r"(?:(?:\s*[-.:)—–]+\s*|\s+)(?<rest>.*))?"
+# The patterns match, in turn: `Chapter 4: Rain`, `Second Book`, `Chapitre deux`, `3. Rain` and
+# `Night 3`.
 NUMBERED = [
     regex.compile(rf"(?=\p{{Lu}}){_WORD}\.?\s+(?<number>(?i:{NUMERAL}))\b{_REST}"),
     regex.compile(
@@ -55,27 +58,32 @@ UNNUMBERED = {
 UNDERLINE = regex.compile(r"={3,}|-{3,}")
 MARKDOWN = regex.compile(r"(#{1,6})\s+(.+?)[\s#]*(?:\{[#.-][^{}]*\})?")
 PAGE_NUMBER = regex.compile(r"(?<=\p{L}.*)(?:\s{2,}|(?:\s*\.){2,}\s*)(?:\d+|[ivx]+)$")
-MOST_SKIPPED = 2  # numbers between two headings that still count on
+MOST_SKIPPED = 2  # this many numbers may be missing between two headings of one sequence
 MOST_LISTED = 300  # entries in a list of contents
 
 
 @dataclass(frozen=True)
 class Heading:
+    """A possible heading, with the number of its line and the parts of its text."""
+
     line: int
     level: int
     title: str
     kind: int | None = None
-    word: str = ""  # before its number
+    word: str = ""  # the word that goes with the number, such as "chapter"
     number: int | None = None
-    rest: str = ""  # after it
+    rest: str = ""  # the text after the number
 
 
 def bare(line: str) -> str:
+    """Return a line without the marks around it, and with single spaces between its words."""
     return " ".join(line.strip("#*_=—– \t").split())
 
 
 def read_heading(line: int, level: int, text: str) -> Heading:
-    heading = Heading(line, level, title := bare(text))
+    """Parse a heading's text into its kind, word, number and rest, as far as it has them."""
+    title = bare(text)
+    heading = Heading(line, level, title)
     for kind, pattern in UNNUMBERED.items():
         if pattern.fullmatch(title) and title[0].isupper():
             return replace(heading, kind=kind)
@@ -94,11 +102,16 @@ def markdown_headings(lines: Sequence[Line]) -> Iterator[Heading]:
         above = [each.text for each in lines[max(0, number - 2) : number] if each.text]
         is_underlined = UNDERLINE.fullmatch(line.text) and above == [lines[number - 1].text]
         if is_underlined and not is_prose(above[0]):
-            yield read_heading(number - 1, 1 + (line.text[0] == "-"), above[0])
+            level = 2 if line.text[0] == "-" else 1
+            yield read_heading(number - 1, level, above[0])
 
 
 def worded_headings(lines: Sequence[Line]) -> list[Heading]:
-    """Lines such as `Chapter 4`, and others whose numbers count on or that the contents list."""
+    """Return the lines of a plain text that are headings by their wording.
+
+    These are lines such as `Chapter 4`, lines whose numbers form a sequence, and titles that a
+    contents list names.
+    """
     found = {heading.line: heading for heading in _apart_from_the_text(lines)}
     kept = [h for h in found.values() if h.kind not in (TITLED, BARE)]
     for kinds in ({TITLED}, {BARE}, {TITLED, BARE, CHAPTER}):
@@ -111,6 +124,7 @@ def worded_headings(lines: Sequence[Line]) -> list[Heading]:
 
 
 def _apart_from_the_text(lines: Sequence[Line]) -> Iterator[Heading]:
+    """Yield the lines that are worded as headings and are not part of a running paragraph."""
     last = -1
     for number, line in enumerate(lines):
         before = lines[number - 1].text if number - 1 != last else ""
@@ -131,13 +145,16 @@ def _apart_from_the_text(lines: Sequence[Line]) -> Iterator[Heading]:
 
 
 def _may_be_prose(heading: Heading, after: str) -> bool:
+    """Tell whether a line that looks like a heading may be prose. `after` is the next line."""
     title, rest = heading.title, heading.rest
     if heading.kind == BARE:
-        return title[:2].istitle() and title[1:2].islower() and not title[-1].isalpha()  # "One."
+        # A number that is written out, as in `One.`, may be a sentence.
+        return title[:2].istitle() and title[1:2].islower() and not title[-1].isalpha()
     if not rest or (is_in_title_case(rest) and ".--" not in rest):
         return False
     is_wrapped = 0 < len(after) <= WIDEST_WRAP and len(title) > NARROWEST_WRAP
-    is_set_off = not title.removesuffix(rest).rstrip()[-1].isalpha()  # by a mark, or by digits
+    # The number is set off from the rest if it ends in a punctuation mark or a digit.
+    is_set_off = not title.removesuffix(rest).rstrip()[-1].isalpha()
     if heading.kind == TITLED:
         return is_wrapped or not is_set_off or not rest[0].isupper() or ends_a_sentence(rest)
     is_after_a_mark = not title.removesuffix(rest).rstrip()[-1].isalnum()
@@ -147,7 +164,10 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
 
 
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:
-    """Without page numbers, some of which stand inside a sentence."""
+    """Yield the headings whose numbers form a sequence with those of their neighbours.
+
+    Lines of digits alone are left out as page numbers if any of them stands inside a sentence.
+    """
 
     def follows(a: Heading, b: Heading) -> bool:
         step = (b.number or 0) - (a.number or 0)
@@ -167,7 +187,7 @@ def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator
 
 
 def _listed_titles(lines: Sequence[Line], headings: Sequence[Heading]) -> Iterator[Heading]:
-    """The lines that stand alone and that a list of contents names, but for a slip of spelling."""
+    """Yield the lines that stand alone and that a contents list names, allowing for misspelling."""
     start = next(
         (h.line for h in headings if h.kind == MATTER and "contents" in h.title.lower()), None
     )
@@ -191,4 +211,5 @@ def _listed_titles(lines: Sequence[Line], headings: Sequence[Heading]) -> Iterat
 
 
 def _key(title: str) -> str:
+    """Return a title's letters in lower case, without any page number, for matching."""
     return "".join(filter(str.isalpha, PAGE_NUMBER.sub("", title))).casefold()

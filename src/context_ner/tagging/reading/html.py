@@ -1,4 +1,4 @@
-"""The text of an HTML page as a browser shows it, with a blank line between its blocks."""
+"""Reads the text of an HTML page as a browser shows it, with a blank line between its blocks."""
 
 import re
 from collections.abc import Iterator
@@ -36,9 +36,12 @@ def read_html(data: bytes, source: str) -> Page:
 
 
 def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
-    """Returns where each id stands in the text. Those in unread elements have a place too."""
+    """Append the text of an HTML document to `page`, and return the offset of each id in it.
+
+    An id inside an element that is not read gets an offset too.
+    """
     anchors: dict[str, int] = {}
-    opened: list[int] = []  # the first part of each open element
+    opened: list[int] = []  # for each open element, the index in `page.parts` at which it starts
     in_headings = in_preformatted = 0
     for node, opens in _walk(tree):
         if node.is_text_node:
@@ -49,12 +52,17 @@ def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
             named = node.css("[id], a[name]")
             anchors |= {str(each.id or each.attributes.get("name")): page.length for each in named}
             continue
-        in_headings += (tag in LEVELS) * (1 if opens else -1)
-        in_preformatted += (tag == "pre") * (1 if opens else -1)
+        if tag in LEVELS:
+            in_headings += 1 if opens else -1
+        if tag == "pre":
+            in_preformatted += 1 if opens else -1
         if tag in LEVELS or (tag in BLOCKS and not in_headings):
             page.separate("\n\n")
         elif tag in BLOCKS or (tag == "br" and opens):
-            page.separate(" " if in_headings else "\n\n" if page.pending == "\n" else "\n")
+            if in_headings:
+                page.separate(" ")
+            else:
+                page.separate("\n\n" if page.pending == "\n" else "\n")
         if opens:
             opened.append(len(page.parts))
             anchors.setdefault(str(node.id or attributes.get("name")), page.length)
@@ -62,7 +70,7 @@ def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
                 page.divisions.append(Mark(page.length, DIVISIONS[role]))
             alt = (attributes.get("alt") or "") if tag == "img" else ""
             if len(alt) == 1 or (alt and in_headings and not _heading_around(node).text().strip()):
-                page.write(alt)  # a drop capital, or a heading that is a picture
+                page.write(alt)  # the picture is a drop capital or a whole heading
             continue
         first = opened.pop()
         if _roles(node, "epub:type", "role") & MATTER:
@@ -86,13 +94,16 @@ def _write(page: Page, text: str, keeps_lines: bool) -> None:
     for number, line in enumerate(text.split("\n") if keeps_lines else [text]):
         if number:
             page.separate("\n\n" if "\n" in page.pending else "\n")
-        page.write(" " * line[:1].isspace() + " ".join(line.split()) + " " * line[-1:].isspace())
+        before = " " if line[:1].isspace() else ""
+        after = " " if line[-1:].isspace() else ""
+        page.write(before + " ".join(line.split()) + after)
 
 
 def _walk(tree: LexborHTMLParser) -> Iterator[tuple[LexborNode, bool | None]]:
-    """Each string, and each element as it opens and closes; an unread one once, with None.
+    """Yield each text node, and each element as it opens (True) and as it closes (False).
 
-    Recursion would overflow.
+    An element that is not read comes once, with None. The walk is a loop, because recursion would
+    overflow on deeply nested pages.
     """
     waiting = [(tree.body, True)] if tree.body else []
     while waiting:
@@ -113,14 +124,15 @@ def _roles(node: LexborNode, *attributes: str) -> set[str]:
 
 
 def _is_unread(node: LexborNode) -> bool:
-    """What is hidden, menus, page numbers, notes, and what is marked as the publisher's."""
+    """Tell whether an element is hidden, a menu, a page number, a note or publisher's matter."""
     if node.tag in UNREAD_ELEMENTS or "hidden" in node.attributes:
         return True
     if NOT_DISPLAYED.search(node.attributes.get("style") or ""):
         return True
     if "caption" in _roles(node, "class") and _heading_around(node).tag in LEVELS:
         return True
-    if node.tag == "sup" and not node.text().strip(" .").isalpha():  # unlike that of Mrs.
+    # A superscript is a note's mark unless it has only letters, as the `rs` of `Mrs.` does.
+    if node.tag == "sup" and not node.text().strip(" .").isalpha():
         return True
     # Some books give the class `pagebreak` to a block of text that starts a page.
     is_a_mark = node.tag not in BLOCKS and _roles(node, "class", "epub:type", "role") & UNREAD_MARKS

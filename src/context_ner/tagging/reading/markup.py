@@ -1,4 +1,4 @@
-"""What HTML, EPUB and TEI have in common: a text, and what its markup says about it."""
+"""Holds what the readers of HTML, EPUB and TEI share: a text, and what markup says about it."""
 
 import codecs
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ from bs4.dammit import EncodingDetector
 from context_ner.corpus.documents import Span
 from context_ner.errors import UserError
 
-MAX_MARKUP_MB = 30  # the longest novels take 10
-# Values of epub:type, of ARIA's roles and of a TEI division's type.
+MAX_MARKUP_MB = 30  # the longest novels take 10 MB
+# DIVISIONS and NOT_STORY hold values of epub:type, of ARIA's roles and of a TEI division's type.
 PART, CHAPTER, PROLOGUE = 1, 2, 3
 DIVISIONS = dict.fromkeys(["volume", "division", "book", "part"], PART)
 DIVISIONS |= {"chapter": CHAPTER, "prologue": PROLOGUE, "epilogue": PROLOGUE}
@@ -22,7 +22,7 @@ NOT_STORY = {
 
 
 class Mark(NamedTuple):
-    """Where a file says that a division of its text starts."""
+    """An offset at which a file says that a division of its text starts."""
 
     start: int
     level: int
@@ -31,47 +31,55 @@ class Mark(NamedTuple):
 
 @dataclass
 class Page:
-    """A text that grows as a browser lays it out: of several separators, the widest stays."""
+    """A text that is built piece by piece, with the structure that its markup gives.
+
+    As in a browser, only the widest of several separators in a row is kept.
+    """
 
     title: str = ""
-    divisions: list[Mark] = field(default_factory=list)  # those marked as parts and chapters
+    divisions: list[Mark] = field(default_factory=list)  # the marked parts and chapters
     contents: list[Mark] = field(default_factory=list)
     headings: list[Mark] = field(default_factory=list)
     matter: list[Span] = field(default_factory=list)  # marked as front or back matter
     italics: list[Span] = field(default_factory=list)
     length: int = 0
-    pending: str = ""
+    pending: str = ""  # the separator that goes before the next piece of text
     parts: list[str] = field(default_factory=list)
 
     def separate(self, separator: str) -> None:
         self.pending = max(self.pending, separator, key=("", " ", "\n", "\n\n").index)
 
     def write(self, text: str) -> None:
-        """White space at its ends separates; the rest is kept."""
-        self.separate(" " * text[:1].isspace())
+        """Append a piece of text. White space at either end of it counts as a separator."""
+        if text[:1].isspace():
+            self.separate(" ")
         if words := text.strip():
-            self.parts.append(self.pending * bool(self.parts) + words)
+            separator = self.pending if self.parts else ""
+            self.parts.append(separator + words)
             self.length += len(self.parts[-1])
-            self.pending = " " * text[-1].isspace()
+            self.pending = " " if text[-1].isspace() else ""
 
     def mark_as_matter(self, part: int) -> None:
-        """What was written from that part on, unless it holds a chapter or a prologue."""
+        """Mark the text from `parts[part]` on as front or back matter.
+
+        Text that holds a marked division, such as a chapter or a prologue, is not marked.
+        """
         start = self.length - sum(map(len, self.parts[part:]))
         if all(mark.start < start for mark in self.divisions):
             self.matter.append((start, self.length))
 
     def since(self, part: int) -> tuple[int, str]:
-        """The start and the text of what was written from that part on."""
+        """Return the offset and the text of what was written from `parts[part]` on."""
         text = "".join(self.parts[part:]).lstrip()
         return self.length - len(text), text
 
 
 def decode(data: bytes, source: str) -> tuple[str, str]:
-    """The text and its encoding, which is the one that it declares, or else UTF-8."""
+    """Return a file's text and its encoding, which is UTF-8 unless the file declares another."""
     _, marked = EncodingDetector.strip_byte_order_mark(data)
     encoding = marked or EncodingDetector.find_declared_encoding(data, is_html=True) or "utf-8"
     try:
-        # Browsers read these two as Windows-1252, and pages rely on that.
+        # Browsers read Latin-1 and ASCII as Windows-1252, and pages rely on that.
         if codecs.lookup(encoding).name in ("iso8859-1", "ascii"):
             return data.decode("cp1252"), "cp1252"
         return data.decode(encoding), encoding

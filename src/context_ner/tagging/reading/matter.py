@@ -6,13 +6,14 @@ from context_ner.corpus.lines import is_in_title_case, is_prose
 from context_ner.tagging.reading.chapters import BookLines, Outline
 from context_ner.tagging.reading.headings import MATTER, PROLOGUE, bare
 
-SHORTEST_STORY = 1500  # characters of prose; less may be a dedication or a transcriber's note
-MOST_MATTER = 0.25  # of the book, under one heading
-MOST_UNHEADED = 0.05
+# Prose with fewer characters than this may be a dedication or a transcriber's note.
+SHORTEST_STORY = 1500
+MOST_MATTER = 0.25  # the largest share of the book that one heading can mark as matter
+MOST_UNHEADED = 0.05  # opening prose with no heading is story if it exceeds this share of the book
 
 
 def find_matter(chapters: Outline, outline: Outline, text: BookLines) -> Iterator[tuple[int, int]]:
-    """As ranges of lines. `outline` has all the book's headings."""
+    """Yield the front and back matter as ranges of lines. `outline` has all the headings."""
     if not chapters:
         return
     whole, first, last = text.size(0, text.end), chapters[0].line, chapters[-1].line
@@ -37,7 +38,10 @@ def find_matter(chapters: Outline, outline: Outline, text: BookLines) -> Iterato
 
 
 def _start_of_prose(text: BookLines, start: int, end: int, length: float) -> int:
-    """The first line of a stretch of that length with no title or page number in it."""
+    """Return the first line of the first stretch of prose that has over `length` characters.
+
+    A title or a page number ends a stretch. Return `end` if no stretch is long enough.
+    """
     for number in range(start, end):
         line = bare(text.lines[number].text)
         if (is_in_title_case(line) and line[-1] not in "\"'”’»!?") or line[-1:].isdigit():

@@ -1,4 +1,4 @@
-"""The numbers in headings: digits, Roman numerals and English words."""
+"""Reads the numbers in headings, which may be digits, Roman numerals or English words."""
 
 import re
 from itertools import pairwise
@@ -10,7 +10,7 @@ _WORDS = {word: n for n, word in enumerate(_UNITS, 1)} | {"hundred": 100}
 _WORDS |= {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _WORDS |= {re.sub("y$", "ie", word) + "th": n for word, n in _WORDS.items()}
 _WORDS |= {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12}
-# Other languages often spell out only the first.
+# Books in other languages often spell out the number of the first chapter only.
 _WORDS |= dict.fromkeys(["premier", "première", "erstes", "primero", "primo"], 1)
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 

@@ -1,4 +1,7 @@
-"""Splits sentences further for the model and the cast. The outputs keep the book's own."""
+"""Splits overlong sentences for the model and for grouping names into characters.
+
+The output files keep the book's own sentences.
+"""
 
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -7,11 +10,13 @@ from context_ner.corpus.documents import Document, Sentence, Span
 from context_ner.corpus.sentences import split_further
 from context_ner.tagging.reading.books import BookText, Sentences
 
-LONGEST = 200  # tokens; a sentence ends at the next word in lower case
-LEAST_IN_A_PARAGRAPH = 1.5  # sentences, on average
+LONGEST = 200  # tokens; a longer sentence is cut between the next two words in lower case
+# Blocks are taken for paragraphs if they hold more than this many sentences on average.
+LEAST_IN_A_PARAGRAPH = 1.5
 
 
 def in_short_sentences(book: BookText) -> list[Sentences]:
+    """Return the book's documents, with paragraphs and very long sentences split further."""
     documents = book.documents
     if len(book.paragraphs) == len(book.sentences):  # as in CoNLL, whose blocks may be paragraphs
         finer = [[part for spans in each for part in _split(book, spans)] for each in documents]
@@ -21,12 +26,14 @@ def in_short_sentences(book: BookText) -> list[Sentences]:
 
 
 def _split(book: BookText, spans: list[Span]) -> Iterator[list[Span]]:
+    """Split a block of tokens into the sentences that it holds."""
     whole = Document("", (Sentence(book.tokens(spans), ("O",) * len(spans)),))
     sizes = (len(sentence.tokens) for sentence in split_further(whole).sentences)
     return (spans[start:end] for start, end in pairwise(accumulate(sizes, initial=0)))
 
 
 def _cut(book: BookText, spans: list[Span]) -> Iterator[list[Span]]:
+    """Cut a very long sentence into pieces, outside names if that is possible."""
     start = 0
     for end in range(LONGEST, len(spans)):
         is_outside_names = all(word.islower() for word in book.tokens(spans[end - 1 : end + 1]))

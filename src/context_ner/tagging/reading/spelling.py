@@ -1,4 +1,8 @@
-"""A book's tokens in plain spelling, as the model reads them and as names are counted."""
+"""Puts a book's tokens into plain spelling, in which the model reads them and names are counted.
+
+Plain spelling has plain quotes, apostrophes and hyphens. It has no ligatures, invisible characters
+or line breaks, and `MR. HALE` becomes `Mr. Hale`.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +20,7 @@ from context_ner.corpus.tokenising import APOSTROPHES, HYPHENS
 Words = tuple[str, ...]
 
 LONGEST_ACRONYM = 4
-# The joiners U+200C and U+200D are part of the spelling in several scripts.
+# The joiners U+200C and U+200D are kept, because several scripts use them in spelling.
 _INVISIBLE = regex.compile(r"\xad\s*|(?![\u200c\u200d])\p{Cf}|(?!\s)\p{Cc}")
 _PLAIN_MARKS = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS + "¬", "-"))
 _WRAPPED = regex.compile(r"-\s*[\r\n]\s*")
@@ -39,7 +43,11 @@ def plain_characters(token: str) -> str:
 
 
 def _unwrapped(word: str, counts: Mapping[str, int]) -> str:
-    """A hyphen at the end of a line stays before a capital, or if the book has it elsewhere."""
+    """Join a word that a hyphen and a line break have cut.
+
+    The hyphen stays before a capital, or if the book has the hyphenated word elsewhere. It never
+    stays if the book has the word without it.
+    """
     if "\n" not in word and "\r" not in word:
         return word
     hyphenated, joined = _WRAPPED.sub("-", word), _WRAPPED.sub("", word)
@@ -60,7 +68,7 @@ def _is_in_capitals(word: str) -> bool:
 
 
 def _in_ordinary_case(words: Words, usual: Mapping[str, str], counts: Counter[str]) -> Words:
-    """Words in capitals get the case that the book has for them elsewhere. Acronyms stay."""
+    """Give words in capitals the case that the book uses for them elsewhere. Keep acronyms."""
 
     def ordinary(index: int, word: str) -> str:
         neighbours = [*words[max(0, index - 1) : index], *words[index + 1 : index + 2]]
@@ -76,7 +84,9 @@ def _in_ordinary_case(words: Words, usual: Mapping[str, str], counts: Counter[st
             return titled
         if is_common:
             is_acronym = words[index - 1] == "the" and not is_among_capitals
-            return word if is_acronym else lower if index else titled
+            if is_acronym:
+                return word
+            return lower if index > 0 else titled
         is_a_speaker = index == 0 and words[1:2] in ((".",), (":",))
         is_a_word = word in usual or len(word) > LONGEST_ACRONYM or is_given_name(titled)
         is_numeral = set(word) <= set("IVXLC")

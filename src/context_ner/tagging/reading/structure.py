@@ -1,4 +1,4 @@
-"""A book's chapters, its headings, and the stretches that are not its story."""
+"""Finds a book's chapters, its headings, and the stretches that are not its story."""
 
 import logging
 from bisect import bisect_right
@@ -47,14 +47,17 @@ KIND_OF_DIVISION = {markup.PART: PART, markup.CHAPTER: CHAPTER, markup.PROLOGUE:
 @dataclass(frozen=True)
 class Structure:
     chapters: list[Chapter]
-    headings: set[int]  # the start of each line that is one
+    headings: set[int]  # the start of each line that is a heading
     matter: list[Span]  # title pages, contents, advertisements and the like
     doubts: list[str]
-    title: str  # its first line, if that looks like one
+    title: str  # the book's first line, if that looks like a title
 
 
 def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None) -> Structure:
-    """`given` is the user's list of headings."""
+    """Find the chapters, the headings and the front and back matter of a book's lines.
+
+    `page` holds what the file's markup says. `given` is the user's file of chapter headings.
+    """
     text, worded = BookLines(lines), worded_headings(lines)
     marked = sorted(
         [*_placed(page.headings, lines), *markdown_headings(lines)], key=lambda h: h.line
@@ -79,7 +82,8 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
     else:
         outlines = list(map(in_story, (divisions, contents, marked)))
         chosen = choose_chapters(text, outlines, in_story(worded))
-    # Levels of different outlines cannot be compared, so only the chapters' own has any.
+    # Levels of different outlines cannot be compared. Only the outline that the chapters come from
+    # keeps its levels, and all other headings are put below them.
     own = next((o for o in (divisions, contents, marked) if set(chosen[:1]) <= set(o)), worded)
     others = {h.line: replace(h, level=99) for h in (*worded, *marked, *contents, *divisions)}
     outline = sorted((others | {h.line: h for h in own}).values(), key=lambda h: h.line)
@@ -115,7 +119,11 @@ def _title(before: Sequence[Line]) -> str:
 
 
 def _placed(marks: Sequence[Mark], lines: Sequence[Line], titled: Outline = ()) -> list[Heading]:
-    """One with no title takes that of a heading on its line. Of two on a line, the last stays."""
+    """Turn marks, which have offsets, into headings, which have line numbers.
+
+    A mark with no title takes that of the heading in `titled` on the same line. If two marks fall
+    on one line, the last one is kept.
+    """
     filled = [number for number, line in enumerate(lines) if line.text]
     ends, titles = [lines[n].end for n in filled], {h.line: h.title for h in titled if h.title}
     placed = {}
@@ -128,7 +136,7 @@ def _placed(marks: Sequence[Mark], lines: Sequence[Line], titled: Outline = ()) 
 
 
 def _given_headings(file: Path, lines: Sequence[Line], contents: Outline) -> list[Heading]:
-    """Each is a line of the book or an entry of its contents."""
+    """Return the lines and the contents entries that match the user's file of headings."""
 
     def key(text: str) -> str:
         return normalise_typography(bare(text)).casefold()
@@ -147,7 +155,7 @@ def _given_headings(file: Path, lines: Sequence[Line], contents: Outline) -> lis
             .replace("\0", "*")
         )
         matches = {n: title for n, title, text in keys if fnmatchcase(text, pattern)}
-        if "*" in pattern:  # which must not catch a line of prose
+        if "*" in pattern:  # a wildcard must not match a line of prose
             matches = {
                 n: t for n, t in matches.items() if t != lines[n].text or _stands_alone(n, lines)
             }
@@ -156,7 +164,7 @@ def _given_headings(file: Path, lines: Sequence[Line], contents: Outline) -> lis
             lacking.append(f"{file}:{place}: no line of the book is {wanted.strip()!r}.")
     if not found:
         cause = lacking[0] if lacking else f"{file}:1: it lists no heading."
-        raise UserError(f"{cause} Give whole lines, with * for any text.")
+        raise UserError(f"{cause} Give each heading as a whole line, with * for any text.")
     for message in lacking:
         log.warning(f"Warning: {message}")
     return [read_heading(number, CHAPTER, found[number]) for number in sorted(found)]
@@ -168,9 +176,9 @@ def _stands_alone(number: int, lines: Sequence[Line]) -> bool:
 
 
 def _subtitles(chapters: Outline, lines: Sequence[Line], marked: Outline) -> dict[Heading, int]:
-    """The line with the title of each chapter whose heading is only a number."""
+    """Return the line that holds the title of each chapter whose heading is only a number."""
     found, is_marked = {}, {heading.line for heading in marked}
-    # A line that keeps coming is a speaker's name, or a label.
+    # A line that recurs often is a speaker's name or a label, and not a title.
     times, most = Counter(line.text for line in lines), max(2, len(chapters) / 2)
     for heading, following in pairwise([*chapters, Heading(len(lines), 0, "")]):
         below = (n for n in range(heading.line + 1, following.line) if lines[n].text)

@@ -1,4 +1,4 @@
-"""The text of a TEI file, with the place in the file of each of its stretches."""
+"""Reads the text of a TEI file, and records where each stretch of that text lies in the file."""
 
 import re
 from dataclasses import dataclass
@@ -22,25 +22,32 @@ LINE_STARTS = {"lb", "cb", "w", "s"}
 
 
 class Stretch(NamedTuple):
-    """It is the same in the text and in the file, unless it is an entity such as `&amp;`."""
+    """A piece of text, with its offsets in the book's text and in the XML file.
+
+    Both have the same characters there, unless the piece is an XML entity such as `&amp;`.
+    """
 
     start: int
     end: int
     file_start: int
     file_end: int
-    is_a_name: bool  # the file marks it as one
+    is_a_name: bool  # whether the file already marks this text as a name
 
 
 @dataclass(frozen=True)
 class TeiFile:
+    """The source of a TEI book, which is kept so that its names can be marked in a copy."""
+
     xml: str
     encoding: str
-    prefix: str  # of TEI's elements
-    text_element: int  # where the first one after the header starts
-    stretches: list[Stretch]  # without those inside a name that the file links already
+    prefix: str  # the namespace prefix of TEI's elements, with its colon, or ""
+    text_element: int  # the offset of the first <text> element after the header
+    stretches: list[Stretch]  # text inside a name that has a `ref` or a `key` is left out
 
 
 class _Open(NamedTuple):
+    """An element that the parser has opened and not yet closed."""
+
     tag: str
     first_part: int
     is_read: bool
@@ -55,9 +62,11 @@ def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
         reader.parser.Parse(reader.data, True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
-        raise UserError(f"{source}:{error.lineno}: the XML is not well-formed: {cause}.") from error
+        raise UserError(
+            f"{source}:{error.lineno}: the XML is not well-formed: {cause}. Correct the file."
+        ) from error
     page = reader.page
-    # A letter or a diary among the chapters is one of them.
+    # A division at the depth of the chapters, such as a letter or a diary, is a chapter too.
     marked = {mark.start for mark in page.divisions}
     if depths := reader.depths_of_chapters:
         beside = (m for m in page.contents if m.level == mode(depths) and m.start not in marked)
@@ -66,16 +75,19 @@ def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
 
 
 class _Reader:
-    """Expat fetches no external entity, and limits how far entities may expand."""
+    """Collects the text of a TEI file from the events of the Expat parser.
+
+    Expat is safe for this: it fetches no external entity, and limits how far entities may expand.
+    """
 
     def __init__(self, xml: str, source: str) -> None:
         self.xml, self.data, self.source = xml, xml.encode(), source
         self.page, self.open, self.stretches = Page(), list[_Open](), list[Stretch]()
         self.prefix, self.text_element, self.has_title = "", 0, False
         self.depths_of_chapters: list[int] = []
-        self.joins = False  # the next text goes on with a word that a line break cut
+        self.joins = False  # whether the next text continues a word that a line break cut
         self.is_in_cdata = False
-        self.counted = 0, 0  # a place in bytes, and the same in characters
+        self.counted = 0, 0  # the last offset that `_place` found, in bytes and in characters
         self.parser = expat.ParserCreate("utf-8")
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
@@ -88,7 +100,10 @@ class _Reader:
         tag, page = name.rpartition(":")[2], self.page
         if not self.open:
             if tag not in ("TEI", "TEI.2"):
-                self._fail(f"its root is <{name}>. Of XML, only one TEI text, in <TEI>, is read")
+                self._fail(
+                    f"its root is <{name}>, but the only XML that can be read is a single TEI "
+                    "text. Give a file whose root is <TEI>, or the book as plain text"
+                )
             self.prefix = name.removesuffix(tag)
         above = self.open[-1] if self.open else _Open("", 0, False, False, False)
         kind = attributes.get("type", "").lower() if DIVISION.fullmatch(tag) else ""
@@ -97,7 +112,8 @@ class _Reader:
         if tag == "text" and len(self.open) == 1:
             is_read, self.text_element = True, self.text_element or self._place()
         is_linked = above.is_linked or (tag in NAMES and bool({"ref", "key"} & attributes.keys()))
-        rendition = attributes.get("rend", attributes.get("rendition", "it" * (tag == "hi")))
+        default_rendition = "it" if tag == "hi" else ""
+        rendition = attributes.get("rend", attributes.get("rendition", default_rendition))
         is_italic = tag in ("emph", "foreign") or rendition.lstrip("#").startswith("it")
         self.open.append(_Open(tag, len(page.parts), is_read, is_linked, is_italic))
         if not is_read:
@@ -105,7 +121,8 @@ class _Reader:
         self._separate(tag)
         if attributes.get("break") == "no":
             page.pending, self.joins = "", True
-        elif tag in LINE_STARTS:  # the tokeniser then joins a word that a hyphen cuts
+        elif tag in LINE_STARTS:
+            # A line break is kept after a hyphen, so that the tokeniser joins the cut word.
             page.separate(
                 "\n" if page.parts and page.parts[-1].endswith(("-", "\xad", "¬")) else " "
             )
@@ -114,10 +131,12 @@ class _Reader:
         elif tag == "milestone" and attributes.get("unit") == "chapter":
             page.divisions.append(Mark(page.length, CHAPTER))
         if tag.startswith("div") and not any(each.tag == "floatingText" for each in self.open):
-            depth = sum(each.tag.startswith("div") for each in self.open)
+            depth = sum(1 for each in self.open if each.tag.startswith("div"))
             page.contents.append(Mark(page.length, depth))
-            self.depths_of_chapters += [depth] * (kind == "chapter")
-            page.divisions += [Mark(page.length, DIVISIONS[kind])] if kind in DIVISIONS else []
+            if kind == "chapter":
+                self.depths_of_chapters.append(depth)
+            if kind in DIVISIONS:
+                page.divisions.append(Mark(page.length, DIVISIONS[kind]))
 
     def _end(self, _name: str) -> None:
         closed, page = self.open.pop(), self.page
@@ -170,16 +189,20 @@ class _Reader:
         self.is_in_cdata = not self.is_in_cdata
 
     def _entity(self, name: str, is_parameter: bool) -> None:
-        """One from a DTD, which is not read. Most are those of HTML."""
+        """Handle an entity that is defined in a DTD. The DTD is not read, but most are HTML's."""
         if not is_parameter:
             if f"{name};" not in html5:
-                self._fail(f"the entity &{name}; is defined in another file. Write it out")
+                self._fail(
+                    f"the entity &{name}; is defined in another file. Replace it with the text "
+                    "that it stands for"
+                )
             self._text(html5[f"{name};"])
 
     def _refuse_another_file(self, _context: str, _base: object, file: object, _id: object) -> int:
         self._fail(f"it includes {file}. Give the whole text in one file")
 
     def _place(self) -> int:
+        """Return the parser's offset in the XML in characters. Expat itself counts bytes."""
         (last, place), index = self.counted, self.parser.CurrentByteIndex
         self.counted = index, place + len(self.data[last:index].decode())
         return self.counted[1]
