@@ -1,1 +1,1 @@
-"""What a person's name is made of. Correction and tagging share it."""
+"""Analyses persons' names and groups them into characters, for correction and for tagging."""

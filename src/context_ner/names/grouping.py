@@ -1,7 +1,9 @@
 """Groups a book's names into characters.
 
-Names are placed from the fullest to the barest. Each joins the character that fits it best, or
-starts a new one, so one wrong name can never join two characters to each other.
+Names are placed one by one, from the fullest to the barest. Each joins the character that fits it
+best, or starts a new one. One wrong name can therefore never join two characters to each other. The
+evidence is in usage.py, which explains when two names are `nearby` and when they are `beside` each
+other.
 """
 
 from bisect import bisect_left
@@ -14,23 +16,28 @@ from context_ner.names.parts import FEMALE, MALE, Parts, is_shortening_of
 from context_ner.names.persons import personal_names, sex_of_first_words
 from context_ner.names.usage import Usage
 
-# These were chosen on half of the novels that docs/tagging.md scores.
-BESIDE_SHARE = 0.1  # two names that meet in one sentence more often are two people
-BESIDE_SHARE_IF_DOUBTFUL = 0.04
+# These thresholds were chosen on half of the novels that docs/tagging.md scores.
+# Two names are two people if more than this share of their meetings are in one sentence.
+BESIDE_SHARE = 0.1
+BESIDE_SHARE_IF_DOUBTFUL = 0.04  # the stricter share, for merges with weak evidence
 NEARBY_SHARE = 0.25  # a nickname has its full name nearby at least this often
-WELL_KNOWN = 10  # mentions
-HARDLY_MENTIONED = 0.05  # a character's mentions, as a share of those of a name that may be theirs
-RIVAL_SHARE = 0.25  # a second character who bears a name this often, beside the first, contests it
-MOST_NAMESAKES = 50  # that a name is compared with, so that a long list takes no long time
+WELL_KNOWN = 10  # a name with this many mentions is well known
+# A character is hardly mentioned if it has at most this share of the mentions of a candidate name.
+HARDLY_MENTIONED = 0.05
+# A second character contests a name if it bears the name at least this share as often as the first.
+RIVAL_SHARE = 0.25
+# Only this many characters are tried for each word or title, so that long lists of names stay fast.
+MOST_NAMESAKES = 50
 
+# One character cannot have both kinds of title in any of these pairs.
 NEVER_TOGETHER = [{"married", "unmarried"}, {"married", "noble"}, {"mister", "noble"}]
 
 
 @dataclass(eq=False)
 class _Character:
     names: list[Parts] = field(default_factory=list)
-    sex: int = 0
-    kinds: set[str] = field(default_factory=set)  # of title
+    sex: int = 0  # MALE, FEMALE, or 0 if unknown; a negative product of two sexes is a clash
+    kinds: set[str] = field(default_factory=set)  # the kinds of title that its names have
 
     @property
     def full_names(self) -> list[Parts]:
@@ -38,7 +45,10 @@ class _Character:
 
 
 def group_names(usage: Mapping[str, Usage]) -> dict[str, str]:
-    """The character of each name that stands for one. A character is called by one of its names."""
+    """Map each name that stands for a person to its character.
+
+    A character is called by one of its own names.
+    """
     return _Grouping(usage).run()
 
 
@@ -62,8 +72,9 @@ class _Grouping:
         for name in sorted(self.names, key=self._turn):
             character = self._bearer_of(name)
             if not character:
-                self.characters.append(character := _Character())
-            # A stray `Sir Henry` makes no nobleman of Henry Hale.
+                character = _Character()
+                self.characters.append(character)
+            # A rare `Sir Henry` must not make a nobleman of the frequent Henry Hale.
             is_stray = 3 * self._count(name) < self._mentions(character) and len(name.words) < 2
             if not (is_stray and "noble" in name.kinds):
                 character.kinds |= name.kinds
@@ -85,10 +96,12 @@ class _Grouping:
         is_frequent = count >= max(WELL_KNOWN, 2 * known)
         if len(name.words) > 1 or (name.words and not is_frequent):
             return best
-        # A title alone says little, and a frequent name would swamp the character that it joins.
+        # What remains needs more evidence. A title alone says little, and a frequent name would
+        # swamp the character that it joins.
         if any(self._is_a_rival(name, best, other) for other in self._candidates(name)):
             return None
-        # `Jane` is the `Jane Hale` of one mention, but `Mr. Hale` may be John Hale's father.
+        # A frequent `Jane` joins a `Jane Hale` who is mentioned only once. A frequent `Mr. Hale`
+        # does not join such a `John Hale`, because he may be John's father.
         may_be_another = name.has_title and not (
             name.words and any(other.has_title for other in best.names)
         )
@@ -119,7 +132,11 @@ class _Grouping:
         return sum(self._count(own) for own in character.full_names if own.words[place] == word)
 
     def _turn(self, name: Parts) -> tuple[int, int, bool, bool, int, str]:
-        """Given names go before `Miss Hale`, to show which sister is near. `Hale` goes after."""
+        """Return the key that sorts names into the order in which they are placed.
+
+        Full names come first. Given names come before `Miss Hale`, because they show which sister
+        is near. `Hale` alone comes after `Miss Hale`, and a title alone comes last.
+        """
         if len(name.words) > 1:
             stage = 0
         elif not name.words:
@@ -133,6 +150,7 @@ class _Grouping:
         return stage, -len(name.words), not name.has_title, is_a_wife, -count, name.spelling
 
     def _is_given(self, name: Parts) -> bool:
+        """Tell whether a name of one word is a given name, and not a surname."""
         [word] = name.words
         if name.has_title:
             return word in self.given - self.surnames and "rank" not in name.kinds
@@ -142,6 +160,10 @@ class _Grouping:
         return name.sex or (self.sex_of.get(name.words[0], 0) if name.words else 0)
 
     def _candidates(self, name: Parts) -> list[_Character]:
+        """Return the characters who share a word or a nickname with the name.
+
+        For a title alone, return the characters who have that title.
+        """
         if not name.words:
             return [
                 c for title in sorted(name.titles) for c in self.by_title[title][:MOST_NAMESAKES]
@@ -150,7 +172,7 @@ class _Grouping:
         return list(dict.fromkeys(c for word in words for c in self.by_word[word][:MOST_NAMESAKES]))
 
     def _fit(self, name: Parts, character: _Character) -> float:
-        """How well the name fits the character, and 0 or less if it cannot be theirs."""
+        """Score how well the name fits the character. A score of 0 or less rules it out."""
         if self._titles_clash(name, character) or name.is_junior != character.names[0].is_junior:
             return 0
         if not name.words:
@@ -186,7 +208,9 @@ class _Grouping:
         nearby, _ = self._meetings(name, character)
         is_far = 2 * nearby < self._count(name)
         if is_far and "noble" in character.names[0].kinds and not name.has_title:
-            return 0  # Kitty is not Lady Catherine, though Harry is the Lord Henry who is near him
+            # A name without a title joins a noble only if it is often near that noble's names.
+            # Kitty is not Lady Catherine, but Harry is the Lord Henry who is named near him.
+            return 0
         if word in given:
             if name.sex * character.sex < 0 or self._are_two(name, character):
                 return 0
@@ -205,7 +229,11 @@ class _Grouping:
         return 0 if is_doubtful or is_a_surname else nearby * 0.3
 
     def _is_only_a_namesake(self, name: Parts, character: _Character) -> bool:
-        """A frequent `Mary` is not the passing `Mary King`, whose family is seldom near her."""
+        """Tell whether a frequent given name is only by chance that of a minor character.
+
+        A frequent `Mary` is not the passing `Mary King` if the King family is seldom named near
+        her.
+        """
         used = self.usage[name.spelling]
         family = {s for n in character.full_names[:1] for s in self.families[n.words[-1]]}
         others = family - {other.spelling for other in character.names}
@@ -226,7 +254,8 @@ class _Grouping:
             # A surname alone is nearly always a man's.
             is_hers = self.usage[name.spelling].pronouns[MALE] == 0 and self._sex(name) == FEMALE
             if character.sex == FEMALE and not is_hers:
-                return 0.001 * (len(self.by_word[name.words[0]]) == 1)
+                is_the_only_bearer = len(self.by_word[name.words[0]]) == 1
+                return 0.001 if is_the_only_bearer else 0.0
             return mentions + 3 * nearby
         if name.sex * character.sex < 0 or self._is_a_relative(name, character):
             return 0
@@ -234,7 +263,7 @@ class _Grouping:
         return max(0.1, nearby - 3 * beside) / (mentions + 10) * (1 if is_known else 0.3)
 
     def _is_a_relative(self, name: Parts, character: _Character) -> bool:
-        """Whether a title and surname stand for someone else of the character's family."""
+        """Tell whether a title with a surname means someone else in the character's family."""
         if not character.full_names and name.kinds != character.kinds:
             return bool(name.kinds and character.kinds)
         if "noble" in name.kinds | character.kinds:
@@ -243,7 +272,8 @@ class _Grouping:
             is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL, slack=0)
             is_his_name = self.sex_of.get(character.names[0].words[0]) == MALE
             if "married" in character.kinds:
-                # Beside a Mr. Hale, the John Hale of `Mrs. John Hale` heads a second household.
+                # If the book has both a Mr. Hale and a John Hale, then `Mrs. Hale` and `Mrs. John
+                # Hale` are two wives.
                 men = f"Mr. {name.words[0]}", " ".join(character.names[0].words)
                 has_two_men = all(man in self.usage for man in men)
                 return is_his_name and (
@@ -260,7 +290,11 @@ class _Grouping:
         return bool(name.kinds & {"rank", "doctor"} and character.kinds - name.kinds)
 
     def _is_younger(self, name: Parts, character: _Character) -> bool:
-        """A man's full name comes first. Once Mr. Hale is well known, Mr. John Hale is another."""
+        """Tell whether the character is a younger man than the bearer of a name like `Mr. Hale`.
+
+        A book gives a man's full name first. So if `Mr. John Hale` appears only after `Mr. Hale` is
+        well known, he is another man.
+        """
         full = [(other, self.usage[other.spelling]) for other in character.full_names]
         titled = sum(used.mentions for other, used in full if "mister" in other.kinds)
         introduced = min((used.sentences[0] for _, used in full), default=0)
@@ -270,7 +304,11 @@ class _Grouping:
         )
 
     def _is_a_son(self, name: Parts, character: _Character) -> bool:
-        """Beside a Mr. and a Mrs. Hale, a Hale who nearly always goes by his given name."""
+        """Tell whether the character is the son of the bearer of a name like `Mr. Hale`.
+
+        He is the son if the book has a Mr. and a Mrs. Hale, and he nearly always goes by his given
+        name.
+        """
         wife = self.usage.get(f"Mrs. {name.words[0]}")
         given = (other for other in character.names if name.words[0] not in other.words)
         share = sum(self._count(other) for other in given) / self._mentions(character)
@@ -280,10 +318,12 @@ class _Grouping:
     def _are_two(
         self, name: Parts, character: _Character, share: float = BESIDE_SHARE, slack: int = 1
     ) -> bool:
+        """Tell whether the name shares sentences with the character too often to be theirs."""
         nearby, beside = self._meetings(name, character)
         return beside > slack + share * nearby
 
     def _meetings(self, name: Parts, character: _Character) -> tuple[int, int]:
+        """Count how often the name is nearby, and how often beside, the character's names."""
         usage, others = self.usage[name.spelling], [other.spelling for other in character.names]
         return sum(usage.nearby[o] for o in others), sum(usage.beside[o] for o in others)
 
@@ -297,7 +337,7 @@ class _Grouping:
         return max(character.names, key=lambda name: (bool(name.words), self._count(name)))
 
     def _called(self, character: _Character) -> str:
-        """The commonest name, or a fuller form of it that is more than a chance mention."""
+        """Return the character's commonest name, or a fuller form that is no chance mention."""
         commonest = self._commonest(character)
 
         def merit(name: Parts) -> tuple[bool, int]:

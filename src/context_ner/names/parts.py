@@ -1,4 +1,4 @@
-"""A person's name, taken apart into its titles and its other words."""
+"""Takes a person's name apart into its titles and its other words."""
 
 import re
 from dataclasses import dataclass
@@ -18,16 +18,18 @@ KINDS_OF_TITLE = {
 }
 LINKS = {*titles.PARTICLES, "of", "the", "st", "saint"}
 HONORIFIC = re.compile(rf"-({'|'.join(sorted(titles.HONORIFICS))})\b")
-ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}  # a model may take one for a given name
+ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}  # a model may take these for given names
 
 
 @dataclass(frozen=True)
 class Parts:
+    """A person's name as it is spelt, with its words and titles."""
+
     spelling: str
     words: tuple[str, ...]  # without titles, particles and full stops
-    titles: frozenset[str]  # in lower case, and written out
-    kinds: frozenset[str]  # of KINDS_OF_TITLE
-    sex: int  # as its titles say: MALE, FEMALE or 0
+    titles: frozenset[str]  # in lower case, with abbreviations written out
+    kinds: frozenset[str]  # the keys of KINDS_OF_TITLE that its titles belong to
+    sex: int  # MALE or FEMALE if its titles show the sex, and otherwise 0
     is_junior: bool
 
     @property
@@ -40,18 +42,23 @@ def take_apart(spelling: str) -> Parts:
     if len(tokens) > 1 and tokens[0] in ENDEARMENTS:
         del tokens[0]
     own = [token.lower() for token in takewhile(titles.is_title, tokens)]
-    if len(own) == len(tokens) > 1:  # Miss King, Mr. Bishop
+    if len(own) == len(tokens) > 1:  # in `Miss King` or `Mr. Bishop`, the last title is a surname
         own.pop()
     rest = [token for token in tokens[len(own) :] if token.lower() not in LINKS]
-    # In `M. Gardiner`, the letter may as well be an initial.
+    # The title `M.` is no evidence, because in `M. Gardiner` it may as well be an initial.
     telling = set(own) - {"m"}
-    is_male = bool(telling & (titles.MALE_TITLES | titles.RANKS))
+    if telling & titles.FEMALE_TITLES:
+        sex = FEMALE
+    elif telling & (titles.MALE_TITLES | titles.RANKS):
+        sex = MALE
+    else:
+        sex = 0
     return Parts(
         spelling,
         tuple(word for word in rest if word not in titles.JUNIOR | titles.SENIOR),
         frozenset(titles.WRITTEN_OUT.get(title, title) for title in own),
         frozenset(kind for kind, words in KINDS_OF_TITLE.items() if telling & words),
-        FEMALE if telling & titles.FEMALE_TITLES else MALE * is_male,
+        sex,
         not titles.JUNIOR.isdisjoint(rest),
     )
 
@@ -61,13 +68,16 @@ def are_forms_of_one_name(first: str, second: str) -> bool:
 
 
 def is_shortening_of(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    """Compare two names of several words. The shorter may have nicknames, and lack middle names."""
+    """Tell whether `short` can be a shorter form of `full`. Both have several words.
+
+    The shorter form may use nicknames, and may lack middle names.
+    """
     are_given_names = usual_sex(short[0]) and usual_sex(full[0])
     if are_given_names and not are_forms_of_one_name(short[0], full[0]):
         return False  # Walter Hale is not William Walter Hale
     if full[: len(short)] == short or full[-len(short) :] == short:
         return True
-    remaining = iter(full[:-1])
+    remaining = iter(full[:-1])  # an iterator, so that the words must match in order
     return short[-1] == full[-1] and all(
         any(are_forms_of_one_name(word, other) for other in remaining) for word in short[:-1]
     )

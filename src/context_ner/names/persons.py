@@ -7,13 +7,18 @@ from context_ner.corpus.given_names import usual_sex
 from context_ner.names.parts import FEMALE, MALE, Parts, take_apart
 from context_ner.names.usage import Usage
 
-MALE_SHARE = 0.35  # of the pronouns after a name. Even after a man's name, many are `her`
+# A name is male if at least this share of the evidence says so. The share is under half, because
+# many of the pronouns after a man's name are `her`.
+MALE_SHARE = 0.35
 USUAL_SEX_VOTES = 12  # a given name's usual sex counts as much as this many pronouns
 INVOKED = {"God", "Gawd", "Christ", "Jesus", "Heaven", "Providence", "Nature", "Fate", "Jove"}
 
 
 def personal_names(usage: Mapping[str, Usage]) -> Iterator[Parts]:
-    """Leave out families, places that were taken for people, and forms of address."""
+    """Yield the names that stand for one person.
+
+    Families, places that were taken for people, and forms of address are left out.
+    """
     names = {spelling: take_apart(spelling) for spelling in usage}
     surnames = {n.words[-1] for s, n in names.items() if n.words and usage[s].as_person}
     for spelling, name in names.items():
@@ -34,7 +39,10 @@ def personal_names(usage: Mapping[str, Usage]) -> Iterator[Parts]:
 
 
 def _is_two_names(name: Parts, usage: Mapping[str, Usage]) -> bool:
-    """Such as the chance `Mrs. Allan Anne` of `she told Mrs. Allan Anne had gone`."""
+    """Tell whether a name with a single mention is two known names that met by chance.
+
+    An example is `Mrs. Allan Anne` in `she told Mrs. Allan Anne had gone`.
+    """
     words = name.spelling.split()
     parts = [" ".join(words[:2]), " ".join(words[2:])]
     is_formal = bool(name.kinds & {"mister", "married", "unmarried"})
@@ -44,7 +52,10 @@ def _is_two_names(name: Parts, usage: Mapping[str, Usage]) -> bool:
 
 
 def sex_of_first_words(names: Iterable[Parts], usage: Mapping[str, Usage]) -> dict[str, int]:
-    """Weigh a given name's usual sex, the titles of full names and the pronouns that follow."""
+    """Return MALE or FEMALE for the first word of each name, where there is enough evidence.
+
+    The evidence is a given name's usual sex, the titles of full names and the pronouns that follow.
+    """
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     for name in filter(lambda name: name.words, names):
         used = usage[name.spelling]
@@ -54,7 +65,7 @@ def sex_of_first_words(names: Iterable[Parts], usage: Mapping[str, Usage]) -> di
             votes[name.words[0]][FEMALE] += 2
         if not name.sex:
             votes[name.words[0]] += used.pronouns
-        elif len(name.words) > 1 and "married" not in name.kinds:  # she may bear his given name
+        elif len(name.words) > 1 and "married" not in name.kinds:  # a wife may bear his given name
             votes[name.words[0]][name.sex] += 3 * used.mentions
     return {
         word: MALE if count[MALE] >= MALE_SHARE * (count[MALE] + count[FEMALE]) else FEMALE

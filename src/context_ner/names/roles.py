@@ -1,6 +1,6 @@
-"""Finds the characters who go by a capitalised common noun, such as the Duchess or the Cook.
+"""Finds roles: capitalised common nouns that name a character, such as the Duchess or the Cook.
 
-A NER model mostly leaves such nouns untagged, because they are no proper names.
+A NER model mostly leaves such nouns untagged, because they are not proper names.
 """
 
 from collections import Counter, defaultdict
@@ -12,8 +12,9 @@ from context_ner.names.verbs import acts, speaks
 
 LONGEST_ROLE = 3  # words
 FEWEST_MENTIONS = 3
-FEWEST_DEEDS = 2  # mentions that speak or act
-LEAST_SHARE_OF_DEEDS = 0.1  # of its mentions; a title such as `Count` needs no such share
+FEWEST_DEEDS = 2  # a deed is a mention that speaks or acts
+# At least this share of a noun's mentions must be deeds, unless it is a title such as `Count`.
+LEAST_SHARE_OF_DEEDS = 0.1
 NO_ROLES = {("Lord",), ("Almighty",), ("Bible",)}  # these speak only in quotations
 
 
@@ -25,7 +26,8 @@ def find_roles(text: Sequence[Sequence[str]]) -> dict[int, list[range]]:
         for span in _capitalised_after_the(words):
             noun = tuple(words[span.start : span.stop])
             places[noun].append((number, span))
-            deeds[noun] += speaks(words, span.start, span.stop) or acts(words, span.stop)
+            if speaks(words, span.start, span.stop) or acts(words, span.stop):
+                deeds[noun] += 1
     roles = defaultdict(list)
     for noun, found in places.items():
         recurs = len(found) >= FEWEST_MENTIONS and deeds[noun] >= FEWEST_DEEDS

@@ -1,4 +1,4 @@
-"""Widens a model's persons to their whole names, with titles, as the paper's corpus has them."""
+"""Widens the persons that a model found to whole names with titles, as in the paper's corpus."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,10 +24,9 @@ OF_A_COUPLE = MISTER | MARRIED | RANKS | {"dr", "lord", "prof", "professor", "re
 
 class WholeName(NamedTuple):
     span: Entity
-    found: Entity  # the model's own span within it, without titles
-    shared: range = range(
-        0
-    )  # further words of the name: the surname of `Mr.` in `Mr. and Mrs. Hale`
+    found: Entity  # the model's own span within `span`, without titles
+    # These tokens outside the span belong to the name too: `Hale` for `Mr.` in `Mr. and Mrs. Hale`.
+    shared: range = range(0)
 
 
 def is_person(kind: str) -> bool:
@@ -35,7 +34,10 @@ def is_person(kind: str) -> bool:
 
 
 def whole_names(words: Sequence[str], entities: Sequence[Entity], person: str) -> list[WholeName]:
-    """The entities of one sentence. `person` is the model's type for persons."""
+    """Return the entities of one sentence, with each person widened to the whole name.
+
+    `person` is the model's type for persons.
+    """
     names: list[WholeName] = []
     for entity in entities:
         if names and entity.end <= names[-1].span.end:
@@ -56,11 +58,12 @@ def whole_names(words: Sequence[str], entities: Sequence[Entity], person: str) -
 
 
 def _with_couples(words: Sequence[str], names: list[WholeName], person: str) -> Iterator[WholeName]:
+    """Yield the names, with `Mr. and Mrs. Hale` as two mentions that share a surname."""
     taken = {n for name in names if len(name.span.indices) > 1 for n in name.span.indices}
     for name in names:
         start, end = name.span.start, name.span.end
         if _opens_a_couple(words, start) and end == start + 1:
-            continue  # it comes with the second of the two
+            continue  # the first title is yielded when the loop reaches the partner's name
         if _opens_a_couple(words, start) and start + 3 < end:
             taken.remove(start)
             start += 2
@@ -76,6 +79,7 @@ def _with_couples(words: Sequence[str], names: list[WholeName], person: str) -> 
 
 
 def _opens_a_couple(words: Sequence[str], index: int) -> bool:
+    """Tell whether a phrase such as `Mr. and Mrs.` starts at `index`."""
     first, link, second = [*words[index : index + 3], "-", "-"][:3]
     needs_a_name = is_title(first) and first.lower().removesuffix(".") in OF_A_COUPLE
     stands_alone = index > 0 and words[index - 1].lower() == "the"
@@ -88,7 +92,7 @@ def _without_titles(words: Sequence[str], entity: Entity) -> Entity:
 
 
 def _is_of_a_title(words: Sequence[str], index: int) -> bool:
-    """Some corpora make a token of the full stop in `Mr.`."""
+    """Tell whether a token is a title, or the full stop of `Mr.`, which some corpora split off."""
     if words[index] == ".":
         return index > 0 and words[index - 1].title() in ABBREVIATED_TITLES
     return is_title(words[index])
@@ -101,15 +105,16 @@ def _start_of_titles(words: Sequence[str], start: int) -> int:
 
 
 def _is_of_a_peerage(words: Sequence[str], start: int) -> bool:
-    """The place in `Earl of Vell` is part of his name."""
+    """Tell whether the word at `start` is the place in a name such as `Earl of Vell`."""
     is_after_a_title = start > 1 and words[start - 1] == "of" and is_title(words[start - 2])
     return is_after_a_title and words[start - 2].lower() in NOBLEMEN | NOBLEWOMEN
 
 
 def _end_of_name(words: Sequence[str], end: int) -> int:
-    """Takes in the rest of `Henry VIII`, `Orla the Bold` and `Tam Reed, Sr.`."""
+    """Return the end of a name, extended as in `Henry VIII`, `Orla the Bold` or `Tam Reed, Sr.`."""
     first, second, third = [*words[end : end + 3], "", "", ""][:3]
-    for count, last, after in ((1, first, second), (2, second * (first == ","), third)):
+    after_a_comma = second if first == "," else ""
+    for count, last, after in ((1, first, second), (2, after_a_comma, third)):
         if last.removesuffix(".") in JUNIOR | SENIOR and not after.istitle():
             return end + count
     if len(first) > 1 and set(first) <= set("IVX"):
@@ -120,7 +125,10 @@ def _end_of_name(words: Sequence[str], end: int) -> int:
 def _start_of_name(
     words: Sequence[str], start: int, earlier: Sequence[WholeName], person: str
 ) -> int:
-    """Models often cut a name at a particle, as in `Lady Catherine | de | Bourgh`."""
+    """Return the start of a name, moved back over a particle and the name that precedes it.
+
+    Models often cut a name at a particle, as in `Lady Catherine | de | Bourgh`.
+    """
     if start > 0 and words[start - 1] in PARTICLES:
         start = _start_of_titles(words, start - 1)
     if earlier and earlier[-1].span.type == person and earlier[-1].span.end == start:

@@ -1,4 +1,4 @@
-"""How a book uses each name: the evidence for who it stands for."""
+"""Counts how a book uses each name, as evidence of who the name stands for."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -10,40 +10,49 @@ from context_ner.corpus.tags import Entity
 from context_ner.names.spans import is_person
 from context_ner.names.verbs import speaks
 
-NEARBY = 10  # sentences
-MOST_NEARBY = 30  # mentions, so that a long list of names costs no more than prose
-PRONOUN_REACH = 12  # words
+NEARBY = 10  # two mentions are nearby if they are at most this many sentences apart
+# Each mention is compared with only this many earlier ones, so that long lists of names stay fast.
+MOST_NEARBY = 30
+PRONOUN_REACH = 12  # a pronoun counts for a name if it follows within this many words
 PRONOUNS = dict.fromkeys(["he", "his", "himself"], 1) | dict.fromkeys(["she", "her", "herself"], -1)
 BEFORE_A_PLACE = {"at", "in", "into", "near"}
 BEFORE_A_THING = {"the", "a", "an"}
 
 
 class Naming(NamedTuple):
+    """One mention of a name, located by its sentence and its tokens."""
+
     name: str
     sentence: int
     span: Entity
-    is_a_role: bool = False  # see roles.py
+    is_a_role: bool = False  # whether it is a common noun such as `the Duchess`; see roles.py
 
 
 @dataclass
 class Usage:
-    """Counts of a name's mentions."""
+    """Counts of how the mentions of one name are used."""
 
     mentions: int = 0
-    as_person: int = 0  # those that are tagged so
-    speaking: int = 0
-    as_role: int = 0
-    as_place: int = 0  # after `at` or `in`
-    as_thing: int = 0  # after an article
+    as_person: int = 0  # mentions that are tagged as a person
+    speaking: int = 0  # mentions that speak, as in `said Jane`
+    as_role: int = 0  # mentions that are a role, such as `the Duchess`
+    as_place: int = 0  # mentions after a word such as `at` or `in`
+    as_thing: int = 0  # mentions after an article
     sentences: list[int] = field(default_factory=list)
-    pronouns: Counter[int] = field(default_factory=Counter)  # that follow: 1 for he, -1 for she
-    nearby: Counter[str] = field(default_factory=Counter)  # with each other name close by
-    beside: Counter[str] = field(default_factory=Counter)  # with it in one sentence and voice
+    # This counts the first pronoun after each mention, under 1 for `he` and -1 for `she`. A
+    # quotation mark that comes before any pronoun is counted under 0.
+    pronouns: Counter[int] = field(default_factory=Counter)
+    # For each other name, this counts the mentions that have that name within NEARBY sentences.
+    nearby: Counter[str] = field(default_factory=Counter)
+    # For each other name, this counts the meetings in one sentence with no quotation mark between.
+    beside: Counter[str] = field(default_factory=Counter)
 
 
 def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict[str, Usage]:
-    """`namings` are in the order of the text."""
+    """Return the usage of each name. `namings` must be in the order of the text."""
     usage: dict[str, Usage] = defaultdict(Usage)
+    # Each recent mention comes with its voice and the names that it has already been counted near.
+    # Its voice is the number of quotation marks before it in its sentence.
     recent: deque[tuple[Naming, int, set[str]]] = deque(maxlen=MOST_NEARBY)
     for sentence, group in groupby(namings, key=lambda naming: naming.sentence):
         words = text[sentence]
@@ -57,8 +66,10 @@ def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict
             met: set[str] = set()
             for other, its_voice, it_met in recent:
                 if sentence - other.sentence <= NEARBY and other.name != naming.name:
-                    usage[naming.name].nearby[other.name] += other.name not in met
-                    usage[other.name].nearby[naming.name] += naming.name not in it_met
+                    if other.name not in met:
+                        usage[naming.name].nearby[other.name] += 1
+                    if naming.name not in it_met:
+                        usage[other.name].nearby[naming.name] += 1
                     met.add(other.name)
                     it_met.add(naming.name)
                     if (other.sentence, its_voice) == (sentence, voice):
@@ -69,18 +80,26 @@ def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict
 
 
 def _count(usage: Usage, words: Sequence[str], naming: Naming, following: Naming | None) -> None:
+    """Add one mention to its name's usage. `following` is the sentence's next mention, if any."""
     span = naming.span
     before = ["", "", *(word.lower() for word in words[max(0, span.start - 2) : span.start])]
     end = following.span.start if following else len(words)
     after = [word.lower() for word in words[span.end : min(end, span.end + PRONOUN_REACH)]]
     usage.mentions += 1
-    usage.as_person += is_person(span.type)
-    usage.speaking += speaks(words, span.start, span.end)
-    usage.as_role += naming.is_a_role
-    usage.as_place += before[-1] in BEFORE_A_PLACE and after[:1] != ["'s"]
-    usage.as_thing += before[-1] in BEFORE_A_THING
+    if is_person(span.type):
+        usage.as_person += 1
+    if speaks(words, span.start, span.end):
+        usage.speaking += 1
+    if naming.is_a_role:
+        usage.as_role += 1
+    if before[-1] in BEFORE_A_PLACE and after[:1] != ["'s"]:
+        usage.as_place += 1
+    if before[-1] in BEFORE_A_THING:
+        usage.as_thing += 1
     is_addressed = before[-1] in (",", '"', "dear") and after[:1] in ([","], ["!"], ["?"])
-    for word in () if is_addressed else after:
+    if is_addressed:
+        return  # a person who is spoken to is `you`, so a later `he` or `she` is someone else
+    for word in after:
         if word in PRONOUNS or word == '"':
             usage.pronouns[PRONOUNS.get(word, 0)] += 1
             break

@@ -1,4 +1,4 @@
-"""Character lists, and the forms that a listed name may take in the text."""
+"""Reads lists of characters, and derives the forms that a listed name may take in the text."""
 
 import re
 import unicodedata
@@ -14,13 +14,15 @@ from context_ner.files.text import read_lines
 Name = tuple[str, ...]
 
 MAX_WORDS_IN_NAME = 12
-MOST_PICKED = 3  # words of a variant that skips some; their number would double with each word
+# A variant that skips words has at most this many. Without a limit, the number of variants would
+# double with each word of the name.
+MOST_PICKED = 3
 SEPARATORS = re.compile(r"[,;\t]")
 ARTICLES = frozenset({"a", "an", "the"})
 
 
 def normalise(word: str) -> str:
-    """Evens out what lists and texts spell differently: apostrophes, accents, Mr and Mr."""
+    """Even out what lists and texts spell differently: apostrophes, accents and full stops."""
     return unicodedata.normalize("NFC", word).replace("’", "'").rstrip(".") or word
 
 
@@ -50,7 +52,10 @@ def read_character_list(path: Path) -> set[Name]:
 
 
 def name_variants(names: Iterable[Name]) -> set[Name]:
-    """Mr Sherlock Holmes also gives Mr Holmes, Sherlock, Holmes and so on, but never Mr."""
+    """Return the names together with their shorter forms.
+
+    `Mr Sherlock Holmes` also gives `Mr Holmes`, `Sherlock`, `Holmes` and so on, but never `Mr`.
+    """
     variants = set()
     for name in names:
         variants.add(name)

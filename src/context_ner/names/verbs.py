@@ -6,7 +6,7 @@ SPEECH = {
     *("said", "says", "cried", "asked", "replied", "answered", "exclaimed", "whispered"),
 }
 DEEDS = {
-    *SPEECH - {"says"},  # `the Gazette says`
+    *SPEECH - {"says"},  # things take this verb too, as in `the Gazette says`
     *("added", "bowed", "frowned", "glanced", "inquired", "knew", "laughed", "listened"),
     *("muttered", "nodded", "paused", "remarked", "sat", "shouted", "shrugged", "sighed"),
     *("smiled", "spoke", "stared", "thought", "told", "walked", "wept", "wished", "wrote"),
@@ -15,7 +15,7 @@ DEEDS = {
 
 
 def speaks(words: Sequence[str], start: int, end: int) -> bool:
-    """Tell whether the name follows a verb of speech, as in `said the Cook`, or opens a turn."""
+    """Tell whether the name follows a verb as in `said the Cook`, or opens a speech in a play."""
     before = [word.lower() for word in words[max(0, start - 2) : start]]
     if before[-1:] == ["the"]:
         before.pop()
