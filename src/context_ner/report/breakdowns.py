@@ -1,4 +1,4 @@
-"""Scores by type, by book and by whether training had the name; and the kinds of error."""
+"""Breaks scores down by type, by book and by whether training had the name, and counts errors."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,7 @@ from context_ner.report.wording import label
 
 
 def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
+    """Return the cells that the breakdowns show, such as the baseline and the best method."""
     best = filter(None, [best_cell(bootstrap, PLAIN_MODE)])
     plain = [BASELINE_CELL, cell_to_decode(bootstrap.cells), *best]
     decoded = [cell._replace(decoding=last_decoding) for cell in plain]
@@ -22,7 +23,10 @@ def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
 
 
 def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFrame:
-    """A row for each group, with its gold mentions. All folds and runs are counted together."""
+    """Return the gold mentions and each cell's F1, with a row for each value of `group`.
+
+    All folds and runs are counted together.
+    """
     counts = counts[counts["type"] != ""]
     sums = {label(cell): _of(counts, cell).groupby(group)[TOTALS].sum() for cell in cells}
     scores = {
@@ -34,12 +38,15 @@ def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFra
 
 
 def hardest_first(table: pd.DataFrame) -> pd.DataFrame:
-    """By the first column of scores. A row with no gold mention has no score to speak of."""
+    """Sort a table by its first column of scores, lowest first.
+
+    Rows with no gold mention come last, because their scores mean nothing.
+    """
     return table.loc[table.iloc[:, 1].where(table["mentions"] > 0).sort_values(kind="stable").index]
 
 
 def errors(counts: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFrame:
-    """The mean count of a run."""
+    """Return each cell's number of errors of each kind, as a mean over runs."""
     sums = {label(cell): _of(counts, cell)[ERRORS].sum() for cell in cells}
     return pd.DataFrame(sums) / counts["run"].nunique()
 

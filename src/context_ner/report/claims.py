@@ -1,4 +1,7 @@
-"""What the report tests. Each is a mean over cells, so none rests on the best of many."""
+"""Defines the claims that the report tests.
+
+Each claim is about a mean over cells, so that none rests on the best of many scores.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -25,13 +28,15 @@ from context_ner.prediction.decoding import DECODINGS, PLAIN_DECODING
 from context_ner.retrieval.heuristics import BASELINE, DEPTH
 from context_ner.study.grid import RESTRICTED_PAIR
 
-MARGIN = 0.5  # the F1 that may be lost by what "matches": a third of the paper's best gain
+# A method "matches" another if it loses less than this much F1, a third of the paper's best gain.
+MARGIN = 0.5
 CONTEXT_HELPS, DECODING_HELPS = "Context helps", "Decoding helps"
 GLOBAL_MATCHES_LOCAL = "Global context matches local"
 BM25, RESTRICTED = RESTRICTED_PAIR
 
 
 def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
+    """Return the paper's six claims, each with the conditions that it needs to hold."""
     plain, oracles = (_papers_cells(cells, ks, mode) for mode in GRID_MODES)
     helps, in_recall = _claims_of_a_gain(plain, BASELINE_CELL, "no context")
 
@@ -81,7 +86,10 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
 
 
 def against_papers_baseline(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """The claims that have a baseline, again. The others compare cells of one model."""
+    """Return the paper's two claims of a gain, measured against the paper's own baseline.
+
+    The other claims compare cells of one model, so they need no baseline.
+    """
     plain = _papers_cells(cells, ks, PLAIN_MODE)
     if PAPERS_BASELINE_CELL not in cells or not plain:
         return []
@@ -94,6 +102,7 @@ def _papers_cells(cells: Sequence[Cell], ks: Sequence[int], mode: str) -> list[C
 
 
 def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple[Claim, Claim]:
+    """Return the claims that context helps and that its gain is in recall, against `baseline`."""
     f1, recall, precision = (
         difference([(plain, [baseline])], metric) for metric in ("f1", "recall", "precision")
     )
@@ -109,6 +118,10 @@ def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple
 
 
 def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> list[Claim]:
+    """Return the claims that test where a gain comes from.
+
+    `shares_model` says whether all heuristics are tested with one model.
+    """
     plain = [cell for cell in cells if cell.has_plain_decoding]
     papers = [cell for cell in plain if cell.has_papers_heuristic]
     retrieving = [cell for cell in papers if cell.is_plain and cell.k in ks]
@@ -150,7 +163,7 @@ def of_experiments(section: str, cells: Sequence[Cell], ks: Sequence[int]) -> li
 
 
 def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Only those that the study has."""
+    """Return the claims about decodings and retrievers beyond the paper's, if the study has any."""
     decodings = [name for name in DECODINGS if BASELINE_CELL._replace(decoding=name) in cells]
     decoded = cell_to_decode(cells)
     claims = [
@@ -161,7 +174,8 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
         )
         for simpler, name in pairwise(decodings)
     ]
-    if last := decodings[1:] and decoded._replace(decoding=decodings[-1]):
+    if len(decodings) > 1:
+        last = decoded._replace(decoding=decodings[-1])
         context = f"With {decoded.heuristic}" if decoded.k else "Without retrieval"
         measure = f"{context}, {last.decoding} decoding − plain"
         terms = against([last], cells, decoding=PLAIN_DECODING.name)
@@ -184,11 +198,15 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
 
 
 def cell_to_decode(cells: Sequence[Cell]) -> Cell:
-    """Decoding is judged on what `tag` would read: whole passages, or else each sentence alone."""
+    """Return the cell on which decodings are compared.
+
+    That cell reads what `tag` would read: whole passages, or else each sentence alone.
+    """
     passages = Cell("passage", PLAIN_MODE, DEPTH)
     return passages if passages in cells else BASELINE_CELL
 
 
 def _oracles_named(cells: Sequence[Cell]) -> str:
     names = sorted({cell.heuristic for cell in cells}, reverse=True)
-    return f"Oracle{'s' * (len(names) > 1)} {' and '.join(names)}"
+    noun = "Oracles" if len(names) > 1 else "Oracle"
+    return f"{noun} {' and '.join(names)}"

@@ -1,4 +1,4 @@
-"""The `compare` command: paired differences between two studies, or two methods of one."""
+"""Implements `compare`, which gives paired differences between two studies or two methods."""
 
 import math
 import textwrap
@@ -37,7 +37,8 @@ def compare(
 ) -> str:
     """Return a table of A minus B in F1, and write its rows to each of `files`.
 
-    What only one side names holds for both.
+    `first` (A) and `second` (B) each name a study, and perhaps a method, as in `mine,bm25,k=2`. A
+    heuristic, k or decoding that only one side names holds for both.
     """
     for file in files:
         if file.suffix.lower() not in (".csv", ".tex"):
@@ -49,7 +50,7 @@ def compare(
         raise UserError("Both sides must have the same folds, so name them with --folds.")
     counts = [_read_counts(side, folds) for side in (a, b)]
     _check_same_books(a, b, *counts)
-    # The same books give the same resamples, so the two are paired.
+    # The same books give the same resamples, so the two bootstraps are paired.
     ours, theirs = map(Bootstrap, counts)
     pairs = list(_pairs(a, b, ours.cells, theirs.cells))
     if not pairs:
@@ -73,7 +74,8 @@ def compare(
         for side, table in zip((a, b), counts, strict=True)
         if (why := failure_of(table, side.is_trained))
     )
-    # A side with one run shows no spread between seeds, so the other side's is all that is known.
+    # Intervals use the side with the fewer degrees of freedom between runs. A side with one run
+    # shows no spread between seeds, so the other side is used then.
     judge = min(ours, theirs, key=lambda each: each.seed_freedom or math.inf)
     trained_once = (a.is_trained and ours.runs == 1) or (b.is_trained and theirs.runs == 1)
     methods = max(len(ours.cells), len(theirs.cells))
@@ -118,7 +120,7 @@ def _labels_of(side: Selector) -> dict[str, str]:
 def _verdict(
     bootstrap: Bootstrap, difference: Values, rows: int, methods: int, trained_once: bool
 ) -> str:
-    """Word a row's verdict together with what it assumes."""
+    """Return a row's verdict in words, together with what the verdict assumes."""
     verdict = verdict_of(bootstrap.interval(difference, rows))
     text = VERDICTS[verdict]
     if verdict != "undecided" and trained_once:
@@ -155,9 +157,15 @@ def _title(side: Selector) -> str:
 def _read_counts(side: Selector, folds: Collection[int]) -> pd.DataFrame:
     counts = read_table(side.folder / "counts.csv")
     if not {*Cell._fields, "fold", "document"} <= set(counts.columns):
-        raise UserError(f"{side.folder / 'counts.csv'} does not hold a study's counts.")
+        raise UserError(
+            f"{side.folder / 'counts.csv'} does not hold a study's counts. Name the results "
+            "folder of a study that has run."
+        )
     if lacking := sorted(set(folds) - set(counts["fold"])):
-        raise UserError(f"--folds: {side.folder} has no fold {lacking[0]}.")
+        raise UserError(
+            f"--folds: {side.folder} has no fold {lacking[0]}. Name only folds that both sides "
+            "have run. Folds are numbered from 0."
+        )
     if side.run is not None:
         counts = counts[counts["run"] == side.run]
         if counts.empty:
@@ -169,7 +177,8 @@ def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.D
     left, right = books_tested(ours), books_tested(theirs)
     if left == right:
         return _check_same_tags(a, b, set(ours["document"]))
-    fold, name, kind, mentions = book = min(left ^ right)
+    book = min(left ^ right)
+    fold, name, kind, mentions = book
     has, lacks = (a, b) if book in left else (b, a)
     differing = {fold for fold, *_ in left ^ right}
     same = " ".join(map(str, sorted(set(ours["fold"]) - differing)))
@@ -185,12 +194,18 @@ def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.D
 
 
 def _check_same_tags(a: Selector, b: Selector, names: set[str]) -> None:
-    """Equal counts may hide other tags. A shipped or merged study has no text to tell by."""
+    """Raise an error if the studies' gold tags differ, which equal counts may hide.
+
+    A shipped or merged study has no text, so it cannot be checked.
+    """
     files = [side.folder / "split/documents.json" for side in (a, b)]
     if all(map(Path.is_file, files)):
         ours, theirs = ({d.name: _mentions(d) for d in DOCUMENTS.read(file)} for file in files)
         if other := [name for name in sorted(names) if ours.get(name) != theirs.get(name)]:
-            raise UserError(f"{a.folder} and {b.folder} have different gold tags in {other[0]}.")
+            raise UserError(
+                f"{a.folder} and {b.folder} have different gold tags in {other[0]}. Run both "
+                "studies on the same corpus, with the same corrections."
+            )
 
 
 def _mentions(document: Document) -> list[tuple[tuple[str, ...], str]]:
@@ -204,11 +219,16 @@ def _mentions(document: Document) -> list[tuple[tuple[str, ...], str]]:
 def _pairs(
     a: Selector, b: Selector, ours: list[Cell], theirs: list[Cell]
 ) -> Iterator[tuple[list[Cell], list[Cell]]]:
-    """The cells of each row. Without a named heuristic, each method that both have is a row."""
+    """Yield the cells of A and of B for each row of the table.
+
+    If neither side names a heuristic, each method that both sides have gets a row.
+    """
     is_named = a.heuristic or b.heuristic
     names = [""] if is_named else in_usual_order(cell.heuristic for cell in ours)
-    has_oracles = not is_named and a.mode == b.mode == PLAIN_MODE
-    for our_mode, their_mode in [(a.mode, b.mode), *[(ORACLE_MODE, ORACLE_MODE)] * has_oracles]:
+    modes = [(a.mode, b.mode)]
+    if not is_named and a.mode == b.mode == PLAIN_MODE:
+        modes.append((ORACLE_MODE, ORACLE_MODE))
+    for our_mode, their_mode in modes:
         for name in names:
             left = _select(ours, a, b, name, our_mode)
             right = _select(theirs, b, a, name, their_mode)
@@ -220,6 +240,7 @@ def _pairs(
 
 
 def _select(cells: list[Cell], side: Selector, other: Selector, name: str, mode: str) -> list[Cell]:
+    """Return one side's cells for a row. What that side does not name is taken from the other."""
     heuristic = side.heuristic or other.heuristic or name
     decoding = side.decoding or other.decoding or PLAIN_DECODING.name
     found = [c for c in cells if (c.heuristic, c.mode, c.decoding) == (heuristic, mode, decoding)]
@@ -236,7 +257,7 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
         for field, prefix in (("heuristic", ""), ("decoding", ""), ("k", "k=")):
             value = getattr(side, field) or getattr(other, field)
             if value and all(getattr(cell, field) != value for cell in cells):
-                hint = ". What only one side names holds for both" * (not getattr(side, field))
+                hint = "" if getattr(side, field) else ". What only one side names holds for both"
                 return f"{letter} has no {prefix}{value}{hint}"
     return "the studies lack these cells, or have no k in common"
 
@@ -244,12 +265,16 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
 def _label(cells: list[Cell], labels: Mapping[str, str] | None = None) -> str:
     first = cells[0]
     named = first._replace(heuristic=(labels or {}).get(first.heuristic, first.heuristic))
-    ks = [f"k={'/'.join(str(cell.k) for cell in cells)}"] * (first.heuristic != BASELINE)
-    control = [_as_named(first.mode)] * (first.mode not in GRID_MODES)
-    return " ".join([method_name(named), *control, *ks, first.decoding])
+    words = [method_name(named)]
+    if first.mode not in GRID_MODES:
+        words.append(_as_named(first.mode))
+    if first.heuristic != BASELINE:
+        words.append(f"k={'/'.join(str(cell.k) for cell in cells)}")
+    return " ".join([*words, first.decoding])
 
 
 def _as_named(mode: str) -> str:
+    """Return a mode as the user writes it on the command line."""
     return f"reach={words}" if (words := reach_of(mode)) else mode
 
 

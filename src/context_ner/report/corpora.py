@@ -1,4 +1,4 @@
-"""What local context, retrieved context and pooling gain on each corpus that ships."""
+"""Computes the gains of local context, retrieved context and pooling in the shipped studies."""
 
 from dataclasses import astuple
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Sentences that context fixed or broke, for the same model."""
+"""Finds example sentences whose tags context fixed or broke, for the same model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from context_ner.corpus.tags import find_entities
 from context_ner.prediction.tagger import Prediction
 
 SHOWN = 5
-# A report is made to be sent on, and its corpus may be in copyright or confidential.
+# Quotation is limited, because reports are shared and a corpus may be copyright or confidential.
 WORDS_QUOTED = 15  # of a sentence
 RETRIEVED_QUOTED = 2
 MOST_WORDS = 600
@@ -20,7 +20,8 @@ QUOTING = (
     f"sentences, {MOST_OF_A_DOCUMENT:.0%} of a document and {MOST_WORDS} words in all."
 )
 
-Marked = list[tuple[str, str, bool]]  # runs of text: its type or "", and whether that is right
+# Each run of a sentence has its text, its predicted type or "", and whether that is right.
+Marked = list[tuple[str, str, bool]]
 Allowance = dict[str, float]  # the words that may still be quoted, by document
 
 
@@ -30,8 +31,8 @@ class Example:
     sentence: int
     alone: Marked
     with_context: Marked
-    retrieved: list[tuple[int, str]]  # each with its distance, which is negative if it is earlier
-    unquoted: int  # further retrieved sentences
+    retrieved: list[tuple[int, str]]  # each sentence's distance, negative if earlier, and its text
+    unquoted: int  # the number of retrieved sentences that are not quoted
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,11 @@ def allowance_for(documents: Iterable[Document]) -> Allowance:
 def find_examples(
     predictions: Iterable[Prediction], k: int, documents: Sequence[Document], allowance: Allowance
 ) -> dict[str, Examples]:
-    """A sentence is right if all its mentions are. Those shown are drawn at random."""
+    """Return examples of the sentences that k sentences of context "fixed" and "broke".
+
+    A sentence is right if all its mentions are. The examples are drawn at random, and the words
+    that they quote are deducted from `allowance`.
+    """
     by_name = {document.name: document for document in documents}
     at = {(p.k, p.document, p.sentence): p for p in predictions if p.k in (0, k)}
     found: dict[str, list[tuple[Prediction, Prediction]]] = {"fixed": [], "broke": []}
@@ -69,7 +74,9 @@ def find_examples(
 def _affordable(
     pairs: list[tuple[Prediction, Prediction]], books: Mapping[str, Document], allowance: Allowance
 ) -> Iterator[Example]:
-    share = MOST_WORDS // 4  # two kinds of example, for a heuristic and for an oracle
+    """Yield examples in random order, skipping those that would exceed a limit on quotation."""
+    # A report has four lists: fixed and broken sentences, for a heuristic and for an oracle.
+    share = MOST_WORDS // 4
     for before, after in Random(0).sample(pairs, len(pairs)):
         book = books[after.document]
         quoted = [book.sentences[n] for n in (after.sentence, *_nearest(after))]
@@ -106,14 +113,21 @@ def _example(document: Document, before: Prediction, after: Prediction) -> Examp
 def _excerpt(
     tokens: Sequence[str], tags: Sequence[str], gold: Sequence[str], around: int
 ) -> Marked:
-    """A name that was missed is a wrong run with no type."""
+    """Return the words near the token `around`, in runs that are marked as right or wrong.
+
+    A name that the model missed is a wrong run with no type.
+    """
     start = max(0, min(around - WORDS_QUOTED // 2, len(tokens) - WORDS_QUOTED))
     end = min(start + WORDS_QUOTED, len(tokens))
     true = find_entities(gold)
     missed = (e for e in true if all(tags[n] == "O" for n in e.indices))
     marks = {n: (e.start, "", False) for e in missed for n in e.indices}
     marks |= {n: (e.start, e.type, e in true) for e in find_entities(tags) for n in e.indices}
-    places = [*[-1] * (start > 0), *range(start, end), *[-1] * (end < len(tokens))]
+    places = list(range(start, end))
+    if start > 0:
+        places.insert(0, -1)  # -1 stands for an ellipsis
+    if end < len(tokens):
+        places.append(-1)
     return [
         (" ".join(tokens[n] if n >= 0 else "…" for n in run), kind, is_right)
         for (_, kind, is_right), run in groupby(places, lambda n: marks.get(n, (-1, "", True)))

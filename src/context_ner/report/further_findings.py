@@ -26,7 +26,10 @@ ENOUGH_DOCUMENTS = 20
 
 
 def further_findings(outcome: StudyOutcome, wordpieces: pd.DataFrame | None) -> Iterator[Answer]:
-    """`wordpieces` says how much each method reads. Only a study of a ready model has it."""
+    """Yield the findings that follow the report's opening answers.
+
+    `wordpieces` says how much each method reads. Only a study of a ready model has that table.
+    """
     bootstrap, findings, choice = outcome.bootstrap, outcome.findings, outcome.choice
     yield f"The recommended method is {full_name(choice.cell)}.", choice.reason
     yield from _highest_method(bootstrap, choice.cell)

@@ -11,9 +11,10 @@ from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE, Cell
 from context_ner.report.main_table import in_blocks, rows_by_cell
 
-MOST_KS = 6  # in one tabular
-LETTERS_IN_A_ROW = 12  # a longer name may break
-TEXT_WIDTHS = {1: 0.25, 2: 0.23}  # of the line, by the number of columns that hold text
+MOST_KS = 6  # the most columns of k in one tabular
+LETTERS_IN_A_ROW = 12  # a name may break after this many letters
+# The width of a text column as a share of the line, by the number of columns that hold text.
+TEXT_WIDTHS = {1: 0.25, 2: 0.23}
 SPECIAL = {
     **{character: f"\\{character}" for character in "_&%$#{}"},
     "\\": r"\textbackslash{}",
@@ -30,7 +31,7 @@ HEADER = (
 
 
 def as_latex(bootstrap: Bootstrap, table: pd.DataFrame, labels: Mapping[str, str]) -> str:
-    """A tabular for each decoding."""
+    """Return the main table in LaTeX, with a tabular for each decoding."""
     f1 = {cell: row["f1"] for cell, row in rows_by_cell(table).items()}
     ks = sorted(set(table["k"]) - {0})
     lines = [HEADER]
@@ -91,18 +92,13 @@ def types_as_latex(scores: pd.DataFrame, method: str) -> str:
 
 
 def differences_as_latex(rows: pd.DataFrame, comment: str) -> str:
-    """Return the rows of `compare`."""
-    lines = [
-        [
-            _escape(row["a"]),
-            _escape(row["b"]),
-            f"{row['f1_a']:.2f}",
-            f"{row['f1_b']:.2f}",
-            f"${row['difference']:+z.2f}"
-            + (rf" \pm {reach:.2f}$" if (reach := row["high"] - row["difference"]) < 100 else "$"),
-        ]
-        for row in rows.to_dict("records")
-    ]
+    """Return the rows of the `compare` command as a LaTeX tabular."""
+    lines = []
+    for row in rows.to_dict("records"):
+        reach = row["high"] - row["difference"]
+        spread = rf" \pm {reach:.2f}" if reach < 100 else ""
+        scores = f"{row['f1_a']:.2f}", f"{row['f1_b']:.2f}", f"${row['difference']:+z.2f}{spread}$"
+        lines.append([_escape(row["a"]), _escape(row["b"]), *scores])
     return _simple_tabular(comment, ["A", "B", "F1 of A", "F1 of B", "A $-$ B"], 2, lines)
 
 

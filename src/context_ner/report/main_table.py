@@ -1,4 +1,4 @@
-"""The main table: each cell's scores, and its gain over no context with the same decoding."""
+"""Builds the main table: each cell's scores and its gain over no context with the same decoding."""
 
 from dataclasses import astuple
 
@@ -23,7 +23,7 @@ Blocks = dict[str, dict[str, dict[int, Cell]]]  # by decoding, method and k
 
 
 def main_table(bootstrap: Bootstrap, metrics: pd.DataFrame) -> pd.DataFrame:
-    """The scores come from `metrics`. The gains come from the counts."""
+    """Return the main table. The scores come from `metrics`, and the gains from `bootstrap`."""
     baselines = {"gain": BASELINE_CELL, "paper_gain": PAPERS_BASELINE_CELL}
     baselines = {name: cell for name, cell in baselines.items() if cell in bootstrap.cells}
     means = metrics.groupby(KEY)[METRICS].mean().to_dict("index")
@@ -47,7 +47,7 @@ def grid_cells(bootstrap: Bootstrap) -> list[Cell]:
 
 
 def in_blocks(bootstrap: Bootstrap) -> Blocks:
-    """As it is laid out: a block for each decoding, a row for each method, a column for each k."""
+    """Arrange the cells with a block for each decoding, methods as rows and k as columns."""
     blocks: Blocks = {}
     for cell in grid_cells(bootstrap):
         blocks.setdefault(cell.decoding, {}).setdefault(method_name(cell), {})[cell.k] = cell

@@ -1,4 +1,4 @@
-"""The `merge` command: joins folds and runs that were made apart into one result and report."""
+"""Implements `merge`, which joins folds and runs that were made apart into one study's results."""
 
 import logging
 import re
@@ -33,10 +33,10 @@ from context_ner.study.results import (
 
 log = logging.getLogger(__name__)
 
-# They change no prediction.
+# These settings may differ between the merged studies, because they change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror", "figures"}
 MAY_DIFFER |= {"labels"}
-MAY_DIFFER |= {"correction"}  # the tags that it gave are compared
+MAY_DIFFER |= {"correction"}  # the corrected tags themselves are compared in its place
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
 OPTIONAL_TABLE = "learning"  # a study that keeps no models lacks it, as do earlier releases
@@ -65,12 +65,16 @@ def merge(names: Sequence[str], out: Path) -> None:
         outputs = (scratch / name for name in ("report.html", "table.csv", "table.tex"))
         write_report(merged, figures, {}, *outputs)
     folds = ", ".join(map(str, merged.study.folds_to_run))
-    runs = f", with {len(merged.study.runs_to_make)} runs" * (len(merged.study.runs_to_make) > 1)
+    run_count = len(merged.study.runs_to_make)
+    runs = f", with {run_count} runs" if run_count > 1 else ""
     log.info(f"Merged folds {folds} of {merged.study.folds}{runs}. Open {out / 'report.html'}")
 
 
 def _check_each_run_is_there_once(folders: Sequence[Path], parts: Sequence[Results]) -> None:
-    """All cells of a fold's run must come from one model, and every fold needs the same runs."""
+    """Raise an error unless each run of each fold comes from exactly one of the studies.
+
+    All cells of a fold's run must come from one model, and every fold needs the same runs.
+    """
     found: dict[tuple[int, int], Path] = {}
     for folder, part in zip(folders, parts, strict=True):
         counts, made = part.tables["counts"], _folds_and_runs(part.study)
@@ -79,7 +83,8 @@ def _check_each_run_is_there_once(folders: Sequence[Path], parts: Sequence[Resul
         for fold, run in made:
             if (fold, run) in found:
                 raise UserError(
-                    f"Fold {fold}, run {run}, is in both {found[fold, run]} and {folder}."
+                    f"Fold {fold}, run {run}, is in both {found[fold, run]} and {folder}. "
+                    "Merge only studies that share no run of a fold."
                 )
             found[fold, run] = folder
     folds, runs = map(set, zip(*found, strict=True))
@@ -99,7 +104,10 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
     ours, theirs = (dict(_flat(p.study.model_dump(exclude=MAY_DIFFER))) for p in (part, other))
     if keys := sorted(key for key in ours | theirs if ours.get(key) != theirs.get(key)):
         lines = "".join(f"\n  {key}: {ours.get(key)} and {theirs.get(key)}" for key in keys)
-        raise UserError(f"{folder} and {other_folder} have different settings:{lines}")
+        raise UserError(
+            f"{folder} and {other_folder} have different settings:{lines}\n"
+            "Run one of them again with the other's settings."
+        )
     if _checksums(folder, *CORPUS) != _checksums(other_folder, *CORPUS):
         raise UserError(
             f"{folder} and {other_folder} were run on different text or tags: the corpus or the "
@@ -121,7 +129,10 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
 
 
 def _check_same_retrievers(folders: Sequence[Path]) -> None:
-    """The version of a user's own retriever is the checksum of its file."""
+    """Raise an error if the studies ran different code for one of the user's own retrievers.
+
+    The recorded version of such a retriever is the checksum of its file.
+    """
     found: dict[str, tuple[str, Path]] = {}
     for folder in folders:
         for versions in _versions(folder):
@@ -129,12 +140,14 @@ def _check_same_retrievers(folders: Sequence[Path]) -> None:
                 first, where = found.setdefault(name, (version, folder))
                 if re.fullmatch(PLUGIN_PATTERN, name) and version != first:
                     raise UserError(
-                        f"{where} and {folder} ran different code as {name}. Copy one's file to "
-                        "the other machine, and run that study again."
+                        f"{where} and {folder} ran different code as {name}. Copy that "
+                        "retriever's file from one machine to the other, and run the study again "
+                        "there."
                     )
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield nested settings as pairs of a dotted key and a value."""
     for key, value in settings.items():
         if isinstance(value, Mapping):
             yield from _flat(value, f"{prefix}{key}.")
@@ -143,14 +156,18 @@ def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _checksums(folder: Path, *paths: str) -> set[str]:
-    """The lines for files whose paths start so."""
+    """Return the lines of a study's checksums for the files whose paths start with `paths`."""
     file = folder / CHECKSUMS
     lines = file.read_text(encoding="utf-8").splitlines() if file.is_file() else []
     return {line for line in lines if line.partition("  ")[2].startswith(paths)}
 
 
 def _encoders_differ(*folders: Path) -> bool:
-    """A saved config also notes how it was saved, so it is compared by provenance's own digest."""
+    """Tell whether the studies' encoders differ in their weights or their config.
+
+    A saved config also notes how it was saved, so the recorded digest of the encoder is compared in
+    place of that file's checksum.
+    """
     versions = (_versions(folder) for folder in folders)
     digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}
     return len(digests) > 1 or _weights_differ("encoder", *folders)
@@ -198,7 +215,10 @@ def _join(parts: Sequence[Results]) -> Results:
 def _write_provenance(
     merged: Results, folders: Sequence[Path], parts: Sequence[Results], out: Path
 ) -> None:
-    """Each run of each fold keeps the package versions of the machine that ran it."""
+    """Write the merged study's settings, notices, list of models, checksums and versions.
+
+    Each run of each fold keeps the package versions of the machine that ran it.
+    """
     settings = merged.study.model_dump(exclude={"mirror", "figures"})
     write_text(out / SETTINGS, yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))
     NOTICES.write(out / NOTICES_FILE, list(merged.notices))

@@ -37,12 +37,12 @@ KIND_VERDICTS = {
 
 @dataclass(frozen=True)
 class StudyOutcome:
-    """What a study's answers rest on."""
+    """The evidence on which a study's answers rest."""
 
     bootstrap: Bootstrap
     findings: Mapping[str, Sequence[Finding]]
     choice: Choice
-    unit: str = "document"  # what the intervals are over
+    unit: str = "document"  # what the bootstrap resamples, such as "book"
     folds: int = 1
     runs: int = 1  # 0 for a ready model, which the study does not train
 
@@ -53,7 +53,10 @@ class StudyOutcome:
 
 
 def opening_answers(outcome: StudyOutcome) -> list[Answer]:
-    """Lead with the score if the study is run for its model, and otherwise with context."""
+    """Return the answers that open the report.
+
+    The score comes first if the study is run for its model. Otherwise the effect of context does.
+    """
     on_context = [*_whether_context_helps(outcome), *_local_or_global(outcome)]
     method, certainty = _what_to_use(outcome), _how_sure(outcome)
     if outcome.runs and not outcome.measured(CONTEXT_HELPS):
@@ -92,8 +95,10 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
 
 def _gain_from_context(outcome: StudyOutcome, cell: Cell) -> tuple[Interval, Interval]:
     """Return the gain over the same decoding without context, and its adjusted interval."""
-    # A trained study's table of methods may have this very comparison, and then both must agree.
-    for finding in outcome.findings.get("improvements", ()) if outcome.runs else ():
+    # The table of improvements may have this same comparison, in a study that trains its model.
+    # Its intervals are then reused, so that the answer and the table agree.
+    improvements = outcome.findings.get("improvements", ()) if outcome.runs else ()
+    for finding in improvements:
         for measured in finding.measurements:
             if {each for _, each, _ in measured.condition.terms} == {cell, _alone(cell)}:
                 return measured.alone, measured.adjusted
@@ -139,6 +144,7 @@ def _what_to_use(outcome: StudyOutcome) -> Answer:
 
 
 def _parts(bootstrap: Bootstrap, cell: Cell) -> list[tuple[str, float]]:
+    """Split a method's gain over the baseline into what each decoding and the context add."""
     gains: dict[str, float] = defaultdict(float)
     for before, after in pairwise(steps_to(cell, bootstrap.cells)):
         decoding = DECODINGS[after.decoding]
@@ -171,4 +177,5 @@ def _score_in_words(score: Interval) -> str:
 
 
 def _alone(cell: Cell) -> Cell:
+    """Return the cell with the same decoding and no context."""
     return BASELINE_CELL._replace(decoding=cell.decoding)

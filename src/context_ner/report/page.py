@@ -53,7 +53,10 @@ def write_report(
     *,
     name: str = "",
 ) -> None:
-    """`name` is what commands call the study, if that is not the name in its settings."""
+    """Write the report to `html`, and its main table to `csv` and `latex`.
+
+    `name` is what commands call the study, if that is not the name in its settings.
+    """
     study, counts = results.study, results.tables["counts"]
     bootstrap = Bootstrap(with_papers_baseline(counts, published.baseline_counts_for(study)))
     table = main_table(bootstrap, results.tables["metrics"])
@@ -66,7 +69,7 @@ def write_report(
     featured = list(dict.fromkeys([*featured, choice.cell]))
     folds, runs = counts["fold"].nunique(), 0 if study.model else counts["run"].nunique()
     evidence = StudyOutcome(bootstrap, findings, choice, unit_of(study), folds, runs)
-    if failure:  # it would show a best method
+    if failure:  # this figure shows a best method, and a failed study has none
         figures = [path for path in figures if path.stem != "figure_parts"]
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
     linkable = [*heuristics, *study.all_decodings]
@@ -89,7 +92,7 @@ def write_report(
         answers=[] if failure else opening_answers(evidence),
         further=list(further_findings(evidence, results.tables.get("wordpieces"))),
         unpredicted=list(types_never_predicted(counts, choice.cell)),
-        command=study.model and _command_for(name or study.study, choice.cell),
+        command=_command_for(name or study.study, choice.cell) if study.model else None,
         lists_errors=bool(examples),
         failure=failure,
         notices=results.notices,
@@ -129,8 +132,10 @@ def write_report(
 
 
 def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[str, list[Finding]]:
+    """Judge every claim of the report, by family. `theirs` holds the paper's published scores."""
     study, cells = results.study, bootstrap.cells
-    # The published baseline was trained without context, as our run of the paper's was.
+    # The published baseline was trained without context, so it is also the counterpart of our own
+    # model that was trained without context.
     with_baseline = {**theirs, PAPERS_BASELINE_CELL: theirs[BASELINE_CELL]} if theirs else {}
     families = {
         "claims": (claims.papers_claims(cells, study.k), theirs),
@@ -152,12 +157,13 @@ def _command_for(study: str, cell: Cell) -> str:
 
 
 def _papers_baseline(bootstrap: Bootstrap) -> dict[str, float]:
-    """Its F1 by decoding."""
+    """Return the F1 of the paper's baseline with each decoding."""
     cells = (cell for cell in bootstrap.cells if cell.mode == PAPERS_BASELINE_CELL.mode)
     return {cell.decoding: bootstrap.score(cell)[0] for cell in cells}
 
 
 def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]]:
+    """Return each control's mean F1 with plain decoding, by method and k."""
     rows: dict[str, dict[int, float]] = {}
     if controls is None:
         return rows
@@ -171,6 +177,7 @@ def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]
 
 
 def _truncation(table: pd.DataFrame | None) -> pd.DataFrame | None:
+    """Sum the truncated sentences and all sentences for each method and k."""
     if table is None:
         return None
     return table.groupby(["heuristic", "oracle", "k"])[["truncated", "sentences"]].sum()

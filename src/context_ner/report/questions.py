@@ -1,4 +1,4 @@
-"""What the report tests of the questions that the paper leaves open."""
+"""Defines the claims that the report tests about questions that the paper leaves open."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from context_ner.retrieval.heuristics import EMBEDDINGS, heuristic_named
 
 
 def open_questions(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return those of the claims that the study has the cells for."""
+    """Return the claims about open questions for which the study has the cells."""
     claims = *_of_reach(cells), *of_experiments("questions", cells, ks), *_of_embeddings(cells)
     return [claim for claim in claims if claim.conditions[0].terms]
 

@@ -1,4 +1,4 @@
-"""What the report's terms mean, and links from a text to those meanings."""
+"""Explains the report's terms in words, and links a text's terms to those explanations."""
 
 import re
 from collections.abc import Collection
@@ -9,7 +9,7 @@ from context_ner.experiments.cells import Cell
 from context_ner.model.recipe import AUTO
 from context_ner.prediction.decoding import DECODINGS
 
-# Each completes "the model reads each sentence with".
+# Each phrase completes the sentence "The model reads each sentence with ...".
 CONTEXTS = {
     "before": "the sentences before it",
     "after": "the sentences after it",
@@ -81,13 +81,17 @@ def method_in_words(cell: Cell) -> str:
 
 
 def with_links(text: str, names: Collection[str]) -> Markup:
-    """Names that are also everyday words, such as `after`, are linked only before `, k =`."""
+    """Return the text as HTML, with the first use of each term linked to its explanation.
+
+    A name that is also an everyday word, such as `after`, is linked only where `k =` follows it.
+    """
     everyday = {"before", "after", "names", "random"}
     forms = [re.escape(n) + ("(?=,? (?:at )?k =)" if n in everyday else "") for n in names]
     pattern = "|".join([*sorted(forms, key=len, reverse=True), *GENERAL])
     linked, pieces = set[str](), re.split(rf"(?<![\w:.])((?:{pattern})s?)\b(?!:\w)", text)
     for place in range(1, len(pieces), 2):
-        term = word if (word := pieces[place]) in names else word.removesuffix("s")
+        word = pieces[place]
+        term = word if word in names else word.removesuffix("s")
         if term not in linked:
             pieces[place] = Markup('<a href="#term-{}">{}</a>').format(term, word)
             linked.add(term)

@@ -16,6 +16,11 @@ Published = Mapping[Cell, Mapping[str, float]]
 
 @dataclass(frozen=True)
 class Measurement:
+    """The intervals of one condition of a claim, and the paper's value for it, if any.
+
+    `alone` is the ordinary 95% interval. `adjusted` allows for the family's other comparisons.
+    """
+
     condition: Condition
     alone: Interval
     adjusted: Interval
@@ -28,6 +33,8 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Finding:
+    """A claim with the measurements of its conditions. It is supported only if all of them are."""
+
     claim: Claim
     measurements: list[Measurement]
 
@@ -46,13 +53,13 @@ def verdict_of(interval: Interval, threshold: float = 0) -> Verdict:
 
 
 def judge(claims: Sequence[Claim], bootstrap: Bootstrap, published: Published) -> list[Finding]:
-    """The claims are one family: the chance of any wrong verdict among them is 5%."""
-    comparisons = sum(bool(c.terms) for claim in claims for c in claim.conditions)
+    """Measure the claims as one family, with a 5% chance of any wrong verdict among them."""
+    comparisons = sum(1 for claim in claims for c in claim.conditions if c.terms)
 
     def measure(condition: Condition) -> Measurement:
         terms = condition.terms
         values: Values = np.sum([w * bootstrap.score(cell, m) for w, cell, m in terms], axis=0)
-        values = values.round(9)  # or equal scores would differ by their rounding errors
+        values = values.round(9)  # so that floating-point errors do not make equal scores differ
         theirs = None
         if all(cell in published for _, cell, _ in terms):
             theirs = sum(weight * published[cell][metric] for weight, cell, metric in terms)

@@ -1,4 +1,4 @@
-"""How numbers and cells are written in the report and on the terminal."""
+"""Formats numbers and cells for the report and for the terminal."""
 
 from collections.abc import Mapping
 
@@ -23,11 +23,12 @@ def bounds(interval: Interval) -> str:
 
 
 def _bound(value: float) -> str:
-    """Keep the sign of a bound that rounds to 0, because that sign decides the verdict."""
+    """Format a bound. One that would round to 0 gets a third decimal, as it decides the verdict."""
     return f"{value:+.3f}".replace("-", "−") if 0 < abs(value) < 0.005 else signed(value)
 
 
 def points(interval: Interval) -> str:
+    """Format an effect in F1 points, followed by its interval."""
     if not interval.rules_anything_out:
         return f"{signed(interval.effect)} (too few documents for an interval)"
     return f"{signed(interval.effect)} (95% interval {bounds(interval)})"

@@ -1,1 +1,1 @@
-"""Everything that imports seaborn or matplotlib."""
+"""Draws the report's figures. No other package imports seaborn or Matplotlib."""

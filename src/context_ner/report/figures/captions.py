@@ -1,3 +1,5 @@
+"""Collects what a figure says about its study, and the user's settings for its look."""
+
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,13 +11,16 @@ from context_ner.study.config import Study
 
 @dataclass(frozen=True)
 class Caption:
-    """What a figure says of its study: before its title, and in its last note. And its look."""
+    """The words that identify a figure's study, and the user's settings for its look.
+
+    `prefix` goes before the figure's title, and `source` is its last note.
+    """
 
     prefix: str = ""
     source: str = ""
     style: str | None = None  # a Matplotlib style file
     titles: bool = True
-    unit: str = "book"  # what the intervals are over
+    unit: str = "book"  # what the bootstrap resamples
     labels: dict[str, str] = field(default_factory=dict)
 
     def name_of(self, heuristic: str) -> str:
@@ -23,6 +28,7 @@ class Caption:
 
 
 def unit_of(study: Study) -> str:
+    """Return the noun for one of the study's test documents, such as "book"."""
     if study.corpus in PUBLIC_CORPORA:
         return PUBLIC_CORPORA[study.corpus].unit
     return "book" if study.corpus == DEMO and not study.model else "document"
@@ -30,7 +36,9 @@ def unit_of(study: Study) -> str:
 
 def caption_for(study: Study, model: str | None) -> Caption:
     using = f", with {Path(name_and_revision(model)[0]).name}" if model else ""
-    style = study.figures.style and str(Path(study.figures.style).expanduser())
+    style = study.figures.style
+    if style:
+        style = str(Path(style).expanduser())
     prefix, source = "", f"Study “{study.study}”{using}."
     if study.corpus == DEMO:
         prefix = "Demo: "

@@ -19,6 +19,8 @@ from context_ner.study.config import Study
 
 @dataclass(frozen=True, kw_only=True)
 class FigureSpec:
+    """Describes one figure: how it is drawn, from which table, and for which studies."""
+
     # The stem of its files in figures/.
     name: str
     # `module:function` in this package. The function gets the table, a `caption` and the options,
@@ -34,10 +36,10 @@ class FigureSpec:
     shows: Callable[[str, str], bool] | None = None
     # A table whose rows are added if the study's folder has it.
     optional_table: str | None = None
-    papers_number: int | None = None
-    leads: bool = False  # the report shows it at once, and folds the others away
+    papers_number: int | None = None  # the number of the paper's figure that it reproduces
+    leads: bool = False  # whether the report shows it at once, and does not fold it away
     section: str = ""  # the table of claims beside which the report shows it, if any
-    is_of_correction: bool = False  # such a figure is left out of the report
+    is_of_correction: bool = False  # a figure about correcting the corpus is left out of the report
 
     def arguments(self, study: Study) -> dict[str, Any]:
         """Return all that `draw` gets besides the table."""
@@ -53,12 +55,12 @@ class FigureSpec:
 
 @dataclass(frozen=True)
 class Curves:
-    """What a figure of a score against k shows."""
+    """The content of a figure that plots a score against k."""
 
     metric: str
     mode: str
     title: str
-    only: tuple[str, ...] = ()  # by default, every heuristic
+    only: tuple[str, ...] = ()  # the heuristics to draw; by default, all of them
 
     def shows(self, heuristic: str, mode: str) -> bool:
         is_a_curve = mode == self.mode and (heuristic in self.only or not self.only)
@@ -108,7 +110,7 @@ def _distances(name: str, only_helpful: bool) -> FigureSpec:
 
 
 _RESTRICTED_TITLE = f"Oracle bm25, with and without the nearest {LOCAL_DISTANCE}"
-# This one compares the studies that ship with the project, and belongs to none of them.
+# This figure compares the studies that ship with the project, and belongs to none of them.
 GAINS = FigureSpec(name="gains", draw="corpora:draw_corpora", applies=lambda study: False)
 
 _SPECS = [

@@ -17,7 +17,7 @@ from context_ner.report.figures.style import MUTED, add_titles, colour_of, line_
 from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 
 PANELS_IN_A_ROW = 3
-SPREAD = 0.1  # of k, between the bars of two heuristics
+SPREAD = 0.1  # the gap between the error bars of two heuristics, in units of k
 USUAL: dict[str, Any] = {"linestyle": "-", "linewidth": 1.4, "marker": "o", "markersize": 3.5}
 CONTROLLED: dict[str, Any] = {"linestyle": "--", "linewidth": 1.2, "marker": "x", "markersize": 5}
 

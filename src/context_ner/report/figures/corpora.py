@@ -1,4 +1,4 @@
-"""The gain of each kind of context, on each corpus."""
+"""Draws the gain of each kind of context on each corpus."""
 
 import pandas as pd
 from matplotlib.figure import Figure

@@ -1,4 +1,4 @@
-"""Figures 1, 2, 4 and 6 to 9: a score against k."""
+"""Draws a score against k, as in the paper's Figures 1, 2, 4 and 6 to 9."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,12 +33,16 @@ from context_ner.report.figures.style import (
 from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import BASELINE, heuristic_named, in_usual_order
 
-SPREAD = 0.5  # of the smallest step in k: the room for setting the bars at one k side by side
+# The error bars at one k are set side by side, within this share of the smallest step in k.
+SPREAD = 0.5
 NO_CONTEXT, TRAINED_WITHOUT = "no context", "trained without\ncontext"
 
 
 def points_of(bootstrap: Bootstrap, curves: Curves) -> pd.DataFrame:
-    """Each point's mean, and the reach of the 95% interval of its gain, as in the main table."""
+    """Return each point's mean score, and the half-width (`reach`) of its gain's 95% interval.
+
+    These are the same intervals as in the main table.
+    """
     rows = []
     for cell in bootstrap.cells:
         if cell.k and cell.has_plain_decoding and curves.shows(cell.heuristic, cell.mode):
@@ -55,13 +59,19 @@ def draw_curves(
     published: Path | None = None,
     papers_counts: Path | None = None,
 ) -> Figure:
+    """Draw a score against k for each heuristic.
+
+    `published` is the file of the paper's scores, which get a second panel. `papers_counts` holds
+    the counts of the baseline that was trained without context.
+    """
     counts = with_papers_baseline(counts, papers_counts)
     bootstrap = Bootstrap(counts)
     figure = new_figure(caption)
     panels = figure.subplots(1, 2 if published else 1, squeeze=False)[0]
     baseline = bootstrap.score(BASELINE_CELL, curves.metric)[0]
     baselines = {NO_CONTEXT: panels[0].axhline(baseline, **line_of(BASELINE))}
-    if has_both := PAPERS_BASELINE_CELL in bootstrap.cells:
+    has_both = PAPERS_BASELINE_CELL in bootstrap.cells
+    if has_both:
         other = bootstrap.score(PAPERS_BASELINE_CELL, curves.metric)[0]
         baselines[TRAINED_WITHOUT] = panels[0].axhline(other, **PAPERS_BASELINE)
     points = points_of(bootstrap, curves)
@@ -90,7 +100,8 @@ def draw_curves(
         )
     _add_legend(panels[-1], baselines, lines, caption)
     shows = f"A line for each method, against k. Without context the score is {baseline:.2f}."
-    for top in points.nlargest(1, "mean").itertuples() if len(points) else ():
+    if len(points):
+        top = next(iter(points.nlargest(1, "mean").itertuples()))
         shows += f" The highest point is {top.heuristic} at k = {top.k}, with {top.mean:.2f}."
     add_titles(figure, caption, curves.title, shows, *notes)
     return figure
@@ -98,7 +109,8 @@ def draw_curves(
 
 def _draw_panel(axes: Axes, points: pd.DataFrame) -> dict[str, Line2D]:
     names, ks = in_usual_order(points["heuristic"]), sorted(set(points["k"]))
-    room = SPREAD * min(np.diff(ks), default=1) * points["reach"].notna().any()
+    has_bars = points["reach"].notna().any()
+    room = SPREAD * min(np.diff(ks), default=1) if has_bars else 0.0
     lines = {}
     for place, name in enumerate(names):
         curve = points[points["heuristic"] == name]
@@ -112,13 +124,17 @@ def _draw_panel(axes: Axes, points: pd.DataFrame) -> dict[str, Line2D]:
 
 
 def _use_one_scale(panels: Sequence[Axes]) -> None:
-    """The same span, with the baselines level, so that gains compare even where scores do not."""
+    """Give the panels the same span on the y axis, with their baselines at the same height.
+
+    Gains can then be compared even where the scores differ.
+    """
     baselines = [np.asarray(axes.get_lines()[0].get_ydata())[0] for axes in panels]
     reaches = [np.subtract(a.get_ylim(), b) for a, b in zip(panels, baselines, strict=True)]
     for axes, baseline in zip(panels, baselines, strict=True):
         axes.set_ylim(baseline + np.min(reaches), baseline + np.max(reaches))
     ours, theirs = (set(axes.get_xticks()) for axes in panels)
-    if ours & theirs or not ours:  # a far k alone would only crush the published curves
+    # Panels with no k in common keep their own x axes, or the published curves would be crushed.
+    if ours & theirs or not ours:
         for axes in panels:
             _show_ks(axes, sorted(ours | theirs))
 
@@ -138,7 +154,7 @@ def _add_legend(
         if group := [(lines[name], caption.name_of(name)) for name in names]:
             entries += [(Line2D([], [], linestyle=""), heading), *group]
     handles, labels = zip(*entries, strict=True)
-    is_placed = rcParams["legend.loc"] != "best"  # by the user's style
+    is_placed = rcParams["legend.loc"] != "best"  # the user's style file has placed the legend
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "handlelength": 3}
     legend = axes.legend(handles, labels, **{} if is_placed else place)
     for text in legend.get_texts():
@@ -147,9 +163,10 @@ def _add_legend(
 
 
 def explain_bars(counts: pd.DataFrame, unit: str, books: int, has_bars: bool) -> str:
+    """Return the note that gives the study's size and says what the error bars show."""
     own = counts[counts["mode"] != PAPERS_BASELINE_CELL.mode]
     sizes = {unit: books, "fold": own["fold"].nunique(), "run": own["run"].nunique()}
-    size = ", ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sizes.items())
+    size = ", ".join(f"{count} {noun}{'s' if count > 1 else ''}" for noun, count in sizes.items())
     if not has_bars:
         return f"{size}: too few for intervals." if own["k"].any() else f"{size}."
     over = f"{unit}s and runs" if sizes["run"] > 1 else f"{unit}s"

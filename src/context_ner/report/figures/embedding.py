@@ -1,4 +1,4 @@
-"""A saved figure as a page shows it: its plot as a picture, and its words as text."""
+"""Prepares a saved figure for a page, which shows its plot as a picture and its words as text."""
 
 import base64
 import io
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-MARGIN = 0.006  # of the height
+MARGIN = 0.006  # the space kept above and below the plot, as a share of the image's height
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""Figures 3 and 5."""
+"""Draws the paper's Figure 3, of the oracles' distances, and Figure 5, of document lengths."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -28,7 +29,7 @@ def draw_distances(
     panels = figure.subplots(1, len(heuristics), sharex=True, sharey=True, squeeze=False)[0]
     farthest = max([LOCAL_DISTANCE, *distances["distance"]])
     # A bar's edge falls where local context ends, unless documents are too long for that.
-    width = 1 if farthest <= MOST_BARS else LOCAL_DISTANCE * -(-farthest // (MOST_BARS * 15))
+    width = 1 if farthest <= MOST_BARS else LOCAL_DISTANCE * math.ceil(farthest / (MOST_BARS * 15))
     bins = np.arange(0.5, farthest + width, width).tolist()
     for axes, name in zip(panels, heuristics, strict=True):
         picks = distances[distances["heuristic"] == name]
@@ -76,7 +77,8 @@ def draw_lengths(table: pd.DataFrame, caption: Caption) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
-    note = f"{len(lengths)} document{'s' * (len(lengths) > 1)} of {span} sentences."
+    noun = "documents" if len(lengths) > 1 else "document"
+    note = f"{len(lengths)} {noun} of {span} sentences."
     add_titles(
         figure, caption, "Sentences per document", f"A histogram of {note}", note, caption.source
     )

@@ -14,7 +14,7 @@ from context_ner.report.figures.style import (
 )
 from context_ner.retrieval.heuristics import BASELINE
 
-LEAST_MENTIONS = 20  # in a band that is drawn
+LEAST_MENTIONS = 20  # a band of positions with fewer mentions is not drawn
 
 
 def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:

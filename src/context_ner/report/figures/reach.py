@@ -21,7 +21,7 @@ from context_ner.report.figures.style import (
 )
 from context_ner.retrieval.heuristics import BASELINE
 
-SPREAD = 0.07  # between the bars at one reach
+SPREAD = 0.07  # the gap between the error bars at one reach
 
 
 def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
@@ -38,7 +38,8 @@ def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
         ]
         at = np.arange(len(modes)) + SPREAD * (place - (len(ways) - 1) / 2)
         look = line_of(cell.heuristic) if cell.k else POOLING
-        if has_bars := all(gain.rules_anything_out for gain in gains):
+        has_bars = all(gain.rules_anything_out for gain in gains)
+        if has_bars:
             low, high = (baseline[0] + np.array([(gain.low, gain.high) for gain in gains])).T
             axes.vlines(at, low, high, color=look["color"], alpha=0.45, linewidth=0.8)
         axes.plot(

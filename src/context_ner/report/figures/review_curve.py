@@ -1,4 +1,4 @@
-"""F1 against the number of rows reviewed."""
+"""Draws the F1 of a corrected corpus against the number of rows that were reviewed."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -16,7 +16,10 @@ LINES = {
 
 
 def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
-    """Persons have a panel for each group of books, if there are groups."""
+    """Draw a panel for persons and a panel for all types.
+
+    If the books are in groups, persons get a panel for each group.
+    """
     groups = [column for column in curve.columns[::-1] if column.startswith(f"{PERSONS}_")]
     panels = {column: f"Persons, {column.removeprefix(f'{PERSONS}_')}" for column in groups}
     panels = {**(panels or {PERSONS: "Persons"}), "f1_all": "All types"}

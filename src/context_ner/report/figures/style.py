@@ -1,4 +1,4 @@
-"""The look that all figures share."""
+"""Sets the look that all figures share, and saves them."""
 
 import json
 import logging
@@ -86,7 +86,7 @@ def new_figure(caption: Caption) -> Figure:
             **dict.fromkeys(SMALLER_TEXT, size * 8.8 / FONT_SIZE),
             "pdf.fonttype": 42,  # publishers refuse the Type 3 fonts that are the default
             "savefig.dpi": 300,
-            "svg.hashsalt": "context-ner",  # or its ids would be random
+            "svg.hashsalt": "context-ner",  # without a salt, the ids in an SVG are random
             "text.parse_math": False,
             **own,
         },
@@ -95,12 +95,15 @@ def new_figure(caption: Caption) -> Figure:
         findfont(FontProperties(), fallback_to_default=False)
     except ValueError as error:
         family = ", ".join(matplotlib.rcParams["font.family"])
-        raise UserError(f"{caption.style}: no font of the family {family} is installed.") from error
+        raise UserError(
+            f"{caption.style}: no font of the family {family} is installed. Install one, or set "
+            "another font.family in that file."
+        ) from error
     return Figure(layout="constrained")
 
 
 def _read_style(file: str) -> dict[Any, Any]:
-    """Matplotlib only logs a line that it cannot use."""
+    """Read a Matplotlib style file. Raise an error for a bad line, which Matplotlib only logs."""
     logger, faults = logging.getLogger("matplotlib"), BufferingHandler(capacity=1000)
     logger.addHandler(faults)
     try:
@@ -115,7 +118,7 @@ def _read_style(file: str) -> dict[Any, Any]:
 
 
 def add_titles(figure: Figure, caption: Caption, title: str, shows: str, *notes: str) -> None:
-    """`shows` says what is drawn, for a reader who cannot see it."""
+    """Give a figure its title and notes. `shows` describes it for a reader who cannot see it."""
     words = {"title": caption.prefix + title, "shows": shows, "notes": " ".join(notes)}
     figure.set_label(json.dumps(words))
     if caption.titles:
@@ -124,9 +127,10 @@ def add_titles(figure: Figure, caption: Caption, title: str, shows: str, *notes:
 
 
 def save(figure: Figure, png: Path) -> None:
-    """As PDF and SVG too, beside it, with no date in them.
+    """Save a figure as PNG, and beside that as PDF and SVG. The files hold no date.
 
-    The PNG holds its words, and where its plot lies, so that a page can show the words as text.
+    The PNG's metadata holds the figure's words and the position of its plot, so that a page can
+    show the words as text.
     """
     figure.draw_without_rendering()
     boxes = [box for axes in figure.axes if (box := axes.get_tightbbox())]
