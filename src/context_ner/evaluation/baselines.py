@@ -11,7 +11,10 @@ from context_ner.retrieval.heuristics import BASELINE
 
 
 def with_papers_baseline(counts: pd.DataFrame, papers_counts: Path | None) -> pd.DataFrame:
-    """Unchanged, unless the paper study tested the same books in each of these folds."""
+    """Return the counts with the rows of the paper's baseline added from `papers_counts`.
+
+    The counts are returned unchanged unless both studies tested the same books in these folds.
+    """
     if not papers_counts:
         return counts
     paper = read_table(papers_counts)

@@ -1,6 +1,7 @@
-"""Intervals that allow for the choice of test books and, with several runs, for the training seed.
+"""Computes intervals that allow for the choice of test books and for the training seed.
 
-Every cell of the grid is scored on the same resamples, so a difference of cells is paired.
+The seed is allowed for only if the study has several runs. Every cell is scored on the same
+resamples, so a difference between cells is paired.
 """
 
 import math
@@ -17,7 +18,8 @@ from context_ner.corpus.metrics import metric_of
 from context_ner.evaluation.counting import TOTALS
 from context_ner.experiments.cells import BASELINE_CELL, Cell
 
-# A score, followed by three blocks of resamples. Sums and differences of Values are Values.
+# Values holds the observed score at index 0, and then the three blocks of resamples that are named
+# below. Sums and differences of Values are Values too.
 Values = NDArray[np.float64]
 
 RESAMPLES = 2000
@@ -29,23 +31,28 @@ ERROR_RATE = 0.05
 
 @dataclass(frozen=True)
 class Interval:
+    """An estimate, `effect`, with the bounds of its confidence interval."""
+
     effect: float
     low: float
     high: float
 
     @property
     def rules_anything_out(self) -> bool:
+        """Whether the interval is informative: it reaches less than 100 points to each side."""
         return self.high - self.effect < 100
 
 
 def books_tested(counts: pd.DataFrame) -> set[tuple[int, str, str, int]]:
-    """Each book's fold and name, with its number of gold mentions of each type."""
+    """Return the fold, the book, the type and the number of gold mentions of all test data."""
     key = ["fold", "document", "type"]
     gold = counts.groupby([*Cell._fields, "run", *key], as_index=False)["gold"].sum()
     return set(gold.query("gold > 0")[[*key, "gold"]].itertuples(index=False, name=None))
 
 
 class Bootstrap:
+    """Scores the cells of a study's counts on resamples of its test books."""
+
     def __init__(self, counts: pd.DataFrame) -> None:
         by_book = counts.groupby([*Cell._fields, "run", "fold", "document"])[TOTALS].sum()
         books = counts[["fold", "document"]].drop_duplicates().sort_values(["fold", "document"])
@@ -73,6 +80,7 @@ class Bootstrap:
         return self._scores[cell, metric]
 
     def _resample(self, counts: NDArray[np.float64], metric: str) -> Values:
+        """Return the `Values` of one cell, whose counts are indexed by run, book and total."""
         runs = len(counts)
         total, shares = np.zeros(len(self._weights)), np.zeros(len(self._weights))
         seeds, both = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
@@ -82,8 +90,10 @@ class Bootstrap:
             share = weights.mean(1)  # a fold counts as often as its books were drawn
             total += share * by_run.mean(0)
             shares += share
-            for run in range(runs if runs > 1 else 0):
-                # The squares of these add up to the variance of the mean over runs.
+            if runs < 2:
+                continue  # a single run shows no spread between seeds
+            for run in range(runs):
+                # The squares of these deviations add up to the variance of the mean over runs.
                 deviation = share * (by_run[run] - by_run.mean(0)) / math.sqrt(runs * (runs - 1))
                 seeds += _random_signs(fold, run) * deviation[0]
                 both += _random_signs(fold, run) * (deviation[1:] - deviation[0])
@@ -96,7 +106,7 @@ class Bootstrap:
     def gain(
         self, cells: Sequence[Cell], over: Cell = BASELINE_CELL, metric: str = "f1"
     ) -> Interval:
-        """The cells' mean, minus a baseline with the same decoding."""
+        """Return the interval of the cells' mean score minus a baseline with the same decoding."""
         baseline = self.score(over._replace(decoding=cells[0].decoding), metric)
         return self.interval(self.mean(cells, metric) - baseline)
 

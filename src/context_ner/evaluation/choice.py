@@ -22,7 +22,12 @@ class Choice:
 
 def choose_method(results: Results) -> Choice:
     study, tables = results.study, results.tables
-    needed = "wordpieces" if study.model else DEV_METRICS if study.dev_corpus else "counts"
+    if study.model:
+        needed = "wordpieces"
+    elif study.dev_corpus:
+        needed = DEV_METRICS
+    else:
+        needed = "counts"
     if needed not in tables:
         raise UserError(f"The study {study.study} has no {needed}.csv yet. Run it to its end.")
     if not study.model:
@@ -34,7 +39,10 @@ def choose_method(results: Results) -> Choice:
 
 
 def choose_for_trained(study: Study, dev_metrics: pd.DataFrame | None) -> Choice:
-    """Choose without any test score. Of methods that are equally good, take the simplest."""
+    """Choose the method of a study that trains its model, without using any test score.
+
+    The development set decides, or else the settings do. A tie goes to the simplest method.
+    """
     if dev_metrics is None or not study.dev_corpus:
         reason = "With no development set to choose on, that method follows from the settings."
         return Choice(planned_cell(study), reason)

@@ -1,4 +1,4 @@
-"""Counts right and wrong mentions, finely enough for any score of the report to be a sum."""
+"""Counts right and wrong mentions, in groups so fine that every reported score can use them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -21,6 +21,10 @@ def names_in(documents: Iterable[Document]) -> set[tuple[str, ...]]:
 def count_mentions(
     document: Document, tags: Sequence[Sequence[str]], seen: Container[tuple[str, ...]]
 ) -> pd.DataFrame:
+    """Count a document's mentions and errors, by type and by whether training had the name.
+
+    `tags` holds the predicted tags, and `seen` holds the names of the training set.
+    """
     counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for sentence, predicted in zip(document.sentences, tags, strict=True):
         for entity, outcome in outcomes(sentence, predicted):
@@ -32,7 +36,11 @@ def count_mentions(
 
 
 def outcomes(sentence: Sentence, tags: Sequence[str]) -> Iterator[tuple[Entity, str]]:
-    """Each gold mention has one outcome. A predicted one that touches none is spurious."""
+    """Yield each mention of a sentence with each column of TOTALS and ERRORS that counts it.
+
+    A gold mention is either correct or has exactly one error. A predicted mention that overlaps no
+    gold mention is spurious.
+    """
     gold, predicted = find_entities(sentence.tags), find_entities(tags)
     for entity in gold:
         yield entity, "gold"

@@ -1,4 +1,4 @@
-"""Each wrong mention of a study, for people to read."""
+"""Lists each wrong mention of a study, for people to read."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ ERROR_LISTS = Format("errors", 1, list[CellErrors])
 def find_errors(
     document: Document, tags: Sequence[Sequence[str]], contexts: Sequence[tuple[int, ...]]
 ) -> Iterator[Error]:
-    """One for each error that `count_mentions` counts."""
+    """Yield an `Error` for each error that `count_mentions` counts in the document."""
     for number, (sentence, predicted) in enumerate(zip(document.sentences, tags, strict=True)):
         for entity, kind in outcomes(sentence, predicted):
             if kind in ERRORS:
@@ -49,7 +49,7 @@ def find_errors(
 
 
 def as_row(error: Error, document: Document) -> tuple[object, ...]:
-    """In the order of COLUMNS."""
+    """Return an error as a row of a table, in the order of COLUMNS."""
     tokens = document.sentences[error.sentence].tokens
 
     def words_and_types(entities: Sequence[Entity]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from context_ner.experiments.cells import PLAIN_MODE
 from context_ner.prediction.decoding import PLAIN_DECODING
 
 LEAST_F1 = 25
-ENOUGH_STEPS = 300  # docs/training.md has the measurements
+ENOUGH_STEPS = 300  # the training steps that a model needs; docs/training.md has the measurements
 ERROR_IN_WORDS = {
     "wrong_type": "give a name another type",
     "wrong_boundary": "start or end a name at another word",
@@ -18,7 +18,10 @@ ERROR_IN_WORDS = {
 
 
 def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str] | None:
-    """A heuristic's model has failed if it scores next to nothing at every k, 0 too."""
+    """Return a headline and advice if one of the study's models has failed, and otherwise None.
+
+    A heuristic's model has failed if its F1 is under LEAST_F1 at every k, including 0.
+    """
     plain = counts[(counts["mode"] == PLAIN_MODE) & (counts["decoding"] == PLAIN_DECODING.name)]
     sums = plain.groupby(["fold", "run", "heuristic", "k"])[TOTALS].sum().query("gold > 0")
     f1 = pd.Series(metric_of("f1", *sums.to_numpy().T), sums.index)

@@ -19,7 +19,7 @@ def as_conll(documents: Sequence[Decoded]) -> str:
     blocks = []
     for each in documents:
         for sentence, predicted in zip(each.document.sentences, each.tags, strict=True):
-            # conlleval parts its columns at any white space.
+            # conlleval splits its columns at any white space, so a token must have none.
             tokens = ("_".join(token.split()) or "_" for token in sentence.tokens)
             rows = zip(tokens, sentence.tags, predicted, strict=True)
             blocks.append("".join(f"{' '.join(row)}\n" for row in rows))
@@ -28,7 +28,7 @@ def as_conll(documents: Sequence[Decoded]) -> str:
 
 def score_with_seqeval(conll: Path) -> pd.DataFrame:
     """Return the scores in percent and the gold mentions of each type, and of all together."""
-    from seqeval.metrics import classification_report  # it takes a second to import
+    from seqeval.metrics import classification_report  # imported late, because it takes a second
 
     sentences = [
         [line.split(" ") for line in block.strip("\n").split("\n")]
@@ -68,6 +68,7 @@ def over_runs(scores: pd.DataFrame) -> pd.DataFrame:
 
     A type's scores leave out the folds that have no gold mention of it, unless none has.
     """
+    # The first row of each fold and run holds the scores of all types together.
     scores = scores.assign(is_one_type=scores.groupby(["fold", "run"]).cumcount() > 0)
     key = ["is_one_type", "type"]
     is_ever_gold = scores.groupby(key)["gold"].transform("sum") > 0

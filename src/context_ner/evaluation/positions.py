@@ -9,7 +9,7 @@ from context_ner.corpus.tags import find_entities
 from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 from context_ner.prediction.tagger import Prediction
 
-BAND = 64  # wordpieces
+BAND = 64  # positions are grouped into bands of this many wordpieces
 GROUP = ["k", "document", "position"]
 WRONG = ["wrong_alone", "wrong", "wrong_target_first"]
 
@@ -21,7 +21,12 @@ def count_by_position(
     plain: Sequence[Prediction],
     target_first: Sequence[Prediction],
 ) -> pd.DataFrame:
-    """The gold mentions in each band of the usual input, and how many each layout gets wrong."""
+    """Count the gold mentions in each band of positions, and how many of them are tagged wrongly.
+
+    A mention's position is the one that it has in the usual input. Errors are counted for three
+    layouts: the sentence alone, the usual input (`plain`), and the input that has the sentence
+    before all its context (`target_first`).
+    """
     alone = {(p.document, p.sentence): p for p in plain if not p.k}
     rows = []
     for usual, moved in zip(plain, target_first, strict=True):
@@ -31,8 +36,8 @@ def count_by_position(
             positions = [int(at) for part in inputs for at in part.read_at]
             layouts = alone[usual.document, usual.sentence], usual, moved
             for entity in gold:
-                wrong = (entity not in find_entities(layout.tags) for layout in layouts)
+                wrong = (0 if entity in find_entities(layout.tags) else 1 for layout in layouts)
                 band = positions[entity.start] // BAND * BAND
-                rows.append((usual.k, usual.document, band, 1, *map(int, wrong)))
+                rows.append((usual.k, usual.document, band, 1, *wrong))
     table = pd.DataFrame(rows, columns=[*GROUP, "mentions", *WRONG])
     return table.groupby(GROUP, as_index=False).sum()

@@ -20,7 +20,7 @@ ENOUGH_PARTS, FEWEST_PART_WORDS = 30, 500
 
 @dataclass(frozen=True)
 class Decoded:
-    """One document at one k, with one decoding."""
+    """One document's predictions and decoded tags, at one k and with one decoding."""
 
     document: Document
     predictions: Sequence[Prediction]
@@ -31,9 +31,9 @@ Cells = dict[tuple[int, str], list[Decoded]]  # by k and decoding
 
 
 def part_words_for(tested: Sequence[Document]) -> int | None:
-    """Return the size of the blocks to count by, if a study tests only a few long documents.
+    """Return the size in words of the parts to count by, if a study tests a few long documents.
 
-    Its intervals are then over those blocks of sentences.
+    The study's intervals are then over those parts. Return None to count by whole documents.
     """
     is_long = any(cut_into_parts(document, PART_WORDS)[1:] for document in tested)
     if len(tested) >= FEW_DOCUMENTS or not is_long:
@@ -49,6 +49,7 @@ def decode_all(
     is_ready_model: bool = False,
     reach: int | None = None,
 ) -> Cells:
+    """Turn the predictions into tags, for each k and with each of the decodings."""
     by_name = {document.name: document for document in documents}
     by_k: dict[int, dict[str, list[Prediction]]] = defaultdict(lambda: defaultdict(list))
     for prediction in predictions:
@@ -66,7 +67,7 @@ def decode_all(
 def score(
     cells: Cells, seen: Container[tuple[str, ...]] = (), part_words: int | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """For each k and decoding: the micro-averaged scores in percent, and the counts behind them."""
+    """Return the micro-averaged scores in percent, and their counts, for each k and decoding."""
     scores, counts = [], []
     for (k, decoding), books in cells.items():
         counted = pd.concat(
@@ -78,6 +79,6 @@ def score(
         totals = counted[TOTALS].sum().tolist()
         metrics = [float(metric_of(name, *totals)) for name in METRICS]
         cut = [prediction.truncated for book in books for prediction in book.predictions]
-        scores.append((k, decoding, *metrics, len(cut), sum(cut)))
+        scores.append((k, decoding, *metrics, len(cut), cut.count(True)))
     columns = ["k", "decoding", *METRICS, "sentences", "truncated"]
     return pd.DataFrame(scores, columns=columns), pd.concat(counts)
