@@ -1,4 +1,5 @@
-# Every setting, with its default. As it stands, this runs the demo.
+# This file lists every setting with its default. Unchanged, it runs the demo.
+# docs/method.md explains the terms, such as heuristic, oracle and decoding.
 # Another config file need only hold what differs. With `extends: NAME`, it starts from the study
 # studies/NAME.yaml in place of this file, and with `extends: defaults` from the built-in defaults.
 
@@ -8,7 +9,8 @@ study: demo
 # The path of a file, or of a folder of files. docs/formats.md lists the formats.
 # Or `demo`, or a corpus to download:
 # `dekker` (the paper's), `dekker-original` (the same before its correction), `public:french`,
-# `public:moby_dick`, `public:wikigold` or `public:filings`.
+# `public:moby_dick`, `public:wikigold`, `public:filings` or `public:ncbi_train`.
+# `public:ncbi_dev` and `public:ncbi_test` can be the next two settings.
 corpus: demo
 
 # A file or folder on which the checkpoint and the method are chosen. Nothing trains on it.
@@ -21,7 +23,7 @@ test_corpus: null
 # names. A corpus of several books has a subfolder for each.
 join_chapters: false
 
-# For files that need them. `context-ner check` says when.
+# Options for reading unusual files. `context-ner check` tells you when a file needs one.
 reading:
   # A column's name in the header, its number from 1, or the name of a JSONL field.
   token_column: null
@@ -75,7 +77,8 @@ model: null
 # The encoder to fine-tune, named in the same way.
 encoder: sentence-transformers/all-MiniLM-L6-v2
 
-# For the heuristic `embeddings`. A sentence is the mean of its last layer.
+# The model with which the heuristic `embeddings` compares sentences.
+# It represents a sentence by the mean of its last layer.
 sentence_encoder: sentence-transformers/all-MiniLM-L6-v2
 
 # The most wordpieces in one input of `encoder` or `model`, up to 512. With null, the limit is the
@@ -101,26 +104,27 @@ labels: {}
 # There is also `merged`, which suits `training.packed`.
 decodings: [plain, valid_path, pooled, joined]
 
-# The controls that cost more than a little; the others always run. The first three list some
-# of `heuristics`, and the last two some of `oracles`.
+# Controls are further experiments that test why a score changes. Each is off while its list is empty.
+# The first three take names from `heuristics`, and the last two take names from `oracles`.
 controls:
-  # Tested again with a second model, whose loss leaves the context out.
+  # Trains a second model whose loss leaves out the tags of the context.
   target_loss: []
 
-  # Also trained and tested at k = 4 and 6, between which the published `before` and `bm25` fall.
+  # Also trains and tests at k = 4 and 6. The published `before` and `bm25` fall between those.
   long_context: []
 
-  # Tested again with all the context after the sentence, to tell its position from the content.
+  # Tests again with all the context after the sentence, to see whether the sentence's position matters.
   target_first: []
 
-  # Also run as an oracle that weighs each candidate beside those it has chosen, and may stop.
+  # Runs an oracle that judges each candidate together with those it has chosen, and may stop early.
   greedy: []
 
-  # The oracle's picks, made with the next run's model. It needs `runs: 2` or more.
+  # Gives a model the context that the oracle picked for the next run's model. It needs `runs: 2` or more.
   other_seed: []
 
-# The numbers of context sentences to test with, 32 at most. `surrounding` takes the even ones.
-# `auto` is [32], a whole group, for `passage` and `concordance` alone, and otherwise [1, 2, 4].
+# The numbers of context sentences to test with, 32 at most. `surrounding` uses only the even ones.
+# `auto` means [1, 2, 4]. If the study tests only `passage` and `concordance`, it means [32], which
+# is enough for a whole passage.
 k: auto
 
 # The values of `k` at which the oracles run, which cost the most. [] takes them all, and those
@@ -135,13 +139,14 @@ reach: []
 # How many sentences an oracle, `names` or `reranker` chooses from, 32 at most.
 candidates: 8
 
-# Cross-validation over whole documents. `only_folds: [0, 1]` runs two of the folds, and [] all.
-# So does null, unless both `study` and `corpus` are `demo`: the demo runs its first fold alone.
+# The number of parts into which the documents are divided for cross-validation.
 folds: 2
+
+# The folds to run, such as [0, 1]. By default all of them run, except in the demo, which runs one.
 only_folds: null
 
-# For choosing settings. With true, a fold's own books are not used at all: the next fold's are
-# held out from its training, and scored in their place.
+# Set this to true while you are choosing settings. A fold's test documents are then not used at all.
+# The next fold's documents are held out from training, and are scored in their place.
 validation: false
 
 # Each run trains again on the same folds, with another seed. `only_runs: [1]` makes the second alone.
@@ -182,13 +187,13 @@ training:
   # sentence alone, as the paper's authors did.
   sort_by: input
 
-  # The share of the sentences with nothing like a name that each epoch draws. They are half of a
-  # novel and teach little, so 0.2 makes an epoch much shorter.
+  # Half of a novel's sentences hold nothing like a name, and the model learns little from them.
+  # Each epoch trains on this share of those sentences, so 0.2 makes an epoch much shorter.
   nameless_share: 1.0
 
   # With true, the model reads a sentence and its context as one running text, and tags all of it.
   # With `passage` or `concordance` at k = 32, it then reads each sentence only once.
-  # `auto` is true if the study tests only those.
+  # `auto` means true if the study tests only those two heuristics.
   packed: auto
 
   # Trains on only about this many words from the start of each document. Tests use whole ones.
@@ -199,7 +204,7 @@ prediction:
   # Tags the sentences with nothing like a name as all O, without the model. They are half of a novel.
   skim: false
 
-  # Matrix products in bfloat16 on a CPU that has it, as on a GPU. That is nearly twice as fast.
+  # Multiplies matrices in bfloat16 on a CPU that supports it, which is nearly twice as fast.
   bfloat16: false
 
 figures:

@@ -31,10 +31,10 @@ def main() -> None:
     novels: dict[str, dict[str, str]] = defaultdict(dict)
     for digest, path in map(str.split, CHECKSUMS.read_text().splitlines()):
         novels[Path(path).parent.name][path] = digest
-    # The rules were chosen on every other novel, from the first. A large model takes hours,
-    # so the half that says most comes first.
+    # The rules were developed on every other novel, from the first. The other half led to only
+    # a few changes, so it says more about new novels, and it is scored first.
     names = sorted(novels)
-    halves = {"Held-out half": names[1::2], "Development half": names[::2]}
+    halves = {"Checking half": names[1::2], "Development half": names[::2]}
     tagger, scores = BookTagger(arguments.model), {}
     print(f"{'':32}{'without The':>18}{'with The':>18}")
     print(" " * 32 + f"{'spelling':>9}{'cast':>9}" * 2)

@@ -1,6 +1,6 @@
 """Named entity recognition that reads the whole document.
 
-docs/recognizer.md describes the classes that this package exports.
+docs/python.md describes the classes that this package exports.
 
 Example:
     >>> from context_ner import Recognizer

@@ -40,7 +40,8 @@ def run(arguments: list[str]) -> NoReturn:
     _check_settings(arguments)
     if {"-h", "--help"} & set(arguments):
         print(HELP, flush=True)
-    if not {"-h", "--help", "-d", "--directory"} & set(arguments):
+    options = {argument.partition("=")[0] for argument in arguments}
+    if not {"-h", "--help", "-d", "--directory"} & options:
         _check_room()
     _check_cache_folder()
     command = [sys.executable, "-P", "-c", SNAKEMAKE, "--snakefile", str(ROOT / "Snakefile")]

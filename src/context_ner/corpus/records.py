@@ -112,7 +112,7 @@ def _checked_spelling(path: Path, parts: Sequence[_Part]) -> dict[str, str]:
     faults = [
         f"{where}: {causes[min(wrong)]}"
         for where, tags in by_part.items()
-        if (wrong := tags & causes.keys())
+        if (wrong := {spelling.get(tag, tag) for tag in tags} & causes.keys())
     ]
     if len(faults) > MOST_LISTED:
         faults[MOST_LISTED:] = [f"{path}: {len(faults) - MOST_LISTED:,} more lines have errors."]
@@ -228,7 +228,7 @@ def _marks(where: str, span: object) -> Iterator[MarkedSpan]:
     if not labels or not all(isinstance(label, str) and label.strip() for label in labels):
         raise UserError(f'{span!a:.60} is no span. One is written as [0, 4, "PER"].')
     quote = span.get("text") if isinstance(span, dict) else None
-    if quote:
+    if quote is not None:
         quote = str(quote)
     for label in labels:
         yield MarkedSpan(start, end, "_".join(label.split()), where, quote)

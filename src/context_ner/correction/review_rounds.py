@@ -23,7 +23,7 @@ def next_round(
 
     No workbook is written if the last round is still blank, or if no question is open.
     """
-    sheets = (file for file in review.glob("*") if file.suffix in SHEET_SUFFIXES)
+    sheets = (file for file in review.glob("*") if file.suffix.lower() in SHEET_SUFFIXES)
     rounds = {file: int(match[1]) for file in sheets if (match := ROUND.fullmatch(file.name))}
     number = max(rounds.values(), default=0)
     latest = read_decisions(file for file in rounds if rounds[file] == number)
