@@ -173,7 +173,8 @@ training:
   # The number of inputs in one training step.
   batch_size: 8
 
-  # `auto` follows from the encoder's width: 2e-4 for MiniLM, 5e-5 for a base model, 3e-5 for a large.
+  # `auto` falls as the encoder's depth and width grow. It is 2e-4 for MiniLM with 6 layers,
+  # 5e-5 for a base-size encoder and 2e-5 for a large one.
   learning_rate: auto
 
   # `constant`, or `linear`: up over the first tenth of the steps, then down to zero.

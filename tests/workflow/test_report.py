@@ -23,7 +23,7 @@ def test_the_report_opens_by_itself_in_a_browser(finished_study, browser, tmp_pa
 
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
     widths = browser.execute_script("return [...document.images].map(i => i.naturalWidth)")
-    assert len(widths) == 12
+    assert len(widths) == 12 - len(texts("#failure"))  # a failed model has no best method
     assert min(widths) > 1000
     # The study has no local heuristic, so two of the claims cannot be tested.
     tested = [verdict != "not tested" for verdict in texts("#claims .verdict")]

@@ -161,9 +161,8 @@ def test_the_demo_runs_every_rule_of_a_study(empty):
         *("download_sentence_encoder", "embed"),
         *("pass_on_picks", "measure_positions"),
     }
-    rules = {line.split()[0] for line in empty.run("--list-rules", "--quiet").splitlines()}
-    rules = {rule for rule in rules if not rule.startswith("results/")}
-    assert set(empty.plan()) == rules - targets - {"Using", "train_on_corpus", *others}
+    rules = set(re.findall(r"(?m)^(\w+)(?: \(|$)", empty.run("--list-rules", "--quiet")))
+    assert set(empty.plan()) == rules - targets - {"train_on_corpus", *others}
 
 
 def test_a_wheel_carries_the_workflow(tmp_path):

@@ -1,4 +1,4 @@
-"""Reads what is known about each book of a corpus from its files."""
+"""Loads what the correction rules need for each book: its tags, character list and predictions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -21,8 +21,8 @@ def gather_evidence(
 ) -> Iterator[Evidence]:
     """Yield the evidence for each book of a corpus.
 
-    A book's character list is the one for its file in the folder `characters`, or else its entry in
-    `own_lists`.
+    The folder `characters` holds the character lists, each named after its book's file. A book that
+    has no list there uses its entry in `own_lists`.
     """
     by_book = OPINIONS.read(opinions) if opinions else {}
     for file in find_conll_files(corpus):

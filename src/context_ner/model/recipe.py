@@ -1,4 +1,4 @@
-"""How a model is trained, and the record of that in its folder. Neither needs torch."""
+"""Defines the settings of a training, and the record of it in a model's folder, without torch."""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +9,8 @@ from typing import Final, Literal
 from context_ner.files.storage import Format, sealed_checksums
 
 AUTO: Final = "auto"
-BASE_WIDTH, BASE_LEARNING_RATE, HIGHEST_LEARNING_RATE = 768, 5e-5, 5e-4
+BASE_LAYERS, BASE_WIDTH, BASE_LEARNING_RATE = 12, 768, 5e-5  # BERT-base and its usual rate
+HIGHEST_LEARNING_RATE = 5e-4
 USUAL_EPOCHS, MOST_EPOCHS, FEWEST_STEPS = 3, 30, 400
 
 
@@ -49,9 +50,10 @@ SPLITS_COMPOUNDS = "splits_compounds"  # likewise; true if its training text had
 SUMMARY = Format("model summary", 1, dict[str, str])
 
 
-def learning_rate_for(width: int) -> float:
-    """Return the learning rate for an encoder of this hidden size. A wider one needs a lower."""
-    rate = min(HIGHEST_LEARNING_RATE, BASE_LEARNING_RATE * (BASE_WIDTH / width) ** 2)
+def learning_rate_for(layers: int, width: int) -> float:
+    """Return the learning rate for an encoder. A deeper or wider encoder needs a lower rate."""
+    size = (layers / BASE_LAYERS) * (width / BASE_WIDTH)
+    rate = min(HIGHEST_LEARNING_RATE, BASE_LEARNING_RATE / size)
     return float(f"{rate:.1g}")
 
 
@@ -67,7 +69,7 @@ def best_step(dev_scores: Mapping[int, float]) -> int:
 
 
 def summarise_model(model: Path, summary: Path) -> None:
-    """What provenance/ says of a model. It outlives a model that is not kept."""
+    """Write the facts about a model that provenance/ lists, which outlast a deleted model."""
     facts = dict.fromkeys(
         ["sha256", "device", "precision", "context-ner", "torch", "transformers"], ""
     )

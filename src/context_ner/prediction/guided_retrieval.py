@@ -1,7 +1,7 @@
 """Implements `names` and `reranker`, the two retrievers that consult the model.
 
-Both give context only to the sentences that the model is unsure of. They are written as a user's
-retriever is, and see no more than such a retriever does.
+Both give context only to the sentences that the model is unsure of. They use the same
+interface as a user's own retriever, so they never see a gold tag.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,8 @@ SURE = 0.9  # the model is unsure of a word whose best tag has a lower probabili
 def names(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
     """Yield, for each sentence, other sentences that mention the words that the model is unsure of.
 
-    The unsure words take turns. Each word's mentions start with the one where the model is surest.
+    The ranking takes one mention of each unsure word, then a second of each, and so on. A word's
+    mentions are ordered from the one where the model is surest.
     """
     alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
 

@@ -77,17 +77,17 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
     cell = chosen if chosen.k else max(rivals, key=lambda each: bootstrap.score(each)[0])
     gain, adjusted = _gain_from_context(outcome, cell)
     point = CONTEXT_VERDICTS[verdict_of(adjusted)]
-    text = f"The model can read each sentence with {context_in_words(cell)}. "
+    text = f"As context for each sentence, the model was given {context_in_words(cell)}. "
     if not DECODINGS[cell.decoding].pools:
         yield point, f"{text}That changes F1 by {with_adjustment(gain, adjusted)}"
         return
     unpooled = cell._replace(decoding=without_context(bootstrap.cells).decoding)
     own_gain, own_adjusted = _gain_from_context(outcome, unpooled)
     if (verdict_of(adjusted), verdict_of(own_adjusted)) == ("undecided", "supported"):
-        point = "Context helps, but it adds no significant gain to pooling."
+        point = "Context helps, but not significantly once each name's mentions are averaged."
     text += (
-        f"That changes F1 by {with_adjustment(own_gain, own_adjusted)} Pooling is another use of "
-        "the document, which averages the model's probabilities over all mentions of a name. "
+        f"That changes F1 by {with_adjustment(own_gain, own_adjusted)} We can also average "
+        "the model's probabilities over all mentions of a name, which is called pooling. "
         f"On top of pooling, context changes F1 by {with_adjustment(gain, adjusted)}"
     )
     yield point, text
@@ -136,7 +136,7 @@ def _what_to_use(outcome: StudyOutcome) -> Answer:
     point = f"With the recommended method, the test F1 is {_score_in_words(score)}{mean}."
     sentences = [method_in_words(cell)]
     if cell != BASELINE_CELL:
-        sentences.append(f"Tagging each sentence by itself scores {baseline[0]:.2f}.")
+        sentences.append(f"With no context and each word's likeliest tag, F1 is {baseline[0]:.2f}.")
     if not cell.has_plain_decoding:
         parts = ", ".join(f"{signed(gain)} from {part}" for part, gain in _parts(bootstrap, cell))
         sentences.append(f"The difference is made of {parts}.")

@@ -70,7 +70,7 @@ def write_report(
     folds, runs = counts["fold"].nunique(), 0 if study.model else counts["run"].nunique()
     evidence = StudyOutcome(bootstrap, findings, choice, unit_of(study), folds, runs)
     if failure:  # this figure shows a best method, and a failed study has none
-        figures = [path for path in figures if path.stem != "figure_parts"]
+        figures = [path for path in figures if not FIGURES[path.stem].shows_a_best_method]
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
     linkable = [*heuristics, *study.all_decodings]
     if study.oracles:

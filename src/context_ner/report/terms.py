@@ -74,7 +74,7 @@ def context_in_words(cell: Cell) -> str:
 
 
 def method_in_words(cell: Cell) -> str:
-    reading = f"with {context_in_words(cell)}" if cell.k else "alone"
+    reading = f"with {context_in_words(cell)}" if cell.k else "without context"
     if DECODINGS[cell.decoding].pools:
         reading += ", and its probabilities for a name are averaged over the document (pooling)"
     return f"The model reads each sentence {reading}."

@@ -18,7 +18,7 @@ Published = Mapping[Cell, Mapping[str, float]]
 class Measurement:
     """The intervals of one condition of a claim, and the paper's value for it, if any.
 
-    `alone` is the ordinary 95% interval. `adjusted` allows for the family's other comparisons.
+    `alone` is the ordinary 95% interval. `adjusted` allows for the table's other claims.
     """
 
     condition: Condition

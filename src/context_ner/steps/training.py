@@ -111,8 +111,8 @@ def _choose_recipe(given: dict[str, Any], encoder: Path, contexts: list[list[Con
     """Fill in the epochs and the learning rate where they are `auto`."""
     chosen = dict(given)
     if given["learning_rate"] == AUTO:
-        _, width, _ = model_size(str(encoder))
-        chosen["learning_rate"] = learning_rate_for(width)
+        layers, width, _ = model_size(str(encoder))
+        chosen["learning_rate"] = learning_rate_for(layers, width)
     if given["epochs"] == AUTO:
         inputs = sum(map(len, contexts))
         if given["packed"]:  # sentences with the same group share an input

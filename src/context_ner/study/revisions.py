@@ -45,7 +45,7 @@ class NamedModel:
         """Return `name@revision`. A study's first call chooses the revision and records it."""
         known = self._recorded()
         if is_unpinned(self.source) and self.source not in known:
-            # An earlier release stored the model without a revision, and its study keeps that copy.
+            # context-ner 0.3 recorded no revision. A study that it made keeps its stored model.
             revision = "" if self._was_run_unpinned() else fetch_revision(self.source)
             if revision is not None:
                 REVISIONS.write(self._file, known | {self.source: revision})
@@ -85,7 +85,7 @@ class NamedModel:
 
 
 def source_named_by(study: Study, setting: str) -> str | None:
-    """Return the model's name or folder that a setting of MODEL_FOLDERS holds, if any."""
+    """Return the study's value for one of the settings that name a model, such as `encoder`."""
     source = study.correction.ner_model if "." in setting else getattr(study, setting)
     return str(source) if source else None
 

@@ -16,7 +16,8 @@ from context_ner.study.config import Study
 
 def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]:
     """Return the settings of the job that trains one model for one fold and run."""
-    # A control's model gets the seed of the model without the control, and so the same inputs.
+    # An experiment may train a variant of a model. The variant keeps the usual model's seed, so
+    # that both draw the same contexts and batches.
     usual, experiment = grid.split_model_name(model)
     return {
         "ks": grid.training_ks(study, usual),
@@ -43,7 +44,7 @@ def of_final_training(study: Study) -> dict[str, Any]:
 
 
 def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
-    """Return only the settings that a prediction job depends on, so that no other reruns it."""
+    """Return the settings that a prediction job depends on. Other settings never rerun the job."""
     heuristic, experiment = evaluation.heuristic, evaluation.experiment
     settings = {
         **dict(study.prediction),

@@ -228,5 +228,6 @@ def test_a_model_that_trains_on_only_some_of_the_heuristics_gets_a_notice():
 
 
 def test_the_epochs_and_the_learning_rate_follow_from_the_corpus_and_the_encoder():
-    assert [learning_rate_for(width) for width in (384, 768, 1024)] == [2e-4, 5e-5, 3e-5]
+    sizes = (6, 384), (12, 384), (12, 768), (24, 1024)
+    assert [learning_rate_for(*size) for size in sizes] == [2e-4, 1e-4, 5e-5, 2e-5]
     assert epochs_for(100_000, 8) < epochs_for(400, 8) < epochs_for(100, 8)

@@ -39,6 +39,7 @@ class FigureSpec:
     papers_number: int | None = None  # the number of the paper's figure that it reproduces
     leads: bool = False  # whether the report shows it at once, and does not fold it away
     section: str = ""  # the table of claims beside which the report shows it, if any
+    shows_a_best_method: bool = False  # the report then leaves it out if the model failed
     is_of_correction: bool = False  # a figure about correcting the corpus is left out of the report
 
     def arguments(self, study: Study) -> dict[str, Any]:
@@ -118,6 +119,7 @@ _SPECS = [
         name="figure_parts",
         draw="parts:draw_parts",
         applies=lambda study: study.is_scored and len(study.all_decodings) > 1,
+        shows_a_best_method=True,
         leads=True,
     ),
     FigureSpec(

@@ -95,9 +95,7 @@ def draw_curves(
         panels[0].set_title("This study")
         panels[1].set_title("Published")
         notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
-        notes.insert(
-            1, "The axes are shifted to set the published baseline level with our dotted line."
-        )
+        notes.insert(1, "The two axes are shifted, so that both scores without context line up.")
     _add_legend(panels[-1], baselines, lines, caption)
     shows = f"A line for each method, against k. Without context the score is {baseline:.2f}."
     if len(points):
