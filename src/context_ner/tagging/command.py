@@ -99,7 +99,7 @@ def _refuse_protected(path: Path, outputs: Outputs, protected: set[Path]) -> Non
     for output in outputs.paths.values():
         if output.resolve() in protected:
             raise UserError(
-                f"{path}: {output} exists already, as a file to tag or as another's output. "
+                f"{path}: {output} exists already. It is a file to tag, or another's output. "
                 "Rename one, or choose another --out."
             )
 

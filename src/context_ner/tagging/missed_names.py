@@ -24,7 +24,8 @@ def with_names(
     for start, end, name in sorted(_places(book, names), key=lambda place: place[0] - place[1]):
         first = bisect_right(kept, start, key=lambda m: m.end)
         met = kept[first : bisect_left(kept, end, key=lambda m: m.start)]
-        if all(start <= m.start and m.end <= end and m.name not in names for m in met):
+        is_taken = any(m.name in names and is_person(m.type) for m in met)
+        if not is_taken and all(start <= m.start and m.end <= end for m in met):
             kept[first : first + len(met)] = [mention_at(book, start, end, person, 1.0, name)]
     return kept
 

@@ -47,6 +47,7 @@ def test_aliases_merge_rename_add_and_drop_and_then_split_again(aliases, tmp_pat
         ("Flask", "Flask", "1", "2", "2"),
     ]
     assert set(nx.read_gexf(tmp_path / "story.gexf")) == {"Tam Reed", "Orla", "Flask"}
+    assert "Flask\tB-PER" in (tmp_path / "story.conll").read_text()
     assert aliases.read_bytes() == edited.encode()
     aliases.write_bytes(drafted)
     apply_aliases(aliases)

@@ -143,6 +143,19 @@ def test_titles_follow_the_files_own_headings_and_nesting(tagged):
     assert titles == ["Part I, Chapter 1", "Part II, Chapter 2", "Chapter 3"]
 
 
+def test_a_marked_chapter_before_the_first_part_is_story(tagged):
+    prose = "<p>" + "Zoé left. It rained all day. " * 80 + "</p>"
+    storm, one, two = (
+        f'<div type="chapter"><head>{head}</head>{prose}</div>'
+        for head in ("The Storm", "Chapter I", "Chapter II")
+    )
+    parts = "".join(f'<div type="part"><head>Part {n}</head>{one}{two * 2}</div>' for n in (1, 2))
+    front = "<front><div><head>Preface</head><p>It was written in Bath.</p></div></front><body>"
+    book, _ = tagged(storm + parts, template=TEI.replace("<body>", front))
+    assert book.chapters[0].title == "The Storm"
+    assert book.characters[0].mentions == 7 * 80
+
+
 def test_a_corrected_name_stays_text(tagged, tmp_path):
     tagged("<p>Zoé left.</p>", "ISO-8859-1")
     (aliases := tmp_path / "out/story.aliases.csv").write_text("alias,character\nZoé,<b>王 & Co\n")

@@ -165,6 +165,8 @@ def _chapters_at(level: int, outline: Outline, text: BookLines, is_listed: bool)
             if is_listed and heading.level == level:
                 is_story |= text.has_only_sentences(heading, ends[heading])
             is_chapter = is_story and not (is_numbered and is_close) and heading.kind != PROLOGUE
+            if heading.is_marked_as_chapter:
+                is_chapter = True
         elif heading.kind == PART and not has_parts:
             is_chapter = sizes[heading] > usual / 2
         elif is_numbered and not is_listed and heading.kind != PROLOGUE:

@@ -73,6 +73,7 @@ class Heading:
     word: str = ""  # the word that goes with the number, such as "chapter"
     number: int | None = None
     rest: str = ""  # the text after the number
+    is_marked_as_chapter: bool = False  # by the file itself, as with TEI's type="chapter"
 
 
 def bare(line: str) -> str:

@@ -27,6 +27,7 @@ from context_ner.tagging.reading.chapters import (
 from context_ner.tagging.reading.headings import (
     BARE,
     CHAPTER,
+    MATTER,
     PART,
     PROLOGUE,
     Heading,
@@ -67,6 +68,7 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
         replace(
             h,
             level=min(h.level, CHAPTER),
+            is_marked_as_chapter=h.level == markup.CHAPTER and h.kind not in (PROLOGUE, MATTER),
             kind=KIND_OF_DIVISION[h.level] if h.kind != PROLOGUE else PROLOGUE,
         )
         for h in _placed(page.divisions, lines, [*marked, *contents])
@@ -98,9 +100,9 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
         chapters.append(
             Chapter(number, f"{part}, {title}" if part else title, lines[heading.line].start)
         )
-    matter = [
-        (lines[a].start, lines[b - 1].end) for a, b in find_matter(chosen, outline, text) if a < b
-    ]
+    # A preface that the file marks as front matter ends where the file says, and no later.
+    unmarked = find_matter(chosen, in_story(outline), text)
+    matter = [(lines[a].start, lines[b - 1].end) for a, b in unmarked if a < b]
     opened = [chapter.start for chapter in chapters]
     matter += [(a, b) for a, b in stated if not any(a <= start < b for start in opened)]
     shown = [h for h in (*chosen, *worded) if h.title == bare(lines[h.line].text)]

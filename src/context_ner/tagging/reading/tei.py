@@ -70,7 +70,8 @@ def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
     marked = {mark.start for mark in page.divisions}
     if depths := reader.depths_of_chapters:
         beside = (m for m in page.contents if m.level == mode(depths) and m.start not in marked)
-        page.divisions += [Mark(mark.start, CHAPTER) for mark in beside]
+        first = min(mark.start for mark in page.divisions if mark.level == CHAPTER)
+        page.divisions += [Mark(mark.start, CHAPTER) for mark in beside if mark.start > first]
     return page, TeiFile(xml, encoding, reader.prefix, reader.text_element, reader.stretches)
 
 
