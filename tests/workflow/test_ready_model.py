@@ -74,7 +74,7 @@ def test_from_a_public_model_to_a_method_that_tag_applies(empty, tiny_bert, stor
         [Path(sys.executable).with_name("context-ner"), *shlex.split(printed)[1:]], check=True
     )
     assert (empty.folder / "entities.jsonl").read_text()
-    assert "8 test books" in compare("tiny,embeddings", "tiny,none")
+    assert "8 test documents" in compare("tiny,embeddings", "tiny,none")
     for heuristic, decoding in ("embeddings", "plain"), ("unsure:surest", "joined"):
         files = sorted(empty.folder.glob("books/*"))
         tag(files, decoding, method=f"tiny,{heuristic},k=2,{decoding}", model_spans=True)

@@ -60,7 +60,7 @@ def test_its_model_gives_the_same_scores(books):
 def test_its_tables_give_a_report_and_a_comparison(tmp_path):
     merge([str(STUDY)], tmp_path / "again")
     assert (tmp_path / "again/metrics.csv").read_text() == (STUDY / "metrics.csv").read_text()
-    assert "over 4 test books" in compare(f"{STUDY},bm25", f"{STUDY},none")
+    assert "over 4 test documents" in compare(f"{STUDY},bm25", f"{STUDY},none")
 
 
 def test_its_review_decisions_give_the_same_corpus(empty):

@@ -29,7 +29,7 @@ def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
         if first != document.name:
             yield (
                 f"{first} and {document.name} are the same text, "
-                "so one is left out of training where the other is tested."
+                "so if one of them is tested, the other is left out of training."
             )
 
 

@@ -28,6 +28,11 @@ def is_pubtator(lines: Sequence[str]) -> bool:
 
 def read_pubtator(path: Path, lines: Sequence[str]) -> list[Document]:
     """Return a document for each abstract, whose first sentence is its title."""
+    return _documents(path, [marked for _, marked in pubtator_abstracts(str(path), lines)])
+
+
+def pubtator_abstracts(source: str, lines: Sequence[str]) -> list[tuple[str, MarkedText]]:
+    """Return the id and the text of each abstract. `source` names the file in messages."""
     abstracts: list[list[tuple[str, str]]] = []
     for number, line in enumerate(lines, start=1):
         # A byte-order mark opens a line wherever files were joined with cat.
@@ -35,8 +40,8 @@ def read_pubtator(path: Path, lines: Sequence[str]) -> list[Document]:
         if is_pubtator([line]):
             abstracts.append([])
         if line.strip():
-            abstracts[-1].append((f"{path}:{number}", line))
-    return _documents(path, list(map(_abstract, abstracts)))
+            abstracts[-1].append((f"{source}:{number}", line))
+    return [(own[0][1].partition("|")[0], _abstract(own)) for own in abstracts]
 
 
 def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:

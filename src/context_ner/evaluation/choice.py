@@ -41,7 +41,7 @@ def choose_method(results: Results) -> Choice:
 def choose_for_trained(study: Study, dev_metrics: pd.DataFrame | None) -> Choice:
     """Choose the method of a study that trains its model, without using any test score.
 
-    The development set decides, or else the settings do. A tie goes to the simplest method.
+    The development set decides, or else the settings do. Of two equals, the simpler method wins.
     """
     if dev_metrics is None or not study.dev_corpus:
         reason = "With no development set to choose on, that method follows from the settings."
@@ -51,6 +51,9 @@ def choose_for_trained(study: Study, dev_metrics: pd.DataFrame | None) -> Choice
         Cell(row["heuristic"], PLAIN_MODE, row["k"], row["decoding"]): round(row["f1"], 9)
         for row in means.to_dict("records")
     }
+    if len(set(scores.values())) == 1:
+        reason = "All methods tied on the development set, so that one follows from the settings."
+        return Choice(planned_cell(study), reason)
     cell = min(scores, key=lambda each: (-scores[each], each.k, place_of(each.decoding)))
     reason = (
         f"Of {len(scores)} methods, it had the highest F1 on the development set, "

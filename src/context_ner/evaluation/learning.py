@@ -41,9 +41,9 @@ def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str]
         where += f", and {len(failed) - 1} more of the folds and runs are under {LEAST_F1}"
     return "The model did not learn.", (
         f"F1 is {score:.1f} in {where}, so these scores say nothing "
-        "about context. Raise training.epochs until a training takes at least "
-        f"{ENOUGH_STEPS} steps; its log says how many it took. If it took that many, try another "
-        "training.learning_rate, and check that the encoder knows the corpus's language and that "
+        "about context. The training corpus may be too small. If it is not, raise training.epochs "
+        f"until a training takes at least {ENOUGH_STEPS} steps, or try a lower "
+        "training.learning_rate. Also check that the encoder knows the corpus's language, and that "
         "the training text has the test text's types."
     )
 

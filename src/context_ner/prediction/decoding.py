@@ -236,8 +236,8 @@ VALID_PATH = Decoding(
 )
 POOLED = Decoding(
     "pooled",
-    "As valid_path, once each capitalised word's probabilities are mixed with their mean over the "
-    "document.",
+    "Each capitalised word's probabilities are mixed with their mean over the document. The "
+    "likeliest valid sequence of tags is then chosen.",
     choose=best_valid_path,
     adjust=pool,
     fails_on=(UNCAPITALISED, OUTVOTED),
@@ -245,7 +245,8 @@ POOLED = Decoding(
 )
 JOINED = Decoding(
     "joined",
-    "As pooled, and a name seldom starts right after another of its type.",
+    "Each capitalised word's probabilities are mixed with their mean over the document. The "
+    "likeliest valid tags are then chosen, and a name seldom starts right after one of its type.",
     choose=joined_path,
     adjust=pool,
     fails_on=(OUTVOTED, TOUCHING),
@@ -253,7 +254,8 @@ JOINED = Decoding(
 )
 MERGED = Decoding(
     "merged",
-    "As joined, and a word that would start a name there continues the name before it.",
+    "This works like joined. In addition, a word that would start a name right after one of the "
+    "same type continues that name.",
     choose=merged_path,
     adjust=pool,
     fails_on=(OUTVOTED, TOUCHING),

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from context_ner.corpus.standoff import is_pubtator, pubtator_abstracts
 from context_ner.errors import UserError
 from context_ner.files.text import decode_text, read_text
 from context_ner.recognizer.raw_text import check_text
 
 STANDARD_INPUT = "-"
 JSONL_SUFFIXES = {".jsonl", ".ndjson", ".json"}
-TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
+TEXT_SUFFIXES = {".txt", ".text", ".md", ".pubtator", ""}
 ID_FIELDS = ("id", "document_id", "doc_id")
 # These formats are refused, each with its advice. Their markup or their columns would otherwise be
 # tagged as if they were prose.
@@ -100,7 +101,7 @@ def _from_file(file: Path, fail: Report) -> Iterator[InputDocument]:
         with file.open("rb") as lines:
             yield from _from_jsonl(str(file), lines, fail)
     else:
-        yield _document(str(file), read_text(file))
+        yield from _from_text(str(file), read_text(file))
 
 
 def _from_standard_input(fail: Report) -> Iterator[InputDocument]:
@@ -110,7 +111,7 @@ def _from_standard_input(fail: Report) -> Iterator[InputDocument]:
     if _json_object(decode_text(first, name)) is not None:
         yield from _from_jsonl(name, chain([first], sys.stdin.buffer), fail)
     else:
-        yield _document(name, decode_text(first + sys.stdin.buffer.read(), name))
+        yield from _from_text(name, decode_text(first + sys.stdin.buffer.read(), name))
 
 
 def _from_jsonl(source: str, lines: Iterable[bytes], fail: Report) -> Iterator[InputDocument]:
@@ -141,9 +142,15 @@ def _from_record(place: str, record: dict[str, object] | None) -> InputDocument:
     return InputDocument(next((each for each in ids if isinstance(each, str | int)), place), text)
 
 
-def _document(name: str, text: str) -> InputDocument:
-    check_text(text, f"{name}: the text")
-    return InputDocument(name, text)
+def _from_text(name: str, text: str) -> Iterator[InputDocument]:
+    """Yield the text as one document, or each abstract if the text is in PubTator format."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    documents = [(name, text)]
+    if is_pubtator(lines):
+        documents = [(own_id, each.text) for own_id, each in pubtator_abstracts(name, lines)]
+    for own_name, own_text in documents:
+        check_text(own_text, f"{name}: the text")
+        yield InputDocument(own_name, own_text)
 
 
 def _json_object(line: str) -> dict[str, object] | None:

@@ -22,7 +22,7 @@ from context_ner.files.tables import read_table, write_table
 from context_ner.prediction.decoding import PLAIN_DECODING
 from context_ner.report.latex import differences_as_latex
 from context_ner.report.verdicts import verdict_of
-from context_ner.report.wording import bounds, method_name, signed
+from context_ner.report.wording import bounds, counted, method_name, signed
 from context_ner.retrieval.heuristics import BASELINE, in_usual_order
 from context_ner.study.results import SETTINGS, read_settings
 from context_ner.study.selectors import Selector, parse_selector
@@ -131,7 +131,7 @@ def _verdict(
 
 
 def _notes(bootstrap: Bootstrap, table: pd.DataFrame, trained_once: bool) -> Iterator[str]:
-    books = f"{bootstrap.books} test book{'s' if bootstrap.books > 1 else ''}"
+    books = counted(bootstrap.books, "test document")
     seeds = ", and includes the spread between runs" if bootstrap.seed_freedom else ""
     yield f"The interval is a paired bootstrap over {books}{seeds}. Rows are means over their k."
     if len(table) > 1:
@@ -183,7 +183,7 @@ def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.D
     differing = {fold for fold, *_ in left ^ right}
     same = " ".join(map(str, sorted(set(ours["fold"]) - differing)))
     raise UserError(
-        f"The studies have different test books: {has.folder} tests {name} in fold {fold}, with "
+        f"The studies have different test documents: {has.folder} tests {name} in fold {fold}, with "
         f"{mentions} gold mentions of {kind}, and {lacks.folder} does not. "
         + (
             f"To compare the folds that they share, add --folds {same}"

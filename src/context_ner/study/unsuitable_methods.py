@@ -30,7 +30,7 @@ MOST_SKIMMED = 0.005
 # For each kind of exception: the largest share of the mentions that may have it, and the words
 # that describe it in a notice.
 LIMITS = {
-    UNCAPITALISED: (0.5, "have no capital, by which names would be found"),
+    UNCAPITALISED: (0.5, "have no capital letter, which such a method needs"),
     OUTVOTED: (
         0.1,
         "would be lost to pooling, because their words mostly have other tags in their document",
@@ -100,7 +100,8 @@ def _fit_methods(study: Study, shares: Shares) -> Fitted:
     for exception, (most, why) in LIMITS.items():
         share = max(shares[fold].get(exception, 0) for fold in study.folds_to_run)
         if share > most and (used := _failing_on(study, exception)):
-            notices.append(f"Left out: {', '.join(used)}. {share:.0%} of the training names {why}.")
+            cause = f"{share:.0%} of the training names {why}"
+            notices.append(f"The study does not test {', '.join(used)}, because {cause}.")
             study = _without(study, used)
     return Fitted(study, notices)
 
@@ -114,7 +115,7 @@ def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> 
     for each in shares:
         share, book = shares[each].get(SKIMMED, 0), None
         if share > MOST_SKIMMED:
-            why = f"{share:.1%} of its training names are in sentences with no telling capital"
+            why = f"{share:.1%} of its training names are in sentences with nothing like a name"
         elif each is not None and (book := caseless.get(grid.scored_fold(study, each))):
             why = f"most sentences of {book} have no capital"
         else:
@@ -160,7 +161,9 @@ def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
     """Fit the study of a ready model by the text alone, because there are no training tags."""
     notices, used = [], _failing_on(study, UNCAPITALISED)
     if used and lacks_capitals([s.tokens for book in documents for s in book.sentences]):
-        notices.append(f"Left out: {', '.join(used)}. Most sentences have no capital.")
+        notices.append(
+            f"The study does not test {', '.join(used)}, because most sentences have no capital."
+        )
         study = _without(study, used)
     if study.prediction.skim:
         notices.append("Turned off: prediction.skim, since no training tags show that it is safe.")
@@ -170,7 +173,7 @@ def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
 def without_skimming(study: Study) -> Fitted:
     """Turn skimming off, for a public corpus that is known to have names in skipped sentences."""
     fitted = _reading_all(study, in_training=study.trains)
-    why = f"over {MOST_SKIMMED:.1%} of the names are in sentences with no telling capital"
+    why = f"over {MOST_SKIMMED:.1%} of the names are in sentences with nothing like a name"
     off = _changed(study, fitted)
     return Fitted(fitted, [f"Turned off: {off}, because {why}."] if off else [])
 

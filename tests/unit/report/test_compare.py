@@ -46,11 +46,11 @@ def test_the_difference_is_that_of_the_named_cells(first, second, rows):
 
 @pytest.mark.usefixtures("studies")
 def test_different_test_books_are_refused_unless_the_folds_are_named(tmp_path):
-    with pytest.raises(UserError, match=r"different test books.*add --folds 0 1$"):
+    with pytest.raises(UserError, match=r"different test documents.*add --folds 0 1$"):
         compare("b", "part")
-    assert "over 16 test books" in compare("b", "part", folds=[0, 1])
+    assert "over 16 test documents" in compare("b", "part", folds=[0, 1])
     store(tmp_path / "retagged", made_up(GRID, seed=1))
-    with pytest.raises(UserError, match=r"different test books.*the same corpus"):
+    with pytest.raises(UserError, match=r"different test documents.*the same corpus"):
         compare("a", "retagged")
 
 

@@ -56,7 +56,7 @@ def test_without_capitals_all_that_leans_on_them_is_off(check, text):
     assert shortcuts(fitted.study) == (False, 1)
     assert fitted.study.heuristics == ["none", "passage"]
     assert fitted.study.decodings == ["plain", "valid_path", "joined", "merged"]
-    assert fitted.notices[0].startswith("Left out: concordance, pooled. 100% of the training")
+    assert fitted.notices[0].startswith("The study does not test concordance, pooled, because 100%")
 
 
 def test_one_type_without_capitals_turns_skimming_off(check):
