@@ -15,6 +15,7 @@ CORPORA = {
     "french": "{} French novels",
     "moby_dick": "Moby Dick",
     "wikigold": "{} Wikipedia articles",
+    "ncbi": "{} medical abstracts",
     "filings": "{} loan agreements",
 }
 KINDS = {"passage": "Local context", "concordance": "Retrieved context", POOLING: "Pooling"}

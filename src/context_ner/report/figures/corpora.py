@@ -10,23 +10,26 @@ from context_ner.retrieval.heuristics import BASELINE, HEURISTICS
 
 NOTE = (
     "Lines: 95% interval, paired over documents, or over the parts of Moby Dick. Each gain is over "
-    "the same model on single sentences, whose F1 is in brackets. The models differ."
+    "the same model on single sentences, whose F1 is in brackets. The models differ. "
+    "Retrieved context was not tested on the abstracts."
 )
 
 
 def draw_corpora(gains: pd.DataFrame, caption: Caption) -> Figure:
     figure = new_figure(caption)
     panels = figure.subplots(1, len(KINDS), sharex=True, sharey=True)
+    corpora = gains.drop_duplicates("study").reset_index()
+    labels = map("{}\n({:.1f})".format, corpora["corpus"], corpora["f1_alone"])
+    panels[0].set_yticks(corpora.index, list(labels))
     for axes, (name, kind) in zip(panels, KINDS.items(), strict=True):
         rows = gains[gains["context"] == kind]
-        look, places = line_of(name) if name in HEURISTICS else POOLING, range(len(rows))
+        look = line_of(name) if name in HEURISTICS else POOLING
+        places = corpora.index[corpora["study"].isin(rows["study"])]
         axes.locator_params(axis="x", nbins=6)
         axes.axvline(0, **line_of(BASELINE))
         axes.hlines(places, rows["gain_low"], rows["gain_high"], look["color"], linewidth=1)
         axes.plot(rows["gain"], places, **{**look, "linestyle": ""})
-        labels = map("{}\n({:.1f})".format, rows["corpus"], rows["f1_alone"])
-        axes.set_yticks(places, list(labels))
-        axes.set(title=kind, xlabel="Gain in F1", ylim=(len(rows) - 0.5, -0.5))
+        axes.set(title=kind, xlabel="Gain in F1", ylim=(len(corpora) - 0.5, -0.5))
     shows = "A point and an interval for each corpus and kind of context."
     add_titles(figure, caption, "What each kind of context gains", shows, NOTE)
     return figure
