@@ -7,6 +7,7 @@ from pathlib import Path
 
 from context_ner.correction.applying_edits import REVIEW
 from context_ner.correction.decisions import SHEET_SUFFIXES, read_decisions
+from context_ner.correction.normalisation import Change
 from context_ner.correction.pipeline import CorrectedCorpus
 from context_ner.correction.questions import Question
 from context_ner.correction.workbook import write_workbook
@@ -29,17 +30,9 @@ def next_round(
     latest = read_decisions(file for file in rounds if rounds[file] == number)
     decided = [change for change in done.changes if change.rule == REVIEW]
     if done.rulings:
-        applied = {(question.book, span) for question in done.asked for span in question.applied}
-        changed = {(change.book, change.token) for change in decided}
-        undone = sum(
-            (ruling.book, ruling.asked) in applied
-            and ruling.answer != ruling.asked
-            and (ruling.book, ruling.asked.start) not in changed
-            for ruling in done.rulings
-        )
         yield (
-            f"Your decisions settle {len(done.rulings)} mentions. They changed {len(decided)}, "
-            f"and undid {undone} automatic changes."
+            f"Your decisions cover {len(done.rulings)} mentions. They changed {len(decided)} of "
+            f"them, and undid {_count_undone(done, decided)} automatic changes."
         )
         latest_ids = {decision.id for decision in latest}
         decided.sort(key=lambda change: change.question not in latest_ids)
@@ -72,3 +65,15 @@ def next_round(
         f"Open {path}, fill in `decision` from the top for as many rows as you like, and save it. "
         "Then run the same command again."
     )
+
+
+def _count_undone(done: CorrectedCorpus, decided: Sequence[Change]) -> int:
+    """Count the automatic changes that the reviewer rejected, without giving another tag."""
+    automatic = {(question.book, span) for question in done.asked for span in question.applied}
+    retagged = {(change.book, change.token) for change in decided}
+    undone = 0
+    for ruling in done.rulings:
+        was_rejected = (ruling.book, ruling.asked) in automatic and ruling.answer != ruling.asked
+        if was_rejected and (ruling.book, ruling.asked.start) not in retagged:
+            undone += 1
+    return undone

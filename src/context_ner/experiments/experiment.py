@@ -1,4 +1,13 @@
-"""Defines `Experiment`, one way to test a heuristic, and `Task`, the input of its prediction."""
+"""Defines `Experiment`, which is one way to test a heuristic, and `Task`, the input of a test.
+
+A heuristic is a rule that ranks a document's sentences as context for one of them. The plain
+experiment gives the model the first k sentences of that ranking. An oracle instead uses the right
+tags to pick the most helpful sentences. A control is an experiment that changes one detail of
+either, such as where the context is placed. `docs/extending.md` shows how to add one.
+
+A cell is one heuristic in one experiment, at one k and with one decoding. A claim is a statement
+that some cells score higher than others, which the report then tests.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +29,7 @@ class Task:
     documents: Sequence[Document]  # their sentences have gold tags only for an oracle
     rankings: Rankings
     ks: Sequence[int]  # the values of k to predict at, which are all above 0
-    searches: Sequence[Search]  # the oracle's searches, if the experiment is a control of an oracle
+    searches: Sequence[Search]  # what the oracle found for each sentence, if a control needs it
 
     def predict_as_ranked(self) -> list[Prediction]:
         """Tag each sentence with the first k sentences of its ranking, at each k."""
@@ -48,12 +57,14 @@ class Experiment:
     version: int | None = None
     # Changes to the training `Recipe`. If there are any, the experiment trains its own models.
     recipe: Mapping[str, object] = field(default_factory=dict)
-    # Values of k to add to the training and the tests. An experiment that adds any has no cells of
-    # its own, because it only extends the plain heuristic to those k.
+    # Larger values of k at which to train and test the plain heuristic. Their scores extend the
+    # plain heuristic's curve, so an experiment that sets them gets no curve of its own.
     further_ks: tuple[int, ...] = ()
-    # Whether the context is what the oracle picked with the model of the next run.
+    # A study trains several models with different seeds, one in each run. If this is true, the
+    # model of run 0 reads the context that the oracle picked for the model of run 1, and so on.
     uses_next_runs_picks: bool = False
-    # The number of words beyond which neither retrieval nor pooling may look.
+    # If this is set, each document is cut into parts of this many words. A sentence then gets
+    # context only from its own part.
     reach: int | None = None
     # Whether the experiment suits a model that reads a sentence and its context as one text.
     allows_packed_inputs: bool = False
@@ -61,7 +72,8 @@ class Experiment:
     # A function that returns the claims to test, given the cells with plain decoding and the
     # config's k. By default, the claim for each heuristic is that the experiment lowers its F1.
     claims: Callable[[Sequence[Cell], Sequence[int]], Iterable[Claim]] | None = None
-    # The report's table for those claims. The intervals in one table are widened to hold together.
+    # The table of the report in which those claims are listed. The more claims a table has, the
+    # stricter the test of each one is.
     section: Literal["controls", "questions"] = "questions"
 
     @property
@@ -78,7 +90,7 @@ class Experiment:
 
     @property
     def changes_only_the_context(self) -> bool:
-        """Tell whether this experiment's scores without context are the plain heuristic's."""
+        """Tell whether this experiment scores the same as the plain one when k is 0."""
         return not (self.recipe or self.reach)
 
     @property
@@ -96,7 +108,10 @@ class Experiment:
         return f"oracle {heuristic}" if self.is_of_oracles else heuristic
 
     def claims_about(self, cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-        """Return this experiment's claims about those of the cells that have plain decoding."""
+        """Return the claims that the report tests for this experiment.
+
+        The claims use only cells with plain decoding, in which each word gets its likeliest tag.
+        """
         undecoded = [cell for cell in cells if cell.has_plain_decoding]
         if self.claims:
             return list(self.claims(undecoded, ks))

@@ -12,11 +12,13 @@ from safetensors import safe_open
 
 MAX_WORDPIECES = 512
 POSITION_WEIGHTS = ".position_embeddings.weight"
-# The cosine of neighbouring embeddings is 0.5 or more where they were trained, and 0 elsewhere.
+# The cosine similarity of two neighbouring position embeddings is 0.5 or more if they were trained,
+# and about 0 if they were not. These two thresholds lie between those values.
 TRAINED_COSINE, UNTRAINED_COSINE = 0.25, 0.1
-FEWEST_UNTRAINED = 24  # a shorter stretch can look untrained by chance
-# Encoders are pretrained on 128 positions or more. A model with fewer trained positions learnt them
-# only from single sentences, and shows no clear boundary.
+# We require this many untrained positions in a row, because a few can look untrained by chance.
+FEWEST_UNTRAINED = 24
+# We also require this many trained positions, because every pretrained encoder has 128 or more.
+# A boundary before this position would be a false finding.
 FEWEST_TRAINED = 90
 
 

@@ -14,9 +14,9 @@ from context_ner.files.text import read_lines
 Name = tuple[str, ...]
 
 MAX_WORDS_IN_NAME = 12
-# A variant that skips words has at most this many. Without a limit, the number of variants would
-# double with each word of the name.
-MOST_PICKED = 3
+# A short form of a name may leave out words in the middle, as `Mr Holmes` leaves out `Sherlock`.
+# Only forms of up to this many words may do so, or a long name would have thousands of forms.
+LONGEST_FORM_WITH_GAPS = 3
 SEPARATORS = re.compile(r"[,;\t]")
 ARTICLES = frozenset({"a", "an", "the"})
 
@@ -60,10 +60,9 @@ def name_variants(names: Iterable[Name]) -> set[Name]:
     for name in names:
         variants.add(name)
         for length in range(1, len(name)):
-            in_a_row = (name[start : start + length] for start in range(len(name) - length + 1))
             variants.update(
                 words
-                for words in (combinations(name, length) if length <= MOST_PICKED else in_a_row)
+                for words in _shorter_forms(name, length)
                 if is_capitalised(words[0]) and is_capitalised(words[-1])
             )
     return {
@@ -71,3 +70,9 @@ def name_variants(names: Iterable[Name]) -> set[Name]:
         for variant in variants
         if any(word.lower() not in TITLES | ARTICLES for word in variant)
     }
+
+
+def _shorter_forms(name: Name, length: int) -> Iterable[Name]:
+    if length <= LONGEST_FORM_WITH_GAPS:
+        return combinations(name, length)
+    return (name[start : start + length] for start in range(len(name) - length + 1))

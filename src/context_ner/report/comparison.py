@@ -183,8 +183,8 @@ def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.D
     differing = {fold for fold, *_ in left ^ right}
     same = " ".join(map(str, sorted(set(ours["fold"]) - differing)))
     raise UserError(
-        f"The studies have different test documents: {has.folder} tests {name} in fold {fold}, with "
-        f"{mentions} gold mentions of {kind}, and {lacks.folder} does not. "
+        f"The studies have different test documents: {has.folder} tests {name} in fold {fold}, "
+        f"with {mentions} gold mentions of {kind}, and {lacks.folder} does not. "
         + (
             f"To compare the folds that they share, add --folds {same}"
             if same
