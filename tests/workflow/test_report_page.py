@@ -126,7 +126,7 @@ def test_it_reads_well_in_dark_mode_and_on_a_phone(paper):
     [body], [image] = paper.find("body"), paper.find("#figure_1 img")
     assert body.value_of_css_property("background-color") == "rgba(23, 23, 23, 1)"
     assert "invert" in image.value_of_css_property("filter")
-    assert "Bars: 95% interval" in paper.texts("#figure_1 figcaption")[0]
+    assert "Each bar is a 95% interval" in paper.texts("#figure_1 figcaption")[0]
     assert image.rect["width"] < 390
     paper.find("#figure_1 input")[0].click()
     assert image.rect["width"] > 800

@@ -67,7 +67,7 @@ def opening_answers(outcome: StudyOutcome) -> list[Answer]:
 def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
     if measured := outcome.measured(CONTEXT_HELPS):
         change = with_adjustment(measured.alone, measured.adjusted)
-        text = f"On average over the paper's ways to pick it, context changes F1 by {change}"
+        text = f"The paper's rules for picking context change F1, on average, by {change}"
         yield CONTEXT_VERDICTS[measured.verdict], text
         return
     bootstrap, chosen = outcome.bootstrap, outcome.choice.cell
@@ -84,10 +84,10 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
     unpooled = cell._replace(decoding=without_context(bootstrap.cells).decoding)
     own_gain, own_adjusted = _gain_from_context(outcome, unpooled)
     if (verdict_of(adjusted), verdict_of(own_adjusted)) == ("undecided", "supported"):
-        point = "Context helps, but not significantly once each name's mentions are averaged."
+        point = "Context helps by itself, but adds nothing significant to a method called pooling."
     text += (
-        f"That changes F1 by {with_adjustment(own_gain, own_adjusted)} We can also average "
-        "the model's probabilities over all mentions of a name, which is called pooling. "
+        f"That changes F1 by {with_adjustment(own_gain, own_adjusted)} Pooling averages "
+        "the model's probabilities over all mentions of a name in the document. "
         f"On top of pooling, context changes F1 by {with_adjustment(gain, adjusted)}"
     )
     yield point, text
@@ -136,10 +136,10 @@ def _what_to_use(outcome: StudyOutcome) -> Answer:
     point = f"With the recommended method, the test F1 is {_score_in_words(score)}{mean}."
     sentences = [method_in_words(cell)]
     if cell != BASELINE_CELL:
-        sentences.append(f"With no context and each word's likeliest tag, F1 is {baseline[0]:.2f}.")
+        sentences.append(f"The simplest method, without context, scores {baseline[0]:.2f}.")
     if not cell.has_plain_decoding:
         parts = ", ".join(f"{signed(gain)} from {part}" for part, gain in _parts(bootstrap, cell))
-        sentences.append(f"The difference is made of {parts}.")
+        sentences.append(f"The recommended method gains {parts}.")
     return point, " ".join(sentences)
 
 

@@ -95,7 +95,7 @@ def draw_curves(
         panels[0].set_title("This study")
         panels[1].set_title("Published")
         notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
-        notes.insert(1, "The two axes are shifted, so that both scores without context line up.")
+        notes.insert(1, "The two panels are aligned on their scores without context.")
     _add_legend(panels[-1], baselines, lines, caption)
     shows = f"A line for each method, against k. Without context the score is {baseline:.2f}."
     if len(points):
@@ -167,8 +167,7 @@ def explain_bars(counts: pd.DataFrame, unit: str, books: int, has_bars: bool) ->
     size = ", ".join(f"{count} {noun}{'s' if count > 1 else ''}" for noun, count in sizes.items())
     if not has_bars:
         return f"{size}: too few for intervals." if own["k"].any() else f"{size}."
-    over = f"{unit}s and runs" if sizes["run"] > 1 else f"{unit}s"
     return (
-        f"{size}. Bars: 95% interval of the gain over the dotted line, paired over {over},\n"
-        "with no allowance for multiple comparisons: one bar alone gives no verdict."
+        f"{size}. Each bar is a 95% interval for the gain over no context.\n"
+        "With so many bars, a few may clear the dotted line by chance."
     )
