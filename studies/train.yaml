@@ -4,5 +4,6 @@ extends: defaults
 study: mine
 corpus: train.txt
 dev_corpus: dev.txt     # optional; the best checkpoint and the best method are chosen on it
-test_corpus: test.txt   # optional; without it, the corpus is cross-validated
+test_corpus: test.txt   # optional; without it, the corpus is cross-validated,
+                        # and `context-ner run model` then trains the model to keep
 encoder: google-bert/bert-base-cased

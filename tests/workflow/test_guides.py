@@ -39,7 +39,7 @@ def folder(tmp_path, trained, tiny_bert, stories):
         ("recognizer", "## The command", "entities.jsonl"),
         ("tagging", "## Options", "tagged/the_harbour_light.html"),
         ("walkthrough", "[Method](", "results/other/report.html"),
-        ("training", "## What the run chooses", "gain.tex"),
+        ("training", "## What context-ner chooses", "gain.tex"),
         ("correction", "## Correction in other studies", "review/mine/round1.xlsx"),
     ],
 )

@@ -134,3 +134,11 @@ def test_a_test_set_without_documents_gets_intervals_over_blocks_and_a_notice(co
     write_conll(copied.folder / "test.txt", replace(STORIES[6], sentences=sentences))
     assert "Context needs documents" in copied.run("metrics")
     assert pd.read_csv(copied.results / "counts.csv")["document"].nunique() > 5
+
+
+def test_an_unlabelled_test_set_is_named_and_an_unlabelled_dev_set_is_refused(copied):
+    (copied.folder / "blank.txt").write_text("It\tO\nrained\tO\n")
+    copied.configure(test_corpus="blank.txt")
+    assert "blank.txt has no entities, so every test score" in copied.run("--dry-run")
+    copied.configure(test_corpus="test.txt", dev_corpus="blank.txt")
+    assert "dev_corpus: blank.txt has no entities" in copied.run("--dry-run", succeeds=False)

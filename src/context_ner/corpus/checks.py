@@ -41,8 +41,9 @@ def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
     blank = [d.name for d in documents if not types_in(d, {}) and rate * len(tokens_of(d)) >= 10]
     if blank:
         yield (
-            f"{len(blank)} of the documents, such as {blank[0]}, have no entity at all. If they "
-            "were never annotated, take them out: they count as text without names."
+            f"{len(blank)} of the documents, such as {blank[0]}, have no entity despite their "
+            "length. If they were never annotated, take them out, because they count as text "
+            "without names."
         )
 
 

@@ -47,12 +47,12 @@ def deal_folds(
 
 
 def names_listed(corpus: Path, list_name: str) -> list[str]:
-    """Return the test or dev documents of a study's copy of its corpus."""
+    """Return the document names in `TEST_LIST` or `DEV_LIST`, or none if that file is missing."""
     return DOCUMENT_NAMES.read(corpus / list_name) if (corpus / list_name).exists() else []
 
 
 def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
-    """Return what a model may train on, after checking that every held-out document is known."""
+    """Return the training documents, after checking that both files name the same documents."""
     books, fold_of = DOCUMENTS.read(documents), FOLDS.read(folds)
     if strays := fold_of.keys() ^ {book.name for book in books}:
         raise UserError(
@@ -84,7 +84,8 @@ def training_set(
         )
 
     others = [book for book in others if not overlaps(book)]
-    # Keep short copies if nothing else is left: such a corpus is only a trial of the workflow.
+    # An exact copy of a held-out document is left out even if it is too short to overlap. The one
+    # exception is a toy corpus that consists only of such copies.
     return [book for book in others if tokens_of(book) not in texts] or others
 
 

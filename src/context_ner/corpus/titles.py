@@ -17,8 +17,8 @@ KINSMEN = _words("brother father grandfather grandpa uncle")
 KINSWOMEN = _words("aunt auntie aunty grandma grandmother granny mother sister")
 CLERGY = _words("archbishop archdeacon bishop cardinal deacon fr mgr parson pope rev reverend")
 RANKS = _words(
-    """admiral adm capt captain chief col colonel commander commodore constable corporal gen general
-    inspector lieut lieutenant lt maj major marshal sergeant sgt sheriff squire"""
+    """admiral adm cap'n capt captain chief col colonel commander commodore constable corporal gen
+    general inspector lieut lieutenant lt maj major marshal sergeant sgt sheriff squire"""
 )
 OTHERS = _words(
     """chancellor cousin detective doctor dr farmer gov governor hon judge mayor ms nurse officer
@@ -35,6 +35,7 @@ PERSONAL_TITLES = _words(
 )
 WRITTEN_OUT = {
     "adm": "admiral",
+    "cap'n": "captain",
     "capt": "captain",
     "col": "colonel",
     "dr": "doctor",

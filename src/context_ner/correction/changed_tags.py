@@ -26,5 +26,5 @@ def describe_changes(
     in_training, in_test = (sum(changed[name] for name in part) for part in (trained, tested))
     text += f": {in_training:,} in training text and {in_test:,} in test text."
     if not set(trained).isdisjoint(tested):
-        text += " Cross-validation uses documents as both."
+        text += " These counts overlap, because cross-validation trains and tests on each document."
     return text

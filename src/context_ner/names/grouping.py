@@ -32,6 +32,8 @@ MOST_NAMESAKES = 50
 # One character cannot have both kinds of title in any of these pairs.
 NEVER_TOGETHER = [{"married", "unmarried"}, {"married", "noble"}, {"mister", "noble"}]
 
+MONARCHS = {"emperor", "empress", "king", "queen"}
+
 
 @dataclass(eq=False)
 class _Character:
@@ -211,6 +213,8 @@ class _Grouping:
             # A name without a title joins a noble only if it is often near that noble's names.
             # Kitty is not Lady Catherine, but Harry is the Lord Henry who is named near him.
             return 0
+        if is_far and name.titles & MONARCHS and "noble" not in character.kinds:
+            return 0  # King George is not the sailor George Hale
         if word in given:
             if name.sex * character.sex < 0 or self._are_two(name, character):
                 return 0

@@ -20,6 +20,8 @@ LINKS = {*titles.PARTICLES, "of", "the", "st", "saint"}
 HONORIFIC = re.compile(rf"-({'|'.join(sorted(titles.HONORIFICS))})\b")
 ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}  # a model may take these for given names
 
+EPITHETS = {"Big", "Black", "Little", "Long", "Red", "Young"}  # some are also given names
+
 
 @dataclass(frozen=True)
 class Parts:
@@ -72,7 +74,7 @@ def is_shortening_of(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
 
     The shorter form may use nicknames, and may lack middle names.
     """
-    are_given_names = usual_sex(short[0]) and usual_sex(full[0])
+    are_given_names = usual_sex(short[0]) and usual_sex(full[0]) and full[0] not in EPITHETS
     if are_given_names and not are_forms_of_one_name(short[0], full[0]):
         return False  # Walter Hale is not William Walter Hale
     if full[: len(short)] == short or full[-len(short) :] == short:

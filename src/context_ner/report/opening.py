@@ -84,10 +84,11 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
     unpooled = cell._replace(decoding=without_context(bootstrap.cells).decoding)
     own_gain, own_adjusted = _gain_from_context(outcome, unpooled)
     if (verdict_of(adjusted), verdict_of(own_adjusted)) == ("undecided", "supported"):
-        point = "Context helps by itself, but adds nothing significant to a method called pooling."
+        point = "Context helps, unless the predictions for each name are already averaged."
     text += (
-        f"That changes F1 by {with_adjustment(own_gain, own_adjusted)} Pooling averages "
-        "the model's probabilities over all mentions of a name in the document. "
+        f"By itself, that changes F1 by {with_adjustment(own_gain, own_adjusted)} "
+        "We can also average the model's predictions over all mentions of a name, "
+        "which is called pooling. "
         f"On top of pooling, context changes F1 by {with_adjustment(gain, adjusted)}"
     )
     yield point, text
@@ -136,10 +137,12 @@ def _what_to_use(outcome: StudyOutcome) -> Answer:
     point = f"With the recommended method, the test F1 is {_score_in_words(score)}{mean}."
     sentences = [method_in_words(cell)]
     if cell != BASELINE_CELL:
-        sentences.append(f"The simplest method, without context, scores {baseline[0]:.2f}.")
+        sentences.append(
+            f"Giving each word its likeliest tag, with no context, scores {baseline[0]:.2f}."
+        )
     if not cell.has_plain_decoding:
         parts = ", ".join(f"{signed(gain)} from {part}" for part, gain in _parts(bootstrap, cell))
-        sentences.append(f"The recommended method gains {parts}.")
+        sentences.append(f"The gap between the two scores is the sum of {parts}.")
     return point, " ".join(sentences)
 
 

@@ -151,8 +151,18 @@ def _notices_of_split(
 ) -> Iterator[str]:
     """Yield notices about test and development sets, such as their overlap with other text.
 
-    A development set that mostly repeats the tested documents raises UserError.
+    A development set raises UserError if it has no entities, or mostly repeats tested documents.
     """
+    if dev and not any(checks.types_in(document, {}) for document in dev):
+        raise UserError(
+            f"dev_corpus: {study.dev_corpus} has no entities, so no model can be chosen on it. "
+            "Give a labelled file, or delete the setting."
+        )
+    if tested and not any(checks.types_in(document, {}) for document in tested):
+        yield (
+            f"{study.test_corpus} has no entities, so every test score will be 0. "
+            "To tag unlabelled text, use `context-ner predict`."
+        )
     if tested:
         yield from checks.unmarked_documents(str(study.test_corpus), tested)
         yield from checks.repeated_sentences(training, tested)

@@ -163,7 +163,7 @@ class TaggedBook:
         names = {mention.name for mention in tagged}
         rows = list(read_rows(Path(file), names, self.text, len(self.chapters)))
         listed = {*self._drafted, *(m.name for m in tagged if is_person(m.type))}
-        added = {row.alias for row in rows if row.character and row.alias not in listed}
+        added = [row for row in rows if row.character and row.alias not in listed]
         mentions = with_names(self._source, tagged, added)
         aliases = apply_rows(Path(file), rows, [*tagged, *mentions], self._drafted)
         named = with_characters(mentions, aliases, self._source)

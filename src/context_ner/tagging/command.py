@@ -137,16 +137,16 @@ def apply_aliases(file: AnyPath, *, overwrite: bool = False) -> None:
         )
     record = RECORDS.read(stored)
     outputs = Outputs(path.parent, stem, bool(record.book._source.tei))
-    edited = outputs.edited(record)
+    edited, changed = outputs.edited(record), []
     for suffix, output in outputs.paths.items():
         if suffix == ALIASES or output not in edited:
             continue
         if not record.checksums.get(suffix):
             raise UserError(f"{output} exists already, and `tag` did not write it. Move it away.")
-        if not overwrite:
-            raise UserError(
-                f"{output} was changed since it was written. Move it away, or add --overwrite."
-            )
+        changed.append(f"{output} was changed since it was written.")
+    if changed and not overwrite:
+        advice = "To keep your changes, move those files away. To discard them, add --overwrite."
+        raise UserError("\n".join([*changed, advice]))
     book = outputs.write(record.whole_book())
     write_index(path.parent)
     log.info(f"{len(book.characters)} characters: {outputs.paths[PAGE]}")

@@ -7,26 +7,33 @@ from collections.abc import Collection, Iterator, Sequence
 from context_ner.corpus.english import FUNCTION_WORDS
 from context_ner.corpus.tokenising import find_tokens
 from context_ner.names.spans import is_person
+from context_ner.tagging.aliases import AliasRow
 from context_ner.tagging.mentions import Mention, mention_at
 from context_ner.tagging.reading.books import BookText
 from context_ner.tagging.reading.spelling import plain_spelling
 
 
 def with_names(
-    book: BookText, mentions: Sequence[Mention], names: Collection[str]
+    book: BookText, mentions: Sequence[Mention], rows: Sequence[AliasRow]
 ) -> list[Mention]:
-    """Return the mentions, with a person's mention added wherever the text has one of `names`.
+    """Return the mentions, with a person's mention added for each row's name in its chapters.
 
     An added mention replaces the mentions inside it. It is left out if it overlaps any other.
     """
     person = next((m.type for m in mentions if is_person(m.type)), "PER")
     kept = list(mentions)
+    names = defaultdict(list)
+    for row in rows:
+        names[row.alias].append(row.chapters)
     for start, end, name in sorted(_places(book, names), key=lambda place: place[0] - place[1]):
+        added = mention_at(book, start, end, person, 1.0, name)
+        if not any(chapters is None or added.chapter in chapters for chapters in names[name]):
+            continue
         first = bisect_right(kept, start, key=lambda m: m.end)
         met = kept[first : bisect_left(kept, end, key=lambda m: m.start)]
         is_taken = any(m.name in names and is_person(m.type) for m in met)
         if not is_taken and all(start <= m.start and m.end <= end for m in met):
-            kept[first : first + len(met)] = [mention_at(book, start, end, person, 1.0, name)]
+            kept[first : first + len(met)] = [added]
     return kept
 
 

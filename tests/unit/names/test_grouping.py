@@ -58,6 +58,9 @@ def cast(story):
         ),
         ("[Elizabeth] she / [Lizzy] told him he / " * 2, ["Elizabeth = Lizzy"]),
         ("[Old Billy] / [Billy]", ["Billy = Old Billy"]),
+        ("[Long Hugh Reed] / [Hugh Reed]", ["Hugh Reed = Long Hugh Reed"]),
+        ("[Cap'n Reed] / [Captain Reed] / [Reed]", ["Cap'n Reed = Captain Reed = Reed"]),
+        ("[Hugh Reed] / " * 3 + " /" * 20 + "[King Hugh]", ["Hugh Reed", "King Hugh"]),
         ("[Tanaka-san] / [Tanaka]", ["Tanaka = Tanaka-san"]),
         (
             "[Tam Reed, Sr.] / [Tam Reed] / [Tam Reed, Jr.]",

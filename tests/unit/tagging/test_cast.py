@@ -86,8 +86,10 @@ def test_a_wrong_row_is_named(aliases, caplog):
 
 def test_an_output_that_the_user_edited_is_not_replaced_unasked(aliases, tmp_path):
     (table := tmp_path / "story.characters.csv").write_text("my notes")
-    with pytest.raises(UserError, match=r"characters\.csv was changed"):
+    (tmp_path / "story.ties.csv").write_text("more notes")
+    with pytest.raises(UserError, match=r"characters\.csv was changed") as refusal:
         apply_aliases(aliases)
+    assert "ties.csv was changed" in str(refusal.value)
     assert table.read_text() == "my notes"
     apply_aliases(aliases, overwrite=True)
     assert len(cast_in(tmp_path)) == 4
@@ -138,6 +140,14 @@ def test_ties_by_chapter_are_in_a_table_and_in_the_network(aliases, tmp_path):
     tie = graph.edges["Tam", "Tommy"]
     assert (tie["weight"], tie["weight_in_chapter"], tie["spells"]) == (1, [(1, 2, 2)], [(2, 2)])
     assert BOOK.ties_frame().shape == (4, 4)
+
+
+def test_a_name_that_is_added_for_one_chapter_is_no_mention_in_another(tmp_path):
+    book = tagged_book("Chapter 1\n\nTwo days passed.\n\nChapter 2\n\nTwo bowed to {Orla}.")
+    aliases = tmp_path / "aliases.csv"
+    aliases.write_text("alias,character,first_chapter,last_chapter\nTwo,Two,2,2\nOrla,Orla,,\n")
+    found = [(m.text, m.chapter) for m in book.with_aliases(aliases).mentions]
+    assert found == [("Two", 2), ("Orla", 2)]
 
 
 def test_aliases_add_a_name_that_the_model_missed_and_take_it_out_again(tmp_path):

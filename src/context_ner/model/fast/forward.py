@@ -37,7 +37,7 @@ class Batch:
     token_types: Tensor | None
     is_real: Tensor  # false at padding
     labels: Tensor
-    read_at: Tensor  # the positions that decide each input's tags, padded with zeros
+    read_at: Tensor  # the positions whose logits give the words' tags, padded with zeros
 
 
 def has_lean_pass(model: Any) -> bool:
@@ -79,8 +79,8 @@ def compute_logits(
                     stock = model(**inputs, attention_mask=batch.is_real.long())
                 return _select(stock.logits, only_at).float()
             hidden = model.base_model.embeddings(**inputs)
-        # The mask is always used. transformers checks whether it may leave the mask out, and that
-        # check waits for the GPU.
+        # Unlike transformers, we pass the mask even if no input is padded. To check for padding,
+        # we would have to wait for the GPU.
         mask = batch.is_real[:, None, None, :]
         has_gelu = model.config.hidden_act == "gelu"
         lean = _LeanPass(mask, linear, np.random.SFC64(seed), has_gelu)

@@ -29,9 +29,8 @@ _ROUNDED_LAYERS: WeakKeyDictionary[nn.Linear, tuple[Tensor, Tensor]] = WeakKeyDi
 
 def apply_linear(layer: nn.Linear, rows: Tensor, then_gelu: bool = False) -> Tensor:
     """Apply a layer in prediction. A layer that was rounded for speed returns bfloat16."""
-    # oneDNN is used only on a CPU with bfloat16. That includes every AMD processor with AVX-512,
-    # which torch's default library leaves unused. On older Intel processors, which lack bfloat16,
-    # oneDNN is slower than the default.
+    # We use oneDNN only if the CPU supports bfloat16. On recent AMD processors, oneDNN is faster
+    # than torch's default library. On older Intel processors, which lack bfloat16, it is slower.
     rounded = _ROUNDED_LAYERS.get(layer)
     if _is_plain_cpu(rows) and not rows.requires_grad and _prefers_onednn():
         weight, bias = rounded or (layer.weight.detach(), layer.bias.detach())
@@ -44,7 +43,7 @@ def apply_linear(layer: nn.Linear, rows: Tensor, then_gelu: bool = False) -> Ten
 
 
 def round_for_speed(module: nn.Module) -> None:
-    """Prepare layers for `apply_linear`, on a CPU whose bfloat16 products are the quicker."""
+    """Keep bfloat16 copies of the layers for `apply_linear`, if the CPU supports bfloat16."""
     for layer in _linear_layers(module):
         if layer.weight.is_cpu and _prefers_onednn():
             weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().bfloat16())
@@ -107,7 +106,11 @@ class Tape:
         return product + layer.bias
 
     def gradients(self, loss: Tensor, model: nn.Module) -> Gradients:
-        """Return each parameter's gradient. A recorded linear layer's weight gets `Factors`."""
+        """Return each parameter's gradient.
+
+        For the weight of a linear layer, the gradient is returned as `Factors`. `add_gradients`
+        later multiplies those two matrices straight into the total, which saves memory.
+        """
         parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
         edges = [edge for _, _, edge in self.products]
         found = iter(torch.autograd.grad(loss, [*parameters, *edges], allow_unused=True))  # type: ignore[arg-type]

@@ -95,7 +95,7 @@ def draw_curves(
         panels[0].set_title("This study")
         panels[1].set_title("Published")
         notes[-1] += " Published: Amalvy, Labatut and Dufour (2023)."
-        notes.insert(1, "The two panels are aligned on their scores without context.")
+        notes.insert(1, "The y axes are shifted, so that the two dotted lines are level.")
     _add_legend(panels[-1], baselines, lines, caption)
     shows = f"A line for each method, against k. Without context the score is {baseline:.2f}."
     if len(points):
@@ -168,6 +168,6 @@ def explain_bars(counts: pd.DataFrame, unit: str, books: int, has_bars: bool) ->
     if not has_bars:
         return f"{size}: too few for intervals." if own["k"].any() else f"{size}."
     return (
-        f"{size}. Each bar is a 95% interval for the gain over no context.\n"
-        "With so many bars, a few may clear the dotted line by chance."
+        f"{size}. Each bar is a 95% interval for a point's distance from the dotted line.\n"
+        "With so many bars, a few may clear that line by chance."
     )

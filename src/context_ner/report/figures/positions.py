@@ -34,15 +34,16 @@ def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:
         counts = [f"{n / 1000:.0f}k" if n >= 10_000 else f"{n:,}" for n in bands["mentions"]]
         labels = [f"{end}\n{n}" for end, n in zip(bands.index + BAND, counts, strict=True)]
         axes.set_xticks(bands.index + BAND / 2, labels, fontsize="x-small")
-        axes.set(title=caption.name_of(name), xlabel="Last position, and number of names")
+        axes.set(title=caption.name_of(name), xlabel="Position (number of names below)")
     panels[0].set(ylabel="Wrong names (%)", ylim=(0, None))
     panels[0].legend(loc="upper left", bbox_to_anchor=(0, -0.38))
     note = (
         "A name's position is the number of wordpieces (words or parts of words) that the model "
         "reads before it, when the context is in the document's order. "
         "The three lines score the same mentions, counted at every k and in every run. "
-        f"Positions with fewer than {LEAST_MENTIONS} mentions are left out."
+        f"Each point covers the {BAND} positions up to its label. "
+        f"Points with fewer than {LEAST_MENTIONS} mentions are left out."
     )
-    shows = "The share of wrong mentions by position, without context and in two layouts of it."
+    shows = "The share of wrong names by position. Each line is one way to place the context."
     add_titles(figure, caption, "Errors by a mention's position", shows, note, caption.source)
     return figure
