@@ -38,8 +38,8 @@ _ADDRESS = r"""
       (?:(?:https?|ftp)://|www\.) (?:(?![,;][A-Z])[[!-~]--[<>"|()\[\]]]){0,900} [A-Za-z0-9/=_~\#-]
     | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
 """
-# The most repeats of a group in a pattern. Each repeat takes memory, and a longer token is refused
-# anyway.
+# The patterns below limit their repeats to this number, to save memory. That loses nothing, because
+# a token of more than MAX_TOKEN_CHARACTERS characters is refused.
 _MOST = MAX_TOKEN_CHARACTERS
 TOKEN = regex.compile(
     rf"""
@@ -175,12 +175,15 @@ def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) ->
 
 
 def find_saints(text: str) -> set[str]:
-    """Return the words that follow `St.` at a place where it cannot end a street's name."""
+    """Return the names that follow `St.` where it must mean Saint, and not Street."""
     return set(regex.findall(r"St\.(?<!\p{Lu}\p{L}+\s+St\.)\s+(\p{Lu}\p{L}+)", text))
 
 
 def _abbreviation_ends_a_sentence(before: list[str], word: str, saints: Container[str]) -> bool:
-    """Return whether `word` starts a sentence, after an abbreviation that ends `before`."""
+    """Return whether `word` starts a new sentence.
+
+    `before` holds the tokens that precede it, and the last of them is an abbreviation.
+    """
     if len(word) > 1 and word.istitle() and word.lower() in FUNCTION_WORDS:
         return True
     if len(before) < 3 or before[-1] != "St." or word in saints:

@@ -1,4 +1,7 @@
-"""Breaks scores down by type, by book and by whether training had the name, and counts errors."""
+"""Makes the report's tables of errors, and of F1 by type, by book, and by seen or unseen names.
+
+A cell is one method that the study tested: a heuristic at one k, with one decoding.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Implements `merge`, which joins folds and runs that were made apart into one study's results."""
+"""Implements `merge`, which combines the results of folds and seeds that were run separately."""
 
 import logging
 import re
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 # These settings may differ between the merged studies, because they change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror", "figures"}
 MAY_DIFFER |= {"labels"}
-MAY_DIFFER |= {"correction"}  # the corrected tags themselves are compared in its place
+MAY_DIFFER |= {"correction"}  # we compare the corrected tags instead
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
 OPTIONAL_TABLE = "learning"  # a study that keeps no models lacks it, as do earlier releases
@@ -73,7 +73,7 @@ def merge(names: Sequence[str], out: Path) -> None:
 def _check_each_run_is_there_once(folders: Sequence[Path], parts: Sequence[Results]) -> None:
     """Raise an error unless each run of each fold comes from exactly one of the studies.
 
-    All cells of a fold's run must come from one model, and every fold needs the same runs.
+    Every fold must also have the same runs, so that their scores can be averaged.
     """
     found: dict[tuple[int, int], Path] = {}
     for folder, part in zip(folders, parts, strict=True):
@@ -165,8 +165,8 @@ def _checksums(folder: Path, *paths: str) -> set[str]:
 def _encoders_differ(*folders: Path) -> bool:
     """Tell whether the studies' encoders differ in their weights or their config.
 
-    A saved config also notes how it was saved, so the recorded digest of the encoder is compared in
-    place of that file's checksum.
+    Two copies of one encoder can have different config files, because saving adds metadata. We
+    therefore compare the hash that each study recorded for its encoder, which leaves that out.
     """
     versions = (_versions(folder) for folder in folders)
     digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}

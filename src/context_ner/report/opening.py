@@ -77,18 +77,17 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
     cell = chosen if chosen.k else max(rivals, key=lambda each: bootstrap.score(each)[0])
     gain, adjusted = _gain_from_context(outcome, cell)
     point = CONTEXT_VERDICTS[verdict_of(adjusted)]
-    text = f"As context for each sentence, the model was given {context_in_words(cell)}. "
+    text = f"The model read each sentence together with {context_in_words(cell)}. "
     if not DECODINGS[cell.decoding].pools:
         yield point, f"{text}That changes F1 by {with_adjustment(gain, adjusted)}"
         return
     unpooled = cell._replace(decoding=without_context(bootstrap.cells).decoding)
     own_gain, own_adjusted = _gain_from_context(outcome, unpooled)
     if (verdict_of(adjusted), verdict_of(own_adjusted)) == ("undecided", "supported"):
-        point = "Context helps, unless the predictions for each name are already averaged."
+        point = "Context helps, but not significantly on top of another technique, pooling."
     text += (
         f"By itself, that changes F1 by {with_adjustment(own_gain, own_adjusted)} "
-        "We can also average the model's predictions over all mentions of a name, "
-        "which is called pooling. "
+        "Pooling averages the model's predictions over all mentions of a name. "
         f"On top of pooling, context changes F1 by {with_adjustment(gain, adjusted)}"
     )
     yield point, text

@@ -21,7 +21,7 @@ CONTEXTS = {
     "names": "other mentions of the capitalised words that it is unsure of",
     "reranker": "the sentences that bring its tags nearer to its own consensus, where it is unsure",
     "passage": "the rest of its passage, of up to 210 words",
-    "concordance": "sentences that share a name with it, up to 210 words",
+    "concordance": "up to 210 words of other sentences that mention the same name",
     "embeddings": "the sentences that are nearest to it in meaning, by a sentence encoder",
 }
 OWN_CONTEXT = "the sentences that this study's own retriever picks"

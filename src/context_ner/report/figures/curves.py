@@ -168,6 +168,6 @@ def explain_bars(counts: pd.DataFrame, unit: str, books: int, has_bars: bool) ->
     if not has_bars:
         return f"{size}: too few for intervals." if own["k"].any() else f"{size}."
     return (
-        f"{size}. Each bar is a 95% interval for a point's distance from the dotted line.\n"
-        "With so many bars, a few may clear that line by chance."
+        f"{size}. Each bar is a 95% interval. If it crosses the dotted line,\n"
+        "the gain from context may be chance. With so many bars, a few may clear that line by luck."
     )

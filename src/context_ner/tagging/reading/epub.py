@@ -120,7 +120,7 @@ class _Epub:
         return parse(self._unpack(name), f"{self.path}: {name}").css("*")
 
     def _refuse_drm(self, spine: list[str]) -> None:
-        """Raise an error if a page is encrypted. Books without DRM often scramble their fonts."""
+        """Raise an error if a page is encrypted. An encrypted font is no sign of DRM."""
         listed = self._parse(ENCRYPTION) if ENCRYPTION in self.files else []
         if any(_link("", _get(each, "uri")) in spine for each in _named(listed, "cipherreference")):
             raise UserError(f"{self.path}: the EPUB is protected by DRM. Give a copy without DRM.")

@@ -18,9 +18,13 @@ from context_ner.corpus.lines import (
 )
 from context_ner.tagging.reading.numerals import NUMERAL, value_of
 
-# These are the kinds of heading that wording shows, as in `Book II`, `Chapter 4`, `3. Rain`, `IV`,
-# `Epilogue` and `Preface`. The first four are also the headings' levels in a plain text.
-PART, CHAPTER, TITLED, BARE, PROLOGUE, MATTER = range(1, 7)
+# These are the kinds of heading. In plain text, the numbers 1 to 4 also give the heading's depth.
+PART = 1  # as in `Book II`
+CHAPTER = 2  # as in `Chapter 4`
+TITLED = 3  # a number and a title, as in `3. Rain`
+BARE = 4  # a number alone, as in `IV`
+PROLOGUE = 5  # an unnumbered part of the story, as in `Epilogue`
+MATTER = 6  # text outside the story, as in `Preface`
 KIND_OF_WORD = {
     **dict.fromkeys("volume vol book part act livre partie tome teil buch".split(), PART),  # noqa: SIM905
     **dict.fromkeys("chapter chap chapitre kapitel capítulo capitolo".split(), CHAPTER),  # noqa: SIM905
@@ -167,7 +171,7 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:
     """Yield the headings whose numbers form a sequence with those of their neighbours.
 
-    Lines of digits alone are left out as page numbers if any of them stands inside a sentence.
+    If any line of digits interrupts a sentence, all such lines are taken for page numbers.
     """
 
     def follows(a: Heading, b: Heading) -> bool:
