@@ -62,10 +62,10 @@ _WHOLE = regex.compile(rf"(?:{'|'.join(sorted(ABBREVIATED_TITLES))})\.|{_CLITIC}
 _PART = regex.compile(
     rf"{_LETTER}++(?:\p{{Cf}}{_LETTER}++)*|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.VERSION1
 )
-# This matches the places at which a table or a chat ends a sentence, though prose would go on.
+# This matches sentence ends that have no full stop: the end of a cell, a row or a turn in a chat.
 _END_OF_CELL = regex.compile(
     r"""
-      (?<=\S\x20{0,9}) \t++ (?![\r\n])                # a tab that does not only indent
+      (?<=\S\x20{0,9}) \t++ (?![\r\n])                # a tab in the middle of a line
     | [\r\n] (?=\p{Lu}[\w-]*+(?:\x20\p{Lu}[\w-]*+)?:\s)  # before a speaker or a header
     | [\r\n] (?=(?:[^\r\n,;|]*+[,;|](?!\s|\d{3}\b)){2})   # before a row of values
     """,

@@ -36,7 +36,8 @@ log = logging.getLogger(__name__)
 # These settings may differ between the merged studies, because they change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror", "figures"}
 MAY_DIFFER |= {"labels"}
-MAY_DIFFER |= {"correction"}  # we compare the corrected tags instead
+# The settings for correction may differ too, because we compare the corrected tags themselves.
+MAY_DIFFER |= {"correction"}
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
 OPTIONAL_TABLE = "learning"  # a study that keeps no models lacks it, as do earlier releases
@@ -166,7 +167,7 @@ def _encoders_differ(*folders: Path) -> bool:
     """Tell whether the studies' encoders differ in their weights or their config.
 
     Two copies of one encoder can have different config files, because saving adds metadata. We
-    therefore compare the hash that each study recorded for its encoder, which leaves that out.
+    therefore compare the encoder's hash, which each study recorded without this metadata.
     """
     versions = (_versions(folder) for folder in folders)
     digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}

@@ -84,7 +84,7 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
     unpooled = cell._replace(decoding=without_context(bootstrap.cells).decoding)
     own_gain, own_adjusted = _gain_from_context(outcome, unpooled)
     if (verdict_of(adjusted), verdict_of(own_adjusted)) == ("undecided", "supported"):
-        point = "Context helps, but not significantly on top of another technique, pooling."
+        point = "Context helps on its own, but not clearly in combination with pooling."
     text += (
         f"By itself, that changes F1 by {with_adjustment(own_gain, own_adjusted)} "
         "Pooling averages the model's predictions over all mentions of a name. "

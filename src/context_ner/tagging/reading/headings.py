@@ -158,7 +158,7 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
     if not rest or (is_in_title_case(rest) and ".--" not in rest):
         return False
     is_wrapped = 0 < len(after) <= WIDEST_WRAP and len(title) > NARROWEST_WRAP
-    # The number is set off from the rest if it ends in a punctuation mark or a digit.
+    # In `3 Rain` and `IV. Rain`, the number is set off from the title. In `IV Rain` it is not.
     is_set_off = not title.removesuffix(rest).rstrip()[-1].isalpha()
     if heading.kind == TITLED:
         return is_wrapped or not is_set_off or not rest[0].isupper() or ends_a_sentence(rest)
