@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 # These settings may differ between the merged studies, because they change no prediction.
 MAY_DIFFER = {"study", "only_folds", "runs", "only_runs", "keep_models", "mirror", "figures"}
 MAY_DIFFER |= {"labels"}
-# The settings for correction may differ too, because we compare the corrected tags themselves.
+# The settings for correcting the corpus may differ too, if the corrected corpora are identical.
 MAY_DIFFER |= {"correction"}
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"

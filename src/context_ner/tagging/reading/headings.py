@@ -158,7 +158,7 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
     if not rest or (is_in_title_case(rest) and ".--" not in rest):
         return False
     is_wrapped = 0 < len(after) <= WIDEST_WRAP and len(title) > NARROWEST_WRAP
-    # In `3 Rain` and `IV. Rain`, the number is set off from the title. In `IV Rain` it is not.
+    # A number in letters needs punctuation after it, as in `IV. Rain`. A number in digits does not.
     is_set_off = not title.removesuffix(rest).rstrip()[-1].isalpha()
     if heading.kind == TITLED:
         return is_wrapped or not is_set_off or not rest[0].isupper() or ends_a_sentence(rest)
@@ -171,7 +171,7 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:
     """Yield the headings whose numbers form a sequence with those of their neighbours.
 
-    If any line of digits interrupts a sentence, all such lines are taken for page numbers.
+    If even one line of digits interrupts a sentence, every line of digits counts as a page number.
     """
 
     def follows(a: Heading, b: Heading) -> bool:
