@@ -26,9 +26,9 @@ def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
 
 
 def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFrame:
-    """Return the gold mentions and each cell's F1, with a row for each value of `group`.
+    """Return a table with a row for each value of `group`, and a column of F1 for each method.
 
-    All folds and runs are counted together.
+    A further column counts the gold mentions. All folds and runs are counted together.
     """
     counts = counts[counts["type"] != ""]
     sums = {label(cell): _of(counts, cell).groupby(group)[TOTALS].sum() for cell in cells}

@@ -18,7 +18,7 @@ from context_ner.corpus.lines import (
 )
 from context_ner.tagging.reading.numerals import NUMERAL, value_of
 
-# These are the kinds of heading. In plain text, the numbers 1 to 4 also give the heading's depth.
+# These are the kinds of heading. In plain text, PART to BARE also serve as a heading's depth.
 PART = 1  # as in `Book II`
 CHAPTER = 2  # as in `Chapter 4`
 TITLED = 3  # a number and a title, as in `3. Rain`
@@ -158,7 +158,7 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
     if not rest or (is_in_title_case(rest) and ".--" not in rest):
         return False
     is_wrapped = 0 < len(after) <= WIDEST_WRAP and len(title) > NARROWEST_WRAP
-    # A number in letters needs punctuation after it, as in `IV. Rain`. A number in digits does not.
+    # A Roman or spelt-out number needs punctuation after it, as in `IV. Rain`. Digits do not.
     is_set_off = not title.removesuffix(rest).rstrip()[-1].isalpha()
     if heading.kind == TITLED:
         return is_wrapped or not is_set_off or not rest[0].isupper() or ends_a_sentence(rest)
