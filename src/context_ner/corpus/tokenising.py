@@ -150,7 +150,7 @@ def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
 def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) -> list[list[Span]]:
     """Group tokens into sentences. `saints` comes from `find_saints`.
 
-    A sentence ends after an end mark and any quotes or brackets that close with it, unless the next
+    A sentence ends after an end mark and any closing quotes or brackets, unless the next
     word is in lower case.
     """
     sentences: list[list[Span]] = [[]]

@@ -40,7 +40,8 @@ MAY_DIFFER |= {"labels"}
 MAY_DIFFER |= {"correction"}
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
-OPTIONAL_TABLE = "learning"  # a study that keeps no models lacks it, as do earlier releases
+# This table is missing if the study kept no models, or was run with an earlier release.
+OPTIONAL_TABLE = "learning"
 MODELS = "provenance/models.csv"
 
 
@@ -156,11 +157,11 @@ def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield f"{prefix}{key}", value
 
 
-def _checksums(folder: Path, *paths: str) -> set[str]:
-    """Return the lines of a study's checksums for the files whose paths start with `paths`."""
+def _checksums(folder: Path, *prefixes: str) -> set[str]:
+    """Return a study's checksum lines for the files whose path starts with one of `prefixes`."""
     file = folder / CHECKSUMS
     lines = file.read_text(encoding="utf-8").splitlines() if file.is_file() else []
-    return {line for line in lines if line.partition("  ")[2].startswith(paths)}
+    return {line for line in lines if line.partition("  ")[2].startswith(prefixes)}
 
 
 def _encoders_differ(*folders: Path) -> bool:

@@ -174,7 +174,7 @@ def _ancestors(node: LexborNode, tag: str | None) -> list[LexborNode]:
 
 
 def _link(source: str, link: str) -> str:
-    """Return the path in the EPUB, with any fragment, of a link in the file `source`."""
+    """Resolve a link in the file `source` to a path inside the EPUB, and keep any #fragment."""
     file, fragment = urldefrag(link)
     path = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(file)))
     return path + (f"#{unquote(fragment)}" if fragment else "")

@@ -18,7 +18,8 @@ from context_ner.corpus.lines import (
 )
 from context_ner.tagging.reading.numerals import NUMERAL, value_of
 
-# These are the kinds of heading. In plain text, PART to BARE also serve as a heading's depth.
+# These constants are the kinds of heading. In plain text, the first four constants also say how
+# deeply a heading is nested: a part holds chapters, and so on.
 PART = 1  # as in `Book II`
 CHAPTER = 2  # as in `Chapter 4`
 TITLED = 3  # a number and a title, as in `3. Rain`
@@ -192,7 +193,7 @@ def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator
 
 
 def _listed_titles(lines: Sequence[Line], headings: Sequence[Heading]) -> Iterator[Heading]:
-    """Yield the lines that stand alone and that a contents list names, allowing for misspelling."""
+    """Yield standalone lines that match an entry in the table of contents, even if misspelt."""
     start = next(
         (h.line for h in headings if h.kind == MATTER and "contents" in h.title.lower()), None
     )
