@@ -35,7 +35,8 @@ def test_runs_that_were_made_apart_are_joined(tmp_path):
     (tmp_path / "1/provenance/versions.yaml").write_text("torch: '2.1'\n")
     merge(parts, tmp_path / "merged")
     page = re.sub("<[^>]*>", "", (tmp_path / "merged/report.html").read_text())
-    assert "on 10 documents, in 5 folds. Each training is done with 2 different seeds" in page
+    assert "on 10 documents, in 5 folds." in page
+    assert "Each training is done with 2 different seeds." in page
     assert (tmp_path / "merged/provenance/versions_fold1_run1.yaml").exists()
 
 

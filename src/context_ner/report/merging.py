@@ -168,7 +168,7 @@ def _encoders_differ(*folders: Path) -> bool:
     """Tell whether the studies' encoders differ in their weights or their config.
 
     Two copies of one encoder can have different config files, because saving adds metadata. We
-    therefore compare the encoder's hash, which each study recorded without this metadata.
+    therefore compare a hash that leaves out this metadata. Each study recorded that hash.
     """
     versions = (_versions(folder) for folder in folders)
     digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}

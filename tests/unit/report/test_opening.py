@@ -80,7 +80,7 @@ def test_a_ready_model_leads_with_context_and_says_if_pooling_does_as_well():
     pooled = BASELINE_CELL._replace(decoding="pooled")
     gains = {PASSAGES: 3, pooled: 4, PASSAGES._replace(decoding="pooled"): 4}
     evidence = evidence_of(gains, pooled, runs=0)
-    assert opening_answers(evidence)[0][0].startswith("Context helps, but not significantly")
+    assert opening_answers(evidence)[0][0].startswith("Context helps on its own, but not clearly")
     read = pd.DataFrame({"heuristic": ["none", "passage"], "k": [0, 32], "wordpieces": [10, 31]})
     assert "reads 210% more wordpieces" in str(list(further_findings(evidence, read)))
 

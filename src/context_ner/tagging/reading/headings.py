@@ -172,7 +172,8 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:
     """Yield the headings whose numbers form a sequence with those of their neighbours.
 
-    If even one line of digits interrupts a sentence, every line of digits counts as a page number.
+    A number alone on a line may be a page number. If one such line falls in the middle of a
+    sentence, none of them is taken as a heading.
     """
 
     def follows(a: Heading, b: Heading) -> bool:
