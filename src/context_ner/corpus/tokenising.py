@@ -123,7 +123,8 @@ def split_at_punctuation(text: str, tokens: Iterable[Span]) -> Iterator[Span]:
 def split_at_dashes(text: str, tokens: Iterable[Span], words: Container[str]) -> Iterator[Span]:
     """Split tokens at hyphens that serve as dashes, as in `M-Margaret` and `Edward-who`.
 
-    A name such as `Lloyd-Thorne` stays whole. The book's `words` help to tell the two apart.
+    A name such as `Lloyd-Thorne` stays whole. `words` is the text's vocabulary, which helps to tell
+    a dash from a hyphen.
     """
     for start, end in tokens:
         if end - start > 2 and not text[start:end].isalpha():

@@ -28,7 +28,7 @@ def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
 def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFrame:
     """Return a table with a row for each value of `group`, and a column of F1 for each method.
 
-    A further column counts the gold mentions. All folds and runs are counted together.
+    F1 is computed over all folds and runs together. A further column counts the gold mentions.
     """
     counts = counts[counts["type"] != ""]
     sums = {label(cell): _of(counts, cell).groupby(group)[TOTALS].sum() for cell in cells}

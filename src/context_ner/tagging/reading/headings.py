@@ -18,8 +18,8 @@ from context_ner.corpus.lines import (
 )
 from context_ner.tagging.reading.numerals import NUMERAL, value_of
 
-# These constants are the kinds of heading. In plain text, the first four constants also say how
-# deeply a heading is nested: a part holds chapters, and so on.
+# These constants are the kinds of heading. In plain text, the values 1 to 4 are also the depth at
+# which the heading is nested, where 1 is the outermost.
 PART = 1  # as in `Book II`
 CHAPTER = 2  # as in `Chapter 4`
 TITLED = 3  # a number and a title, as in `3. Rain`
@@ -172,8 +172,8 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:
     """Yield the headings whose numbers form a sequence with those of their neighbours.
 
-    A number alone on a line may be a page number. If one such line falls in the middle of a
-    sentence, none of them is taken as a heading.
+    A number alone on a line may be a page number. If the book has such a line in the middle of a
+    sentence, all its lines of that form are treated as page numbers.
     """
 
     def follows(a: Heading, b: Heading) -> bool:
