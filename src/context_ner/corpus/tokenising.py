@@ -38,8 +38,8 @@ _ADDRESS = r"""
       (?:(?:https?|ftp)://|www\.) (?:(?![,;][A-Z])[[!-~]--[<>"|()\[\]]]){0,900} [A-Za-z0-9/=_~\#-]
     | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
 """
-# The patterns below limit their repeats to this number, to save memory. That loses nothing, because
-# a token of more than MAX_TOKEN_CHARACTERS characters is refused.
+# To save memory, no group in the patterns below repeats more than _MOST times. That loses nothing,
+# because our readers refuse longer tokens.
 _MOST = MAX_TOKEN_CHARACTERS
 TOKEN = regex.compile(
     rf"""
@@ -176,7 +176,7 @@ def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) ->
 
 
 def find_saints(text: str) -> set[str]:
-    """Return the names that follow `St.` where it must mean Saint, and not Street."""
+    """Return saints' names, which follow a `St.` that has no capitalised word before it."""
     return set(regex.findall(r"St\.(?<!\p{Lu}\p{L}+\s+St\.)\s+(\p{Lu}\p{L}+)", text))
 
 

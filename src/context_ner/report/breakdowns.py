@@ -1,6 +1,6 @@
 """Makes the report's tables of errors, and of F1 by type, by book, and by seen or unseen names.
 
-A `Cell` is one tested method: a heuristic at one k, with one decoding. Each is a column here.
+Each table has a column for each method. The code calls a method a `Cell`.
 """
 
 from collections.abc import Sequence

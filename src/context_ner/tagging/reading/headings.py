@@ -172,8 +172,8 @@ def _may_be_prose(heading: Heading, after: str) -> bool:
 def _counting_on(headings: Sequence[Heading], lines: Sequence[Line]) -> Iterator[Heading]:
     """Yield the headings whose numbers form a sequence with those of their neighbours.
 
-    A number alone on a line may be a page number. If the book has such a line in the middle of a
-    sentence, all its lines of that form are treated as page numbers.
+    Page numbers can look like chapter numbers. So if any digits-only line interrupts a sentence,
+    all digits-only lines are left out.
     """
 
     def follows(a: Heading, b: Heading) -> bool:
