@@ -38,7 +38,7 @@ _ADDRESS = r"""
       (?:(?:https?|ftp)://|www\.) (?:(?![,;][A-Z])[[!-~]--[<>"|()\[\]]]){0,900} [A-Za-z0-9/=_~\#-]
     | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
 """
-# To save memory, no group in the patterns below repeats more than _MOST times. That loses nothing,
+# To save memory, no group in TOKEN repeats more than _MOST times. That loses nothing,
 # because our readers refuse longer tokens.
 _MOST = MAX_TOKEN_CHARACTERS
 TOKEN = regex.compile(
@@ -176,7 +176,10 @@ def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) ->
 
 
 def find_saints(text: str) -> set[str]:
-    """Return saints' names, which follow a `St.` that has no capitalised word before it."""
+    """Return the names after a `St.` that means Saint, and not Street.
+
+    We take it to mean Saint if no capitalised word comes before it.
+    """
     return set(regex.findall(r"St\.(?<!\p{Lu}\p{L}+\s+St\.)\s+(\p{Lu}\p{L}+)", text))
 
 

@@ -18,7 +18,7 @@ from context_ner.tagging.reading.markup import MAX_MARKUP_MB, Mark, Page
 CONTAINER = "META-INF/container.xml"
 ENCRYPTION = "META-INF/encryption.xml"
 GET_ANOTHER = "Get another copy of the book."
-Files = Mapping[str, Callable[[], IO[bytes]]]  # a function that opens each file, by its path
+Files = Mapping[str, Callable[[], IO[bytes]]]  # maps a path to a function that opens that file
 Entry = tuple[str, int, str]  # a link, its depth and its title
 
 

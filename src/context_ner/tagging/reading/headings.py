@@ -78,7 +78,8 @@ class Heading:
     word: str = ""  # the word that goes with the number, such as "chapter"
     number: int | None = None
     rest: str = ""  # the text after the number
-    is_marked_as_chapter: bool = False  # by the file itself, as with TEI's type="chapter"
+    # This is true if the file's markup calls it a chapter, as type="chapter" does in TEI XML.
+    is_marked_as_chapter: bool = False
 
 
 def bare(line: str) -> str:
