@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "In a study's config, the options for columns, tag names and sentences go under `reading`."
     )
-    parser.add_argument("path", type=Path, help="a CoNLL or JSONL file, or a folder of them")
+    parser.add_argument("path", type=Path, help="a labelled file, or a folder of them")
     parser.add_argument(
         "--folds",
         type=int,
