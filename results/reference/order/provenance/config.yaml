@@ -1,5 +1,6 @@
 study: order
 corpus: dekker
+dev_corpus: null
 test_corpus: null
 join_chapters: false
 reading:
@@ -20,6 +21,7 @@ max_wordpieces: 512
 heuristics: [none, surrounding]
 oracles: []
 parameters: {}
+labels: {}
 decodings: [plain, valid_path, pooled, joined]
 controls:
   target_loss: []
@@ -32,7 +34,7 @@ oracle_k: []
 reach: []
 candidates: 16
 folds: 5
-only_folds: [0, 1]
+only_folds: [0, 1, 2]
 validation: false
 runs: 1
 only_runs: []
