@@ -34,7 +34,7 @@ oracle_k: []
 reach: []
 candidates: 16
 folds: 5
-only_folds: [0, 1, 2, 4]
+only_folds: []
 validation: false
 runs: 1
 only_runs: []
