@@ -65,7 +65,7 @@ def test_a_shipped_study_has_the_settings_of_its_config(name):
     shipped = read_settings(REFERENCE / name).model_dump()
     settings = read_study({"extends": name}).model_dump()
     # The grid has two of its three runs, and the light study named its encoder without a revision.
-    other = {"paper": ["runs"], "light": ["encoder"], "order": ["only_folds"]}.get(name, [])
+    other = {"paper": ["runs"], "light": ["encoder"]}.get(name, [])
     if settings["model"]:
         other += ["encoder", "folds", "only_folds", "training"]  # which a ready model does not use
     for key in settings.keys() - {"correction", *other}:
