@@ -1,8 +1,11 @@
 """Finds the names and the characters of whole books.
 
-This module exports the package's public names, and docs/tagging.md is their guide. A mention is
-one occurrence of a name in the text. A character is a person of the story, and its aliases are the
-names that the book uses for it. The cast is the list of a book's characters.
+This module exports the package's public classes and functions. docs/tagging.md explains how to use
+them.
+
+A mention is one occurrence of a name in the text. A character is a person in the story. A
+character's aliases are the names that the book uses for that person. The cast is the list of a
+book's characters.
 """
 
 from context_ner.errors import UserError

@@ -1,4 +1,8 @@
-"""Reads and writes the aliases file, in which the user corrects the character of each name."""
+"""Reads and writes the aliases file, which says which character each name refers to.
+
+A character is a person in the story, and an alias is one of that person's names. Rules first group
+the names into characters. The user then corrects the grouping by editing this CSV file.
+"""
 
 import logging
 from collections import Counter, defaultdict
@@ -22,17 +26,22 @@ LIMITS = ("first_chapter", "last_chapter")
 
 
 class AliasRow(NamedTuple):
-    """One row of the aliases file. `where` gives its file and line, for messages."""
+    """One row of the aliases file.
+
+    `where` gives the file's path and the row's line number, for use in messages.
+    """
 
     where: str
     alias: str
     character: str
-    chapters: range | None  # None means every chapter that no other row of this alias covers
+    # These are the chapters to which the row applies. If this is None, the row applies to every
+    # chapter that no other row for the same alias covers.
+    chapters: range | None
 
 
 @dataclass(frozen=True)
 class Aliases:
-    """The character of each name, with any exceptions for single chapters."""
+    """The character that each name refers to, with any exceptions for particular chapters."""
 
     characters: Mapping[str, str]
     in_chapter: Mapping[tuple[str, int], str] = field(default_factory=dict)
@@ -45,7 +54,7 @@ class Aliases:
 def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
     """Write a row for each name, grouped by character, with the most mentioned character first.
 
-    Persons' names that belong to no character come last.
+    A name that is tagged as a person may belong to no character. Such names come last.
     """
     listed = [mention for mention in mentions if mention.character or is_person(mention.type)]
     counts = Counter(mention.name for mention in listed)
@@ -59,9 +68,14 @@ def write_aliases(path: Path, mentions: Sequence[Mention]) -> None:
 def read_rows(path: Path, names: Collection[str], text: str, chapters: int) -> Iterator[AliasRow]:
     """Yield the rows of an aliases file.
 
-    Spellings that differ only in how an accent or an apostrophe is written count as the same.
-    `names` and `text` come from the book, and tell a row that was sorted above the header from a
-    title. `chapters` is the book's number of chapters.
+    Two spellings count as the same if they differ only in how an accent or an apostrophe is
+    written.
+
+    A line above the header may be a title, or a data row that the user's sorting moved there. To
+    tell the two apart, this function looks for the line's cells in `names` and `text`, which are
+    the names found in the book and the book's text.
+
+    `chapters` is the number of chapters in the book.
     """
 
     def is_a_row(cells: Collection[str]) -> bool:
@@ -99,8 +113,8 @@ def apply_rows(
 ) -> Aliases:
     """Return each name's character after the user's rows are applied.
 
-    `drafted` gives the characters that the rules chose. A name that the file does not list keeps
-    its drafted character.
+    `drafted` maps each name to the character that the rules chose for it. A name keeps that
+    character if the file does not list the name.
     """
     chapters_of = defaultdict(set)
     for mention in mentions:

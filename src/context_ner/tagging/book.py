@@ -1,4 +1,9 @@
-"""Defines a tagged book, which holds its mentions and the characters that they refer to."""
+"""Defines a tagged book, which holds a book's text, its mentions and its characters.
+
+A mention is one occurrence of a name in the text. A character is a person in the story. Rules first
+decide which character each name refers to. The user can then correct those decisions in the aliases
+file, which is a CSV file with a row for each name.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -32,8 +37,9 @@ class Character:
         name: What the character is called in the outputs.
         aliases: The names that the book uses for the character, most frequent first.
         mentions: The number of mentions of all those names.
-        first_chapter: The chapter of the first mention. Text before the first chapter has 0.
-        last_chapter: The chapter of the last mention.
+        first_chapter: The number of the chapter that has the first mention. Text before chapter 1
+            counts as chapter 0.
+        last_chapter: The number of the chapter that has the last mention.
 
     Example:
         >>> for character in book.characters:
@@ -52,8 +58,9 @@ class TaggedBook:
     """A book with its mentions, characters and chapters, as `BookTagger` returns it.
 
     Attributes:
-        title: The stem of the book's file, or the title that was given to `tag_text`.
-        method: A description of the model and the context that tagged the book.
+        title: The name of the book's file without its suffix, or the title that was given to
+            `BookTagger.tag_text`.
+        method: A description of the model that tagged the book, and of the context that it used.
         mentions: Every mention of a name, in the order of the text.
 
     Example:
@@ -65,14 +72,16 @@ class TaggedBook:
     method: str
     mentions: tuple[Mention, ...] = field(repr=False)
     _source: BookText = field(repr=False)
-    # This maps each name to the character that the rules gave it, before the user's edits.
+    # This maps each name to the character that the rules chose for it. The user's corrections never
+    # change this mapping.
     _drafted: dict[str, str] = field(repr=False)
-    # These are the mentions as first tagged. They are kept only if an aliases file has added names.
+    # These are the mentions from before an aliases file added names that the model had missed. The
+    # field is None if no name was added.
     _tagged: tuple[Mention, ...] | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:
-        """The book's text. The offsets of mentions and chapters count its characters from 0."""
+        """The book's text. The offsets of mentions and chapters are positions in this string."""
         return self._source.text
 
     @property
@@ -115,9 +124,10 @@ class TaggedBook:
         """Return a table of how often two characters are named close together in each chapter.
 
         Returns:
-            A DataFrame with the columns `chapter`, `source`, `target` and `weight`. The weight
-            counts the sentences that name one of the two characters while the other is named
-            there or in the two sentences before.
+            A DataFrame with the columns `chapter`, `source`, `target` and `weight`. `source` and
+            `target` are the two characters. `weight` is a number of sentences. A sentence counts if
+            it names one of the two characters, and the other character is named in the same
+            sentence or in the two sentences before it.
 
         Example:
             >>> book.ties_frame().query("chapter == 1")
@@ -128,9 +138,9 @@ class TaggedBook:
         """Return the network of the characters who are named close together.
 
         Returns:
-            A NetworkX graph with a node for each character, whose `mentions` attribute counts
-            that character's mentions. An edge's `weight` is the sum of the pair's weights in
-            `ties_frame`.
+            A NetworkX graph with a node for each character. A node's `mentions` attribute counts
+            that character's mentions. An edge's `weight` is the pair's weight in `ties_frame`,
+            summed over all chapters.
 
         Example:
             >>> dict(book.network().degree(weight="weight"))
@@ -146,15 +156,17 @@ class TaggedBook:
         """Return a copy of the book whose characters are corrected by an aliases file.
 
         Args:
-            file: A CSV file with the columns `alias` and `character`, such as an edited copy of
-                the `STEM.aliases.csv` that `write_outputs` writes.
+            file: A CSV file with the columns `alias` and `character`. `write_outputs` writes such a
+                file, `STEM.aliases.csv`, for you to edit.
 
         Returns:
-            The corrected book. A name that the file does not list keeps the character that the
-            rules gave it. A name that only the file has is searched for and becomes a mention.
+            The corrected book. If the file does not list a name, that name keeps the character that
+            the rules chose for it. The file may also give a character to a name that the model
+            missed. The text is then searched for that name, and its occurrences become mentions.
 
         Raises:
-            UserError: The file has an invalid row, or gives one name two characters at once.
+            UserError: The file has an invalid row, or it assigns one name to two characters in the
+                same chapter.
 
         Example:
             >>> corrected = book.with_aliases("tagged/novel.aliases.csv")
@@ -179,8 +191,11 @@ def with_characters(
 ) -> tuple[Mention, ...]:
     """Return the mentions, each with the character that `aliases` gives it.
 
-    A mention outside the story gets no character. A mention that is tagged as a place gets none
-    either, if the same name is tagged as a person at least as often as it is tagged as a place.
+    A mention outside the story, such as one in a preface, gets no character.
+
+    A name such as `Florence` may be tagged as a person in some sentences and as a place in others.
+    If the name is tagged as a person at least as often as it is tagged as a place, the mentions
+    that are tagged as a place get no character.
     """
     as_person = Counter(mention.name for mention in mentions if is_person(mention.type))
     as_place = Counter(mention.name for mention in mentions if mention.type == PLACE)

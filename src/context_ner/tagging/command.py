@@ -1,4 +1,9 @@
-"""Implements the commands `tag`, which tags files, and `cast`, which applies edited aliases."""
+"""Implements the commands `tag` and `cast`.
+
+`tag` finds the names and the characters of books. One of its outputs is `STEM.aliases.csv`, where
+STEM is the name of the book's file without its suffix. In this aliases file, the user can correct
+which character each name refers to. `cast` applies those corrections to the other outputs.
+"""
 
 import logging
 import os
@@ -39,12 +44,16 @@ def tag(
         out: The folder to write into. It is made if it does not exist.
         model: The name or folder of a Hugging Face NER model.
         context: How the model uses the rest of the book. `BookTagger` lists the choices.
-        read_all: Whether to run the model on every sentence, and not on a sample.
-        model_spans: Whether to keep the model's own spans, which often leave out titles.
-        overwrite: Whether to replace the outputs of an earlier run. An edited aliases file is kept
-            and applied. Any other file that the user wrote or edited is never replaced.
-        method: A study whose model and method replace `model` and `context`.
-        headings: A text file that lists the chapters' headings, one a line.
+        read_all: Whether to run the model on every sentence. By default the model may read only a
+            sample of the sentences that contain each name.
+        model_spans: Whether to keep the spans exactly as the model predicts them. The model often
+            leaves out titles such as "Mr.", which are added by default.
+        overwrite: Whether to replace the outputs of an earlier run. If you have edited
+            `STEM.aliases.csv`, that file is kept and its corrections are applied. No other file
+            that you wrote or edited is ever replaced.
+        method: The name or folder of a study, which is a finished run of the workflow. The study's
+            model, context and decoding are used in place of `model` and `context`.
+        headings: A text file that lists the chapters' headings, one on each line.
 
     Returns:
         None. To get a book as an object, use `BookTagger`.
@@ -70,7 +79,8 @@ def tag(
             log.warning(f"{path} is skipped")
             errors.append(str(error))
             continue
-        # Load the model outside the `try`, so that a model that fails to load stops all files.
+        # The model is loaded outside the `try`, so that a failure to load it ends the whole command
+        # instead of being reported for each file.
         tagger._recognizer  # noqa: B018
         log.info(f"{path} ({number} of {len(paths)}): {sum(map(len, text.documents))} sentences")
         started = time.monotonic()
@@ -95,7 +105,10 @@ def tag(
 
 
 def _refuse_protected(path: Path, outputs: Outputs, protected: set[Path]) -> None:
-    """Raise an error if an output would replace a file to tag, or another book's new output."""
+    """Raise an error if one of the book's outputs would replace a file in `protected`.
+
+    The protected files are the input files, and the outputs that this run wrote for other books.
+    """
     for output in outputs.paths.values():
         if output.resolve() in protected:
             raise UserError(

@@ -1,4 +1,4 @@
-"""Writes one table and one page that list all the books that were tagged into a folder."""
+"""Writes the index of a folder of tagged books, which is one CSV table and one HTML page."""
 
 import os
 from collections.abc import Iterator
@@ -34,10 +34,12 @@ class Summary:
 
 @dataclass(frozen=True)
 class Index:
-    """The stored state of the index, which spares reading unchanged books again."""
+    """The data that is saved between runs, so that unchanged books need not be parsed again."""
 
-    books: dict[str, Summary] = field(default_factory=dict)  # keyed by link and record checksum
-    written: list[str] = field(default_factory=list)  # the checksums of our table and our page
+    # A book's key is the link to its page, followed by the checksum of its `.book.json` file.
+    books: dict[str, Summary] = field(default_factory=dict)
+    # These are the checksums of the table and the page as we last wrote them.
+    written: list[str] = field(default_factory=list)
 
 
 INDEXES = Format("book index", 1, Index)
@@ -53,7 +55,11 @@ def write_index(folder: Path) -> Path | None:
     index = Index(dict(_summaries(records, earlier)))
 
     def free_name(stem: str, suffix: str) -> Path:
-        """Return the first name that is unused or is our own earlier file, numbered if need be."""
+        """Return a path to write to without replacing a file of the user's.
+
+        For example, try `index.html`, then `index-2.html`, and so on. A path is free if it does not
+        exist, or if it holds an unchanged file from our previous run.
+        """
         numbered = (f"{stem}-{number}" for number in count(2))
         paths = (folder / f"{name}{suffix}" for name in chain([stem], numbered))
         return next(

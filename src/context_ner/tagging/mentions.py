@@ -23,16 +23,19 @@ class Mention:
     """One occurrence of a name in a book's text.
 
     Attributes:
-        text: The name as the book has it, which is `book.text[start:end]`.
+        text: The name exactly as the book writes it, which is `book.text[start:end]`.
         type: The entity type, such as "PER" or "LOC".
-        start: The offset of the mention's first character in the book's text.
-        end: The offset just after its last character.
-        sentence: The number of its sentence, counted from 0 through the whole file.
-        confidence: The model's probability of the type at the mention's weakest word, apart from
-            titles. It ranks mentions, but has not been calibrated.
-        character: The name of the character that the mention refers to, or None.
-        chapter: The number of its chapter, from 1. Text before the first chapter has 0.
-        name: The name in plain spelling, which line breaks and italics do not change.
+        start: The offset in the book's text at which the mention starts.
+        end: The offset just after the end of the mention.
+        sentence: The number of the mention's sentence, counted from 0 through the whole book.
+        confidence: The lowest probability that the model gives to the entity type at any word of
+            the mention. Titles such as "Mr." are ignored. The value can rank mentions, but it has
+            not been calibrated.
+        character: The name of the person in the story whom the mention refers to, or None.
+        chapter: The number of the mention's chapter, counted from 1. Text before chapter 1 counts
+            as chapter 0.
+        name: The name with its typography normalised. For example, line breaks and marks for
+            italics are removed, and "MR. HALE" becomes "Mr. Hale".
 
     Example:
         >>> places = [mention.text for mention in book.mentions if mention.type == "LOC"]
@@ -51,7 +54,10 @@ class Mention:
 
 @dataclass(frozen=True)
 class Found:
-    """An entity that is located by its sentence and tokens, before it becomes a `Mention`."""
+    """An entity whose position is given as a sentence number and token indices.
+
+    It later becomes a `Mention`, whose position is given as offsets in the book's text.
+    """
 
     sentence: int
     span: Entity
@@ -65,7 +71,9 @@ def find_entities_in(
 ) -> Iterator[Found]:
     """Find the entities of one document.
 
-    With `titles`, persons are widened to whole names, and roles such as `the Count` are added.
+    If `titles` is true, the span of each person is widened to the whole name, so `Hale` may become
+    `Mr. Hale`. Roles are then added as persons too. A role is a capitalised common noun that names
+    a character, such as `Count` in `the Count`.
     """
     labels = decoded[0].labels if decoded else ()
     person = next((label[2:] for label in labels if is_person(label[2:])), None) if titles else None
@@ -82,10 +90,10 @@ def find_entities_in(
 
 
 def _with_roles(entities: Sequence[Entity], roles: Sequence[range], person: str) -> list[Entity]:
-    """Return the entities with each role, such as `the Count`, added as a person.
+    """Return the entities, with each role added as a person.
 
-    A role replaces the entities that lie within it and its article. A role that overlaps a longer
-    entity is left out.
+    A role is a noun such as `Count` in `the Count`. It replaces any entity that lies within that
+    phrase. The role is not added if it overlaps an entity that extends beyond the phrase.
     """
     kept = list(entities)
     for role in roles:
@@ -99,7 +107,7 @@ def _with_roles(entities: Sequence[Entity], roles: Sequence[range], person: str)
 def mention_at(
     book: BookText, start: int, end: int, kind: str, confidence: float, name: str
 ) -> Mention:
-    """Return the mention between two offsets of the text. It has no character yet."""
+    """Return the mention between two offsets of the text, with `character` set to None."""
     sentence = bisect_right(book.sentences, start, key=lambda spans: spans[0][0]) - 1
     chapter = bisect_right(book.chapters, start, key=lambda chapter: chapter.start)
     return Mention(
@@ -108,12 +116,15 @@ def mention_at(
 
 
 def name_of(words: Sequence[str]) -> str:
-    """Join tokens into a name, without spaces before `'s` and punctuation or around hyphens."""
+    """Join tokens into a name.
+
+    No space is put before `'s`, before punctuation, or on either side of a hyphen.
+    """
     return _JOINS_THE_WORD_BEFORE.sub("", " ".join(words))
 
 
 def tagged_documents(book: BookText, mentions: Sequence[Mention]) -> list[Document]:
-    """Return the book's own tokens as documents, with the mentions as IOB2 tags."""
+    """Return the book as documents of tokens in their original spelling, with IOB2 tags."""
     starting_at = {mention.start: mention for mention in mentions}
     current = None
     documents = []

@@ -1,4 +1,9 @@
-"""Chooses the recognizer with which `tag` reads a book, and whether it may skip sentences."""
+"""Chooses how the command `tag` applies a model to a book, and whether it may skip sentences.
+
+A recognizer is a NER model together with a method. The method says which context sentences the
+model reads, and how the model's probabilities are decoded into tags. In this module, `context` is
+the value of the option `--context`.
+"""
 
 import re
 from dataclasses import replace
@@ -13,7 +18,8 @@ from context_ner.retrieval.heuristics import HEURISTICS
 from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 
 DEFAULT_CONTEXT = "document"
-# Heuristics that need parts of speech are left out, because their tagger must be downloaded.
+# Heuristics that need parts of speech are not offered, because they would require downloading a
+# part-of-speech tagger.
 CONTEXTS = [DEFAULT_CONTEXT, *(name for name, each in HEURISTICS.items() if not each.needs_pos)]
 CONLL_2003_TYPES = ["LOC", "MISC", "ORG", "PER"]
 
@@ -36,8 +42,9 @@ def has_its_own_method(model: str, context: str) -> bool:
 def recognizer_for_novels(model: str, context: str) -> Recognizer:
     """Load a model, and give it the method that `context` stands for.
 
-    Unless `context` is "none", the decoding pools: it averages the probabilities of a name's
-    mentions, because a name in a novel mostly keeps its type.
+    Unless `context` is "none", the decoding averages the model's probabilities over all mentions of
+    the same name. Averaging suits a novel, where a name usually has the same entity type
+    throughout.
     """
     recognizer = Recognizer.load(model, Method(), "--model")
     frame = recognizer.encoder.frame
@@ -53,10 +60,14 @@ def recognizer_for_novels(model: str, context: str) -> Recognizer:
 
 
 def finds_only_capitalised_names(recognizer: Recognizer) -> bool:
-    """Tell whether the model is known to find only capitalised names, as sampling requires.
+    """Tell whether the model is known to find only capitalised names.
 
-    Our own training records that in the model's config. Any other model must be cased and have the
-    four types of CoNLL-2003.
+    Only such a model may skip sentences, because sampling.py chooses the sentences by their
+    capitalised words.
+
+    If context-ner trained the model, the model's config records whether the names in its training
+    data had capitals. Any other model qualifies only if it is cased and has exactly the four entity
+    types of CoNLL-2003.
     """
     encoder = recognizer.encoder
     if encoder.frame.is_third_party:

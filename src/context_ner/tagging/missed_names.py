@@ -1,4 +1,7 @@
-"""Finds the names that the user has added to the aliases file, wherever the model missed them."""
+"""Finds the mentions of names that the model missed and the user added to the aliases file.
+
+The aliases file is the CSV file in which the user says which character each name refers to.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -16,9 +19,13 @@ from context_ner.tagging.reading.spelling import plain_spelling
 def with_names(
     book: BookText, mentions: Sequence[Mention], rows: Sequence[AliasRow]
 ) -> list[Mention]:
-    """Return the mentions, with a person's mention added for each row's name in its chapters.
+    """Return the mentions, with new mentions added for the names in `rows`.
 
-    An added mention replaces the mentions inside it. It is left out if it overlaps any other.
+    Each occurrence of a row's name becomes a mention of a person. If the row is limited to some
+    chapters, only the occurrences in those chapters count.
+
+    A new mention replaces any existing mentions that lie inside it. The new mention is not added if
+    it overlaps an existing mention that extends beyond it.
     """
     person = next((m.type for m in mentions if is_person(m.type)), "PER")
     kept = list(mentions)
@@ -40,8 +47,9 @@ def with_names(
 def _places(book: BookText, names: Collection[str]) -> Iterator[tuple[int, int, str]]:
     """Yield the start, the end and the name of each occurrence of `names` in the book.
 
-    Case must match, with two exceptions. The text may capitalise the first letter, and a first word
-    such as `the` may or may not have a capital.
+    The search is case-sensitive, with two exceptions. The text may capitalise the name's first
+    letter, so `baker` matches `Baker`. A function word that starts a longer name may also lose its
+    capital, so `The Baker` matches `the Baker`.
     """
     by_opening = defaultdict(list)
     for name in names:

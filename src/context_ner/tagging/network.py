@@ -1,4 +1,4 @@
-"""Counts how often characters appear together."""
+"""Counts how often two characters of a book are named close together."""
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,12 @@ from itertools import groupby
 
 from context_ner.tagging.mentions import Mention
 
-WINDOW = 3  # two characters meet if both are named within this many sentences
-MOST_IN_A_WINDOW = 20  # characters, so that a long list of names does not link them all
+# Two characters count as close together if both are named within a window of this many consecutive
+# sentences.
+WINDOW = 3
+# A character is paired with at most this many of the characters who were named just before.
+# Otherwise a long list of names would link everyone in it to everyone else.
+MOST_IN_A_WINDOW = 20
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,8 @@ class Tie:
     chapter: int
     source: str
     target: str
-    # The weight counts the sentences that name one of the two while the other is named there or in
-    # the earlier sentences of the window.
+    # The weight is a number of sentences. A sentence counts if it names one of the two characters,
+    # and the other character is named in the window that ends with that sentence.
     weight: int
 
 

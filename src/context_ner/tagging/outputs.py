@@ -1,4 +1,8 @@
-"""Puts a tagged book's files in place, without ever replacing one that the user has changed."""
+"""Writes a tagged book's output files, and protects the files that the user has changed.
+
+Each file's name starts with STEM, which is the name of the book's file without its suffix. The user
+is meant to edit one output, the aliases file, which says which character each name refers to.
+"""
 
 import logging
 import os
@@ -38,12 +42,17 @@ WRITERS: dict[str, Callable[[Path, TaggedBook], None]] = {
 
 @dataclass(frozen=True)
 class Record:
-    """The content of `STEM.book.json`, from which `cast` writes the book's other files again."""
+    """The content of `STEM.book.json`, which stores the tagged book.
+
+    The command `cast` uses this record to write the book's other files again without a model.
+    """
 
     text: str
-    book: TaggedBook  # stored with an empty text, because `text` holds it
-    # These are the checksums of the files as we wrote them, by suffix. A file's previous checksum
-    # is listed too, because a killed run may leave the previous file in place.
+    # The text inside `book` is left empty, because the field `text` already stores it.
+    book: TaggedBook
+    # This maps each output's suffix to the checksum of the file that we wrote. The checksum of the
+    # file's previous version is listed too, because a run that is killed may leave that version in
+    # place.
     checksums: dict[str, list[str]]
 
     def whole_book(self) -> TaggedBook:
@@ -85,7 +94,9 @@ class Outputs:
     def refuse_existing(self, text: str, overwrite: bool) -> None:
         """Raise an error if writing would replace a file that must be kept.
 
-        A user's file must always be kept. An earlier output must be kept unless `overwrite` is set.
+        A file that the user wrote or edited must always be kept. The aliases file may be edited
+        without causing that error, because `write` keeps an edited aliases file. An unedited output
+        of an earlier run must be kept unless `overwrite` is set.
         """
         taken = [path for path in self.paths.values() if os.path.lexists(path)]
         record = self.record() if taken else None
@@ -98,14 +109,17 @@ class Outputs:
         if record and record.text == text:
             written = [path for suffix, path in self.paths.items() if record.checksums.get(suffix)]
             if not all(map(os.path.lexists, written)):
-                return  # an interrupted run on this same text may be finished without --overwrite
+                # An earlier run on the same text was interrupted. The user may finish that run
+                # without --overwrite.
+                return
         if taken and not overwrite:
             raise UserError(f"{taken[0]} exists already. Choose another --out, or add --overwrite.")
 
     def write(self, book: TaggedBook) -> TaggedBook:
         """Write the book's files, and return the book as it was written.
 
-        An aliases file that the user has edited is kept, and is applied to the book first.
+        If the user has edited the aliases file, that file is not replaced. Its corrections are
+        applied to the book before the other files are written.
         """
         earlier, writers = self.record(), dict(self._writers)
         edited = self.edited(earlier)
@@ -133,7 +147,8 @@ class Outputs:
                     write(self._scratch / f"book{suffix}", book)
                 if TEI in writers and not (self._scratch / f"book{TEI}").exists():
                     del writers[TEI]
-                    self.paths[TEI].unlink(missing_ok=True)  # an old file would show old characters
+                    # No new TEI file was written. An earlier one could list outdated characters.
+                    self.paths[TEI].unlink(missing_ok=True)
                     checksums[TEI] = []
                 for suffix in writers:
                     checksums[suffix].append(checksum(self._scratch / f"book{suffix}"))
@@ -152,17 +167,18 @@ def write_outputs(book: TaggedBook, out: AnyPath, *, overwrite: bool = False) ->
     """Write the same files for a tagged book as the command `tag` does.
 
     Args:
-        book: The book to write. Its `title` is the stem of each file's name.
+        book: The book to write. The name of each file starts with the book's `title`.
         out: The folder to write into. It is made if it does not exist.
-        overwrite: Whether to replace the outputs of an earlier run. An edited aliases file is kept
-            and applied. Any other file that the user wrote or edited is never replaced.
+        overwrite: Whether to replace the outputs of an earlier run. If you have edited
+            `STEM.aliases.csv`, that file is kept and its corrections are applied. No other file
+            that you wrote or edited is ever replaced.
 
     Returns:
         None. docs/tagging.md describes the files.
 
     Raises:
-        UserError: The title is not a file's name, the folder cannot be written to, or a file
-            that must be kept is in the way.
+        UserError: The title cannot be used as a file name, the folder cannot be written to, or an
+            output would replace a file that must be kept.
 
     Example:
         >>> write_outputs(BookTagger().tag_file("novel.epub"), "tagged")

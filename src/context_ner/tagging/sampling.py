@@ -1,8 +1,11 @@
 """Saves time by running the model on only a sample of each name's mentions.
 
-A name here is a run of capitalised words. A reading is the model's prediction for one mention of
-it. The model reads more of a name's sentences until the readings agree well enough. The name's
-other mentions then get the mean of those readings.
+In this module, a name is any run of capitalised words, such as `Mr. Hale`. A reading is the model's
+prediction for one mention of a name.
+
+The model first reads a few of the sentences that contain a name. It then reads more of them, until
+the readings agree well enough. The mentions that the model has not read get the mean of the tag
+probabilities in those readings.
 """
 
 import logging
@@ -19,12 +22,16 @@ from context_ner.tagging.reading.spelling import Words
 
 log = logging.getLogger(__name__)
 
-# This many readings settle a name if they agree. Disagreement calls for more.
+# A name's type is accepted after this many readings, if they all agree. If they disagree, the model
+# reads more of the name's sentences.
 SURE = 3
-LONG_SENTENCE = 40  # tokens; sentences up to this length are read before longer ones
-# This many sentences without capitalised words are read, in case the model finds names there.
+# Sentences with at most this many tokens are read before longer sentences.
+LONG_SENTENCE = 40
+# The model also reads this many sentences that have no capitalised name. They show whether the
+# model finds entities that lack capitals, which sampling would miss.
 NAMELESS_SAMPLE = 40
-# Sampling stops if more than this share of the sentences read have a name without capitals.
+# Sampling is abandoned if the model finds an entity without capitals in more than this share of the
+# sentences that it has read.
 MOST_WITHOUT_CAPITALS = 0.03
 LINKS = {*PARTICLES, "of", "the", "'s", "&", "."}  # these may stand between the words of a name
 BEFORE_AN_OPENING = {'"', "'", "--", ":", "(", "[", ".", "?", "!", "..."}
@@ -39,10 +46,10 @@ class CapitalisedRun(NamedTuple):
 
 
 def without_opening_capitals(text: Sequence[Words]) -> list[Words]:
-    """Return the text with common words in lower case where they open a sentence.
+    """Return the text with common words lower-cased at the start of a sentence or a quotation.
 
-    An example is `Will` in `Will you go?`. A word is common if the book has it in lower case more
-    often than it has it with a capital inside a sentence.
+    For example, `Will you go?` becomes `will you go?`. A word counts as common if its lower-case
+    form is more frequent in the book than its capitalised form is in the middle of a sentence.
     """
     counts = Counter(word for words in text for word in words)
     inside = [(words, n) for words in text for n in _capitals(words) if not _opens(words, n)]
@@ -66,7 +73,7 @@ def _capitals(words: Words) -> list[int]:
 
 
 def _opens(words: Words, index: int) -> bool:
-    """Tell whether the word opens a sentence or a quotation, so that its capital says nothing."""
+    """Tell whether the word opens a sentence or a quotation, where any word has a capital."""
     follows_a_title = index > 1 and words[index - 1] == "." and is_title(words[index - 2])
     return index == 0 or (words[index - 1] in BEFORE_AN_OPENING and not follows_a_title)
 
@@ -91,7 +98,10 @@ def read_until_sure(text: Sequence[Words], read: Read) -> list[Prediction]:
 
 
 def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[CapitalisedRun]]:
-    """Return each name's runs in the order in which to read them, with the rarest name first."""
+    """Return the mentions of each name, in the order in which the model should read them.
+
+    The names themselves are sorted from the rarest to the most frequent.
+    """
     names = defaultdict(list)
     for number, words in enumerate(text):
         for start, end in _runs(words):
@@ -104,7 +114,10 @@ def _runs_by_name(text: Sequence[Words]) -> dict[Words, list[CapitalisedRun]]:
 
 
 def _runs(words: Words) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of each run of capitalised words, which `LINKS` may join."""
+    """Yield the start and the end of each run of capitalised words.
+
+    A run may include words from `LINKS`, as `Earl of Vell` does.
+    """
     capitals = _capitals(words)
     first = 0
     for n, index in enumerate(capitals):
@@ -117,7 +130,11 @@ def _runs(words: Words) -> Iterator[tuple[int, int]]:
 def _next_sentences(
     names: dict[Words, list[CapitalisedRun]], known: dict[int, Prediction], wanted: set[int]
 ) -> set[int]:
-    """Add unread sentences to `wanted` for each name whose type is not sure, and return it."""
+    """Return `wanted`, with unread sentences added for each name whose type is still uncertain.
+
+    `wanted` holds the numbers of the sentences that the model will read next. `known` holds the
+    predictions for the sentences that it has already read.
+    """
     for name, runs in names.items():
         readings = [_types(name, r, known[r.sentence]) for r in runs if r.sentence in known]
         if not _is_sure(readings):
@@ -129,9 +146,9 @@ def _next_sentences(
 
 
 def _types(name: Words, run: CapitalisedRun, prediction: Prediction) -> Words | None:
-    """Return the predicted types of a run's words, apart from titles.
+    """Return the predicted entity type of each word in a run, except for titles such as `Mr.`.
 
-    Return None if a predicted entity reaches beyond the run.
+    Return None if a predicted entity crosses the start or the end of the run.
     """
     tags = ("O", *prediction.tags, "O")
     if any(continues(tags[edge], tags[edge + 1]) for edge in (run.start, run.end)):
@@ -141,7 +158,11 @@ def _types(name: Words, run: CapitalisedRun, prediction: Prediction) -> Words | 
 
 
 def _is_sure(readings: Sequence[Words | None]) -> bool:
-    """Tell by a sign test whether the commonest reading leads the next by more than chance."""
+    """Tell whether the readings of a name agree well enough to stop reading its sentences.
+
+    The commonest reading must be more frequent than the second commonest, by a margin that a sign
+    test would not attribute to chance.
+    """
     (best, most), (_, second), *_ = [*Counter(readings).most_common(2), (None, 0), (None, 0)]
     return best is not None and (most - second) ** 2 >= SURE * (most + second)
 
@@ -152,7 +173,12 @@ def _opened_by_a_name(
     names: dict[Words, list[CapitalisedRun]],
     known: dict[int, Prediction],
 ) -> set[int]:
-    """Return the sentences that open with a word such as `Will`, if that is also a name."""
+    """Return the sentences whose opening word may be either a common word or a name.
+
+    An example is `Will`. `plain` is the text in which such opening words are lower-cased. A
+    sentence is returned if the model has tagged its lower-cased word as an entity somewhere else in
+    the book.
+    """
     found = {
         name[0]
         for name, runs in names.items()
@@ -168,9 +194,10 @@ def _opened_by_a_name(
 
 
 def _finds_names_without_capitals(text: Sequence[Words], known: dict[int, Prediction]) -> bool:
-    """Tell whether the model has found so many names without capitals that sampling is unsafe.
+    """Tell whether the model has found so many entities without capitals that sampling is unsafe.
 
-    Some models, entity types and scripts have such names.
+    Sampling looks only at capitalised words, so it would miss most of those entities. They occur
+    with some models, some entity types and some writing systems.
     """
     sentences = {
         number
@@ -184,7 +211,10 @@ def _finds_names_without_capitals(text: Sequence[Words], known: dict[int, Predic
 def _fill_in(
     text: Sequence[Words], names: dict[Words, list[CapitalisedRun]], known: dict[int, Prediction]
 ) -> list[Prediction]:
-    """Return all predictions, giving each unread mention the mean of its name's readings."""
+    """Return a prediction for every sentence, including those that the model has not read.
+
+    An unread mention gets the mean of the tag probabilities in the readings of the same name.
+    """
     chances: list[list[dict[str, float]]] = [[{}] * len(words) for words in text]
     for name, runs in names.items():
         readings = [
@@ -205,6 +235,6 @@ def _mean(readings: Sequence[dict[str, float]]) -> dict[str, float]:
 
 
 def _prediction(sentence: int, words: Sequence[dict[str, float]]) -> Prediction:
-    """Build the prediction of an unread sentence from its words' probabilities of each tag."""
+    """Build the prediction for an unread sentence, given the tag probabilities of each word."""
     tags = (max(w, key=w.__getitem__) if sum(w.values()) > 0.5 else "O" for w in words)
     return Prediction("book", sentence, 0, (), tuple(tags), tuple(words), truncated=False)

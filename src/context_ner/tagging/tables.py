@@ -1,4 +1,4 @@
-"""Writes a tagged book's tables, its list of mentions and its network to files."""
+"""Writes a tagged book's CSV tables, its list of mentions and its network of characters."""
 
 import json
 from collections import Counter, defaultdict
@@ -72,7 +72,10 @@ def write_ties(path: Path, book: TaggedBook) -> None:
 
 
 def write_network(path: Path, book: TaggedBook) -> None:
-    """Write the character network as GEXF, with chapters as the time axis for Gephi's timeline."""
+    """Write the network of characters as a GEXF file, which the graph viewer Gephi can open.
+
+    Chapter numbers are stored as times, so that Gephi's timeline steps through the chapters.
+    """
     graph = book.network()
 
     def add(attributes: dict[str, Any], name: str, count: int, chapter: int) -> None:

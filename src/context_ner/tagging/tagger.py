@@ -44,16 +44,22 @@ class BookTagger:
 
     Args:
         model: The name or folder of a Hugging Face NER model.
-        context: How the model uses the rest of the book. "document" averages its probabilities
-            over the mentions of each name, or applies the method that was saved with the model.
-            "none" tags each sentence alone. A retrieval heuristic such as "bm25", or your own
-            "module:function", also gives the model other sentences to read.
-        read_all: Whether to run the model on every sentence. By default, a model that finds only
-            capitalised names reads each name only until its type is sure.
-        model_spans: Whether to keep the model's own spans. By default a person's span is widened
-            to include titles, and characters such as "the Duchess" are added.
-        method: A study whose model and method replace `model` and `context`, such as "mine" or
-            "mine,bm25,k=2,pooled".
+        context: How the model uses the rest of the book. "document" averages the model's
+            probabilities over all mentions of the same name. However, if the model was saved with
+            its own settings for context and decoding, "document" applies those settings. "none"
+            tags each sentence alone. You can also name a heuristic such as "bm25", or a function of
+            your own as "module:function". It picks other sentences for the model to read as
+            context.
+        read_all: Whether to run the model on every sentence. By default, the model reads the
+            sentences that contain a name only until its predictions for that name agree. This
+            shortcut applies only to models that find nothing but capitalised names.
+        model_spans: Whether to keep the spans exactly as the model predicts them. By default, a
+            person's span is widened to include titles such as "Mr.". Characters who are called by a
+            common noun, such as "the Duchess", are also added by default.
+        method: The name or folder of a study, which is a finished run of the workflow. The study's
+            model, context and decoding are used in place of `model` and `context`. For a study
+            named "mine", the value "mine" selects the settings that the study recommends. The value
+            "mine,bm25,k=2,pooled" selects other settings that the study tested.
 
     Raises:
         UserError: `context` is unknown, or `method` is given together with a model or a context.
@@ -84,8 +90,9 @@ class BookTagger:
             from context_ner.recognizer.studies import setup_from_argument
 
             self._study = setup_from_argument(method)
-        # The book's page shows only the last two parts of the path. They tell one study's model
-        # from another's, and do not reveal the user's home folder.
+        # The book's HTML page shows only the last two parts of the path to the model or the study.
+        # Two parts are enough to distinguish the models of different studies, and they do not
+        # reveal the user's home folder.
         short = Path(*Path(method or model).parts[-2:])
         self._description = (
             f"of the study {short}" if method else f"{short}, with context: {context}"
@@ -97,8 +104,8 @@ class BookTagger:
 
         Args:
             file: A plain-text, EPUB, HTML, TEI or CoNLL file.
-            headings: A text file that lists the chapters' headings, one a line, where `*` stands
-                for any text. By default the headings are detected.
+            headings: A text file that lists the chapters' headings, one on each line. In that file,
+                `*` stands for any text. By default the headings are detected automatically.
 
         Returns:
             The tagged book, whose title is the file's name without its suffix.
@@ -118,10 +125,11 @@ class BookTagger:
 
         Args:
             text: The whole text of a book or a story.
-            title: The book's name in messages, and the stem of the files of `write_outputs`.
+            title: What the book is called in messages. `write_outputs` also starts the name of each
+                file with this title.
 
         Returns:
-            The tagged book. The offsets of its mentions and chapters index `text`.
+            The tagged book. The offsets of its mentions and chapters are positions in `text`.
 
         Raises:
             UserError: The text is empty or too long, or the model cannot be loaded.
@@ -159,8 +167,8 @@ class BookTagger:
             mentions.append(
                 mention_at(book, start, end, each.span.type, each.confidence, each.name)
             )
-            # Names in headings are not grouped into characters. Every word there has a capital, so
-            # the model often gets their boundaries wrong.
+            # Names in headings are not used for grouping names into characters. Every word of a
+            # heading has a capital, so the model often gets the boundaries of those names wrong.
             if book.is_story(start) and starts[bisect_right(starts, start) - 1] not in headings:
                 namings.append(Naming(each.name, each.sentence, each.span, each.is_a_role))
         characters = group_names(find_usage(text, namings))
@@ -170,7 +178,11 @@ class BookTagger:
     def _decode(
         self, name: str, written: Sequence[Sentence], plain: Sequence[Words]
     ) -> list[DecodedSentence]:
-        """Tag one document, given its tokens as they are written and in plain spelling."""
+        """Tag one document.
+
+        `written` holds its sentences as the book spells them. `plain` holds the same sentences with
+        their typography normalised, as reading/spelling.py describes.
+        """
         recognizer, pairs = self._recognizer, zip(written, plain, strict=True)
         if self._keeps_method:
             document = recognizer.as_document([_printable(*pair) for pair in pairs], name)
@@ -188,7 +200,11 @@ class BookTagger:
 
     @cached_property
     def _keeps_method(self) -> bool:
-        """Whether to apply a study's method, or one saved with the model, just as it was scored."""
+        """Whether the settings for context and decoding come from a study or a saved model.
+
+        Such settings are applied unchanged, so that the book is tagged in the way that was
+        evaluated.
+        """
         return bool(self._study) or has_its_own_method(self._model, self._context)
 
     @cached_property
@@ -208,9 +224,9 @@ class BookTagger:
 
 
 def _printable(sentence: Sentence, plain: Words) -> Sentence:
-    """Return the sentence with plain spelling for only those tokens that cannot be printed.
+    """Return the sentence, with each unprintable token replaced by its spelling in `plain`.
 
-    Such a token contains a line break or an invisible character.
+    A token is unprintable if it contains a line break or an invisible character.
     """
     pairs = zip(sentence.tokens, plain, strict=True)
     return replace(

@@ -1,4 +1,8 @@
-"""Writes a copy of a TEI file, with its names marked and a list of its persons added."""
+"""Writes a copy of a TEI file, with its names marked and a list of its persons added.
+
+TEI (Text Encoding Initiative) is an XML format for books. In this module, a tag is an XML tag such
+as `<persName>`, and not a NER tag.
+"""
 
 import logging
 import re
@@ -27,7 +31,8 @@ CDATA = re.compile(r"<!--.*?-->|(<!\[CDATA\[.*?\]\]>)", re.DOTALL)
 ID = re.compile(r"""\bid\s*=\s*["']([^"']*)""")
 P4_ROOT = re.compile(r"<TEI\.2[\s>]")
 ELEMENT_NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
-TOKENS = {"w", "pc", "c", "m", "g"}  # TEI allows no name inside these token elements
+# These elements each mark a token or a part of one. TEI allows no name element inside them.
+TOKENS = {"w", "pc", "c", "m", "g"}
 ALLOWED_IN_A_NAME = {
     *TOKENS,
     *("abbr", "add", "addName", "anchor", "cb", "choice", "corr", "del", "emph", "expan"),
@@ -38,7 +43,11 @@ ALLOWED_IN_A_NAME = {
 
 
 def write_tei(path: Path, book: TaggedBook) -> None:
-    """Write the marked file. If it would be invalid or have another text, only log a warning."""
+    """Write a copy of the book's TEI file in which the names are marked.
+
+    If the copy would be invalid, or its text would differ from the book's text, log a warning and
+    write nothing.
+    """
     tei = book._source.tei
     assert tei
     if P4_ROOT.search(tei.xml, 0, tei.text_element):
@@ -57,7 +66,7 @@ def write_tei(path: Path, book: TaggedBook) -> None:
 
 
 def _with_names(book: TaggedBook, tei: TeiFile) -> str:
-    """Return the file's XML with the list of persons inserted and each mention in an element."""
+    """Return the XML with a list of persons inserted, and each mention wrapped in an element."""
     taken = set(ID.findall(tei.xml))
     ids = {each.name: _new_id(each.name, taken) for each in book.characters}
     unparsed = [match.span() for match in CDATA.finditer(tei.xml) if match[1]]
@@ -66,13 +75,16 @@ def _with_names(book: TaggedBook, tei: TeiFile) -> str:
         pieces.append(_in_ascii(_list_of_persons(book, ids, tei.prefix)))
     for mention, (start, end) in _places(book, tei):
         if start < place:
-            continue  # two names share one token element, which the first name has wrapped
+            # This mention is in the same token element as the previous mention, so that element is
+            # already wrapped.
+            continue
         is_a_person = mention.character or is_person(mention.type)
         element = "persName" if is_a_person else ELEMENTS.get(mention.type, "name")
         attributes = f" type={quoteattr(mention.type)}" if element == "name" else ""
         if mention.character:
             attributes += f' ref="#{ids[mention.character]}"'
-        # A CDATA section cannot hold a tag, so it is closed before the tag and opened again.
+        # A CDATA section cannot hold a tag, so the section is closed before each new tag and
+        # reopened after it.
         wrapped = "]]>{}<![CDATA[" if any(a < start < b for a, b in unparsed) else "{}"
         opening = wrapped.format(_in_ascii(f"<{tei.prefix}{element}{attributes}>"))
         closing = wrapped.format(f"</{tei.prefix}{element}>")
@@ -86,7 +98,7 @@ def _in_ascii(markup: str) -> str:
 
 
 def _new_id(name: str, taken: set[str]) -> str:
-    """Return an XML id for a character that is not yet in `taken`, and add it to `taken`."""
+    """Make an unused XML id from a character's name, and add the id to the used ids in `taken`."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     stem = "-".join(["person", *re.findall(r"[a-z0-9]+", plain.lower())])
     new, number = stem, 1
@@ -111,7 +123,11 @@ def _list_of_persons(book: TaggedBook, ids: dict[str, str], prefix: str) -> str:
 
 
 def _places(book: TaggedBook, tei: TeiFile) -> Iterator[tuple[Mention, Span]]:
-    """Yield each mention with its span in the XML, or several if one element cannot hold it."""
+    """Yield each mention with the span that it occupies in the XML.
+
+    If a single element cannot validly wrap a mention, the mention is yielded several times, once
+    with the span of each of its parts.
+    """
     tokens = list(_token_elements(tei.xml))
     stretches_at = Counter(stretch.file_start for stretch in tei.stretches)
     for mention in book.mentions:
@@ -135,7 +151,7 @@ def _places(book: TaggedBook, tei: TeiFile) -> Iterator[tuple[Mention, Span]]:
 
 
 def _token_elements(xml: str) -> Iterator[Span]:
-    """Find the outermost elements such as `<w>`, each with its tags."""
+    """Yield the span of each outermost token element, such as `<w>Hale</w>`, tags included."""
     start = depth = 0
     for markup in MARKUP.finditer(xml):
         if _name_in(markup[0]) in TOKENS:
@@ -147,15 +163,16 @@ def _token_elements(xml: str) -> Iterator[Span]:
 
 
 def _name_in(markup: str) -> str | None:
-    """Return the element's name in a tag, or None for a comment and the like."""
+    """Return the element name in a tag, or None if the markup is not a tag, such as a comment."""
     match = ELEMENT_NAME.match(markup)
     return match[1] if match else None
 
 
 def _whole(xml: str, start: int, end: int) -> Iterator[Span]:
-    """Yield a name's span widened to the tags at its edges, as in `Mr. <hi>Hale</hi>`.
+    """Yield a name's span, widened so that every element inside the span is complete.
 
-    Yield nothing if one element around that span would be invalid.
+    In `Mr. <hi>Hale</hi>`, for example, the span grows to include `</hi>`. Yield nothing if
+    wrapping the span in one element would make the file invalid.
     """
     opened = 0
     for markup in MARKUP.findall(xml, start, end):

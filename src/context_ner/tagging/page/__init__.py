@@ -1,4 +1,4 @@
-"""Writes a tagged book's page: one HTML file with its characters, network, chapters and text."""
+"""Writes a tagged book as one HTML page, with its characters, network, chapters and text."""
 
 import os
 from collections import Counter, defaultdict
@@ -17,7 +17,9 @@ from context_ner.tagging.page.paragraphs import paragraphs_of
 from context_ner.tagging.tables import names_by_frequency
 
 TEMPLATE = Path(__file__).with_name("book.html.j2")
-STRETCHES = 20  # a book with fewer than two chapters is shown in this many equal parts
+# The page shows how often each character is named in each chapter. A book with fewer than two
+# chapters is divided into this many equal parts instead.
+STRETCHES = 20
 MEANINGS = {
     "LOC": "places",
     "ORG": "organisations",
@@ -26,7 +28,7 @@ MEANINGS = {
 
 
 def readable(file_name: str) -> str:
-    """Return a file's name with any bytes that are not UTF-8 replaced, so that it can be shown."""
+    """Return a file name that can be displayed, by replacing any bytes that are not valid UTF-8."""
     return os.fsencode(file_name).decode(errors="replace")
 
 
@@ -77,12 +79,13 @@ def write_page(path: Path, book: TaggedBook) -> None:
 def _addresses(book: TaggedBook) -> dict[str, int]:
     """Return the number that identifies each character in the page's links.
 
-    The number is the offset of one of its mentions, so links outlast edits to the aliases file.
+    The number is the offset of one of the character's mentions. Offsets do not change when the user
+    corrects the characters in the aliases file, so saved links keep working.
     """
     first = {(m.character, m.name): m.start for m in reversed(book.mentions)}
     return {each.name: first[each.name, each.aliases[0]] for each in book.characters}
 
 
 def _companions(network: "nx.Graph[str]", name: str) -> list[tuple[str, int]]:
-    """Return the characters who are tied to `name`, with their weights, strongest first."""
+    """Return the neighbours of `name` in the network with their edge weights, highest first."""
     return Counter({other: tie["weight"] for other, tie in network[name].items()}).most_common()

@@ -1,4 +1,7 @@
-"""Lays the main characters' network out on a circle, where no label can hide another."""
+"""Computes the layout of the network of a book's main characters.
+
+The characters are placed on a circle, so that no label can hide another.
+"""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +20,8 @@ class Node:
     x: float
     y: float
     size: float
-    # The node's position around the circle, or in the list that replaces it on a narrow screen.
+    # This is the node's index in the order around the circle. On a narrow screen, the page shows
+    # the nodes as a list in the same order.
     place: int
 
 
@@ -35,9 +39,9 @@ class Drawing:
 
 
 def draw_network(network: "nx.Graph[str]") -> Drawing:
-    """Place the main characters on a circle, so that those who meet most are neighbours.
+    """Place the main characters on a circle, with those often named together side by side.
 
-    The nodes of `network` must be in order, with the most often named first.
+    The nodes of `network` must be sorted by their number of mentions, highest first.
     """
     mentions = dict(islice(network.nodes(data="mentions"), MAIN_CHARACTERS))
     weights = [(a, b, w) for a, b, w in network.edges(mentions, data="weight") if b in mentions]

@@ -1,4 +1,4 @@
-"""Shortens chapter titles for the lists on a book's page."""
+"""Shortens chapter titles for the lists on a tagged book's HTML page."""
 
 import re
 from textwrap import shorten
@@ -9,14 +9,17 @@ LONGEST_LABEL = 36  # characters
 
 
 def short_title(title: str) -> str:
-    """Return the start of a title, with words in capitals put in ordinary case."""
+    """Return the start of a title, with upper-case words such as `SALT` changed to `Salt`."""
     plain = re.sub(r"\w+(?:['’]\w+)?", _in_ordinary_case, title)
     shortened = shorten(plain, LONGEST_LABEL, placeholder="…")
     return shortened if len(shortened) > 1 else plain[:LONGEST_LABEL]
 
 
 def label_of(title: str) -> str:
-    """Return `Chapter IV` for `CHAPTER IV. THE SALT ROAD`, and else the short title."""
+    """Return a brief label for a chapter, such as `Chapter IV` for `CHAPTER IV. THE SALT ROAD`.
+
+    A title that does not have this form is only shortened, by `short_title`.
+    """
     heading = read_heading(0, 0, title)
     if heading.word and heading.number and not _names_a_chapter(heading.rest):
         title = heading.title.removesuffix(heading.rest).rstrip(" -.:—–")

@@ -1,4 +1,4 @@
-"""Cuts a book's paragraphs into runs of text, so that the page can show mentions and italics."""
+"""Cuts a book's paragraphs into pieces, so that its HTML page can mark mentions and italics."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -12,7 +12,8 @@ from context_ner.tagging.book import TaggedBook
 from context_ner.tagging.mentions import Mention
 
 UNDERSCORED = re.compile(r"(?<!\w)_(?![\s_])[^_]+_(?!_)")
-# This matches a line break inside a hyphenated word, which is the printer's and not the author's.
+# This matches a line break after a hyphen inside a word. Such a break comes from typesetting, so
+# the page does not show it.
 CUT_WORD = re.compile(r"(?<=\w[-\xad¬])\n(?=[a-z])")
 
 
@@ -27,7 +28,8 @@ class Paragraph(NamedTuple):
     start: int
     runs: list[TextRun]
     is_heading: bool
-    is_next_line: bool  # whether it follows the line above with no gap, as within a stanza
+    # This is true if no blank line should precede the paragraph, as between two lines of a stanza.
+    is_next_line: bool
 
 
 def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
@@ -67,7 +69,10 @@ def paragraphs_of(book: TaggedBook) -> Iterator[Paragraph]:
 
 
 def _edges(spans: Sequence[Span]) -> list[int]:
-    """Return the offsets at which italics start and end, in turn. Overlapping spans are joined."""
+    """Return the offsets at which italics start and end, as `[start, end, start, end, ...]`.
+
+    Overlapping spans are merged first.
+    """
     edges: list[int] = []
     for start, end in sorted(spans):
         if edges and start < edges[-1]:

@@ -1,4 +1,4 @@
-"""Reads a file of any supported format into one text, with the offsets of its tokens."""
+"""Reads a book's file in any supported format, and returns its text and its token offsets."""
 
 import logging
 import re
@@ -49,18 +49,22 @@ OPENS_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|(\w+:)?TEI|[\w:]+\s[^<>]*xmlns)")
 
 @dataclass(frozen=True)
 class BookText:
-    """A book's text before tagging, with its paragraphs, chapters and tokens as offsets."""
+    """A book's text before tagging, with the offsets of its paragraphs, chapters and tokens."""
 
     text: str
     paragraphs: list[Span]
     headings: list[int]  # the start of each paragraph that is a heading
     chapters: list[Chapter]
-    documents: list[Sentences]  # context never passes from one document to the next
+    # A book is a single document, unless it is a CoNLL file that has several. The model never takes
+    # context sentences from another document.
+    documents: list[Sentences]
     title: str = ""  # the title that the file itself gives
     italics: list[Span] = field(default_factory=list)
-    # Front and back matter is not story, so its names do not become characters.
+    # These are the spans of front and back matter, such as a preface. They are not part of the
+    # story, so the names in them do not become characters.
     matter: list[Span] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # reasons to doubt the chapters
+    # These are signs that the chapters were detected wrongly, as phrases for a warning.
+    doubts: list[str] = field(default_factory=list)
     tei: TeiFile | None = None
     keeps_lines: bool = False  # whether the text's line breaks are the author's, as in verse
 
@@ -78,7 +82,7 @@ class BookText:
 def read_book(path: Path, headings: Path | None = None) -> BookText:
     """Read a plain-text, EPUB, HTML, TEI or CoNLL file.
 
-    `headings` is the user's file of the headings that open chapters.
+    `headings` is a file in which the user has listed the chapter headings.
     """
     tei = None
     try:
@@ -106,7 +110,10 @@ def read_book(path: Path, headings: Path | None = None) -> BookText:
 
 
 def _kind_of_markup(path: Path) -> str | None:
-    """Return "html" or "xml", or None for a file without markup. Refuse a binary file."""
+    """Return "html" or "xml", or None for a file without markup.
+
+    Raise an error if the file is binary.
+    """
     with path.open("rb") as file:
         data = file.read(1000)
     if OPENS_BINARY.match(data):
@@ -122,10 +129,12 @@ def read_prose(
 ) -> BookText:
     """Split a text into chapters, paragraphs, sentences and tokens.
 
-    `source` names the text in messages. `headings` is the user's file of chapter headings. `page`
-    holds what the markup said about the text, if the text comes from HTML, EPUB or TEI.
+    `source` is what the text is called in messages. `headings` is a file in which the user has
+    listed the chapter headings. If the text comes from HTML, EPUB or TEI, `page` holds the
+    structure that the markup states, such as the table of contents.
     """
-    # Check the length by words first, because tokenising up to the limit takes many seconds.
+    # Counting words rejects an overlong text quickly. Tokenising the text until it reaches the
+    # limit would take many seconds.
     if beyond := "".join(text.split(maxsplit=MAX_DOCUMENT_TOKENS)[MAX_DOCUMENT_TOKENS:]):
         raise UserError(f"{source}:{line_after(text.removesuffix(beyond))}: {LONG_DOCUMENT}")
     _warn_if_garbled(text, source)
@@ -180,7 +189,11 @@ def _warn_if_garbled(text: str, source: str) -> None:
 
 
 def _from_conll(path: Path, headings: Path | None) -> BookText:
-    """Read a CoNLL file. The text is its tokens, with spaces between and a sentence a line."""
+    """Read a CoNLL file as a book.
+
+    The book's text is built from the file's tokens. It has a space between tokens, and each
+    sentence is on a line of its own.
+    """
     lines, paragraphs, documents = [], [], []
     position = 0
     for document in read_conll(path, with_tags=False):

@@ -1,9 +1,13 @@
 """Chooses the headings that open a book's chapters.
 
-An outline is a list of headings from one source. A book may have several: the divisions that it
-marks as chapters, its table of contents, its marked headings, and the lines that are worded as
-headings. The first outline that divides the whole text is taken. A part is a division above the
-chapters, such as a volume. Matter is front or back matter, such as a preface or an index.
+An outline is a list of headings from one source. A book may have four outlines. They come from the
+divisions that its markup labels as chapters, from its table of contents, from heading markup such
+as `<h2>`, and from lines that read like headings, such as `Chapter 4`. The chapters are taken from
+the first of these outlines that divides the whole text.
+
+A division is the text from one heading to the next. A part is a division that contains chapters,
+such as a volume. "Matter" means front or back matter, such as a preface or an index. A heading's
+level is its depth of nesting, where a smaller level is further out.
 """
 
 from bisect import bisect_left, bisect_right
@@ -16,10 +20,14 @@ from statistics import median
 from context_ner.corpus.lines import Line, ends_a_sentence, is_prose
 from context_ner.tagging.reading.headings import CHAPTER, MATTER, PART, PROLOGUE, TITLED, Heading
 
-LONGEST_CHAPTER = 80_000  # characters; longer divisions are parts, if they are divided further
-# A stretch with more characters than this counts as text, even if no sentence ends in it.
+# If divisions typically have more characters than this, and are subdivided, they are taken for
+# parts rather than chapters.
+LONGEST_CHAPTER = 80_000
+# The lines below a heading count as its body if they have more characters than this, even if none
+# of them looks like prose.
 LONGEST_WITHOUT_PROSE = 3000
-# A division under this share of the usual chapter's length is a title page or a contents entry.
+# A division is taken for a title page or an entry in the table of contents if it is shorter than
+# this share of the median chapter.
 SLIGHT = 0.1
 MOST_LEVELS = 8
 MOST_BEFORE = 0.5  # the largest share of the text that may come before the first chapter
@@ -33,7 +41,8 @@ class Chapter:
 
     Attributes:
         number: The chapter's number, counted from 1 through the whole book.
-        title: Its heading, preceded by the title of its part in a book that has several parts.
+        title: The chapter's heading. If the book has several parts, such as volumes, the title of
+            the chapter's part comes before the heading.
         start: The offset in the book's text at which the chapter starts.
 
     Example:
@@ -47,13 +56,14 @@ class Chapter:
 
 
 class BookLines:
-    """A book's lines, with running totals that measure the text between any two of them."""
+    """A book's lines, with running totals that give the amount of text between any two lines."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines, self.end = lines, len(lines)
         self._prose = [0, *accumulate(1 if is_prose(line.text) else 0 for line in lines)]
         self._size = [0, *accumulate(len(line.text) for line in lines)]
-        # A line that ends in a digit may be a contents entry with its page number, so it counts 0.
+        # A line that ends in a digit may be an entry in the table of contents, with its page
+        # number. Such a line adds nothing to this total.
         self._words = [0, *accumulate(0 if t[-1:].isdigit() else len(t) for _, _, t in lines)]
 
     def size(self, start: int, end: int) -> int:
@@ -72,7 +82,8 @@ class BookLines:
 
     def has_body(self, heading: Heading, end: int) -> bool:
         """Tell whether the heading has text of its own before the line `end`."""
-        # A contents entry may point at a chapter's first sentence, which is then part of the body.
+        # An entry in the table of contents may point straight at a chapter's first sentence. The
+        # heading's line then holds that sentence, so the line counts as part of the body.
         is_on_its_line = heading.title in " ".join(self.lines[heading.line].text.split())
         start = min(end, heading.line + 1 if is_on_its_line else heading.line)
         limit = LONGEST_WITHOUT_PROSE if end < self.end else 0
@@ -87,7 +98,11 @@ class BookLines:
         return all(ends_a_sentence(t) for _, _, t in self.lines[heading.line + 1 : end] if t)
 
     def is_divided_by(self, headings: Outline) -> bool:
-        """Tell whether several headings start early, and none of them has nearly all the text."""
+        """Tell whether the headings divide the whole text.
+
+        There must be at least two headings. The first must come early enough in the text, and no
+        single division may hold nearly all of the text.
+        """
         whole = self.size(0, self.end)
         starts_early = len(headings) > 1 and self.share_before(headings[0]) <= MOST_BEFORE
         return starts_early and max(self.sizes(headings)) <= (1 - SLIGHT) * whole
@@ -96,9 +111,9 @@ class BookLines:
 def choose_chapters(text: BookLines, stated: Sequence[Outline], worded: Outline) -> list[Heading]:
     """Return the headings that open the book's chapters.
 
-    `stated` holds the outlines that the file's markup gives, in order of preference. The last of
-    them must be the outline of its marked headings. `worded` holds the lines that are worded as
-    headings.
+    `stated` holds the outlines that come from the file's markup, in order of preference. The last
+    of them must be the outline from heading markup such as `<h2>`. `worded` holds the lines that
+    read like headings, such as `Chapter 4`.
     """
     levels = [
         _chapters_at(level, outline, text, is_listed=place < len(stated) - 1)
@@ -126,7 +141,7 @@ def _mostly(headings: Outline, kind: int) -> bool:
 
 
 def _are_parts(headings: Outline, finer: Outline, text: BookLines) -> bool:
-    """Tell whether `headings` open parts, whose chapters are the `finer` headings."""
+    """Tell whether `headings` open parts of the book, and `finer` opens the chapters in them."""
     if _mostly(headings, CHAPTER):
         return False
     is_long = median(text.sizes(headings)) > LONGEST_CHAPTER
@@ -135,10 +150,11 @@ def _are_parts(headings: Outline, finer: Outline, text: BookLines) -> bool:
 
 
 def _chapters_at(level: int, outline: Outline, text: BookLines, is_listed: bool) -> list[Heading]:
-    """Return the headings that would be the chapters if the outline were cut off at `level`.
+    """Return the headings that would open chapters if those deeper than `level` were ignored.
 
-    `is_listed` says that the file lists this outline as its contents. An unnumbered heading between
-    two numbered ones is then a chapter too.
+    `is_listed` is true if the outline comes from the file's labelled divisions or its table of
+    contents. In such an outline, an unnumbered heading between two numbered headings opens a
+    chapter too.
     """
     found = with_text([heading for heading in outline if heading.level <= level], text)
     sizes = dict(zip(found, text.sizes(found), strict=True))
@@ -158,7 +174,8 @@ def _chapters_at(level: int, outline: Outline, text: BookLines, is_listed: bool)
             before, after = after, next(following)
             is_chapter = is_numbered or bool(kept) or sizes[heading] >= SLIGHT * usual
         elif not kept:
-            # Text shortly before chapter 1 stays in chapter 0, or it would shift every number.
+            # If the heading numbered 1 comes early in the book, the text before it does not become
+            # a chapter. Otherwise our chapter numbers would differ from the book's.
             is_close = after and after.number == 1 and text.share_before(after) < 1 / 5
             least = usual if heading.level < level else SLIGHT * usual
             is_story = sizes[heading] >= least or heading.kind == CHAPTER
@@ -184,8 +201,9 @@ def _without_matter(
 ) -> list[Heading]:
     """Return the headings without those of front and back matter.
 
-    A long division is kept despite its title, because a chapter may be called `Cover` or `The End`.
-    Back matter goes on to the end of the book. `usual` is the median size of a division.
+    A heading that reads like front or back matter may be kept if its division is long, because a
+    real chapter may be called `Cover` or `The End`. Once the back matter has begun, all later
+    headings are dropped too. `usual` is the median size of a division, in characters.
     """
     kept: list[Heading] = []
     times = Counter(heading.title for heading in headings)
@@ -208,14 +226,18 @@ def _without_matter(
 
 
 def with_text(headings: Outline, text: BookLines) -> list[Heading]:
-    """Return the headings that have text below them. Title pages and contents lists have none."""
+    """Return the headings that have body text below them.
+
+    This drops the headings on a title page and the entries in a table of contents.
+    """
     last = {_label(heading): heading for heading in headings}
     found, row = [], list[Heading]()  # `row` collects headings with no text between them
     for heading, end in text.with_ends(headings):
         row.append(heading)
         if not text.has_body(heading, end):
             continue
-        # A number may have its title below it, as a heading of its own.
+        # A chapter may have two headings in a row, such as `IV` and then `The Salt Road`. Only the
+        # numbered heading is kept.
         above = row[-2] if len(row) > 1 else None
         if (
             above
@@ -226,7 +248,9 @@ def with_text(headings: Outline, text: BookLines) -> list[Heading]:
         ):
             row.pop()
         *others, heading = row
-        # The last entry of a contents list has text below it, but its heading comes again later.
+        # The last entry in a table of contents seems to have a body, because other text follows the
+        # table. Such an entry is recognised because the same heading occurs again later in the
+        # book.
         is_in_a_list = others and (others[-1].number or 0) + 1 == (heading.number or 1)
         if not (
             is_in_a_list and all(last[_label(h)] is not h for h in row[-2:]) and heading.number != 1
@@ -237,21 +261,23 @@ def with_text(headings: Outline, text: BookLines) -> list[Heading]:
 
 
 def _is_a_title(heading: Heading, above: Heading) -> bool:
-    """Tell whether `heading` can be the title that belongs to the number `above` it."""
+    """Tell whether `heading` can be the title of the chapter whose number is in `above`."""
     if heading.kind == TITLED:
         return above.kind != TITLED
     return heading.kind in (None, PROLOGUE, MATTER)
 
 
 def _label(heading: Heading) -> object:
-    """Return what identifies a heading both in a contents list and in the text."""
+    """Return a key that is the same for a heading and for its entry in the table of contents."""
     return heading.number or heading.title.casefold()
 
 
 def _without_summaries(headings: Outline, text: BookLines) -> list[Heading]:
-    """Return the headings without the entries of a contents list that summarises each chapter.
+    """Return the headings, without the entries of a table of contents that has chapter summaries.
 
-    Such entries count through the chapters' numbers once more, with little text below each.
+    A summary looks like the body of a chapter. Such entries are recognised because they form a
+    separate sequence of chapter numbers, with much less text below each than the real chapters
+    have.
     """
     runs: list[dict[Heading, int]] = []
     last = None
@@ -269,9 +295,9 @@ def _without_summaries(headings: Outline, text: BookLines) -> list[Heading]:
 
 
 def _with_gaps_filled(chapters: Outline, others: Outline) -> list[Heading]:
-    """Add the headings from `others` whose numbers are missing among the chapters.
+    """Fill the gaps in the chapters' numbering with headings from `others`.
 
-    One chapter's heading may be formatted differently from the rest.
+    A gap arises when one chapter's heading is formatted differently from the rest.
     """
     filled, lines = list(chapters), [heading.line for heading in others]
     numbered = [Heading(-1, 0, "", number=0), *(h for h in chapters if h.number is not None)]
@@ -294,9 +320,10 @@ def _with_gaps_filled(chapters: Outline, others: Outline) -> list[Heading]:
 def with_parts(
     chapters: Outline, others: Outline, depths: Mapping[int, int]
 ) -> list[tuple[str, Heading]]:
-    """Return each chapter with the title of its part, in a book that has several.
+    """Pair each chapter with the title of its part, or with "" if the book is not in several parts.
 
-    `depths` says, by line, how deeply the file nests each heading that it marks itself.
+    `depths` maps a heading's line number to the depth at which the heading is nested. It covers
+    only the headings that come from the file's table of contents or from heading markup.
     """
     lines, opening = [heading.line for heading in others], {h.line for h in chapters}
     parts, part, depth = [], "", 0
@@ -306,18 +333,21 @@ def with_parts(
         for other in others[bisect_right(lines, before.line) : bisect_right(lines, chapter.line)]:
             is_above = other.level < chapter.level and other.kind not in (MATTER, PROLOGUE)
             restarts = chapter.number == 1 and (is_above or (other.kind == TITLED and other.word))
-            # Wording alone does not make a part: a line such as `Act Drop` opens none.
+            # A line such as `Act Drop` reads like the heading of a part, but is not one. So the
+            # heading must also have a number, be at an outer level, or be in `depths`.
             is_a_part = other.kind == PART and (other.number or is_above or other.line in depths)
             if (is_a_part or restarts) and other.line not in opening:
                 part, depth = other.title.rstrip("."), depths.get(other.line, 0)
                 if depths.get(chapter.line, 0) <= depth:
-                    depth = 0  # the file lists parts and chapters side by side
+                    # The file does not nest the chapters inside their parts, so a chapter's depth
+                    # cannot show where a part ends.
+                    depth = 0
         parts.append(part)
     return list(zip(parts if len(Counter(parts)) > 1 else [""] * len(parts), chapters, strict=True))
 
 
 def doubts_about(chapters: Sequence[tuple[str, Heading]], text: BookLines) -> Iterator[str]:
-    """Yield each reason to think that the chapters are wrong, as a phrase for a warning."""
+    """Yield each sign that the chapters were detected wrongly, as a phrase for a warning."""
     if not chapters:
         if text.size(0, text.end) > LONGEST_CHAPTER:
             yield "none were found"

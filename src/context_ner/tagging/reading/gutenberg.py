@@ -1,4 +1,4 @@
-"""Finds the book between Project Gutenberg's header and its licence."""
+"""Separates a book's own text from the header and the licence that Project Gutenberg adds."""
 
 import logging
 import re
@@ -27,7 +27,9 @@ def without_licence(text: str, source: str) -> Span:
     """Return the span of the text that lies between Project Gutenberg's header and licence."""
     opening = START.search(text) or OLD_START.search(text)
     if opening and opening.re is OLD_START and END.search(text, 0, opening.start()):
-        opening = None  # some files have the small print at their end
+        # Old Gutenberg texts have a legal notice called the small print. In this case the notice
+        # comes after the book, so it does not mark the book's start.
+        opening = None
     start = opening.end() if opening else 0
     closing = END.search(text, start)
     if opening and (second := START.search(text, start)):

@@ -1,4 +1,4 @@
-"""Reads the text of an HTML page as a browser shows it, with a blank line between its blocks."""
+"""Reads the text of an HTML page as a browser shows it, with blank lines between paragraphs."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,9 @@ ITALICS = {"i", "em", "cite"}
 UNREAD_ELEMENTS = {"title", "script", "noscript", "style", "template", "nav", "rt", "rp", "iframe"}
 UNREAD_MARKS = {"pagenum", "pageno", "pagebreak", "fnanchor", "noteref"}
 NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-# In XHTML any element may close itself. An HTML parser would put the rest of the page inside it.
+# XHTML lets any element close itself, as in `<title/>`. An HTML parser takes that for an opening
+# tag, and would put the rest of the page inside the element. So `parse` rewrites such a tag as an
+# opening tag and a closing tag.
 CLOSES_ITSELF = re.compile(r"<(?!(?i:br)\b)([A-Za-z][\w:-]*+)([^<>]*)/>")
 
 
@@ -36,9 +38,10 @@ def read_html(data: bytes, source: str) -> Page:
 
 
 def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
-    """Append the text of an HTML document to `page`, and return the offset of each id in it.
+    """Append the text of an HTML document to `page`, and return where each element id points.
 
-    An id inside an element that is not read gets an offset too.
+    The result maps each id to an offset in the text of `page`. It includes the ids inside elements
+    whose text is skipped, such as page numbers.
     """
     anchors: dict[str, int] = {}
     opened: list[int] = []  # for each open element, the index in `page.parts` at which it starts
@@ -70,7 +73,8 @@ def add_html(page: Page, tree: LexborHTMLParser) -> dict[str, int]:
                 page.divisions.append(Mark(page.length, DIVISIONS[role]))
             alt = (attributes.get("alt") or "") if tag == "img" else ""
             if len(alt) == 1 or (alt and in_headings and not _heading_around(node).text().strip()):
-                page.write(alt)  # the picture is a drop capital or a whole heading
+                # The image shows a decorated initial letter, or the whole text of a heading.
+                page.write(alt)
             continue
         first = opened.pop()
         if _roles(node, "epub:type", "role") & MATTER:
@@ -102,8 +106,8 @@ def _write(page: Page, text: str, keeps_lines: bool) -> None:
 def _walk(tree: LexborHTMLParser) -> Iterator[tuple[LexborNode, bool | None]]:
     """Yield each text node, and each element as it opens (True) and as it closes (False).
 
-    An element that is not read comes once, with None. The walk is a loop, because recursion would
-    overflow on deeply nested pages.
+    An element whose text is skipped is yielded only once, with None. This function uses a loop,
+    because recursion would overflow the stack on deeply nested pages.
     """
     waiting = [(tree.body, True)] if tree.body else []
     while waiting:
@@ -124,16 +128,21 @@ def _roles(node: LexborNode, *attributes: str) -> set[str]:
 
 
 def _is_unread(node: LexborNode) -> bool:
-    """Tell whether an element is hidden, a menu, a page number, a note or publisher's matter."""
+    """Tell whether an element's text should be skipped.
+
+    Examples are hidden elements, menus, page numbers, footnotes and copyright pages.
+    """
     if node.tag in UNREAD_ELEMENTS or "hidden" in node.attributes:
         return True
     if NOT_DISPLAYED.search(node.attributes.get("style") or ""):
         return True
     if "caption" in _roles(node, "class") and _heading_around(node).tag in LEVELS:
         return True
-    # A superscript is a note's mark unless it has only letters, as the `rs` of `Mrs.` does.
+    # A superscript is taken for a footnote marker and is skipped. The exception is a superscript
+    # that has only letters, because some books print `Mrs.` as `M<sup>rs</sup>`.
     if node.tag == "sup" and not node.text().strip(" .").isalpha():
         return True
-    # Some books give the class `pagebreak` to a block of text that starts a page.
+    # A block element is not skipped for its class, because some books give the class `pagebreak` to
+    # real text that starts a new page.
     is_a_mark = node.tag not in BLOCKS and _roles(node, "class", "epub:type", "role") & UNREAD_MARKS
     return bool(is_a_mark or _roles(node, "epub:type", "role") & NOT_STORY)

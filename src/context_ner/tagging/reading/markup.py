@@ -1,4 +1,7 @@
-"""Holds what the readers of HTML, EPUB and TEI share: a text, and what markup says about it."""
+"""Defines `Page`, in which the HTML, EPUB and TEI readers collect a book's text and structure.
+
+These readers also share the module's constants, and its function that turns bytes into text.
+"""
 
 import codecs
 from dataclasses import dataclass, field
@@ -10,7 +13,8 @@ from context_ner.corpus.documents import Span
 from context_ner.errors import UserError
 
 MAX_MARKUP_MB = 30  # the longest novels take 10 MB
-# DIVISIONS and NOT_STORY hold values of epub:type, of ARIA's roles and of a TEI division's type.
+# The strings in DIVISIONS and NOT_STORY are attribute values that say what an element contains.
+# They occur in EPUB's `epub:type`, in HTML's `role`, and in the `type` of a TEI division.
 PART, CHAPTER, PROLOGUE = 1, 2, 3
 DIVISIONS = dict.fromkeys(["volume", "division", "book", "part"], PART)
 DIVISIONS |= {"chapter": CHAPTER, "prologue": PROLOGUE, "epilogue": PROLOGUE}
@@ -22,7 +26,7 @@ NOT_STORY = {
 
 
 class Mark(NamedTuple):
-    """An offset at which a file says that a division of its text starts."""
+    """The offset at which a file's markup starts a heading or a division, such as a chapter."""
 
     start: int
     level: int
@@ -31,16 +35,19 @@ class Mark(NamedTuple):
 
 @dataclass
 class Page:
-    """A text that is built piece by piece, with the structure that its markup gives.
+    """A book's text, which is built piece by piece, with the structure that its markup states.
 
-    As in a browser, only the widest of several separators in a row is kept.
+    Pieces are separated by a space, a line break or a blank line. If several separators come in a
+    row, only the widest is kept, as in a browser.
     """
 
     title: str = ""
-    divisions: list[Mark] = field(default_factory=list)  # the marked parts and chapters
+    # These are the starts of the divisions that the markup labels, such as parts and chapters.
+    divisions: list[Mark] = field(default_factory=list)
     contents: list[Mark] = field(default_factory=list)
     headings: list[Mark] = field(default_factory=list)
-    matter: list[Span] = field(default_factory=list)  # marked as front or back matter
+    # These are the spans that the markup labels as front or back matter, such as a preface.
+    matter: list[Span] = field(default_factory=list)
     italics: list[Span] = field(default_factory=list)
     length: int = 0
     pending: str = ""  # the separator that goes before the next piece of text
@@ -60,16 +67,17 @@ class Page:
             self.pending = " " if text[-1].isspace() else ""
 
     def mark_as_matter(self, part: int) -> None:
-        """Mark the text from `parts[part]` on as front or back matter.
+        """Record the text from `parts[part]` to the current end as front or back matter.
 
-        Text that holds a marked division, such as a chapter or a prologue, is not marked.
+        Nothing is recorded if that text contains one of `divisions`, such as a chapter or a
+        prologue.
         """
         start = self.length - sum(map(len, self.parts[part:]))
         if all(mark.start < start for mark in self.divisions):
             self.matter.append((start, self.length))
 
     def since(self, part: int) -> tuple[int, str]:
-        """Return the offset and the text of what was written from `parts[part]` on."""
+        """Return the start offset and the content of the text from `parts[part]` to the end."""
         text = "".join(self.parts[part:]).lstrip()
         return self.length - len(text), text
 
@@ -79,7 +87,8 @@ def decode(data: bytes, source: str) -> tuple[str, str]:
     _, marked = EncodingDetector.strip_byte_order_mark(data)
     encoding = marked or EncodingDetector.find_declared_encoding(data, is_html=True) or "utf-8"
     try:
-        # Browsers read Latin-1 and ASCII as Windows-1252, and pages rely on that.
+        # Browsers decode a file as Windows-1252 if it declares Latin-1 or ASCII, and web pages rely
+        # on that behaviour.
         if codecs.lookup(encoding).name in ("iso8859-1", "ascii"):
             return data.decode("cp1252"), "cp1252"
         return data.decode(encoding), encoding

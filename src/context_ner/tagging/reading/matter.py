@@ -1,4 +1,7 @@
-"""Finds what is not a book's story: title pages, prefaces, notes and advertisements."""
+"""Finds a book's front and back matter, which is the text that is not part of the story.
+
+Examples are title pages, prefaces, notes and advertisements.
+"""
 
 from collections.abc import Iterator
 
@@ -8,12 +11,19 @@ from context_ner.tagging.reading.headings import MATTER, PROLOGUE, bare
 
 # Prose with fewer characters than this may be a dedication or a transcriber's note.
 SHORTEST_STORY = 1500
-MOST_MATTER = 0.25  # the largest share of the book that one heading can mark as matter
-MOST_UNHEADED = 0.05  # opening prose with no heading is story if it exceeds this share of the book
+# A section under a heading such as `Preface` is not taken for front or back matter if it exceeds
+# this share of the book, unless the section is short.
+MOST_MATTER = 0.25
+# Prose that comes before the first chapter and has no heading counts as story if it exceeds this
+# share of the book.
+MOST_UNHEADED = 0.05
 
 
 def find_matter(chapters: Outline, outline: Outline, text: BookLines) -> Iterator[tuple[int, int]]:
-    """Yield the front and back matter as ranges of lines. `outline` has all the headings."""
+    """Yield each piece of front or back matter as a range of line numbers.
+
+    `chapters` holds the headings that open chapters. `outline` holds the headings of every kind.
+    """
     if not chapters:
         return
     whole, first, last = text.size(0, text.end), chapters[0].line, chapters[-1].line
@@ -38,9 +48,10 @@ def find_matter(chapters: Outline, outline: Outline, text: BookLines) -> Iterato
 
 
 def _start_of_prose(text: BookLines, start: int, end: int, length: float) -> int:
-    """Return the first line of the first stretch of prose that has over `length` characters.
+    """Return the number of the line at which the first long stretch of prose starts.
 
-    A title or a page number ends a stretch. Return `end` if no stretch is long enough.
+    A stretch is long if it has more than `length` characters. A line that looks like a title or
+    ends in a page number ends the stretch. Return `end` if no stretch is long enough.
     """
     for number in range(start, end):
         line = bare(text.lines[number].text)

@@ -1,4 +1,8 @@
-"""Blanks out the page numbers and running heads that text from a PDF has around its form feeds."""
+"""Blanks out page numbers and running heads in text that was extracted from a PDF.
+
+In such text, a form feed separates the pages. A running head is a line that is repeated at the top
+or the bottom of many pages, such as the book's title.
+"""
 
 import re
 from collections import Counter
@@ -20,8 +24,8 @@ AT_AN_EDGE = 2  # this many lines at the top and at the bottom of a page are exa
 def without_page_breaks(text: str) -> str:
     """Return the text with its page numbers and running heads blanked out.
 
-    The text keeps its length, so offsets stay valid. A sentence that a page break cut is on one
-    line again.
+    The text keeps its length, so offsets stay valid. If a sentence continues across a page break,
+    its two halves are joined on one line.
     """
     if "\f" not in text:
         return text
@@ -41,8 +45,10 @@ def without_page_breaks(text: str) -> str:
         return is_short and is_a_label and not ends_a_sentence(line) and times[_pattern(line)] > 2
 
     joined: list[str] = []
-    end = ""  # the text that was kept of the latest page
-    opened: set[tuple[int | None, object]] = set()  # the latest heading of each kind
+    # This is the text of the latest non-empty page, without its page number and running heads.
+    end = ""
+    # This holds the latest heading of each kind, such as the current part and the current chapter.
+    opened: set[tuple[int | None, object]] = set()
     blank = 0  # the number of characters that were dropped after `end`
     for number, (page, own) in enumerate(zip(pages, lines, strict=True)):
         is_cut = bool(end) and not ends_a_sentence(end) and not end[-2:].isupper()
@@ -82,7 +88,10 @@ def without_page_breaks(text: str) -> str:
 
 
 def _pattern(line: str) -> str:
-    """Return a line with its numbers replaced, so that a running head is the same on each page."""
+    """Return a line with every number replaced by 0.
+
+    A running head that includes the page number then looks the same on every page.
+    """
     return re.sub(r"\d+", "0", line).strip()
 
 

@@ -1,7 +1,9 @@
-"""Puts a book's tokens into plain spelling, in which the model reads them and names are counted.
+"""Normalises the typography of a book's tokens, which gives their "plain spelling".
 
-Plain spelling has plain quotes, apostrophes and hyphens. It has no ligatures, invisible characters
-or line breaks, and `MR. HALE` becomes `Mr. Hale`.
+The model reads the tokens in plain spelling, and names are counted in plain spelling too.
+
+Plain spelling uses ASCII quotes, apostrophes and hyphens. It has no ligatures, invisible characters
+or line breaks. Upper-case words get their ordinary case, so `MR. HALE` becomes `Mr. Hale`.
 """
 
 from collections import Counter
@@ -20,7 +22,8 @@ from context_ner.corpus.tokenising import APOSTROPHES, HYPHENS
 Words = tuple[str, ...]
 
 LONGEST_ACRONYM = 4
-# The joiners U+200C and U+200D are kept, because several scripts use them in spelling.
+# The zero-width characters U+200C and U+200D are not removed, because they are part of the spelling
+# in several writing systems.
 _INVISIBLE = regex.compile(r"\xad\s*|(?![\u200c\u200d])\p{Cf}|(?!\s)\p{Cc}")
 _PLAIN_MARKS = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS + "¬", "-"))
 _WRAPPED = regex.compile(r"-\s*[\r\n]\s*")
@@ -43,10 +46,11 @@ def plain_characters(token: str) -> str:
 
 
 def _unwrapped(word: str, counts: Mapping[str, int]) -> str:
-    """Join a word that a hyphen and a line break have cut.
+    """Rejoin a word that was hyphenated at the end of a line.
 
-    The hyphen stays before a capital, or if the book has the hyphenated word elsewhere. It never
-    stays if the book has the word without it.
+    If the book has the same word without a hyphen elsewhere, the hyphen is removed. Otherwise the
+    hyphen is kept in two cases: a capital follows it, as in `Anne-Marie`, or the book has the
+    hyphenated word elsewhere.
     """
     if "\n" not in word and "\r" not in word:
         return word
@@ -68,7 +72,7 @@ def _is_in_capitals(word: str) -> bool:
 
 
 def _in_ordinary_case(words: Words, usual: Mapping[str, str], counts: Counter[str]) -> Words:
-    """Give words in capitals the case that the book uses for them elsewhere. Keep acronyms."""
+    """Give upper-case words, except acronyms, the case that they have elsewhere in the book."""
 
     def ordinary(index: int, word: str) -> str:
         neighbours = [*words[max(0, index - 1) : index], *words[index + 1 : index + 2]]

@@ -1,4 +1,8 @@
-"""Finds a book's chapters, its headings, and the stretches that are not its story."""
+"""Finds a book's chapters, its headings, and its front and back matter.
+
+Front and back matter is text outside the story, such as a title page or a preface. An outline is a
+list of headings from one source, such as the table of contents.
+"""
 
 import logging
 from bisect import bisect_right
@@ -55,9 +59,10 @@ class Structure:
 
 
 def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None) -> Structure:
-    """Find the chapters, the headings and the front and back matter of a book's lines.
+    """Find the chapters, the headings and the front and back matter in a book's lines.
 
-    `page` holds what the file's markup says. `given` is the user's file of chapter headings.
+    `page` holds the structure that the file's markup states, such as its table of contents. `given`
+    is a file in which the user has listed the chapter headings.
     """
     text, worded = BookLines(lines), worded_headings(lines)
     marked = sorted(
@@ -73,7 +78,8 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
         )
         for h in _placed(page.divisions, lines, [*marked, *contents])
     ]
-    # A file that calls most of its text front or back matter is not believed.
+    # If the markup labels half or more of the text as front or back matter, those labels are
+    # assumed to be wrong and are ignored.
     stated = page.matter if 2 * sum(end - start for start, end in page.matter) < page.length else []
 
     def in_story(outline: Outline) -> list[Heading]:
@@ -84,8 +90,9 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
     else:
         outlines = list(map(in_story, (divisions, contents, marked)))
         chosen = choose_chapters(text, outlines, in_story(worded))
-    # Levels of different outlines cannot be compared. Only the outline that the chapters come from
-    # keeps its levels, and all other headings are put below them.
+    # A heading's level is its depth of nesting, and the levels of different outlines cannot be
+    # compared. So only the outline that supplied the chapters keeps its levels. All other headings
+    # get a level that is deeper than any of those.
     own = next((o for o in (divisions, contents, marked) if set(chosen[:1]) <= set(o)), worded)
     others = {h.line: replace(h, level=99) for h in (*worded, *marked, *contents, *divisions)}
     outline = sorted((others | {h.line: h for h in own}).values(), key=lambda h: h.line)
@@ -100,7 +107,8 @@ def find_structure(lines: Sequence[Line], page: Page, given: Path | None = None)
         chapters.append(
             Chapter(number, f"{part}, {title}" if part else title, lines[heading.line].start)
         )
-    # A preface that the file marks as front matter ends where the file says, and no later.
+    # `find_matter` is not shown the headings inside the front and back matter that the file marks.
+    # Otherwise it could extend a preface beyond the end that the file gives it.
     unmarked = find_matter(chosen, in_story(outline), text)
     matter = [(lines[a].start, lines[b - 1].end) for a, b in unmarked if a < b]
     opened = [chapter.start for chapter in chapters]
@@ -121,10 +129,11 @@ def _title(before: Sequence[Line]) -> str:
 
 
 def _placed(marks: Sequence[Mark], lines: Sequence[Line], titled: Outline = ()) -> list[Heading]:
-    """Turn marks, which have offsets, into headings, which have line numbers.
+    """Convert marks, which are located by offset, into headings, which are located by line number.
 
-    A mark with no title takes that of the heading in `titled` on the same line. If two marks fall
-    on one line, the last one is kept.
+    A mark records where the file's markup starts a division or a heading. If a mark has no title,
+    it takes the title of the heading in `titled` that is on the same line. If several marks fall on
+    one line, only the last is kept.
     """
     filled = [number for number, line in enumerate(lines) if line.text]
     ends, titles = [lines[n].end for n in filled], {h.line: h.title for h in titled if h.title}
@@ -138,7 +147,11 @@ def _placed(marks: Sequence[Mark], lines: Sequence[Line], titled: Outline = ()) 
 
 
 def _given_headings(file: Path, lines: Sequence[Line], contents: Outline) -> list[Heading]:
-    """Return the lines and the contents entries that match the user's file of headings."""
+    """Return the headings that the user has listed in `file`.
+
+    Each line of that file is matched against the book's lines, and against the entries in the
+    book's table of contents.
+    """
 
     def key(text: str) -> str:
         return normalise_typography(bare(text)).casefold()
@@ -178,7 +191,11 @@ def _stands_alone(number: int, lines: Sequence[Line]) -> bool:
 
 
 def _subtitles(chapters: Outline, lines: Sequence[Line], marked: Outline) -> dict[Heading, int]:
-    """Return the line that holds the title of each chapter whose heading is only a number."""
+    """Find the chapter titles that stand on a separate line below the chapter's number.
+
+    An example is `The Salt Road` below `Chapter 4`. The result maps the numbered heading to the
+    line number of its title.
+    """
     found, is_marked = {}, {heading.line for heading in marked}
     # A line that recurs often is a speaker's name or a label, and not a title.
     times, most = Counter(line.text for line in lines), max(2, len(chapters) / 2)

@@ -1,4 +1,8 @@
-"""Reads the text of a TEI file, and records where each stretch of that text lies in the file."""
+"""Reads the text of a TEI file, and records where each piece of that text lies in the file.
+
+TEI (Text Encoding Initiative) is an XML format for books. In this module, an entity is an XML
+entity such as `&amp;`, and not a named entity.
+"""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +28,8 @@ LINE_STARTS = {"lb", "cb", "w", "s"}
 class Stretch(NamedTuple):
     """A piece of text, with its offsets in the book's text and in the XML file.
 
-    Both have the same characters there, unless the piece is an XML entity such as `&amp;`.
+    The book's text and the file have the same characters at these offsets. The exception is a piece
+    that the file writes as an XML entity.
     """
 
     start: int
@@ -36,13 +41,15 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class TeiFile:
-    """The source of a TEI book, which is kept so that its names can be marked in a copy."""
+    """The XML of a TEI book, which is kept so that a copy can be written with the names marked."""
 
     xml: str
     encoding: str
-    prefix: str  # the namespace prefix of TEI's elements, with its colon, or ""
+    prefix: str  # the namespace prefix of TEI's elements, such as "tei:", or "" if they have none
     text_element: int  # the offset of the first <text> element after the header
-    stretches: list[Stretch]  # text inside a name that has a `ref` or a `key` is left out
+    # The file may already link a name to a record, with the attribute `ref` or `key`. The text of
+    # such a name is not in this list, so the name is not marked again.
+    stretches: list[Stretch]
 
 
 class _Open(NamedTuple):
@@ -66,7 +73,8 @@ def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
             f"{source}:{error.lineno}: the XML is not well-formed: {cause}. Correct the file."
         ) from error
     page = reader.page
-    # A division at the depth of the chapters, such as a letter or a diary, is a chapter too.
+    # A division such as a letter or a diary counts as a chapter too, if it is nested as deeply as
+    # the divisions that the file marks as chapters.
     marked = {mark.start for mark in page.divisions}
     if depths := reader.depths_of_chapters:
         beside = (m for m in page.contents if m.level == mode(depths) and m.start not in marked)
@@ -78,7 +86,8 @@ def read_tei(data: bytes, source: str) -> tuple[Page, TeiFile]:
 class _Reader:
     """Collects the text of a TEI file from the events of the Expat parser.
 
-    Expat is safe for this: it fetches no external entity, and limits how far entities may expand.
+    Expat is safe to use on untrusted files. It fetches no external entity, and it limits how far
+    entities may expand.
     """
 
     def __init__(self, xml: str, source: str) -> None:
@@ -86,7 +95,8 @@ class _Reader:
         self.page, self.open, self.stretches = Page(), list[_Open](), list[Stretch]()
         self.prefix, self.text_element, self.has_title = "", 0, False
         self.depths_of_chapters: list[int] = []
-        self.joins = False  # whether the next text continues a word that a line break cut
+        # This is true if the next text continues a word that was split at the end of a line.
+        self.joins = False
         self.is_in_cdata = False
         self.counted = 0, 0  # the last offset that `_place` found, in bytes and in characters
         self.parser = expat.ParserCreate("utf-8")
@@ -123,7 +133,8 @@ class _Reader:
         if attributes.get("break") == "no":
             page.pending, self.joins = "", True
         elif tag in LINE_STARTS:
-            # A line break is kept after a hyphen, so that the tokeniser joins the cut word.
+            # A line break is kept after a hyphen, so that the tokeniser can rejoin a word that was
+            # hyphenated at the end of a line.
             page.separate(
                 "\n" if page.parts and page.parts[-1].endswith(("-", "\xad", "¬")) else " "
             )
@@ -190,7 +201,11 @@ class _Reader:
         self.is_in_cdata = not self.is_in_cdata
 
     def _entity(self, name: str, is_parameter: bool) -> None:
-        """Handle an entity that is defined in a DTD. The DTD is not read, but most are HTML's."""
+        """Handle an entity whose definition is in an external DTD.
+
+        The parser does not read that DTD. Most such entities also exist in HTML, as `&eacute;`
+        does, so HTML's definition is used.
+        """
         if not is_parameter:
             if f"{name};" not in html5:
                 self._fail(
@@ -203,7 +218,7 @@ class _Reader:
         self._fail(f"it includes {file}. Give the whole text in one file")
 
     def _place(self) -> int:
-        """Return the parser's offset in the XML in characters. Expat itself counts bytes."""
+        """Return the parser's current offset in the XML, converted from bytes to characters."""
         (last, place), index = self.counted, self.parser.CurrentByteIndex
         self.counted = index, place + len(self.data[last:index].decode())
         return self.counted[1]
