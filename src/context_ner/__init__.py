@@ -19,7 +19,10 @@ __all__ = ["Entity", "Method", "Recognizer", "UserError"]
 
 
 def __getattr__(name: str) -> Any:
-    """Import the recognizer on first use, so that the workflow's small jobs start quickly."""
+    """Import `Entity`, `Method` or `Recognizer` only when it is first used.
+
+    Every job of the workflow imports this package, and the delay lets the small jobs start quickly.
+    """
     if name not in __all__:
         raise AttributeError(f"module 'context_ner' has no attribute {name!r}")
     return getattr(import_module("context_ner.recognizer"), name)

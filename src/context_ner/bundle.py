@@ -1,4 +1,8 @@
-"""Locates the Snakefile and its files, in an installed package or at the root of a checkout."""
+"""Locates the Snakefile and the files that come with it.
+
+In an installed package, these files are in the folder `bundled`. In a clone of the repository, they
+are at the clone's root.
+"""
 
 from pathlib import Path
 

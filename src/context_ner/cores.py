@@ -1,7 +1,7 @@
-"""Spreads a job's work over its cores.
+"""Spreads the work of one job over the job's CPU cores.
 
-The work is cut into pieces of a fixed size, and each piece runs on one thread. The number of cores
-therefore changes no result.
+Callers cut their work into pieces of a fixed size, and each piece runs on one thread. The results
+are therefore the same for any number of cores.
 """
 
 import os
@@ -16,9 +16,10 @@ _pool = cache(ThreadPoolExecutor)  # Calls with the same number of cores share o
 
 
 def take_over_threads(default: int = 1) -> None:
-    """Reserve the job's threads for `map_on_cores`, and limit numerical libraries to one each.
+    """Reserve the job's cores for `map_on_cores`, and limit each numerical library to one thread.
 
-    Call this function before torch is imported.
+    The job's number of cores is read from OMP_NUM_THREADS. If that variable is not set, the number
+    is `default`. Call this function before torch is imported.
     """
     os.environ["CONTEXT_NER_JOB_CORES"] = os.environ.get("OMP_NUM_THREADS") or str(default)
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")

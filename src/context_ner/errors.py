@@ -14,7 +14,10 @@ class UserError(Exception):
 
 
 class Problems(UserError):
-    """Several errors in a corpus. The message shows the first few, and `lines` holds them all."""
+    """Several errors in a corpus, which are reported together.
+
+    The message shows only the first few errors. The attribute `lines` holds all of them.
+    """
 
     SHOWN = 10
 
@@ -34,7 +37,7 @@ def lines_of(error: UserError) -> Sequence[str]:
 
 @contextmanager
 def stopping_at_a_user_error() -> Iterator[None]:
-    """Print the message of a UserError that the block raises, and exit with status 1."""
+    """If the `with` block raises a UserError, print its message and exit with status 1."""
     try:
         yield
     except UserError as error:
@@ -45,7 +48,8 @@ def stopping_at_a_user_error() -> Iterator[None]:
 def refuse(message: str) -> NoReturn:
     """Print an error and end the process at once.
 
-    Snakemake's input functions need this, because Snakemake would catch their exceptions.
+    The input functions of Snakemake rules call this function instead of raising an exception,
+    because Snakemake would catch the exception.
     """
     print(f"Error: {message}", file=sys.stderr, flush=True)
     os._exit(1)
@@ -73,9 +77,10 @@ class CannotWrite(UserError):
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Turn a disk error in the block into a `CannotWrite` that names `path`.
+    """Turn a disk error in the `with` block into a `CannotWrite` error that names `path`.
 
-    The system's own error names at most a scratch file.
+    The operating system's error would not help the user, because it names either a temporary file
+    or no file at all.
     """
     try:
         yield
@@ -92,10 +97,10 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def _lack_of_room(error: BaseException | None) -> str | None:
-    """Return the system's message for a lack of disk space, if that caused `error`.
+    """Return the operating system's message if a lack of disk space caused `error`, or else None.
 
-    The causes are searched too, because torch, safetensors and tokenizers wrap the system's error
-    in types of their own.
+    The chain of exceptions that led to `error` is searched too, because torch, safetensors and
+    tokenizers wrap the operating system's error in their own exception types.
     """
     if not error:
         return None
@@ -104,7 +109,10 @@ def _lack_of_room(error: BaseException | None) -> str | None:
 
 
 def explain(error: BaseException | None) -> str | None:
-    """Return a message for an error that is not a bug in context-ner, or None for any other."""
+    """Return a message that tells the user what to do about `error`.
+
+    Return None if the error is of no known kind, and so may be a bug in context-ner.
+    """
     if isinstance(error, KeyboardInterrupt):
         return "It was interrupted. To carry on, run the same command again."
     message = str(error) if isinstance(error, UserError) else None

@@ -1,4 +1,8 @@
-"""Reports progress in whole lines, which stay readable in logs and when jobs share a terminal."""
+"""Reports progress by logging a new line from time to time.
+
+Unlike a progress bar, such lines stay readable in a log file, and when several jobs share a
+terminal.
+"""
 
 import logging
 import time
@@ -10,7 +14,8 @@ from pathlib import Path
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 30
-# This environment variable is set when a progress display replaces the jobs' own output.
+# The workflow's progress display (runner/display.py) sets this environment variable. Jobs then keep
+# their own output off the terminal.
 QUIET_VARIABLE = "CONTEXT_NER_QUIET"
 
 
@@ -22,7 +27,10 @@ class Progress:
         self.started = self.reported = time.monotonic()
 
     def advance(self, amount: int = 1, detail: Callable[[], str] = str) -> None:
-        """Count finished work, and log a line if one is due. `detail` gives text to append."""
+        """Add `amount` to the finished work, and log a line if enough time has passed.
+
+        The function `detail` returns text to append to that line.
+        """
         self.done += amount
         now = time.monotonic()
         if now - self.reported >= SECONDS_BETWEEN_LINES:
@@ -42,7 +50,8 @@ def duration(seconds: float) -> str:
 def peak_megabytes() -> int:
     """Return the peak memory use of this process, or 0 outside Linux.
 
-    getrusage is not used, because it would count the memory of Snakemake, which started the job.
+    `resource.getrusage` is not used, because its result would include the memory of the Snakemake
+    process that started this one.
     """
     with suppress(OSError):
         return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1000

@@ -30,7 +30,8 @@ def main() -> None:
         arguments.execute(arguments)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+    except BrokenPipeError:
+        # The program that reads our output, such as `head`, has stopped reading.
         # Python flushes stdout as it exits, which would fail again on the closed pipe.
         devnull = os.open(os.devnull, os.O_WRONLY)
         os.dup2(devnull, sys.stdout.fileno())
@@ -51,7 +52,8 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("run", help=run.__doc__)
     description = f"{REVIEW} This command takes the same options as `context-ner run`."
     commands.add_parser("review", help=REVIEW, description=description)
-    # Import only the command that was asked for, because the others' libraries are slow to load.
+    # Import only the module of the command that the user typed, because the other commands import
+    # libraries that are slow to load.
     asked = [name for name in COMMANDS if name in sys.argv[1:2]]
     for name in asked or COMMANDS:
         module = import_module(f"{__name__}.{name}")

@@ -56,7 +56,8 @@ def execute(arguments: argparse.Namespace) -> None:
     try:
         documents = read_checked(arguments.path, arguments.join_chapters, reading)
     except UserError as error:
-        # The error's own message lists only the first few problems. This command lists them all.
+        # The exception's message lists only the first few problems, so build a message that lists
+        # all of them.
         raise UserError("\n".join(lines_of(error))) from error
     counts = describe(documents)
     if arguments.json:

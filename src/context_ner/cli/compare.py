@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from context_ner.report.comparison import compare  # pandas would slow the other commands
+    # The import is here because it loads pandas, which would slow the other commands.
+    from context_ner.report.comparison import compare
 
     print(compare(arguments.A, arguments.B, arguments.folds, arguments.out))

@@ -12,6 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from context_ner.report.merging import merge  # seaborn would slow the other commands
+    # The import is here because it loads seaborn, which would slow the other commands.
+    from context_ner.report.merging import merge
 
     merge(arguments.studies, arguments.out)

@@ -79,7 +79,8 @@ def execute(arguments: argparse.Namespace) -> None:
 
     def load() -> Recognizer:
         if arguments.method:
-            # This module loads pandas, which would slow the command when no study is named.
+            # The import is here because it loads pandas, which is slow and is needed only with
+            # --method.
             from context_ner.recognizer.studies import setup_from_argument
 
             return Recognizer.from_setup(setup_from_argument(arguments.method), arguments.device)

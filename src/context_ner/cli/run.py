@@ -49,12 +49,16 @@ def run(arguments: list[str]) -> NoReturn:
         command.append("--cores=all")
     if not any(argument.startswith(WITH_SNAKEMAKES_OUTPUT) for argument in arguments):
         command.append("--logger=context-ner")
-    # Snakemake takes this process's place, so signals and the exit code are its own.
+    # execv replaces this process with Snakemake. Snakemake therefore receives signals such as
+    # Ctrl-C directly, and its exit code becomes the command's exit code.
     os.execv(sys.executable, [*command, *(a for a in arguments if a != FULL_OUTPUT)])
 
 
 def _check_room() -> None:
-    """Stop if this folder is full or read-only, where Snakemake would end in tracebacks."""
+    """Raise an error if the disk is full or the working folder is read-only.
+
+    Snakemake would otherwise fail with tracebacks.
+    """
     if shutil.disk_usage(".").free < SNAKEMAKES_BYTES:
         raise CannotWrite(Path(".snakemake").absolute(), os.strerror(errno.ENOSPC))
     with writing(Path(".snakemake").absolute()):
@@ -62,7 +66,10 @@ def _check_room() -> None:
 
 
 def _check_cache_folder() -> None:
-    """Stop if the user's cache is not writable, as Snakemake must copy the workflow into it."""
+    """Raise an error if Snakemake's cache folder is not writable.
+
+    Snakemake must copy the workflow's files into that folder.
+    """
     folder = user_cache_path("snakemake")
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -75,7 +82,10 @@ def _check_cache_folder() -> None:
 
 
 def _check_settings(arguments: list[str]) -> None:
-    """Check --configfile and --config, which Snakemake reads before the workflow can check them."""
+    """Check the values of --configfile and --config.
+
+    The workflow cannot check them itself, because Snakemake reads them before the workflow starts.
+    """
     parser = argparse.ArgumentParser("context-ner run", add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", type=Path, nargs="*", default=[])
     parser.add_argument("--config", "-C", nargs="*", default=[])
@@ -93,8 +103,12 @@ def _check_settings(arguments: list[str]) -> None:
 
 
 def _may_set_cores(arguments: list[str]) -> bool:
-    """Tell whether the user gave --jobs or a profile, which our `--cores=all` would override."""
-    # The user's own --cores needs no check, because it comes later and so wins over ours.
+    """Return whether the user gave --jobs or a Snakemake profile, which may set the core count.
+
+    In that case `run` does not add `--cores=all`, which would override the user's setting.
+    """
+    # There is no need to look for --cores. The user's --cores comes after our `--cores=all` on the
+    # command line, and so overrides it.
     options = ("-j", "--jobs", "--profile", "--workflow-profile")
     in_arguments = any(argument.startswith(options) for argument in arguments)
     return in_arguments or "SNAKEMAKE_PROFILE" in os.environ

@@ -31,8 +31,9 @@ def execute(arguments: argparse.Namespace) -> None:
         if studies:
             spare = []
         elif users[entry]:
-            # The output was deleted, so only its weights are spare. The rest of a model is small,
-            # and shows that the model's stored predictions are still valid.
+            # A study made this entry, but the study's output has since been deleted. Only the model
+            # weights in the entry may be freed. A model's other files are small, and they are
+            # needed to show that its stored predictions are still valid.
             spare = list(entry.rglob(f"*{WEIGHTS}"))
         else:
             spare = [entry]
@@ -54,7 +55,11 @@ def execute(arguments: argparse.Namespace) -> None:
 
 
 def _users() -> dict[Path, list[Path]]:
-    """Return the outputs of all studies that came from each entry of the store."""
+    """Map each entry of the store to the outputs, in any study, that came from that entry.
+
+    The store is the folder results/.store, which caches downloads, models and predictions. An entry
+    is a folder in the store that holds one such result.
+    """
     users = defaultdict(list)
     for study in STORE.parent.glob("[!.]*"):
         for file in study.rglob(".*.receipt"):
@@ -69,7 +74,7 @@ def _users() -> dict[Path, list[Path]]:
 
 
 def _label(entry: Path) -> str:
-    """Return the output path that an entry was first made for."""
+    """Return the path of the output for which an entry of the store was first created."""
     with suppress(OSError, UserError):
         return MADE_FOR.read(entry / "made_for.json")
     return "(damaged)"

@@ -1,4 +1,8 @@
-"""Carries a reference corpus's entities over to a text whose tokens differ a little."""
+"""Maps the entities of a reference corpus onto the corpus that is being corrected.
+
+The reference corpus is another version of the same text, whose tags are taken to be correct. The
+tokens of the two versions may differ a little, so they are aligned with a diff.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,13 +16,19 @@ from context_ner.correction.book import Book
 class ReferenceEntities:
     """A reference corpus's entities for one book, mapped onto the text that is being corrected."""
 
-    entities: frozenset[Entity]  # Their positions count the tokens of the text being corrected.
-    # The types of the entities that could not be mapped. They count as missed.
+    # The start and end of each entity are token indices in the text that is being corrected.
+    entities: frozenset[Entity]
+    # The type of each reference entity that could not be mapped. Scoring counts these entities as
+    # false negatives.
     lost: tuple[str, ...]
 
 
 def align(reference: Sequence[str], text: Sequence[str]) -> dict[int, int]:
-    """Map each reference token that is kept or replaced one for one to its position in `text`."""
+    """Map token indices in `reference` to the matching token indices in `text`.
+
+    A token is mapped if the diff finds it unchanged. It is also mapped if it lies in a run of
+    tokens that `text` replaces with a run of the same length.
+    """
     positions: dict[int, int] = {}
     matcher = SequenceMatcher(None, reference, text, autojunk=False)
     for _, start, end, to_start, to_end in matcher.get_opcodes():

@@ -1,4 +1,8 @@
-"""Identifies a mention by the words around it, so that a decision survives edits elsewhere."""
+"""Identifies a mention by the words around it, rather than by its token index.
+
+A reviewer decides about mentions in a spreadsheet, the review sheet. Each decision must still reach
+its mention after the user has edited other parts of the book.
+"""
 
 import hashlib
 from collections import Counter
@@ -11,25 +15,29 @@ from context_ner.correction.book import Book
 
 WORDS_AROUND = 4
 CONTEXT_WORDS = 8  # A review sheet shows this many words on each side of a mention.
-# To be found again, an edited passage must be this similar to the one that the sheet showed.
+# If the words around a mention were edited, `find_again` compares each candidate passage with the
+# passage in the review sheet. The best candidate needs at least this similarity, from 0 to 1.
 LEAST_LIKENESS = 0.75
-LEAST_LEAD = 0.15  # Its similarity must also exceed that of the next best passage by this much.
+# The best candidate's similarity must also exceed the second best's by at least this much.
+LEAST_LEAD = 0.15
 
 
 def code_of(*parts: object) -> str:
-    """Return a hash of `parts` as ten letters.
+    """Return a code of ten letters, which is a hash of `parts`.
 
-    The code has no digits, because a spreadsheet might then take it for a number or a date.
+    The code has no digits, because a spreadsheet might take a code with digits for a number or a
+    date.
     """
     digest = hashlib.sha256("\t".join(map(str, parts)).encode()).digest()
     return "".join(chr(ord("a") + byte % 26) for byte in digest[:10])
 
 
 class Places:
-    """Converts between mentions and the codes in a review sheet's `places` column.
+    """Converts between mentions and the strings in a review sheet's `places` column.
 
-    A place is the code of a mention's first token. If the mention has several tokens, a dash and
-    the code of its last token follow.
+    Each token has a ten-letter code, and a *place* is a string of such codes that locates a
+    mention. The place of a one-token mention is that token's code. The place of a longer mention is
+    the codes of its first and last tokens, joined by a dash.
     """
 
     def __init__(self, books: Iterable[Book]) -> None:
@@ -61,9 +69,12 @@ def passage_of(book: Book, start: int, end: int) -> tuple[str, str, str]:
 
 
 def find_again(book: Book, mention: str, context: str) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of the mentions in a row's `context`, though nearby words changed.
+    """Yield the start and end of each mention that a row of a review sheet shows.
 
-    A mention is found only if one passage of the book is clearly the most similar.
+    `mention` and `context` are cells of that row. `context` holds passages in which the mention is
+    in square brackets. The book may have been edited since, so each passage is matched by
+    similarity. A passage is skipped unless one occurrence of `mention` in the book is clearly its
+    best match.
     """
     words = tuple(mention.split())
     starts = [n for n in range(len(book.tokens)) if book.tokens[n : n + len(words)] == words]
@@ -84,7 +95,7 @@ def find_again(book: Book, mention: str, context: str) -> Iterator[tuple[int, in
 
 def _token_codes(book: Book) -> list[str]:
     """Return a code for each token, made from the book's name and the words around the token."""
-    # Sheets that users keep depend on these codes: never change how they are made.
+    # Never change how these codes are made, because users' saved review sheets contain them.
     seen: Counter[str] = Counter()
     codes = []
     for index, token in enumerate(book.tokens):

@@ -2,12 +2,19 @@
 
 from context_ner.correction.book import NOTHING
 
-ACCEPT = {"accept", "y", "yes", "true"}  # A spreadsheet may turn `true` into a truth value.
+# A spreadsheet may store a typed `true` as the Boolean TRUE, which is read back as the same word.
+ACCEPT = {"accept", "y", "yes", "true"}
 REJECT = {"reject", "n", "no", "false"}
-NO_ENTITY = "none"  # This word means O, which a spreadsheet may autocomplete to an earlier ORG.
+# A reviewer can write `none` in place of the tag O. A spreadsheet may autocomplete a typed O to
+# ORG, if ORG is already in the column.
+NO_ENTITY = "none"
 
 
 def meaning_of(answer: str, proposed: str) -> str:
-    """Return a standard form of an answer to the `proposed` tags, so that synonyms are equal."""
+    """Return a standard form of a reviewer's answer, so that equivalent answers compare equal.
+
+    `proposed` holds the tags that the answer's row proposes. If it is "B-PER I-PER", for example,
+    the answers "yes", "accept" and "PER" all give "per".
+    """
     words = dict.fromkeys(ACCEPT, proposed.partition(" ")[0]) | dict.fromkeys(REJECT, "reject")
     return (words | {NO_ENTITY: NOTHING}).get(answer.lower(), answer).removeprefix("B-").lower()

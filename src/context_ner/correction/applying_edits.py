@@ -1,4 +1,9 @@
-"""Applies the automatic rules and the reviewer's rulings to a book."""
+"""Changes a book's tags as the automatic correction rules and the reviewer ask.
+
+A *question* proposes one change for a group of identical mentions. If an automatic rule proposed
+the change, the change is made without waiting for the reviewer. A *ruling* is the reviewer's
+decision about one mention.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -22,7 +27,10 @@ class Settled:
 
 
 def settle(book: Book, questions: Iterable[Question], rulings: Iterable[Ruling]) -> Settled:
-    """Apply the automatic changes that no ruling overrides, and then the rulings."""
+    """Apply the automatic changes to a book, and then apply the reviewer's rulings.
+
+    An automatic change is skipped if the reviewer has already decided about that mention.
+    """
     rulings = [ruling for ruling in rulings if ruling.book == book.name]
     still_open = _open_questions([q for q in questions if q.book == book.name], rulings)
     edits = [(span, q.rules[0], q.id) for q in still_open for span in q.applied]
@@ -37,10 +45,11 @@ def settle(book: Book, questions: Iterable[Question], rulings: Iterable[Ruling])
 
 
 def _open_questions(questions: list[Question], rulings: list[Ruling]) -> list[Question]:
-    """Return the questions, narrowed to the mentions that the reviewer has not decided.
+    """Return the questions without the mentions that the reviewer has already decided.
 
-    Mentions are compared by their tokens. Decided words therefore stay decided when changed rules
-    ask about them in another way.
+    A mention counts as decided even if it only overlaps a decided span. So the reviewer is not
+    asked again when a change to the rules makes them propose a slightly different span. A
+    rejection, however, covers only proposals of the type that was rejected.
     """
     decided = {i for v in rulings if v.answer for i in (*v.asked.indices, *v.answer.indices)}
     rejected = {(i, v.asked.type) for v in rulings if not v.answer for i in v.asked.indices}
@@ -56,7 +65,7 @@ def _open_questions(questions: list[Question], rulings: list[Ruling]) -> list[Qu
 
 
 def _edit(book: Book, tags: list[str], span: Entity, rule: str) -> Change | None:
-    """Write a span into `tags`, and return the change, or None if the tags were already so."""
+    """Tag a span in `tags`, and return a record of the change, or None if no tag changed."""
     start, end = book.reach(tags, span)
     old = tags[start:end]
     book.retag(tags, span)

@@ -1,4 +1,4 @@
-"""Presents a document as one sequence of tokens, which corrections address by index."""
+"""Presents a document as one sequence of tokens, so that one index locates any token."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ def tags_of(span: Entity) -> list[str]:
 
 @dataclass(frozen=True)
 class Book:
-    """A document whose tokens, tags and entities are indexed from its start, across sentences."""
+    """A document in which token indices count from the document's start, not the sentence's."""
 
     document: Document
 
@@ -36,15 +36,20 @@ class Book:
 
     @cached_property
     def tokens(self) -> tuple[str, ...]:
-        """Return the tokens, with garbled text repaired.
+        """Return the tokens, with wrongly decoded text repaired, as in `dâ€™Artagnan`.
 
-        They are repaired even if the output is not, so that flags and decisions hold either way.
+        The user chooses whether the corrected corpus gets this repair. These tokens always get it,
+        so that the user's choice affects neither the errors that are found nor the reviewer's saved
+        decisions.
         """
         return tuple(repair(t) for sentence in self.document.sentences for t in sentence.tokens)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """Return the tokens in the normalised form in which names are compared."""
+        """Return the tokens in the form that is used to compare names.
+
+        That form has uniform apostrophes and accents, and no final full stop: `Mr.` becomes `Mr`.
+        """
         return tuple(map(normalise, self.tokens))
 
     @cached_property
@@ -53,7 +58,10 @@ class Book:
 
     @cached_property
     def breaks(self) -> set[int]:
-        """Return the indices at which the file's own sentences start, and the end of the last."""
+        """Return the index at which each sentence starts, and also the total number of tokens.
+
+        The sentences are those of the corpus file.
+        """
         return {0, *accumulate(len(sentence.tokens) for sentence in self.document.sentences)}
 
     @cached_property
@@ -94,7 +102,8 @@ class Book:
         start, end = self.reach(tags, span)
         tags[start:end] = [NOTHING] * (end - start)
         tags[span.start : span.end] = tags_of(span)
-        # A neighbour that opens with I would otherwise become part of the new entity.
+        # If the next entity has the same type and starts with an I- tag, it needs a B- tag. It
+        # would otherwise merge with the new entity.
         if self._joins_previous(tags, end):
             tags[end] = f"B-{span.type}"
 

@@ -6,7 +6,8 @@ from context_ner.corpus.tags import in_iob2
 from context_ner.correction.book import Book
 from context_ner.files.storage import Format
 
-CHANGED_TAGS = Format("changed tags", 1, dict[str, int])  # The count for each document.
+# This JSON file holds the number of changed tags in each document, by the document's name.
+CHANGED_TAGS = Format("changed tags", 1, dict[str, int])
 
 
 def count_changed_tags(before: Book, after: Book) -> int:

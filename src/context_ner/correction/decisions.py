@@ -1,4 +1,8 @@
-"""Reads the decisions in review sheets, as spreadsheet programs save them."""
+"""Reads a reviewer's decisions from review sheets.
+
+A review sheet is a CSV, TSV or XLSX table in which each row proposes a change of tags. The reviewer
+answers in the column `decision`, and may save the sheet with any spreadsheet program.
+"""
 
 import re
 from collections.abc import Iterable
@@ -33,21 +37,23 @@ class Decision:
     proposed: str  # The proposed type, or O for no entity.
     places: tuple[str, ...]
     source: str = field(compare=False)  # The file, line and mention, for error messages.
-    # What the row showed. These fields find a mention again if the text around it has changed.
+    # The next three fields are copied from the row's cells. They are used to find a mention again
+    # if the text around it has changed.
     book: str = field(compare=False)
     mention: str = field(compare=False)
     context: str = field(compare=False)
 
 
 def find_sheets(folder: Path) -> list[Path]:
-    # Spreadsheet programs keep lock files that start with . or ~ beside an open sheet.
+    # Skip names that start with . or ~, which spreadsheet programs use for their lock files.
     return readable(sorted(file for file in folder.rglob("[!.~]*") if file.is_file()))
 
 
 def readable(files: list[Path]) -> list[Path]:
-    """Return the files that are sheets in a readable format.
+    """Return those of the `files` that are sheets in a readable format.
 
-    A sheet in another format is refused, unless a readable export that is no older lies beside it.
+    A sheet in an unreadable format, such as round1.ods, raises a UserError. The error is not raised
+    if `files` also has a readable copy, such as round1.xlsx, that is at least as recent.
     """
     for file in files:
         exports = [other for other in map(file.with_suffix, SHEET_SUFFIXES) if other in files]
@@ -62,13 +68,14 @@ def read_decisions(sheets: Iterable[Path]) -> list[Decision]:
 
 
 def essence(decisions: Iterable[Decision]) -> str:
-    """Return a hash of the decisions that ignores how their sheets are sorted or saved."""
+    """Return a hash of the decisions, which does not depend on the row order or the file format."""
     return digest(sorted({(d.id, d.answer, d.current, d.proposed, d.places) for d in decisions}))
 
 
 def _read_sheet(path: Path) -> list[Decision]:
     read = read_workbook if path.suffix.lower() in WORKBOOK_SUFFIXES else read_spreadsheet
-    # Skip rows that hold only a decision, because a paste may run on below the table.
+    # Skip each row whose only filled cell is `decision`. Such rows appear when the reviewer pastes
+    # a decision down the column, past the end of the table.
     rows = [
         (where, row)
         for where, row in read(

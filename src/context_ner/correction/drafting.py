@@ -1,4 +1,4 @@
-"""Drafts a book's character list from its tags and a NER model's predictions."""
+"""Drafts a list of a book's characters, from the book's tags and a NER model's predictions."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -14,11 +14,13 @@ from context_ner.names.grouping import group_names
 from context_ner.names.usage import Naming, find_usage
 from context_ner.names.variants import MAX_WORDS_IN_NAME, SEPARATORS
 
-LEAST_UNTAGGED = 5  # A character whom only the model finds needs this many mentions.
+# A character who is found by the model, but is never tagged in the corpus, is listed only if the
+# character has at least this many mentions.
+LEAST_UNTAGGED = 5
 
 
 def draft_character_list(evidence: Evidence) -> list[list[str]]:
-    """Return the names of each character, with the most frequent names first."""
+    """Return one list of names for each character, sorted from most to least frequent."""
     book = evidence.book
     tagged = (whole_name(evidence, entity) for entity in book.entities if entity.type == PERSON)
     persons = sorted({*tagged, *model_person(evidence)}, key=lambda span: (span.start, -span.end))

@@ -1,4 +1,7 @@
-"""Scores a correction against a reference corpus."""
+"""Scores the correction of a corpus against a reference corpus.
+
+The reference corpus is another version of the same text, whose tags serve as the gold standard.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +24,13 @@ ALL = "all"
 
 @dataclass(frozen=True)
 class Case:
-    """One book before correction, with what the rules ask and what the reference answers."""
+    """One book before correction, with everything that is needed to score its correction.
+
+    `questions` holds the changes that the correction rules propose. `answer` holds the gold
+    entities, which come from the reference corpus. `opinions` holds a NER model's tag
+    probabilities. `group` names a subset of the books that is also scored separately, such as the
+    held-out books.
+    """
 
     book: Book
     group: str
@@ -39,7 +48,15 @@ class Case:
         return span in self.answer.entities
 
     def count(self, book: Book) -> Counter[tuple[str, str]]:
-        """Count the found, right and true entities of each type in a version of the book."""
+        """Count the entities of each type, for scoring `book` against the gold entities.
+
+        `book` is this case's book at any stage of correction. Each key is a type with one of these
+        words:
+
+        - "found" counts the entities that are tagged in `book`.
+        - "true" counts the gold entities.
+        - "right" counts the true positives.
+        """
         counts = Counter((entity.type, "found") for entity in book.entities)
         counts.update((e.type, "right") for e in self.answer.entities.intersection(book.entities))
         counts.update((entity.type, "true") for entity in self.answer.entities)
@@ -51,7 +68,10 @@ class Case:
 
 
 def score_corrections(cases: Sequence[Case]) -> pd.DataFrame:
-    """Return precision, recall and F1 before and after the automatic rules, by group and type."""
+    """Return precision, recall and F1 for each group of books and each entity type.
+
+    The books are scored twice: before and after the rules make their automatic changes.
+    """
     rows = []
     for group, members in _groups(cases):
         for stage in "before", "after":
@@ -65,9 +85,11 @@ def score_corrections(cases: Sequence[Case]) -> pd.DataFrame:
 
 
 def score_rules(cases: Sequence[Case]) -> pd.DataFrame:
-    """Return each rule's number of flags, its yield and its precision.
+    """Return a table of how often each correction rule is correct.
 
-    The yield is the number of right flags. A flag counts for every rule that raised it.
+    A flag is one mention for which a rule proposes a change. The column `yield` counts the flags
+    that agree with the reference corpus. If several rules raise the same flag, the flag counts for
+    each of them.
     """
     rows = []
     for group, members in _groups(cases):

@@ -1,4 +1,7 @@
-"""Holds what the rules know about a book: its tags, character list and a model's predictions."""
+"""Holds what the correction rules know about a book.
+
+The rules know the book's tags, the list of its characters, and a NER model's predictions.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -14,8 +17,9 @@ from context_ner.names.variants import Name
 
 QUOTES = {*"\"'`“”„«»‘", "``", "''"}
 SENTENCE_OPENERS = {*".?!:(—–…", "--", "...", *QUOTES}
-# The weight of the model's probabilities at one occurrence of a word. Their mean over all the
-# word's occurrences in the book gets the rest.
+# `pooled_types` takes a weighted average of two sets of the model's probabilities. The
+# probabilities for the token itself get this weight. The mean probabilities over all capitalised
+# occurrences of the same word in the book get the remaining weight.
 OWN_WEIGHT = 0.3
 
 
@@ -45,7 +49,12 @@ class Evidence:
         return index in self.book.breaks or self.book.tokens[index - 1] in SENTENCE_OPENERS
 
     def is_telling_capital(self, index: int) -> bool:
-        """Return whether a word has a capital that neither its position nor emphasis explains."""
+        """Return whether a word's capital letter suggests that the word is a name.
+
+        A word may instead be capitalised because it starts a sentence, or be all in capitals for
+        emphasis. Such a word counts only if the book has it capitalised in mid-sentence more often
+        than in lower case.
+        """
         word = self.book.words[index]
         if not is_capitalised(word) or word == "I":
             return False
@@ -55,7 +64,11 @@ class Evidence:
         return True
 
     def is_common_word(self, index: int) -> bool:
-        """Return whether a word is more often in lower case than capitalised in mid-sentence."""
+        """Return whether a word is probably an ordinary word rather than a name.
+
+        A word is ordinary if the book has it in lower case more often than it has it capitalised in
+        mid-sentence.
+        """
         word = self.book.words[index]
         return (
             self._lower_case_counts[word.lower()] > self._mid_sentence_capitals[word.capitalize()]
@@ -75,7 +88,11 @@ class Evidence:
 
     @cached_property
     def pooled_types(self) -> dict[int, dict[str, float]]:
-        """Return each capitalised token's probabilities, mixed with its word's mean in the book."""
+        """Return smoothed type probabilities for each capitalised token, by token index.
+
+        The model's probabilities for the token are averaged with its mean probabilities over all
+        capitalised occurrences of the same word. OWN_WEIGHT sets the weights.
+        """
         mentions = defaultdict(list)
         for index in self.capitals:
             mentions[self.book.words[index].lower()].append(index)
@@ -92,9 +109,10 @@ class Evidence:
         return pooled
 
     def support(self, span: Entity) -> float | None:
-        """Return the model's mean probability for a span's type, or None if it has no opinion.
+        """Return the model's probability of `span.type`, averaged over the span's words.
 
-        Titles are ignored, because the model was trained to leave them out of names.
+        Titles such as `Mr` are ignored, because the model was trained to leave them out of names.
+        The result is None if no model is in use, or if the span holds only titles.
         """
         words = [index for index in span.indices if not is_title(self.book.words[index])]
         if self.opinions is None or not words:

@@ -1,4 +1,4 @@
-"""Loads what the correction rules need for each book: its tags, character list and predictions."""
+"""Loads each book's tags, character list and model predictions for the correction rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -19,10 +19,11 @@ def gather_evidence(
     own_lists: Mapping[str, Sequence[Name]],
     opinions: Path | None,
 ) -> Iterator[Evidence]:
-    """Yield the evidence for each book of a corpus.
+    """Yield an `Evidence` object for each book of a corpus.
 
-    The folder `characters` holds the character lists, each named after its book's file. A book that
-    has no list there uses its entry in `own_lists`.
+    The folder `characters` holds the lists of the books' characters. The list for Emma.conll is
+    named Emma.characters. If a book has no list in that folder, its list is taken from `own_lists`.
+    The file `opinions` holds a NER model's tag probabilities.
     """
     by_book = OPINIONS.read(opinions) if opinions else {}
     for file in find_conll_files(corpus):

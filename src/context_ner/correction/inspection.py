@@ -1,4 +1,7 @@
-"""Checks a user's corpus and character lists for errors, both for `check` and for a study."""
+"""Checks a user's corpus, and the lists of its books' characters, for errors.
+
+`context-ner check` runs these checks, and so does the workflow before it starts a study.
+"""
 
 from pathlib import Path
 
@@ -13,7 +16,10 @@ from context_ner.names.variants import read_character_list
 
 
 def read_checked(path: Path, join_chapters: bool, reading: Reading) -> list[Document]:
-    """Return a corpus's documents and print its warnings, or raise all its errors at once."""
+    """Return a corpus's documents, and print any warnings about the corpus.
+
+    If the corpus has errors, raise one `Problems` exception that holds all of them.
+    """
     warn(*overlooked_files(path, join_chapters))
     errors: list[str] = []
     try:

@@ -1,7 +1,8 @@
-"""Detects decisions that were pasted into a workbook's hidden rows by accident.
+"""Detects decisions that a reviewer pasted into a workbook's hidden rows by accident.
 
-Under a question's row, a workbook has a hidden row for each single mention. A paste down the
-`decision` column also fills those rows, which the reviewer cannot see.
+In a review workbook, one visible row asks about a group of identical mentions. Under that row, each
+mention has a hidden row, in which the reviewer can decide that mention alone. When the reviewer
+pastes down the `decision` column, the paste also fills the hidden rows.
 """
 
 from collections import defaultdict
@@ -18,7 +19,7 @@ MOST_LISTED = 20
 
 
 def refuse_unseen_decisions(rows: Iterable[tuple[str, Row]]) -> None:
-    """Refuse a sheet in which hidden rows contradict the row that the reviewer sees."""
+    """Raise a UserError if the decisions in hidden rows contradict the visible row above them."""
     questions: dict[str, tuple[str, Row]] = {}
     mentions: dict[str, list[tuple[str, Row]]] = defaultdict(list)
     for where, row in rows:
@@ -51,10 +52,14 @@ def refuse_unseen_decisions(rows: Iterable[tuple[str, Row]]) -> None:
 
 
 def _contradict(shown: str, singles: Sequence[Row]) -> bool:
-    """Return whether the rows of single mentions look pasted and contradict the `shown` decision.
+    """Return whether the decisions in `singles` look pasted, and contradict the decision `shown`.
 
-    A paste leaves none of those rows blank. A CSV file does not record which rows were hidden, so
-    its rows count only against a decision that is filled in.
+    `shown` is the decision in a group's visible row. `singles` are the rows of that group's
+    mentions. A paste fills all of those rows, so they do not look pasted if any is blank. Nor do
+    they look pasted if the reviewer has made all of them visible.
+
+    If `shown` is blank, the rows contradict it only if they all agree and some are known to be
+    hidden. That never happens in a CSV file, which does not record hidden rows.
     """
     answers = [meaning_of(row.get("decision", ""), row.get("proposed", "")) for row in singles]
     if not all(answers) or all(row.get(HIDDEN) == "" for row in singles):

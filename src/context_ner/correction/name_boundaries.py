@@ -1,4 +1,8 @@
-"""Finds where a person's name starts and ends. Titles and trailing nicknames belong to the name."""
+"""Finds where a person's name starts and ends.
+
+A title belongs to the name, as in `Mr Holmes`. So does a nickname that follows the name, as in
+`Ivan the Terrible`.
+"""
 
 from context_ner.corpus.english import ABBREVIATED_TITLES
 from context_ner.corpus.tags import Entity
@@ -7,12 +11,12 @@ from context_ner.correction.book import PERSON
 from context_ner.correction.evidence import Evidence
 from context_ner.names.variants import MAX_WORDS_IN_NAME
 
-# A neighbouring word joins a name if the model's probability of PER for it is above this.
+# A word next to a name can join it if the NER model gives the word a PER probability above this.
 LEAST_SUPPORT = 0.2
 
 
 def whole_name(evidence: Evidence, span: Entity) -> Entity:
-    """Return the span as a person, widened over the neighbouring words that belong to the name."""
+    """Return `span` as a PER entity, widened to include the adjacent words of the same name."""
     start, end = span.start, span.end
     while end - start < MAX_WORDS_IN_NAME and (step := _more_before(evidence, start)):
         start -= step
@@ -54,7 +58,7 @@ def _more_after(evidence: Evidence, end: int) -> int:
 
 
 def _is_open(evidence: Evidence, start: int, end: int) -> bool:
-    """Return whether the tokens lie in one sentence and overlap no entity but persons."""
+    """Return whether the tokens lie in one sentence, and each of them is tagged PER or O."""
     entities = filter(None, map(evidence.book.entity_at.get, range(start, end)))
     return evidence.book.is_unbroken(start, end) and all(e.type == PERSON for e in entities)
 

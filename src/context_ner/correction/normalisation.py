@@ -1,4 +1,7 @@
-"""Fixes how a corpus is written, without changing which entities it marks."""
+"""Fixes the form of a corpus: its text encoding, its tagging scheme and its type names.
+
+These fixes never add or remove an entity, and never change an entity's span.
+"""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +18,11 @@ FORM_RULES = (GARBLED_TEXT, IO_TO_BIO)
 
 @dataclass(frozen=True)
 class Form:
-    """The rules that fix a corpus's form, and the new name of each type that is renamed."""
+    """The settings that say which fixes to make.
+
+    `rules` names the fixes to apply, from FORM_RULES. `types` maps old type names to new ones, as
+    in {"PERSON": "PER"}.
+    """
 
     rules: list[str]
     types: dict[str, str]
@@ -23,7 +30,10 @@ class Form:
 
 @dataclass(frozen=True)
 class Change:
-    """One row of the change log. `token` is the index in the book at which the change starts."""
+    """One change to a book, as a row of changes.csv.
+
+    `token` is the index of the first token that the change covers.
+    """
 
     book: str
     token: int
@@ -40,7 +50,11 @@ def read_books(corpus: Path, form: Form) -> tuple[list[Book], list[Change]]:
 
 
 def normalise_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
-    """Repair garbled text, convert IO tags to BIO and rename types, as far as `form` asks."""
+    """Apply the fixes that `form` names, and return the book with a list of the changes.
+
+    The possible fixes are to repair wrongly decoded text, to convert IO tags to BIO, and to rename
+    types.
+    """
     changes: list[Change] = []
     if GARBLED_TEXT in form.rules:
         document, changes = repair_text(document)
@@ -49,7 +63,8 @@ def normalise_form(document: Document, form: Form) -> tuple[Book, list[Change]]:
     for entity in book.entities:
         steps = [(IO_TO_BIO, entity)] if IO_TO_BIO in form.rules else []
         if entity.type in form.types:
-            # A renamed entity opens with B, which keeps neighbours apart when two types become one.
+            # A renamed entity always starts with a B- tag. Otherwise two adjacent entities could
+            # merge when their types are renamed to the same type.
             steps.append((TYPE_NAMES, replace(entity, type=form.types[entity.type])))
         for rule, fixed in steps:
             old, new = tags[entity.start : entity.end], tags_of(fixed)
@@ -74,9 +89,9 @@ def repair_text(document: Document) -> tuple[Document, list[Change]]:
 
 
 def read_for_the_model(corpus: Path) -> list[Document]:
-    """Return the corpus as the correction model reads it, with garbled text always repaired.
+    """Return the documents as input for the NER model that helps to find annotation errors.
 
-    The result does not depend on the rules, so that changing them does not make the model run
-    again.
+    Wrongly decoded text is always repaired here, whichever correction rules the user has chosen.
+    The model therefore need not run again when the user chooses other rules.
     """
     return [split_sentences(repair_text(document)[0]) for document in read_corpus(corpus)]

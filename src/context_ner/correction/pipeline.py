@@ -1,4 +1,8 @@
-"""Corrects a whole corpus, given its files, the rules' questions and the reviewer's decisions."""
+"""Corrects a whole corpus.
+
+The inputs are the corpus's files, the changes that the correction rules propose, and the reviewer's
+decisions about those proposals. The code calls each proposal a *question*.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -44,7 +48,10 @@ def correct(
 
 
 def ranked_questions(corpus: CorrectedCorpus, focus: Collection[str]) -> list[Question]:
-    """Return the open questions, with the most useful for the types in `focus` first."""
+    """Return the undecided questions, sorted by how many errors an answer is expected to fix.
+
+    If `focus` names entity types, only the errors that involve those types count.
+    """
     if unknown := set(focus) - corpus.types:
         known = ", ".join(sorted(corpus.types))
         raise UserError(f"correction.focus: {min(unknown)} should be one of {known}.")

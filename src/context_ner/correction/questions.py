@@ -1,4 +1,8 @@
-"""Turns the rules' flags into questions: one for all the mentions that are flagged alike."""
+"""Runs the correction rules, and groups their findings into questions for a reviewer.
+
+A *flag* is a span that a rule finds wrongly tagged, with the type that the rule proposes for it. A
+*question* groups all the flags in a book that have the same words, tags and proposed type.
+"""
 
 import math
 from collections import defaultdict
@@ -13,21 +17,26 @@ from context_ner.correction.evidence import Evidence
 from context_ner.correction.rules import MODEL_TYPES, RULES
 from context_ner.files.storage import Format
 
-# A model is often sure and wrong, so its probability moves a rule's odds only so far.
+# A NER model is often confident even when it is wrong, so these two values limit its effect on a
+# flag's confidence. The model's log-odds are multiplied by MODEL_WEIGHT. Before that, the model's
+# probability is clipped to the range from MODEL_DOUBT to 1 - MODEL_DOUBT.
 MODEL_WEIGHT = 0.5
 MODEL_DOUBT = 0.03
-ONE_MENTION = "/"  # In the id of a single mention, this precedes the mention's number.
+# A question about only one mention of a group has an id such as "abcdefghij/2". This character
+# separates the group's id from the mention's number.
+ONE_MENTION = "/"
 
 
 @dataclass(frozen=True)
 class Question:
-    """One proposal for all the mentions in a book that have the same words and tags."""
+    """One proposed change, for all the flagged mentions in a book with the same words and tags."""
 
     id: str
     book: str
     spans: tuple[Entity, ...]  # The mentions, each with the proposed type.
     applied: tuple[Entity, ...]  # The mentions that a rule changes without waiting for a decision.
-    # The rules that flagged the mentions: the automatic ones first, then the most trusted.
+    # The rules that flagged the mentions. Rules that change tags automatically come first. Apart
+    # from that, the rules are sorted from most to least reliable.
     rules: tuple[str, ...]
     confidence: float  # The estimated probability that the proposal is right.
     types: dict[str, float] = field(default_factory=dict)  # The model's probability of each type.
@@ -54,7 +63,8 @@ def ask_questions(
 ) -> list[Question]:
     """Run the rules on a book, and group their flags into questions.
 
-    The rules in `apply` change tags automatically. Those in `review` wait for a decision.
+    The rules named in `apply` change tags automatically. The rules named in `review` only propose
+    changes, which wait for the reviewer's decision.
     """
     book = evidence.book
     rules_of: dict[Entity, list[str]] = defaultdict(list)
@@ -68,7 +78,8 @@ def ask_questions(
     confidence = {span: _confidence(evidence, span, rules) for span, rules in rules_of.items()}
     applied = {span for span, rules in rules_of.items() if any(name in apply for name in rules)}
 
-    # Keep only the best of overlapping flags, because a decision can name another type or span.
+    # Where flags overlap, keep only the best one. The others are not needed, because the reviewer
+    # can answer with a different type or span.
     best_first = sorted(
         rules_of, key=lambda s: (s not in applied, -confidence[s], s.start, s.end, s.type)
     )
@@ -102,7 +113,11 @@ def _question_id(book: Book, span: Entity) -> str:
 
 
 def _confidence(evidence: Evidence, span: Entity, rules: list[str]) -> float:
-    """Estimate the probability that a flag is right, from its rules' priors and the model."""
+    """Estimate the probability that a flag is correct.
+
+    The estimate starts from the prior probability of each rule that raised the flag. The NER
+    model's probability for the proposed type then raises or lowers it.
+    """
     log_odds = _logit(1 - math.prod(1 - RULES[name].prior for name in rules))
     if (support := evidence.support(span)) is not None:
         log_odds += MODEL_WEIGHT * _logit(min(max(support, MODEL_DOUBT), 1 - MODEL_DOUBT))
@@ -114,7 +129,7 @@ def _logit(probability: float) -> float:
 
 
 def _without_overlaps(spans: Iterable[Entity]) -> list[Entity]:
-    """Return the spans, except each one that overlaps a span kept before it."""
+    """Go through the spans in order, and keep each one that overlaps no span kept so far."""
     kept, taken = [], set[int]()
     for span in spans:
         if taken.isdisjoint(span.indices):

@@ -1,4 +1,8 @@
-"""Orders questions by the errors that an answer is expected to fix."""
+"""Sorts the questions for a reviewer by how many annotation errors an answer is expected to fix.
+
+A *question* proposes one change of tags for a group of identical mentions. It is one row of the
+reviewer's spreadsheet. A *ruling* is the reviewer's decision about one mention.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -9,21 +13,29 @@ from context_ner.correction.book import NOTHING, Book
 from context_ner.correction.questions import Question
 from context_ner.correction.reviewer_edits import Ruling
 
-# These values are first guesses. They were checked on the books in the Old folder of
-# `dekker-original`, and not tuned.
-UNSEEN_TYPE = 0.02  # The chance of a type that neither the rules nor the model suggest.
-# This many errors found in review weigh as much as the rules' own estimate.
+# The three values below are initial guesses, and were not tuned. They were checked on the
+# development books, which are in the folder Old of the corpus `dekker-original`.
+
+# This is added to the model's probability of each type, so that a type keeps a small chance even if
+# neither the rules nor the model suggest it.
+UNSEEN_TYPE = 0.02
+# `rank` scales its estimate for each kind of question by the ratio of the errors that the reviewer
+# found to the errors that were expected. This number is added to both counts, so that the first few
+# answers cannot move the ratio far from 1.
 ANSWERS_TO_MATCH_THE_RULES = 3
-SAME_WORDS_WEIGHT = 0.6  # The weight of an answer that another row got for the same words.
+# If the reviewer gave a type to the same words in one other row, that answer gets this weight in
+# the estimate of the words' correct type. Several such answers together get more weight.
+SAME_WORDS_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
 class _Row:
-    """A question, with the words and the present types of its mentions."""
+    """A question, together with the words of its mentions and their current types."""
 
     question: Question
     words: tuple[str, ...]
-    now: Counter[str]  # The number of mentions of each type, after the automatic rules.
+    # This counts the mentions by the type that they have after the rules' automatic changes.
+    now: Counter[str]
 
 
 def rank(
@@ -33,9 +45,11 @@ def rank(
     asked: Iterable[Question] = (),
     rulings: Iterable[Ruling] = (),
 ) -> list[Question]:
-    """Sort questions with the most useful first, for the types in `focus` or else for all types.
+    """Sort the questions so that those expected to fix the most errors come first.
 
-    The `rulings` on questions that were already `asked` adjust the estimates for similar questions.
+    If `focus` names entity types, only the errors that involve those types count. `asked` holds the
+    questions that were put to the reviewer, and `rulings` holds the answers so far. Those answers
+    adjust the estimates for similar questions.
     """
     by_name = {book.name: book for book in books}
     answers = {(ruling.book, ruling.asked): ruling for ruling in rulings}
@@ -69,12 +83,19 @@ def _row(question: Question, book: Book) -> _Row:
 
 
 def _kind(row: _Row, focus: Collection[str]) -> object:
-    """Return the key that similar questions share: their first rule, proposed type and focus."""
+    """Return a key that is equal for similar questions.
+
+    The key holds the first of the rules that raised the question, the proposed type, and whether
+    any mention currently has a type in `focus`.
+    """
     return row.question.rules[0], row.question.spans[0].type, any(t in focus for t in row.now)
 
 
 def _outcome(ruling: Ruling, book: Book, question: Question) -> tuple[str, bool]:
-    """Return the type that the reviewer gave, and whether the corpus was wrong at that mention."""
+    """Return the type that the reviewer chose for a mention, and whether that fixed an error.
+
+    An error is judged by the tags that the mention had after the rules' automatic changes.
+    """
     is_applied = ruling.asked in question.applied
     if ruling.answer is None:
         return book.type_at(ruling.asked), is_applied
@@ -86,9 +107,10 @@ def _outcome(ruling: Ruling, book: Book, question: Question) -> tuple[str, bool]
 
 
 def _errors(row: _Row, focus: Collection[str], answered: Counter[str]) -> float:
-    """Return the expected number of a row's mentions with an error that concerns `focus`.
+    """Return how many of a row's mentions are expected to be wrongly tagged.
 
-    `answered` counts the types that the reviewer gave to the same words in other rows.
+    If `focus` names entity types, an error counts only if the current type or the correct type is
+    among them. `answered` counts the types that the reviewer gave to the same words in other rows.
     """
     question = row.question
     chances = _chances(row)
@@ -110,10 +132,10 @@ def _errors(row: _Row, focus: Collection[str], answered: Counter[str]) -> float:
 
 
 def _chances(row: _Row) -> dict[str, float]:
-    """Return the probability that each type is the right one for a row.
+    """Return, for each type, the probability that it is the correct type of a row's mentions.
 
-    The proposed type gets the question's confidence. The rest is shared between the present type
-    and the types that the model suggests.
+    The probability of the proposed type is `question.confidence`. The remaining probability is
+    shared between the mentions' current type and the types that the NER model suggests.
     """
     question = row.question
     proposed = question.spans[0].type

@@ -1,4 +1,4 @@
-"""Reads what a reviewer keeps in review/<study>/."""
+"""Reads the reviewer's decisions and character lists from the folder review/<study>/."""
 
 from pathlib import Path
 
@@ -18,9 +18,11 @@ LISTS_FOLDER = "characters"
 
 
 def gather_decisions(review: Path, results: Path) -> list[Decision]:
-    """Return the decisions in the review folder.
+    """Return the decisions in all the spreadsheets in the folder `review`.
 
-    A sheet that was filled in under `results`, and has not yet been moved, is read too.
+    A reviewer may instead have filled in a sheet under the folder `results`, where the workflow
+    writes sheet.csv. The workflow later moves such a sheet to `review`. Until then, this function
+    reads the sheet where it is.
     """
     for stray in sorted(review.parent.glob("[!.~]*")):
         if stray.suffix.lower() in SHEET_SUFFIXES and stray.is_file():
@@ -29,6 +31,9 @@ def gather_decisions(review: Path, results: Path) -> list[Decision]:
 
 
 def own_character_lists(review: Path) -> dict[str, list[Name]]:
-    """Return the character lists in the review folder, by book. They are drafts, perhaps edited."""
+    """Return the character lists in the review folder, by the name of their book.
+
+    The workflow drafts these lists, and the user may have edited them since.
+    """
     files = sorted((review / LISTS_FOLDER).glob(f"[!.]*{LIST_SUFFIX}"))
     return {file.stem: sorted(read_character_list(file)) for file in files}

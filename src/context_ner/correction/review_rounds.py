@@ -1,4 +1,7 @@
-"""Writes the next round of review, and says where the review stands."""
+"""Writes the next workbook of questions for the reviewer, and reports the review's progress.
+
+Each workbook is called a *round*. The rounds are named round1.xlsx, round2.xlsx and so on.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,9 +23,9 @@ CHANGES_SHOWN = 5
 def next_round(
     done: CorrectedCorpus, ranked: Sequence[Question], review: Path, change_log: Path
 ) -> Iterator[str]:
-    """Write the next round's workbook into `review`, and yield the lines of a status report.
+    """Write the next round into the folder `review`, and yield the lines of a status report.
 
-    No workbook is written if the last round is still blank, or if no question is open.
+    No workbook is written if the latest round has no decisions yet, or if no question is left.
     """
     sheets = (file for file in review.glob("*") if file.suffix.lower() in SHEET_SUFFIXES)
     rounds = {file: int(match[1]) for file in sheets if (match := ROUND.fullmatch(file.name))}
@@ -68,7 +71,7 @@ def next_round(
 
 
 def _count_undone(done: CorrectedCorpus, decided: Sequence[Change]) -> int:
-    """Count the automatic changes that the reviewer rejected, without giving another tag."""
+    """Count the automatic changes that the reviewer rejected without giving other tags."""
     automatic = {(question.book, span) for question in done.asked for span in question.applied}
     retagged = {(change.book, change.token) for change in decided}
     undone = 0

@@ -1,4 +1,8 @@
-"""Turns a reviewer's decisions into rulings, each of which applies to one mention in the text."""
+"""Works out what a reviewer's decisions mean for each mention in the text.
+
+A *decision* is the reviewer's answer in one row of a review spreadsheet, and a row may cover many
+mentions. This module turns a decision into one *ruling* for each of those mentions.
+"""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -20,7 +24,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Ruling:
-    """A reviewer's decision as it applies to one mention."""
+    """A reviewer's decision about one mention.
+
+    `question` is the id of the spreadsheet row. `asked` is the span and type that the row proposed.
+    `answer` is the span and type that the reviewer chose.
+    """
 
     question: str
     book: str
@@ -34,7 +42,10 @@ def interpret(
     questions: Sequence[Question],
     renamed: Mapping[str, str],
 ) -> list[Ruling]:
-    """Return the rulings that the decisions imply. Refuse unclear or contradictory decisions."""
+    """Return the rulings that the decisions imply.
+
+    Raise a UserError if a decision cannot be understood, or if two decisions contradict each other.
+    """
     if not decisions:
         return []
     places, by_name = Places(books), {book.name: book for book in books}
@@ -52,7 +63,8 @@ def interpret(
             problems.append(str(problem))
     if problems:
         raise UserError("\n".join(problems))
-    # A decision on one mention wins over the decision on its whole row.
+    # A reviewer can decide a whole group of mentions, and also decide one of them separately. The
+    # separate decision then overrides the group's decision.
     alone = {(each.book, each.asked) for each in sources if ONE_MENTION in each.question}
     sources = {
         each: source
@@ -72,13 +84,18 @@ def known_types(books: Sequence[Book], renamed: Mapping[str, str]) -> set[str]:
 def _find_mentions(
     decision: Decision, places: Places, question: Question | None, books: Mapping[str, Book]
 ) -> list[tuple[str, Entity]]:
-    """Return the mentions in a decision's row, and any that the rules have since added to it."""
+    """Return the mentions that a decision applies to, each with the name of its book.
+
+    These are the mentions that the decision's row lists. They also include any mentions that the
+    correction rules have added to the same question since the row was written.
+    """
     if question and question.spans[0].type != decision.proposed:
         raise UserError(f"{decision.source}: {PROPOSAL_WAS_EDITED}")
     found = {place for place in map(places.find, decision.places) if place}
     texts = [books[name].text(start, end) for name, start, end in found]
-    # The number of words depends on the sheet's format: a form feed separates two words in a CSV
-    # file, but a workbook replaces it with a visible mark.
+    # Count each mention's words in two ways, because the count depends on the sheet's format. A
+    # form feed inside a token splits it into two words in a CSV file. In a workbook, the form feed
+    # is replaced with a visible character, so the token stays one word.
     lengths = {len(form.split()) for text in texts for form in (text, as_in_a_workbook(text))}
     if question and decision.mention and lengths and len(decision.mention.split()) not in lengths:
         raise UserError(
@@ -100,9 +117,10 @@ def _find_mentions(
 
 
 def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping[str, str]) -> bool:
-    """Return whether the user has changed a mention's tags since the decision, and warn if so.
+    """Return whether a mention's tags in the corpus differ from those that its row showed.
 
-    The changed tags are the user's later choice, so the decision must not override them.
+    If they differ, the user has edited the corpus since the row was written. That edit is the
+    user's more recent choice, so the decision must not override it. A warning tells the user so.
     """
     now = types_of(book.tags[span.start : span.end])
     if now in (decision.current, tuple(renamed.get(kind, kind) for kind in decision.current)):
@@ -117,7 +135,10 @@ def _was_retagged(decision: Decision, book: Book, span: Entity, renamed: Mapping
 def _answer_at(
     decision: Decision, book: Book, span: Entity, types: Collection[str]
 ) -> Entity | None:
-    """Return the entity that a decision gives at a mention, or None if it rejects the proposal."""
+    """Return the span and type that a decision gives to the mention at `span`.
+
+    Return None if the decision rejects the proposed change.
+    """
     if decision.answer.lower() in ACCEPT | REJECT and decision.answer not in types:
         return span if decision.answer.lower() in ACCEPT else None
     typed, _, words = (part.strip() for part in decision.answer.removeprefix("B-").partition(":"))
@@ -144,9 +165,10 @@ def _answer_at(
 
 
 def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
-    """Return the start and end of the nearest match for `words` that overlaps the span, or None.
+    """Return the start and end of an occurrence of `words` that overlaps `span`, or None.
 
-    Spaces are ignored, so that the reviewer need not know how the text is cut into tokens.
+    If there are several, the one that starts nearest to the span's start is chosen. Spaces are
+    ignored, so that the reviewer need not know how the text is tokenised.
     """
     wanted = normalise("".join(words.split()))
     matches = [
@@ -159,7 +181,7 @@ def _find_words(book: Book, span: Entity, words: str) -> tuple[int, int] | None:
 
 
 def _check_agreement(sources: Mapping[Ruling, str]) -> None:
-    """Refuse two rulings that decide the same words differently."""
+    """Raise a UserError if two rulings give different answers for the same tokens."""
     claims: dict[tuple[object, ...], Ruling] = {}
     for ruling, source in sources.items():
         tokens = ruling.answer.indices if ruling.answer else ()

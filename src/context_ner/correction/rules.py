@@ -1,7 +1,8 @@
 """Defines the rules that flag likely annotation errors.
 
-Each rule yields spans with the type that it proposes, where the type O proposes no entity. `RULES`
-gives each rule's reason, and docs/correction.md describes them.
+Each rule is a function that yields spans, and each span has the type that the rule proposes for it.
+The type O proposes that the span is not an entity. `RULES` lists the rules, and docs/correction.md
+describes them.
 """
 
 from collections import Counter, defaultdict
@@ -22,8 +23,10 @@ MODEL_TYPES = (PERSON, "LOC", "ORG")
 @dataclass(frozen=True)
 class Rule:
     find: Callable[[Evidence], Iterable[Entity]]
-    prior: float  # The probability that a flag is right, before the model's opinion is counted.
-    reason: str  # The review sheet shows this text to explain a flag.
+    # The probability that a proposal of this rule is correct, before the NER model's predictions
+    # are taken into account.
+    prior: float
+    reason: str  # The reviewer's spreadsheet shows this text to explain a proposal.
 
 
 def untagged_character(evidence: Evidence) -> Iterator[Entity]:
@@ -64,7 +67,8 @@ def unlisted_person(evidence: Evidence) -> Iterator[Entity]:
 
 def uncapitalised_person(evidence: Evidence) -> Iterator[Entity]:
     for person in _persons(evidence):
-        # islower() is false in a script without case, so names in such a script are not flagged.
+        # islower() is false for a writing system without capitals, such as Chinese. Names in such a
+        # writing system are therefore not flagged.
         if " ".join(_name_of(evidence, person)).islower():
             yield replace(person, type=NOTHING)
 
@@ -131,7 +135,10 @@ def _is_untagged(evidence: Evidence, span: Entity) -> bool:
 
 
 def _is_free(evidence: Evidence, span: Entity) -> bool:
-    """Return whether tagging the span would add or lengthen a name, and overlap no other type."""
+    """Return whether the span has an untagged token, and overlaps no entity of another type.
+
+    Tagging such a span either adds an entity or lengthens one.
+    """
     touched = {evidence.book.entity_at.get(index) for index in span.indices}
     return None in touched and all(e is None or e.type == span.type for e in touched)
 
@@ -149,9 +156,10 @@ def _usual_types(evidence: Evidence) -> dict[Name, str]:
 
 
 def _mentions(evidence: Evidence, types: Mapping[Name, str]) -> Iterator[Entity]:
-    """Yield the places where the names in `types` occur without their tags.
+    """Yield a span for each untagged or partly tagged occurrence of the names in `types`.
 
-    Longer names are matched first. A name also matches when it is written in capitals.
+    `types` maps each name to the type to propose. Longer names are matched first. A name also
+    matches when it is written all in capitals.
     """
     book, taken = evidence.book, set[int]()
     folded = {_folded(name): kind for name, kind in types.items()}
@@ -178,7 +186,7 @@ def _looks_like_a_name(evidence: Evidence, span: Entity, known: Mapping[Name, st
 
 
 def _names_a_place(evidence: Evidence, span: Entity) -> bool:
-    """Return whether a word is part of a place's name, as in a Hall named after someone."""
+    """Return whether a one-word span seems to be part of a place name, as in `Darcy Hall`."""
     whole = whole_name(evidence, span)
     return whole.indices == span.indices and any(
         evidence.book.is_unbroken(min(index, span.start), max(index + 1, span.end))
@@ -189,7 +197,10 @@ def _names_a_place(evidence: Evidence, span: Entity) -> bool:
 
 
 def _model_spans(evidence: Evidence, kind: str) -> Iterator[Entity]:
-    """Yield the spans of possible names for which `kind` is the model's likeliest type."""
+    """Yield each run of words that may be names, and whose likeliest type is `kind`.
+
+    The likeliest type of a word is the one to which the NER model gives the highest probability.
+    """
     best = {
         index: max(types, key=types.__getitem__)
         for index, types in evidence.pooled_types.items()

@@ -1,4 +1,10 @@
-"""Writes the CSV tables that a reviewer opens: the review sheet, the change log and the counts."""
+"""Writes the CSV tables that the reviewer of a corpus opens.
+
+- The review sheet (sheet.csv) has a row for each question. A question proposes one change of tags
+  for a group of identical mentions.
+- The change log (changes.csv) lists every change that was made to the corpus.
+- The counts (counts.csv) say how many mentions each correction rule changed.
+"""
 
 import math
 from collections import Counter
@@ -14,7 +20,9 @@ from context_ner.correction.rules import RULES
 from context_ner.files.spreadsheets import write_spreadsheet
 
 MOST_CONTEXTS = 3
-# A cell holds only 32,767 characters. Any further mentions are found by the question's id.
+# The column `places` has codes that locate a row's mentions. It lists at most this many mentions,
+# because a spreadsheet cell holds only 32,767 characters. When the row is read back, any further
+# mentions are found through the question's id.
 MOST_PLACES = 1000
 SHEET_COLUMNS = (
     "id,book,mention,current,proposed,decision,context,"
@@ -70,6 +78,9 @@ def sheet_row(question: Question, book: Book, places: Places) -> dict[str, str |
 
 
 def passages(question: Question, book: Book) -> list[tuple[str, str, str]]:
-    """Return the passages of a few of a question's mentions, taken at even steps."""
+    """Return the text around a few of a question's mentions, evenly spaced through the list.
+
+    Each passage consists of the words before the mention, the mention, and the words after it.
+    """
     step = math.ceil(len(question.spans) / MOST_CONTEXTS)
     return [passage_of(book, span.start, span.end) for span in question.spans[::step]]

@@ -1,4 +1,9 @@
-"""Simulates a review of the sheet from the top, with a reference corpus as the reviewer."""
+"""Simulates a person who reviews the proposed corrections, to measure how much a review helps.
+
+The simulated reviewer answers the rows of the review spreadsheet in order. Each row is one
+*question*, which proposes a change of tags for a group of identical mentions. The answers come from
+a reference corpus, whose tags serve as the gold standard.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,13 +19,18 @@ from context_ner.correction.questions import Question
 from context_ner.correction.ranking import rank
 from context_ner.correction.reviewer_edits import Ruling
 
-ROUND = 100  # After this many rows, the answers so far reorder the remaining rows.
+# Each time this many rows have been answered, the remaining rows are ranked again in the light of
+# the answers so far.
+ROUND = 100
 
 
 def simulate_review(cases: Sequence[Case], focus: Sequence[str] = ()) -> pd.DataFrame:
     """Return the F1 after each reviewed row, for up to three orders of the rows.
 
-    The orders are the sheet's own, the sheet's without its `focus`, and the model's confidence.
+    - "sheet" is the order that a real reviewer gets, which favours the entity types in `focus`.
+    - "no focus" is ranked in the same way, but favours no type. It is left out if `focus` is empty.
+    - "model confidence" starts with the rows whose current tags the NER model finds least probable.
+      It is left out if no model is in use.
     """
     orders = {"sheet": _in_rounds(cases, focus)}
     if focus:
@@ -33,7 +43,10 @@ def simulate_review(cases: Sequence[Case], focus: Sequence[str] = ()) -> pd.Data
 
 
 def _in_rounds(cases: Sequence[Case], focus: Sequence[str]) -> list[Question]:
-    """Return the questions in the order of a review in which they are ranked anew each round."""
+    """Return the questions in the order in which the simulated reviewer answers them.
+
+    The remaining questions are ranked again after every ROUND answers.
+    """
     by_name, books = {case.book.name: case for case in cases}, [case.book for case in cases]
     rest = [question for case in cases for question in case.questions]
     order: list[Question] = []
@@ -47,7 +60,11 @@ def _in_rounds(cases: Sequence[Case], focus: Sequence[str]) -> list[Question]:
 
 
 def review_in_order(cases: Sequence[Case], order: Sequence[Question], name: str) -> pd.DataFrame:
-    """Return the F1 after each row: over all books, and for persons in each group of books."""
+    """Answer the questions in the given order, and return the F1 scores after each answer.
+
+    The scores are the F1 for persons, the F1 for all types, and the F1 for persons within each
+    group of books.
+    """
     by_name = {case.book.name: case for case in cases}
     rulings: dict[str, list[Ruling]] = {book: [] for book in by_name}
     counts = {book: case.count(case.corrected()) for book, case in by_name.items()}
@@ -71,9 +88,12 @@ def review_in_order(cases: Sequence[Case], order: Sequence[Question], name: str)
 
 
 def _decide(case: Case, question: Question) -> list[Ruling]:
-    """Return the rulings of the one decision that suits most of a row's mentions.
+    """Answer a question from the gold tags, and return the resulting ruling for each mention.
 
-    Only a decision that could be written in a sheet is considered.
+    The simulated reviewer gives one answer for the whole row, and picks the answer that is correct
+    for the most mentions. An answer must select the same words at every mention, because a real
+    reviewer could not write any other answer in the row. If no answer qualifies, the proposal is
+    rejected.
     """
 
     def truth(span: Entity) -> tuple[int, int, str]:
@@ -93,10 +113,10 @@ def _decide(case: Case, question: Question) -> list[Ruling]:
 
 
 def _model_trust(case: Case) -> Iterator[tuple[str, float]]:
-    """Yield each question's id and the model's confidence in the present tags of its mentions.
+    """Yield each question's id, with the model's confidence in the current tags of its mentions.
 
-    That confidence is the lowest probability that the model gives to any word's present type. It is
-    known as self-confidence.
+    The NER model gives each word of the mentions a probability for the word's current type. That
+    probability is known as self-confidence. The lowest of these probabilities is yielded.
     """
     evidence, tags = Evidence(case.book, set(), case.opinions), case.corrected().tags
     for question in case.questions:

@@ -1,4 +1,7 @@
-"""Gives users editable copies of the corrected corpus and its tables. The originals are hidden."""
+"""Gives users editable copies of the corrected corpus and of the CSV tables about it.
+
+The workflow keeps the originals in a hidden folder.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,9 +30,10 @@ class Copies:
         return self.results / ORIGINALS / "handed_over"
 
     def hand_over(self, review: Path, *originals: Path) -> list[Path]:
-        """Copy the originals to where users open them, and return the paths of the copies.
+        """Copy the `originals` to visible paths in the results folder, and return those paths.
 
-        A sheet that was filled in there is first moved to `review`.
+        The user may have written decisions into the earlier copy of the review sheet. Such a sheet
+        is first moved to the folder `review`.
         """
         for sheet in self.edited_sheets():
             moved = move_aside(sheet, review / f"sheet{sheet.suffix}")
@@ -40,10 +44,11 @@ class Copies:
         return copies
 
     def edited_sheets(self) -> list[Path]:
-        """Return the review sheets that users have edited or saved in the results folder.
+        """Return the review sheets that the user has edited or saved in the results folder.
 
-        People fill the sheet in where they find it, and save it there in any format. The folder's
-        other tables, such as changes.csv, never count as sheets, whatever format they are saved in.
+        Users tend to fill in sheet.csv where they find it, and may save it there in any format. The
+        folder's other tables, such as changes.csv, never count as review sheets, even if they are
+        saved in another format.
         """
         return [
             file

@@ -1,4 +1,9 @@
-"""Writes a round of review as an XLSX workbook."""
+"""Writes the questions for the reviewer of a corpus as an XLSX workbook.
+
+A *question* proposes one change of tags for a group of identical mentions, and takes one visible
+row. Under that row, each mention may get a hidden row, in which the reviewer can decide that
+mention alone.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate, takewhile
@@ -48,7 +53,8 @@ HELP = [
     "`Applied` lists what the rules changed by themselves. Reject a row there to undo it.",
     "`rank` orders the rows of both sheets by the errors that an answer is expected to fix.",
 ]
-# A round must stay well under the size limit for reading, whichever program saves it.
+# context-ner refuses to read a workbook that is over MAX_FILE_MB when unzipped. A new workbook
+# stays well under that limit, because it may grow when the reviewer's spreadsheet program saves it.
 MOST_BYTES = MAX_FILE_MB * 10**6 // 5
 BYTES_PER_ROW = 1200
 LINE_HEIGHT = 15  # The height of a line of text, in points.
@@ -77,7 +83,8 @@ def write_workbook(
             places,
         )
         _lay_out(sheet, len(choices))
-    # A dropdown's own list holds only 255 characters, so it points at these cells.
+    # The dropdown in the column `decision` takes its choices from the first column of the sheet
+    # Help. A list of choices that is stored in the dropdown itself may have only 255 characters.
     sheet = workbook.create_sheet("Help")
     for number, choice in enumerate(choices, start=1):
         _put(sheet, number, 1, choice)
@@ -92,7 +99,10 @@ def write_workbook(
 def _what_fits(
     questions: Sequence[Question], books: Mapping[str, Book]
 ) -> tuple[Sequence[Question], set[str]]:
-    """Return the questions that fit, and the ids of those with room for a row for each mention."""
+    """Return the questions that fit within the workbook's size limit, and a set of question ids.
+
+    The set names the questions that also have room for a hidden row for each mention.
+    """
 
     def size(question: Question) -> int:
         shown = [text for passage in passages(question, books[question.book]) for text in passage]
@@ -120,7 +130,10 @@ def _fill(
     books: Mapping[str, Book],
     places: Places,
 ) -> None:
-    """Write the header and the questions. Those in `unfolded` get a hidden row for each mention."""
+    """Write the header and the questions into a sheet.
+
+    A question whose id is in `unfolded` also gets a hidden row for each of its mentions.
+    """
     for column, name in enumerate(WIDTHS, start=1):
         _put(sheet, 1, column, name).font = BOLD
     number = 1
@@ -142,7 +155,7 @@ def _fill(
 def _add(
     sheet: Worksheet, number: int, rank: int, question: Question, book: Book, places: Places
 ) -> None:
-    """Write one question into row `number`, with its mentions in bold within their context."""
+    """Write one question into row `number`, with the mentions in bold in the `context` cell."""
     row, shown = {**sheet_row(question, book, places), "rank": rank}, passages(question, book)
     parts: list[str | TextBlock] = []
     for before, mention, after in shown:
@@ -173,7 +186,10 @@ def _put(sheet: Worksheet, row: int, column: int, value: str | float | CellRichT
 
 
 def _lay_out(sheet: Worksheet, choices: int) -> None:
-    """Set a sheet's widths and outline, and add a dropdown of `choices` entries to `decision`."""
+    """Set a sheet's column widths and row grouping, and add a dropdown to the column `decision`.
+
+    `choices` is the number of entries in the dropdown.
+    """
     for column, width in enumerate(WIDTHS.values(), start=1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"

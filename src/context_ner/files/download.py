@@ -1,4 +1,4 @@
-"""Downloads files that are pinned by checksum, from their host or from a mirror."""
+"""Downloads files from GitHub or from a mirror, and verifies their checksums."""
 
 import shutil
 from collections.abc import Mapping
@@ -14,9 +14,10 @@ RETRIES = 2
 
 
 def download_files(checksums: Mapping[str, str | None], folder: Path, mirror: str | None) -> None:
-    """Download files into `folder`. `checksums` maps each path on the host to its checksum.
+    """Download files into `folder`.
 
-    `mirror` is a folder or URL that replaces the host. A checksum of None is not checked.
+    `checksums` maps each file's path under HOST to the file's expected checksum. A file whose
+    checksum is None is not verified. `mirror` is a folder or URL to use in place of HOST.
     """
     base = (mirror or HOST).rstrip("/")
     is_url = base.startswith(("http://", "https://"))
@@ -39,5 +40,8 @@ def download_files(checksums: Mapping[str, str | None], folder: Path, mirror: st
 
 
 def _copy(source: str, target: str, _store: object) -> None:
-    """Copy a file from a local mirror. pooch calls this function in place of a downloader."""
+    """Copy a file from a mirror that is a local folder.
+
+    The download library, pooch, calls this function in place of its own downloader.
+    """
     shutil.copyfile(Path(source.removeprefix("file://")).expanduser(), target)

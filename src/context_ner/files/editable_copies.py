@@ -1,8 +1,11 @@
-"""Gives users copies of outputs, which they may edit at any moment.
+"""Gives users copies of the workflow's outputs, so that their edits are never lost.
 
-Snakemake deletes a job's outputs before the job starts and when it fails. A file that people open
-is therefore a copy that no rule declares. The copy is deleted only if nobody has edited it. A
-folder called the ledger records the checksum of each copy as it was handed over.
+Snakemake deletes a job's outputs before the job starts, and again if the job fails. So users are
+given a copy, which no Snakemake rule declares as an output. They may edit that copy at any moment.
+An old copy is deleted only if nobody has edited it.
+
+To detect edits, a folder called the *ledger* records the checksum that each copy had when it was
+made.
 """
 
 import hashlib
@@ -18,9 +21,9 @@ log = logging.getLogger(__name__)
 
 
 def hand_over(original: Path, copy: Path, ledger: Path) -> None:
-    """Copy a file or folder to `copy`, and record its checksum in the folder `ledger`.
+    """Copy the file or folder `original` to `copy`, and record its checksum in `ledger`.
 
-    An earlier copy that was edited is kept under another name.
+    If an earlier copy is at that path and the user has edited it, it is kept under another name.
     """
     ledger.mkdir(parents=True, exist_ok=True)
     copy.parent.mkdir(parents=True, exist_ok=True)
@@ -31,7 +34,8 @@ def hand_over(original: Path, copy: Path, ledger: Path) -> None:
     else:
         shutil.copyfile(original, fresh)
     (ledger / _digest(fresh)).touch()
-    # Move the old copy away before checking it for edits, so that no save can follow the check.
+    # Move the old copy away first, and only then check it for edits. In the opposite order, an edit
+    # that the user saved just after the check would be lost.
     moved = []
     while not move_if_free(fresh, copy):
         moved.append(move_aside(copy, copy.with_stem(f"{copy.stem}-edited")))
@@ -48,7 +52,11 @@ def is_as_handed_over(copy: Path, ledger: Path) -> bool:
 
 
 def move_aside(path: Path, like: Path) -> Path:
-    """Move `path` to the first free name that is `like` with a number, and return that name."""
+    """Move `path` to a numbered version of the path `like`, and return the new path.
+
+    If `like` is sheet.csv, the new name is the first unused one of sheet1.csv, sheet2.csv and so
+    on.
+    """
     names = (like.with_stem(f"{like.stem}{number}") for number in count(1))
     target = next(name for name in names if not os.path.lexists(name))
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -60,7 +68,8 @@ def move_if_free(source: Path, target: Path) -> bool:
     if os.path.lexists(target):
         return False
     try:
-        # Unlike a rename, a link fails if the user has saved to the target since the check above.
+        # The user may have saved a file at `target` since the check above. A rename would overwrite
+        # that file, whereas making a hard link fails.
         os.link(source, target)
     except FileExistsError:
         return False

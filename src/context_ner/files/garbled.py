@@ -1,10 +1,11 @@
-"""Repairs words that were once read in the wrong encoding."""
+"""Repairs words that were once decoded with the wrong encoding, such as `dâ€™Artagnan`."""
 
 import ftfy
 import regex
 
-# ftfy mistakes a word after an opening mark, such as »Über, for UTF-8 that was read as Mac Roman.
-# Such a word is repaired only if it also looks garbled without the mark.
+# This pattern matches a word that follows opening punctuation, such as »Über. The repair library,
+# ftfy, mistakes such a token for UTF-8 that was decoded as Mac Roman. So the token is repaired only
+# if ftfy would also change the word without that punctuation.
 AFTER_AN_OPENING_MARK = regex.compile(r"[\p{Pi}\p{Pf}\p{Pd}„¿¡…]+(\p{Latin}[\p{Latin}'’-]*\p{P}*)")
 
 

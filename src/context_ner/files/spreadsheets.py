@@ -1,4 +1,4 @@
-"""Writes CSV files for spreadsheet programs, and reads them back as those programs save them."""
+"""Writes CSV files for spreadsheet programs, and reads the CSV files that those programs save."""
 
 import csv
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -10,7 +10,8 @@ from context_ner.files.storage import atomic
 from context_ner.files.text import read_lines
 
 Row = dict[str, str]  # A row's cells, by the lower-case name of their column.
-IsData = Callable[[Collection[str]], bool]  # Tells a row of data from a title, given its cells.
+# A function that takes a row's cells, and returns whether the row holds data rather than a title.
+IsData = Callable[[Collection[str]], bool]
 
 
 def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
@@ -24,10 +25,13 @@ def write_spreadsheet(path: Path, header: str, rows: Iterable[Sequence[object]])
 def read_spreadsheet(
     path: Path, needed: Sequence[str], is_data: IsData
 ) -> Iterator[tuple[str, Row]]:
-    """Yield each row but the header, with its place as "file:line".
+    """Yield the location ("file:line") and the cells of each row except the header.
 
-    Commas, semicolons or tabs may separate the cells. A line above the header is either a title or
-    a row that sorting has moved there, and `is_data` tells them apart.
+    The header is the first line that has all the `needed` column names. Commas, semicolons or tabs
+    may separate the cells.
+
+    A line above the header may be a title. It may also be a row of data, if the user sorted the
+    header along with the rows. Such a line is yielded only if `is_data` returns true for it.
     """
     lines = read_lines(path)
     place, delimiter, header = _find_header(path, lines, needed)
@@ -66,9 +70,9 @@ def _find_header(path: Path, lines: list[str], needed: Sequence[str]) -> tuple[i
 
 
 def guard(text: str, also: bool = False) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula.
+    """Put an apostrophe before `text` if a spreadsheet would run the text as a formula.
 
-    With `also`, put one before any text.
+    If `also` is true, the apostrophe is added whatever the text is.
     """
     return f"'{text}" if also or text.startswith(("=", "+", "-", "@")) else text
 
@@ -79,9 +83,10 @@ def unguard(text: str) -> str:
 
 
 def _as_text(cell: object) -> object:
-    """Return a cell as it is written to the file.
+    """Return a cell's value in the form in which it is written to the CSV file.
 
-    Text gets an apostrophe if a spreadsheet would take it for a formula, a number or a truth value.
+    A string gets a leading apostrophe if a spreadsheet would take it for a formula, a number or a
+    Boolean.
     """
     if isinstance(cell, str):
         return guard(cell, also=cell.startswith(tuple(digits)) or cell.lower() in ("true", "false"))

@@ -1,7 +1,7 @@
-"""Writes files atomically, and defines the versioned JSON files that stages hand to each other.
+"""Writes files atomically, and defines the versioned JSON files that the workflow's jobs exchange.
 
-A folder that is written here gets a seal: a hidden file with the checksums of the folder's files.
-The seal shows later whether any of them was changed.
+When `atomic` writes a folder, it adds a *seal*, which is a hidden file that lists the checksums of
+the folder's files. The seal later shows whether any of those files has changed.
 """
 
 import hashlib
@@ -28,9 +28,9 @@ WEIGHTS = ".safetensors"
 
 @contextmanager
 def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
-    """Yield a scratch path for a file or folder, which becomes `path` if the block succeeds.
+    """Yield a temporary path to write to, and rename it to `path` if the `with` block succeeds.
 
-    A folder gets a seal unless `sealed` is false.
+    The block may write a file or a folder. A folder gets a seal unless `sealed` is false.
     """
     folder = _scratch_folder(path)
     shutil.rmtree(folder, ignore_errors=True)
@@ -41,7 +41,8 @@ def atomic(path: Path, sealed: bool = True) -> Iterator[Path]:
             yield scratch
             if sealed and scratch.is_dir():
                 _SEAL.write(scratch / SEAL_NAME, folder_checksums(scratch))
-            # Flush before renaming, or a power cut could keep the new name and lose the contents.
+            # Flush the files to disk before the rename. Otherwise a power cut could leave a file
+            # that has its final name but lacks its contents.
             for file in filter(Path.is_file, folder.rglob("*")):
                 with file.open("rb") as opened:
                     os.fsync(opened.fileno())
@@ -57,7 +58,8 @@ def discard(file: Path) -> None:
 
 
 def _scratch_folder(path: Path) -> Path:
-    # The name is fixed, so that a killed job's next attempt clears what the job left behind.
+    # The name is not random, so that a job that runs again after being killed finds and deletes its
+    # own leftover files.
     return path.with_name(f".partial-{path.name}")
 
 
@@ -108,7 +110,9 @@ def changed_files(folder: Path) -> set[str] | None:
 
 def check_seal(folder: Path) -> None:
     """Raise a UserError if a folder's files have changed since `atomic` wrote them."""
-    if not (folder / SEAL_NAME).exists():  # A copy of the folder may have left out hidden files.
+    if not (folder / SEAL_NAME).exists():
+        # The user may have copied the folder without its hidden files, so a missing seal is no
+        # error.
         return
     advice = f"Delete the folder {folder} and run again."
     if (changed := changed_files(folder)) is None:
@@ -122,7 +126,10 @@ def check_seal(folder: Path) -> None:
 
 
 def check_sealed_weights(folder: Path) -> None:
-    """Refuse a model that a study wrote if its weights were replaced since."""
+    """Raise a UserError if a model's weights have changed since the workflow wrote its folder.
+
+    A folder without a seal is not checked.
+    """
     if not (folder / SEAL_NAME).exists():
         return
     for name, written in sealed_checksums(folder).items():
@@ -136,7 +143,7 @@ def check_sealed_weights(folder: Path) -> None:
 
 
 def link_or_copy(source: Path, target: Path) -> None:
-    """Copy a file or folder. Model weights become hard links, which take no further disk space."""
+    """Copy a file or folder, but hard-link any model weights to save disk space."""
     if source.is_dir():
         target.mkdir()
         for each in set(source.iterdir()) - {source / ".snakemake_timestamp"}:
@@ -144,7 +151,8 @@ def link_or_copy(source: Path, target: Path) -> None:
         return
     with suppress(OSError):  # Some file systems have no hard links.
         if source.suffix == WEIGHTS:
-            # Make the weights read-only, since a write would change the model of every study.
+            # Make the weights read-only. All hard links share the same data, so a write through one
+            # link would change the model in every study that uses it.
             source.chmod(source.stat().st_mode & ~0o222)
             target.hardlink_to(source)
             return
@@ -158,7 +166,11 @@ def damaged(path: Path) -> UserError:
 
 @dataclass(frozen=True)
 class Format(Generic[Data]):
-    """A kind of JSON file, with the name and version that it records and the type of its data."""
+    """Reads and writes one kind of JSON file.
+
+    Each file records `name` and `version`, and `read` checks both. `shape` is the Python type of
+    the file's data.
+    """
 
     name: str
     version: int
@@ -169,7 +181,8 @@ class Format(Generic[Data]):
         return TypeAdapter(self.shape)
 
     def write(self, path: Path, data: Data) -> None:
-        # Pydantic writes the data straight to bytes. A copy as dicts would double a job's memory.
+        # Pydantic serialises the data straight to bytes. Converting the data to dicts first would
+        # double the job's memory use.
         head = f'{{"format":{json.dumps(self.name)},"version":{self.version},"data":'
         with atomic(path) as scratch, scratch.open("wb") as file:
             file.writelines([head.encode(), self._adapter.dump_json(data), b"}\n"])

@@ -8,7 +8,8 @@ from context_ner.files.spreadsheets import guard
 from context_ner.files.storage import damaged, write_text
 
 CELL = ["heuristic", "mode", "k", "decoding", "fold", "run"]
-# These columns hold text from the user's corpus, which a spreadsheet must not run as a formula.
+# These columns hold text from the user's corpus. Where needed, that text is written with a leading
+# apostrophe, so that a spreadsheet does not run it as a formula.
 USERS_TEXT = {"document", "type"}
 
 
@@ -21,12 +22,16 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 
 def _guarded(text: str) -> str:
-    # Text that starts with an apostrophe gets another, so that `read_table` can always remove one.
+    # `read_table` removes one leading apostrophe from any text. So text that already starts with an
+    # apostrophe needs a second one.
     return guard(text, also=text[:1] == "'" or text[:1].isspace())
 
 
 def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
-    """Read a table, and refuse it if it is cut short or lacks the expected number of `rows`."""
+    """Read a table, and raise a UserError if its file is damaged or truncated.
+
+    If `rows` is given, the table must have exactly that many rows.
+    """
     try:
         table = pd.read_csv(path, keep_default_na=False, dtype=dict.fromkeys(USERS_TEXT, str))
     except ValueError as error:

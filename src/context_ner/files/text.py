@@ -16,7 +16,9 @@ LONG_TOKEN = (
     f"a token is over the limit of {MAX_TOKEN_CHARACTERS:,} characters. Split or delete it."
 )
 
-LINE_BREAK = re.compile(r"\r*\n|\r")  # str.splitlines would also break inside tokens.
+# str.splitlines is not used, because it also splits at characters that may occur inside a token,
+# such as a form feed.
+LINE_BREAK = re.compile(r"\r*\n|\r")
 
 
 def read_text(path: Path) -> str:
@@ -30,12 +32,18 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(data: bytes, source: str, first_line: int = 1) -> str:
-    """Decode UTF-8 bytes. An error message names their `source` and counts from `first_line`."""
+    """Decode UTF-8 bytes, or raise a UserError that names the line that is not UTF-8.
+
+    In that message, `source` is the name of the input, and `first_line` is the number of the line
+    on which `data` starts.
+    """
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise _not_utf8(source, first_line, error.object[: error.start].decode()) from error
-    if "\0" in text:  # UTF-16 without a byte-order mark decodes as UTF-8, but contains zeros.
+    if "\0" in text:
+        # UTF-16 without a byte-order mark can decode as UTF-8 without an error, but the result then
+        # contains NUL characters.
         raise _not_utf8(source, first_line, text.partition("\0")[0])
     return text
 
@@ -45,7 +53,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def line_after(text: str) -> int:
-    """Return the number of the line on which `text` ends, where `text` is the start of a file."""
+    """Given the text of a file up to some position, return the line number of that position."""
     return len(LINE_BREAK.split(text))
 
 

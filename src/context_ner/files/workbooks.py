@@ -1,4 +1,4 @@
-"""Reads the tables of an XLSX workbook, as any spreadsheet program saves it."""
+"""Reads the tables in an XLSX workbook, whichever spreadsheet program saved it."""
 
 import re
 import warnings
@@ -12,8 +12,8 @@ from context_ner.errors import UserError
 from context_ner.files.spreadsheets import IsData, Row
 from context_ner.files.text import MAX_FILE_MB
 
-# Each row has this extra key, whose value is "yes" if the row is hidden and "" otherwise. The space
-# keeps the key apart from the names of columns.
+# `read_workbook` adds this key to each row. Its value is "yes" if the row is hidden, and ""
+# otherwise. The key starts with a space so that it cannot equal a column's name.
 HIDDEN = " hidden"
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # This matches a cell that has a formula but no computed value.
@@ -28,7 +28,12 @@ def as_in_a_workbook(text: str) -> str:
 
 
 def read_workbook(path: Path, needed: Sequence[str], is_data: IsData) -> Iterator[tuple[str, Row]]:
-    """Yield the rows of the sheets that have the `needed` columns, as `read_spreadsheet` does."""
+    """Yield the location and the cells of each row, from every sheet with the `needed` columns.
+
+    A location has the form "file[sheet]:row". A row above the header may be a title, or a row of
+    data that the user's sorting has moved there. Such a row is yielded only if `is_data` returns
+    true for it.
+    """
     has_a_table = False
     for title, (rows, hidden) in _sheets(path).items():
         headers = _headers(f"{path}[{title}]", rows, needed)
@@ -56,7 +61,10 @@ def read_workbook(path: Path, needed: Sequence[str], is_data: IsData) -> Iterato
 
 
 def _headers(sheet: str, rows: Rows, needed: Sequence[str]) -> Rows:
-    """Return a sheet's header rows in lower case. A header has all the `needed` columns."""
+    """Return a sheet's header rows by row number, with their cells in lower case.
+
+    Any row that has all the `needed` column names counts as a header.
+    """
     headers = {}
     for number, cells in rows.items():
         names = [cell.lower() for cell in cells]
@@ -77,7 +85,7 @@ def _headers(sheet: str, rows: Rows, needed: Sequence[str]) -> Rows:
 
 def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
     """Return each sheet's rows and the numbers of its hidden rows, by the sheet's title."""
-    # The import is here because most runs read no workbook, and they start sooner without it.
+    # openpyxl is imported only here, so that the many runs that read no workbook start sooner.
     from openpyxl import load_workbook
 
     try:
@@ -92,11 +100,13 @@ def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
             UNCOMPUTED.search(archive.read(n)) for n in archive.namelist() if "worksheets/" in n
         ):
             raise UserError(f"{path}: its formulas have no values yet. Save it from a spreadsheet.")
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it lacks.
+        with warnings.catch_warnings(action="ignore"):
+            # openpyxl would otherwise warn about styles that it does not support.
             sheets = load_workbook(data, data_only=True).worksheets
     except UserError:
         raise
-    except Exception as error:  # zipfile, the XML parser and openpyxl raise different types.
+    except Exception as error:
+        # zipfile, the XML parser and openpyxl each raise their own types of exception.
         raise UserError(
             f"{path}: the workbook cannot be read ({error}). If it is being saved, run again."
         ) from error
@@ -109,12 +119,13 @@ def _sheets(path: Path) -> dict[str, tuple[Rows, set[int]]]:
 def _rows(sheet: Any) -> Rows:
     """Return the text of the cells in each row that is not empty.
 
-    This reads openpyxl's private `_cells`, because the public iterators would create every cell up
-    to the last one that has a style.
+    This function reads openpyxl's private attribute `_cells`. The public iterators would create an
+    object for every cell up to the last formatted one, even if those cells are empty.
     """
     rows: Rows = {}
     values = {place: cell.value for place, cell in sheet._cells.items()}
-    # The user sees a merged cell's value beside each of its rows, so each row gets that value.
+    # A merged cell can span several rows, and the user sees its value as belonging to all of them.
+    # So the value is copied into each of those rows.
     for merged in sheet.merged_cells.ranges:
         top, column = merged.min_row, merged.min_col
         values |= {(n, column): values.get((top, column)) for n in range(top, merged.max_row + 1)}

@@ -1,7 +1,9 @@
-"""Works out which inputs and settings made each file of a study from an earlier release.
+"""Works out which inputs and settings produced each file of a study from version 0.1 or 0.2.
 
-Snakemake's record of a file is used if there is one. Otherwise the study's provenance/ folder is
-used, provided that its checksums still match the study's files.
+A *study* is one run of the workflow with its config. The best source is the record that Snakemake
+keeps of each output, in .snakemake/metadata. If a file has no such record, the config that was
+saved in the study's folder provenance/ is used. That config is trusted only if the checksums in
+provenance/ still match the study's files.
 """
 
 import json
@@ -22,11 +24,11 @@ from context_ner.study.settings import guide_version, of_prediction, of_training
 
 
 class Unknown(UserError):
-    """Raised when nothing proves that a file was made from the study's present files."""
+    """Raised when nothing proves that an output was made from the study's current files."""
 
 
 class OldStudy:
-    """The results folder of a study that version 0.1 or 0.2 ran."""
+    """The results folder of a study that was run with context-ner 0.1 or 0.2."""
 
     def __init__(self, results: Path) -> None:
         self.results = results
@@ -34,7 +36,7 @@ class OldStudy:
         self._study: Study | None = None
         with suppress(OSError, UserError):
             lines = (results / "provenance/checksums.sha256").read_text().splitlines()
-            # Each line has 64 digits of a checksum, two spaces and a path.
+            # Each line consists of a 64-digit checksum, two spaces and a path.
             if all(checksum(results / line[66:]) == line[:64] for line in lines):
                 self._study = read_settings(results)
 
@@ -46,11 +48,13 @@ class OldStudy:
         return self._study
 
     def encoder(self) -> Any:
-        """Return the encoder's name, or the checksums of its folder."""
+        """Return the pretrained encoder's name, or its checksums if it was a local folder."""
         if recorded := _recorded_params(self.results / "downloads/encoder"):
             return recorded[0]
         if _record(self.results / "provenance/config.yaml"):
-            raise Unknown  # the config was written again, but the encoder was not downloaded again
+            # Snakemake has a record of the saved config, but no usable record of the encoder. So
+            # the config was saved again after the download, and may name a different encoder.
+            raise Unknown
         return self.study.encoder
 
     def training(self, model: Path) -> dict[str, Any]:
@@ -67,7 +71,9 @@ class OldStudy:
         held_out = settings["held_out"]
         others = sum(1 for fold in FOLDS.read(folds).values() if fold not in held_out)
         if len(read_training_set(documents, folds, *held_out)) < others:
-            raise Unknown  # the model trained on a copy of a test document, which is now left out
+            # The old model's training set included a duplicate of a test document. The current
+            # version leaves such duplicates out, so it would train a different model.
+            raise Unknown
         return {**settings, **inputs, "rankings": rankings}
 
     def prediction(self, file: Path) -> dict[str, Any]:
@@ -75,7 +81,9 @@ class OldStudy:
         heuristic, fold, run = file.parts[-4], _number(file.parents[1]), _number(file.parent)
         mode, _, ks = file.stem.rpartition("_k")
         if guide_of(heuristic) == heuristic:
-            raise Unknown  # a user's retriever ran inside the job, and may have been edited since
+            # This heuristic is the user's own function, and it ran inside the prediction job. The
+            # user may have edited the function since.
+            raise Unknown
         evaluation = grid.Evaluation(heuristic, mode, fold, run, grid.split_ks(ks))
         if record := _record(file):
             settings = next(each for each in _recorded_params(file) if "fold" in each)
@@ -96,10 +104,10 @@ class OldStudy:
         return {**settings, **inputs, **names}
 
     def _training_in_provenance(self, model: Path) -> dict[str, Any]:
-        """Return a model's training settings according to provenance/.
+        """Return a model's training settings according to the config that is saved in provenance/.
 
-        That folder describes only the models that its config asks for. Any other model may have had
-        other settings, and raises Unknown.
+        That config describes only the models that it asks for. Any other model in the results
+        folder may have been trained with other settings, so this method raises Unknown for it.
         """
         for e in grid.evaluations(self.study):
             name = grid.model_for(self.study, e.heuristic, e.experiment)
@@ -123,15 +131,19 @@ def _record(path: Path) -> Any:
 
 
 def _recorded_params(path: Path) -> list[Any]:
-    """Return the params in Snakemake's record of a file that were written as JSON."""
+    """Return the `params` that Snakemake recorded for the job that made a file.
+
+    Only the params that are JSON strings are returned, and they are decoded.
+    """
     params = map(literal_eval, (_record(path) or {}).get("params", []))
     return [json.loads(text) for text in params if isinstance(text, str) and text[:1] in '{"']
 
 
 def _is_made_from(path: Path, *inputs: Path) -> bool:
-    """Raise Unknown if an input was made again after `path`, according to Snakemake's records.
+    """Check in Snakemake's records that none of the `inputs` is newer than `path`.
 
-    Otherwise return whether Snakemake has a record of `path`.
+    Raise Unknown if an input is newer, or if an input has a record while `path` has none. Otherwise
+    return whether Snakemake has a record of `path`.
     """
     made = _record(path)
     for input_made in map(_record, inputs):

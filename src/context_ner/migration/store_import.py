@@ -1,4 +1,9 @@
-"""Imports an earlier release's downloads, models and predictions into the store."""
+"""Imports an earlier release's downloads, models and predictions into the store.
+
+The *store* is the folder results/.store, which caches the results of costly steps for all studies.
+Each result is kept in a folder called an *entry*. An entry is named by its *key*, which is a hash
+of the step's inputs and settings.
+"""
 
 from contextlib import suppress
 from dataclasses import asdict
@@ -29,18 +34,21 @@ UNUSABLE = (FileNotFoundError, UserError, KeyError)
 def adopt(results: Path) -> None:
     """Import a study's results into the store, if version 0.1 or 0.2 made them.
 
-    Such a study is recognised by having no receipts, which every version from 0.3 on writes.
+    From version 0.3 on, each output has a *receipt*, which is a hidden file that records how the
+    output was made. A study with no receipts is therefore from an earlier version.
     """
     _keep_model_of_version_0_3(results)
     if not (results / "downloads").is_dir() or any(results.rglob(".*.receipt")):
         return
     warn(f"{results} is from an earlier release. Its results are now entered into {store.STORE}.")
-    for weights in results.rglob(f"*{WEIGHTS}"):  # old releases let only the owner read weights
+    for weights in results.rglob(f"*{WEIGHTS}"):
+        # Old releases made weight files readable only by their owner.
         with suppress(OSError):
             copymode(weights.with_name("config.json"), weights)
     old, predictions = OldStudy(results), {}
     entries = _adopt_downloads(old)
-    for file in results.glob("predictions/*/fold*/run*/[opt]*_k*.json"):  # oracle, plain, target
+    for file in results.glob("predictions/*/fold*/run*/[opt]*_k*.json"):
+        # [opt] matches the file names that start with "oracle", "plain" or "target".
         with suppress(*UNUSABLE):
             predictions[file] = old.prediction(file)
     models = {results / "model", *results.glob("models/*/fold*/run*")}
@@ -70,8 +78,9 @@ def adopt(results: Path) -> None:
 def _keep_model_of_version_0_3(results: Path) -> None:
     """Put the model/ folder of a study from version 0.3 into the store, if the store lacks it.
 
-    That version trained straight into model/. The folder is now exported from a model that is
-    trained elsewhere.
+    Version 0.3 saved the trained model directly in model/. The current version trains the model in
+    another folder, and then exports it to model/. With the old model in the store, that training
+    need not run again.
     """
     outputs = [results / "model", results / ".summaries/model.json"]
     made = receipt_of(outputs[0])
@@ -81,7 +90,7 @@ def _keep_model_of_version_0_3(results: Path) -> None:
 
 
 def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
-    """Store the downloads whose origin is known, and return the entry of each."""
+    """Store the downloads whose origin is known, and map each one's path to its store entry."""
     downloads, entries = old.results / "downloads", {}
     for name in ("corpus", "characters", "reference"):
         found = folder_checksums(downloads / name)
@@ -101,15 +110,16 @@ def _adopt_downloads(old: OldStudy) -> dict[Path, Path]:
 
 
 def _adopt_model(model: Path, arguments: dict[str, Any]) -> Path:
-    """Store a model under the key of its training, and return its entry."""
+    """Store a model under the key of the step that trained it, and return the store entry."""
     is_kept = model.is_dir()
     if is_kept:
         arguments["recipe"] = asdict(TRAINING_RECORD.read(model / RECORD_NAME).recipe)
     step = call(TrainingStep.from_files, arguments)
     with TemporaryDirectory() as scratch:
         if not is_kept:
-            # The weights were deleted, but the keys of the model's predictions need a checksum of
-            # them. A small file that holds the step's key stands in.
+            # The model's folder was deleted, but its predictions can still be stored. Their keys
+            # include a checksum of the model's weights. So a small placeholder file, which holds
+            # the training step's key, takes the place of the weights.
             model = Path(scratch, "model")
             with atomic(model) as folder:
                 folder.mkdir()
