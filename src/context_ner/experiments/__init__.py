@@ -1,11 +1,12 @@
 """Defines the experiments, which are the ways in which a study tests a retrieval heuristic.
 
-A heuristic is tested as it is, as an oracle, and under each control. An oracle uses the gold tags
-to pick among the heuristic's sentences. A control changes one thing, to show whether it matters.
-The column `mode` of a study's tables names the experiment.
+The plain experiment gives the model the first k sentences that the heuristic retrieves. An oracle
+uses the gold tags to pick the most helpful of the heuristic's sentences. A control changes one
+detail of the plain experiment or the oracle, to show whether that detail matters. In a study's
+result tables, the column `mode` holds the experiment's name.
 
-To add a control, write a module with its `Experiment`, and enter that in `CONTROLS`.
-docs/extending.md has an example.
+To add a control, write a module that defines an `Experiment`, and add that experiment to
+`CONTROLS`. docs/extending.md has an example.
 """
 
 from context_ner.experiments.experiment import DEVELOPMENT, PLAIN, Experiment
@@ -21,11 +22,12 @@ from context_ner.experiments.target_loss import TARGET_LOSS
 CONTROLS = [TARGET_LOSS, LONG_CONTEXT, TARGET_FIRST, GREEDY, OTHER_SEED]
 
 EXPERIMENTS = {each.name: each for each in (PLAIN, DEVELOPMENT, ORACLE, HELPFUL, *CONTROLS)}
-# The values of the column `mode`, apart from those such as reach3000, which reach.py defines.
+# The possible values of the column `mode`. The column can also hold a name such as "reach3000",
+# which is not listed here. reach.py defines those names.
 MODES = [name for name, each in EXPERIMENTS.items() if each.has_own_cells]
 
 
 def experiment_named(mode: str) -> Experiment:
-    """Return the experiment behind a value of the column `mode`."""
+    """Return the experiment that a value in the column `mode` names."""
     words = reach_of(mode)
     return within_reach(words) if words else EXPERIMENTS[mode]

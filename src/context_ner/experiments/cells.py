@@ -1,4 +1,9 @@
-"""Defines `Cell`, the unit that a study scores and compares."""
+"""Defines `Cell`, which identifies one of the configurations that a study scores and compares.
+
+An experiment is one way to test a heuristic. The plain experiment gives the model the first k
+sentences that the heuristic retrieves. An oracle uses the gold tags to pick the most helpful of the
+heuristic's sentences. A control changes one detail of the plain experiment or the oracle.
+"""
 
 from typing import NamedTuple
 
@@ -22,7 +27,7 @@ class Cell(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """Tell whether the heuristic is tested as it is, not as an oracle or under a control."""
+        """Tell whether this cell belongs to the plain experiment."""
         return self.mode == PLAIN_MODE
 
     @property
@@ -35,15 +40,15 @@ class Cell(NamedTuple):
 
     @property
     def is_in_grid(self) -> bool:
-        """Tell whether metrics.csv has this cell. The other cells are in controls.csv."""
+        """Tell whether this cell's scores go to metrics.csv rather than to controls.csv."""
         return self.mode in GRID_MODES and (self.k > 0 or self.heuristic == BASELINE)
 
     @property
     def kind(self) -> str:
         """Return the heuristic's kind, such as "local" or "global".
 
-        Only the paper's heuristics count as local or global. `passage`, `concordance` and
-        `embeddings` count as "own".
+        Only the paper's heuristics count as local or global. The heuristics `passage`,
+        `concordance` and `embeddings` are not in the paper, and their kind here is "own".
         """
         heuristic = heuristic_named(self.heuristic)
         return "own" if heuristic.is_grouped or self.heuristic == EMBEDDINGS else heuristic.kind
@@ -58,6 +63,7 @@ class Cell(NamedTuple):
 
 
 BASELINE_CELL = Cell(BASELINE, PLAIN_MODE, 0)
-# The paper's baseline is a model that was trained without context. A report shows it beside a
-# study's shared model, which was trained with context and then tested without.
+# The paper's baseline is a model that was trained without context. A study may instead train one
+# model with context for all heuristics, and test that model without context as its baseline. The
+# report can then show both baselines, and this cell stands for the paper's.
 PAPERS_BASELINE_CELL = Cell(BASELINE, "paper", 0)

@@ -1,4 +1,8 @@
-"""States a claim, such as "context helps", as a difference between the scores of cells."""
+"""Expresses a claim, such as "context helps", as a difference between scores.
+
+Each score belongs to a `Cell`, which is one configuration that a study tests. An example is the
+heuristic `bm25` at k = 2 with a given decoding.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +15,10 @@ Terms = list[tuple[float, Cell, str]]
 
 @dataclass(frozen=True)
 class Condition:
-    """The condition that the sum of `terms` is above `threshold`. `measure` describes that sum."""
+    """The condition that the weighted sum in `terms` is above `threshold`.
+
+    `measure` describes that sum in words, for the report.
+    """
 
     measure: str
     terms: Terms
@@ -20,7 +27,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement that holds if all its conditions do.
+    """A statement that is true if all its conditions are met.
 
     `needs` describes the cells that a study must have in order to test the claim.
     """
@@ -31,15 +38,18 @@ class Claim:
 
 
 def claim_of(title: str, measure: str, terms: Terms, needs: str = "") -> Claim:
-    """Return the claim that the sum of `terms`, which `measure` describes, is above zero."""
+    """Return the claim that the weighted sum in `terms` is above zero.
+
+    `measure` describes that sum in words, for the report.
+    """
     return Claim(title, [Condition(measure, terms)], needs)
 
 
 def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: str = "f1") -> Terms:
-    """Return the terms of the mean difference between the two sides of each pair.
+    """Return the terms whose sum is the mean of the differences within the pairs.
 
-    A pair's difference is the mean of its first cells minus the mean of its second cells. A pair
-    with an empty side is left out.
+    Each pair holds two lists of cells. A pair's difference is the mean score of the first list
+    minus the mean score of the second list. A pair with an empty list is left out.
     """
     whole = [pair for pair in pairs if all(pair)]
     return [
@@ -53,8 +63,9 @@ def difference(pairs: Iterable[tuple[Sequence[Cell], Sequence[Cell]]], metric: s
 def against(first: Sequence[Cell], cells: Sequence[Cell], **change: str | int) -> Terms:
     """Return the terms of the mean difference between each cell of `first` and its counterpart.
 
-    The counterpart is the same cell with the fields in `change` replaced, such as `k=1`. A cell is
-    left out unless both it and its counterpart are among `cells`.
+    A cell's counterpart is a copy of the cell with the new field values in `change`. For example,
+    with `k=1`, each cell is compared with the same cell at k = 1. A cell is left out unless both
+    the cell and its counterpart are in `cells`.
     """
     pairs = ((cell, cell._replace(**change)) for cell in first)  # type: ignore[arg-type]
     return difference(([a], [b]) for a, b in pairs if a in cells and b in cells)

@@ -1,12 +1,13 @@
 """Defines `Experiment`, which is one way to test a heuristic, and `Task`, the input of a test.
 
-A heuristic is a rule that ranks a document's sentences as context for one of them. The plain
-experiment gives the model the first k sentences of that ranking. An oracle instead uses the right
-tags to pick the most helpful sentences. A control is an experiment that changes one detail of
-either, such as where the context is placed. `docs/extending.md` shows how to add one.
+A heuristic is a rule that ranks the other sentences of a document as context for the sentence being
+tagged. The plain experiment gives the model the first k sentences of that ranking. An oracle
+instead uses the gold tags to pick the most helpful sentences. A control is an experiment that
+changes one detail of the plain experiment or the oracle, such as where the context is placed.
+`docs/extending.md` shows how to add a control.
 
 A cell is one heuristic in one experiment, at one k and with one decoding. A claim is a statement
-that some cells score higher than others, which the report then tests.
+that some cells score higher than others. The study's report tests each claim.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -29,7 +30,9 @@ class Task:
     documents: Sequence[Document]  # their sentences have gold tags only for an oracle
     rankings: Rankings
     ks: Sequence[int]  # the values of k to predict at, which are all above 0
-    searches: Sequence[Search]  # what the oracle found for each sentence, if a control needs it
+    # The result of the oracle's search for each sentence's context. It is empty unless the
+    # experiment builds on an earlier search.
+    searches: Sequence[Search]
 
     def predict_as_ranked(self) -> list[Prediction]:
         """Tag each sentence with the first k sentences of its ranking, at each k."""
@@ -40,40 +43,45 @@ class Task:
 class Experiment:
     """One way to test a heuristic. Only `name`, `label` and `description` must be given."""
 
-    # The experiment's key under `controls` in the config, and its value in the column `mode`.
+    # The experiment's name, both under `controls` in the config and in the column `mode` of the
+    # result tables.
     name: str
     # A few words for tables and legends, such as "sentence first".
     label: str
     # One or more whole sentences for the report's list of terms.
     description: str
-    # The list in the config from which the experiment's heuristics are chosen.
+    # The config setting that lists the heuristics to which this experiment can be applied.
     applies_to: Literal["heuristics", "oracles"] = "heuristics"
 
-    # A function that returns the predictions at each of the task's k. By default, each sentence is
-    # read with the first k sentences of its ranking.
+    # A function that returns the predictions for each k in the task. By default, the model tags
+    # each sentence with the first k sentences of its ranking as context.
     predict: Callable[[Task], Iterable[Prediction]] | None = None
-    # The version of `predict`. While it is None, the predictions are computed again after any edit
-    # of the package. Once it is a number, they are computed again only when that number is raised.
+    # The version of `predict`. If it is None, the predictions are computed again after any edit to
+    # the package. If it is a number, increase the number to have the predictions computed again.
     version: int | None = None
     # Changes to the training `Recipe`. If there are any, the experiment trains its own models.
     recipe: Mapping[str, object] = field(default_factory=dict)
-    # Larger values of k at which to train and test the plain heuristic. Their scores extend the
-    # plain heuristic's curve, so an experiment that sets them gets no curve of its own.
+    # Extra, larger values of k at which the model is trained and tested. Their scores count as
+    # results of the plain experiment. An experiment that sets this field therefore has no cells of
+    # its own, and no curve of its own in the figures.
     further_ks: tuple[int, ...] = ()
-    # A study trains several models with different seeds, one in each run. If this is true, the
-    # model of run 0 reads the context that the oracle picked for the model of run 1, and so on.
+    # A study can repeat its training with different seeds, and each repetition is called a run. If
+    # this field is true, each run's model reads the context that the oracle picked for the next
+    # run's model. For example, the model of run 0 reads the context that was picked for run 1.
     uses_next_runs_picks: bool = False
     # If this is set, each document is cut into parts of this many words. A sentence then gets
     # context only from its own part.
     reach: int | None = None
-    # Whether the experiment suits a model that reads a sentence and its context as one text.
+    # Whether the experiment works with packed inputs. In a packed input, a sentence and its context
+    # form one running text, with no separator between them.
     allows_packed_inputs: bool = False
 
-    # A function that returns the claims to test, given the cells with plain decoding and the
-    # config's k. By default, the claim for each heuristic is that the experiment lowers its F1.
+    # A function that returns the claims to test. It receives the study's cells that have plain
+    # decoding, and the values of k in the config. By default there is one claim for each heuristic,
+    # which says that the experiment lowers the heuristic's F1.
     claims: Callable[[Sequence[Cell], Sequence[int]], Iterable[Claim]] | None = None
-    # The table of the report in which those claims are listed. The more claims a table has, the
-    # stricter the test of each one is.
+    # The table of the report that lists this experiment's claims. The significance tests are
+    # corrected for the number of claims in a table, so more claims make each test stricter.
     section: Literal["controls", "questions"] = "questions"
 
     @property
@@ -104,7 +112,7 @@ class Experiment:
         return f"{usual}, {self.label}" if self.label else usual
 
     def usual_name(self, heuristic: str) -> str:
-        """Return the name of the method that this experiment is compared with."""
+        """Return the name of the method that this experiment varies, such as "oracle bm25"."""
         return f"oracle {heuristic}" if self.is_of_oracles else heuristic
 
     def claims_about(self, cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
@@ -130,7 +138,7 @@ class Experiment:
 
 
 def no_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return no claims, for an experiment that the report's own sections already cover."""
+    """Return no claims, for an experiment whose results the report already covers elsewhere."""
     return []
 
 

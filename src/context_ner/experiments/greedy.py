@@ -1,4 +1,9 @@
-"""Tests a greedy oracle, which tries each candidate together with those already chosen."""
+"""Tests a greedy oracle, which builds a sentence's context one sentence at a time.
+
+An oracle uses the gold tags to pick the most helpful context. It picks from the candidates, which
+are the sentences that a heuristic retrieves. The paper's oracle tries each candidate alone. The
+greedy oracle tries each candidate together with the candidates that it has already chosen.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,11 +18,11 @@ from context_ner.retrieval.rankings import Context
 
 
 def predict(task: Task) -> Iterator[Prediction]:
-    """Yield the greedy oracle's predictions at each of the task's k.
+    """Yield the greedy oracle's predictions for each k in the task.
 
-    At each of k steps, the oracle adds the candidate that leaves the fewest wrong tags together
-    with those already chosen. It keeps the context of its best step, or no context if no step
-    helped.
+    The oracle takes up to k steps. At each step, it adds the candidate with which the model gets
+    the fewest tags wrong. The final context is the context from the step with the fewest wrong
+    tags. If no step did better than the sentence alone, the sentence gets no context.
     """
     tagger = task.tagger
     by_name = {document.name: document for document in task.documents}
@@ -27,7 +32,8 @@ def predict(task: Task) -> Iterator[Prediction]:
         queries = [walk.query(step) for walk, steps in options for step in steps]
         wrong = (count_errors(p, by_name[p.document]) for p in tagger.predict(queries, k))
         for walk, steps in options:
-            errors = list(islice(wrong, len(steps)))  # this walk's share of the answers
+            # `wrong` holds the error counts of all the walks in order, so take only this walk's.
+            errors = list(islice(wrong, len(steps)))
             if errors:
                 fewest = min(errors)
                 walk.take(steps[errors.index(fewest)], fewest)
@@ -45,10 +51,10 @@ class _Walk:
     kept: Context = ()  # the context of the best step so far
 
     def next_steps(self) -> list[Context]:
-        """Return the contexts to try next, each of which adds one candidate to those chosen."""
+        """Return the contexts to try next, each of which is `chosen` plus one more candidate."""
         if not self.errors:
             return []
-        if not self.chosen:  # the usual oracle has already found the best single candidate
+        if not self.chosen:  # the paper's oracle has already found the best single candidate
             return [(best,) for best in self.search.best(1)]
         others = (other for other in self.search.candidates if other not in self.chosen)
         return [tuple(sorted((*self.chosen, other))) for other in others]

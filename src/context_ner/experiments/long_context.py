@@ -1,4 +1,7 @@
-"""Tests whether the F1 of `before` and `bm25` falls after k = 4, as in the published curves."""
+"""Tests whether F1 falls when the model gets more than four context sentences.
+
+In the paper's curves, the heuristics `before` and `bm25` both lose F1 after k = 4.
+"""
 
 from collections.abc import Iterator, Sequence
 

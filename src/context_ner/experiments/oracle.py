@@ -1,6 +1,11 @@
-"""Defines the paper's oracle, and a variant that keeps only the sentences that help.
+"""Defines the paper's oracle, and a variant of it that keeps only helpful sentences.
 
-One job makes the predictions of both. prediction/oracle.py has the search itself.
+An oracle uses the gold tags to pick context from the sentences that a heuristic retrieves. The
+paper's oracle keeps the k best sentences, even if some of them do not help. The variant drops each
+sentence that does not reduce the number of wrong tags.
+
+One job makes the predictions for both oracles. The search for the best sentences is in
+prediction/oracle.py.
 """
 
 from collections.abc import Iterator, Sequence

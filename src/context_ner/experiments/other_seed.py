@@ -1,6 +1,7 @@
-"""Tests how much of an oracle's gain is luck.
+"""Tests how much of an oracle's gain in F1 is due to chance.
 
-The oracle picks context with one model, and a model trained with another seed then reads it.
+An oracle uses the gold tags to pick the context that most helps one model. This experiment gives
+that context to a second model, which was trained with another seed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,8 @@ from context_ner.experiments.experiment import Experiment
 
 def claims(cells: Sequence[Cell], ks: Sequence[int]) -> Iterator[Claim]:
     own = [cell for cell in cells if cell.mode == OTHER_SEED.name]
-    # The claims use the smallest k. An oracle peaks there, so a re-ranker would aim at that k.
+    # The claims use the smallest k, because an oracle scores highest there. Someone who builds a
+    # re-ranker to imitate the oracle would therefore use that k.
     k = min((cell.k for cell in own), default=0)
     at_peak = [cell for cell in own if cell.k == k]
     yield claim_of(

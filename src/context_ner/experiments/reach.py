@@ -1,12 +1,15 @@
-"""Tests how distant the useful context is.
+"""Tests how far away from a sentence its useful context lies.
 
-A reach limits retrieval and pooling to parts of a document that have at most that many words. Each
-limit in the config's `reach` is one experiment.
+A reach is a limit in words. Each document is cut into parts of at most that many words, and a
+sentence gets context only from its own part. Pooling, which averages the model's probabilities over
+the mentions of a word, also stays within one part. Each number in the setting `reach` gives one
+experiment.
 """
 
 from context_ner.experiments.experiment import Experiment, no_claims
 
-REACH = "reach"  # a mode is this word followed by a number of words, as in reach3000
+# The name of each experiment is this prefix followed by a number of words, as in "reach3000".
+REACH = "reach"
 
 
 def within_reach(words: int) -> Experiment:
@@ -21,6 +24,6 @@ def within_reach(words: int) -> Experiment:
 
 
 def reach_of(mode: str) -> int | None:
-    """Return the number of words in the name of a reach, or None for any other mode."""
+    """Return the number of words in a name such as "reach3000", or None for any other name."""
     words = mode.removeprefix(REACH)
     return int(words) if words != mode and words.isdigit() else None

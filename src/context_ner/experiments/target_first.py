@@ -1,4 +1,7 @@
-"""Tests whether a score depends on where the sentence stands in the model's input."""
+"""Tests whether F1 depends on the position of the target sentence in the model's input.
+
+The target sentence is the sentence being tagged. This experiment puts it before all its context.
+"""
 
 from collections.abc import Iterator, Sequence
 from random import Random

@@ -1,6 +1,7 @@
-"""Tests whether context helps only because its tags give the model more to learn from.
+"""Tests whether context helps only because it gives the model more tags to learn from.
 
-The target is the sentence that is being tagged. This control computes the loss on the target alone.
+The training loss normally covers both the context and the target sentence, which is the sentence
+being tagged. This experiment trains a second model whose loss covers only the target sentence.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,5 @@
-"""The costly steps of a study, whose results the store keeps.
+"""Defines the costly steps of a study, such as training a model.
 
-No step imports torch until it runs, so looking a result up in the store is quick.
+The results of these steps are kept in the store, which is a cache on disk that studies share. No
+step imports torch until it runs, so looking up a result in the store is quick.
 """

@@ -1,4 +1,7 @@
-"""The steps that fetch a corpus, a model or NLTK's tagger into a study's folder."""
+"""The steps that fetch a corpus, a model or NLTK's part-of-speech tagger into a study's folder.
+
+A step's results are cached under its key, which is a hash of its fields. step.py has the details.
+"""
 
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -9,7 +12,9 @@ from context_ner.corpus.sources import Part, fetch_corpus
 from context_ner.files.storage import atomic
 from context_ner.steps.step import Identified, Step
 
-# Raise this when only the loading or the reading of other people's NER models changes.
+# A "ready model" is an existing NER model that a study uses without training it. Increase this
+# number when a change to our code affects only how such models are loaded or run. Cached results
+# that use a ready model are then computed again.
 READY_MODEL_VERSION = 2
 
 
@@ -20,7 +25,8 @@ class Download(Step):
 
 @dataclass(frozen=True)
 class CorpusDownload(Download):
-    # The corpus's name and the part to fetch. The key holds the checksums of that part's files.
+    # The corpus's name, and the part of the corpus to fetch. The step's key depends on the
+    # checksums of that part's files.
     files: Identified[tuple[str, Part]]
     _: KW_ONLY
     test_corpus: str | None = None
@@ -43,10 +49,13 @@ class CorpusDownload(Download):
 
 @dataclass(frozen=True)
 class ModelDownload(Download):
-    source: Identified[str]  # the key holds a hub model's revision, or a folder's checksums
-    # READY_MODEL_VERSION if the model's NER head is kept, and False if not. 0 would change the key.
+    # The model's name or folder. The step's key depends on the revision of a Hugging Face model, or
+    # on the checksums of a local folder's files.
+    source: Identified[str]
+    # This is READY_MODEL_VERSION if the model's NER head is kept, and False otherwise. Do not
+    # replace False with 0, because the two values give different keys.
     head: int = False
-    setting: str = field(default="encoder", compare=False)  # what error messages call the model
+    setting: str = field(default="encoder", compare=False)  # the setting to name in error messages
 
     def run(self, folder: Path) -> None:
         from context_ner.model.loading import fetch_encoder
@@ -66,7 +75,10 @@ class TaggerDownload(Download):
 
     @property
     def key(self) -> str:
-        """Return the key of a model named "tagger", because there is only one tagger to store."""
+        """Return a fixed key, because every study downloads the same tagger.
+
+        It is the key that a `ModelDownload` of a model named "tagger" would have.
+        """
         return ModelDownload(Identified("", "tagger")).key
 
     def run(self, folder: Path) -> None:

@@ -1,4 +1,10 @@
-"""The step that tags one fold's test documents, with one model, heuristic and experiment."""
+"""The step that tags one fold's test documents, with one model, heuristic and experiment.
+
+An experiment is one way to test a heuristic. For example, the oracle is the experiment that uses
+the gold tags to search the heuristic's sentences for the most helpful ones.
+
+The step's results are cached under its key, which is a hash of its fields. step.py has the details.
+"""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -28,17 +34,21 @@ from context_ner.steps.step import UNNAMED, Identified, Step
 
 
 class RankedText(NamedTuple):
-    """A test document, with the ranking of each sentence's context."""
+    """A test document, with a ranking of the possible context sentences for each sentence."""
 
     name: str
-    # The tokens and gold tags of each sentence. Only an oracle gets the tags, and others get False.
+    # The tokens and gold tags of each sentence. Only an oracle may see the gold tags, so in every
+    # other experiment False takes their place.
     sentences: list[tuple[tuple[str, ...], tuple[str, ...] | Literal[False]]]
     rankings: list[list[int | None]]
 
 
 @dataclass(frozen=True)
 class OwnRetriever:
-    """A user's retriever that consults the model, and so runs within this step."""
+    """A heuristic that the user wrote, and that uses the model's predictions to choose context.
+
+    Such a heuristic runs inside the prediction step, where the model is loaded.
+    """
 
     name: str
     plugin: Plugin
@@ -47,7 +57,7 @@ class OwnRetriever:
 
 @dataclass(frozen=True)
 class ReadyModel:
-    """What a step must know of a NER model that the study tests without training it."""
+    """The extra settings for an existing NER model, which the study tests without training it."""
 
     types: dict[str, str]  # the corpus's name for each of the model's entity types
     version: int = READY_MODEL_VERSION
@@ -63,18 +73,25 @@ class PredictionStep(Step):
     skim: bool
     bfloat16: bool
     candidates: int | None
-    # The heuristic, if it is `names` or `reranker`. The key holds its name and its code's checksum.
+    # The heuristics `names` and `reranker` use the model's predictions to choose context, so they
+    # run inside this step. This field holds the name of such a heuristic, or else None. The step's
+    # key depends on that name and on a checksum of the heuristic's code.
     guide: Identified[str] | None
-    # For an oracle, whether tied candidates keep the heuristic's order. Otherwise it is None.
+    # How an oracle breaks a tie between equally helpful sentences. With True it follows the
+    # heuristic's ranking, and with False the document's order. None means that no oracle is run.
     is_scored: bool | None
     _: KW_ONLY
-    # The name of the experiment, if it does more than hand this step other inputs.
+    # The experiment's name, if the experiment changes what this step does. It is None if the
+    # experiment only gives the step different inputs, such as another model or other rankings.
     control: str | None = field(default=None, metadata=UNNAMED)
     control_version: int | str = 1
     own_retriever: OwnRetriever | None = None
     ready_model: ReadyModel | None = None
-    max_wordpieces: int | None = MAX_WORDPIECES  # None stands for the model's trained positions
-    # Other jobs made these files from the same inputs, so reusing them changes no result.
+    # The most wordpieces in one input. If it is None, the limit is the number of positions that the
+    # model was trained on.
+    max_wordpieces: int | None = MAX_WORDPIECES
+    # Files of predictions and oracle searches that other jobs made from the same inputs. Reusing
+    # them saves time and changes no result.
     earlier: Sequence[Path] = field(default=(), compare=False)
     earlier_searches: Sequence[Path] = field(default=(), compare=False)
     checkpoint: Path | None = field(default=None, compare=False)
@@ -113,10 +130,11 @@ class PredictionStep(Step):
             )
             for book in read_test_set(documents, folds, fold)
         ]
-        # The folder records its checksums, so they are known even after the weights are deleted.
+        # The model's folder holds a list of the checksums of its files. The step's key can
+        # therefore be computed even after the weights have been deleted.
         weights = {**sealed_checksums(model), RECORD_NAME: None}
         limits_a_retriever = experiment.reach and (guide or plugin)
-        if not types and not max_wordpieces:  # only a ready model comes with `types`
+        if not types and not max_wordpieces:  # no `types` means that the study trained the model
             max_wordpieces = _limit_in_training(model)
         return cls(
             Identified(model, weights),
@@ -145,7 +163,12 @@ class PredictionStep(Step):
         helpful: Path | None = None,
         searches: Path | None = None,
     ) -> None:
-        """Write the predictions. Only the oracle has `helpful` and `searches` among its outputs."""
+        """Write the predictions.
+
+        Only the oracle's job passes `helpful` and `searches`. The file `helpful` gets the
+        predictions made with only those context sentences that reduce the number of wrong tags. The
+        file `searches` gets the state of the oracle's search, so that other jobs can continue it.
+        """
         if own := self.own_retriever:
             import_unchanged(own.name, own.plugin.code)
         experiment = experiment_named(self.control) if self.control else PLAIN
@@ -185,7 +208,11 @@ class PredictionStep(Step):
     def _consult(
         self, tagger: Tagger, books: Sequence[Document], rankings: Rankings, experiment: Experiment
     ) -> tuple[Rankings, set[Query]]:
-        """Run a retriever that consults the model, and return its rankings and its queries."""
+        """Run a heuristic that uses the model's predictions to choose context.
+
+        Return the heuristic's rankings, and the queries that it sent to the model. A query is a
+        sentence together with a context.
+        """
         arguments = tagger, books, rankings, self.candidates or DEPTH
         if own := self.own_retriever:
             return consult(own.name, *arguments, own.plugin, own.run, experiment.reach)
@@ -193,7 +220,7 @@ class PredictionStep(Step):
         return consult(self.guide.value, *arguments, reach=experiment.reach)
 
     def _search(self, task: Task) -> list[Search]:
-        """Return the oracle's searches from an earlier job, or else start new ones."""
+        """Return the oracle's search for each sentence, continuing an earlier job's if possible."""
         return list(task.searches) or start_searches(
             task.tagger,
             task.documents,
@@ -205,7 +232,11 @@ class PredictionStep(Step):
     def _write_wordpieces(
         self, file: Path, tagger: Tagger, rows: Sequence[Prediction], asked: set[Query]
     ) -> None:
-        """Write how many wordpieces the model reads at each k, a retriever's queries included."""
+        """Write how many wordpieces the model reads at each k.
+
+        The count includes `asked`, the queries that the heuristic sent to the model in order to
+        choose context.
+        """
         lines = ["k,wordpieces\n"]
         for k in self.ks:
             queries = {(row.document, row.sentence, row.context) for row in rows if row.k == k}
@@ -214,10 +245,10 @@ class PredictionStep(Step):
 
 
 def version_of(experiment: Experiment) -> int | str:
-    """Return the version of an experiment's code, for the key of its predictions.
+    """Return the version of an experiment's code, which goes into the key of the prediction step.
 
-    An experiment with its own `predict` but no version could depend on any of our code, so the
-    checksum of the whole package stands in.
+    An experiment may have its own function `predict` but no version number. That function could
+    depend on any of our code, so the checksum of the whole package is used as the version.
     """
     if experiment.version:
         return experiment.version
@@ -236,9 +267,9 @@ def _picked(task: Task, searches: Sequence[Search], only_helpful: bool) -> list[
 
 
 def _limit_in_training(model: Path) -> int:
-    """Return the most wordpieces in a training input of one of our models.
+    """Return the limit on wordpieces per input with which the workflow trained this model.
 
-    Version 0.3 did not record this limit, and always used 512.
+    Version 0.3 of context-ner did not record this limit, and always used 512.
     """
     config = config_of(model) if (model / "config.json").exists() else {}
     return int(config.get(INPUT_LIMIT, MAX_WORDPIECES))

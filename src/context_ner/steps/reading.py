@@ -1,4 +1,4 @@
-"""The two steps in which a model that we do not train reads the whole corpus once."""
+"""The two steps that run a pretrained model once over the whole corpus, without training it."""
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
@@ -19,13 +19,18 @@ Texts = dict[str, list[tuple[str, ...]]]  # each document's tokens, by sentence
 
 @dataclass(frozen=True)
 class AskingTheModel(Step):
-    """The step that gets the correction model's opinion of each word, as tag probabilities."""
+    """The step that runs a NER model over the corpus, to help find errors in the gold tags.
+
+    The step writes the model's "opinions", which are its tag probabilities for each word.
+    """
 
     kind, version = "ask_model", 2
 
     model: Identified[Path]
     texts: Texts
-    kept: Path = field(compare=False)  # a folder with the opinions of books that were read before
+    # A folder with the opinions from earlier runs of this step. The model skips a document whose
+    # opinions are already there.
+    kept: Path = field(compare=False)
 
     @classmethod
     def from_files(cls, corpus: Path, model: Path, kept: Path) -> Self:
@@ -39,7 +44,10 @@ class AskingTheModel(Step):
 
 @dataclass(frozen=True)
 class Embedding(Step):
-    """The step that ranks each sentence's context for the heuristic `embeddings`."""
+    """The step that ranks context sentences by the similarity of their embeddings.
+
+    The heuristic `embeddings` uses these rankings.
+    """
 
     kind, version = "embed", 1
 
@@ -47,8 +55,10 @@ class Embedding(Step):
     texts: Texts
     _: KW_ONLY
     reach: int | None = field(default=None, metadata=UNNAMED)
-    # The encoder's first position that was never trained. `run` does not use this field. It only
-    # changes the key, because version 0.3 read past that position and its results must not be used.
+    # The index of the encoder's first position embedding that was never trained. `run` does not use
+    # this field, whose only purpose is to change the step's cache key. Version 0.3 of context-ner
+    # gave the encoder inputs that went past that position, so its cached results must not be
+    # reused.
     first_untrained_row: int | None = None
 
     @classmethod

@@ -1,13 +1,18 @@
-"""The base class of the costly steps, and the key under which the store keeps a step's results.
+"""Defines `Step`, the base class of costly computations such as training a model.
 
-A step is a frozen dataclass, and its key is a hash of its fields. Its method `run` is given only
-its output paths, so a setting cannot reach the computation without reaching the key too.
-These rules decide what the key holds:
+A step's results are kept in the store, which is a cache on disk. The store finds them by the step's
+key. A step is a frozen dataclass, and its key is a hash of its fields.
+
+A step's method `run` receives output paths, but no inputs or settings. Every setting that affects
+the results must therefore be a field, and so it also affects the key.
+
+These rules decide which fields are in the key:
 
 - A positional field is always in the key.
-- A keyword-only field is in the key unless it has its default. So add a new setting as such a
-  field, with the default that gives the old behaviour, and users' stored results stay valid.
-- A field with `compare=False` is never in the key. It may only change how long the step takes.
+- A keyword-only field is in the key unless it has its default value. Add each new setting as a
+  keyword-only field whose default gives the old behaviour. Users' stored results then stay valid.
+- A field with `compare=False` is never in the key. Such a field may affect how long the step takes,
+  but must not affect its results.
 """
 
 from collections.abc import Callable
@@ -18,14 +23,18 @@ from context_ner.files.storage import digest
 
 Value = TypeVar("Value")
 
-# Marks a keyword-only field that enters the key without its name. Version 0.3 made its keys that
-# way, and its stored results must stay valid.
+# The key normally includes both the name and the value of a keyword-only field. For a field with
+# this metadata, it includes only the value. Version 0.3 of context-ner made its keys that way, and
+# the results that it stored must stay valid.
 UNNAMED = {"unnamed": True}
 
 
 @dataclass(frozen=True)
 class Identified(Generic[Value]):
-    """A value that enters the key by its `identity`, such as a folder by its files' checksums."""
+    """A value that is represented by `identity` when the step's key is computed.
+
+    For example, `value` may be a folder's path, and `identity` the checksums of the folder's files.
+    """
 
     value: Value
     identity: object
@@ -37,10 +46,12 @@ class Step:
 
     # The store's folder for this kind of step.
     kind: ClassVar[str]
-    # Raise a step's version when its results change. Users then compute that step again.
+    # Increase a step's version when a change to the code changes the step's results. The workflow
+    # then computes the step again, instead of using the stored results.
     version: ClassVar[int]
-    # The method that writes the results. Its parameters name the rule's outputs that it wants.
-    # It may also take `code_version`, which a checkpoint must match to be resumed.
+    # The method that writes the results. Each of its parameters is named after an output of the
+    # step's Snakemake rule, and receives that output's path. The method may also have the parameter
+    # `code_version`. A checkpoint is resumed only if it was saved with the same `code_version`.
     run: ClassVar[Callable[..., None]]
 
     @property
@@ -57,7 +68,7 @@ class Step:
 
 
 def _keyed_fields(instance: Any) -> list[tuple[Field[Any], Any]]:
-    """Return the fields of a dataclass that enter the key, each with its value in the key."""
+    """Return each field of a dataclass that is in the key, with the value to hash for it."""
     keyed = []
     for each in fields(instance):
         value = getattr(instance, each.name)

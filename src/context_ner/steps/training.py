@@ -42,7 +42,9 @@ class TrainingStep(Step):
     recipe: Recipe
     seed: int
     _: KW_ONLY
-    max_wordpieces: int | None = MAX_WORDPIECES  # None stands for the encoder's trained positions
+    # The most wordpieces in one input. If it is None, the limit is the number of positions that the
+    # encoder was pretrained on.
+    max_wordpieces: int | None = MAX_WORDPIECES
     dev_texts: list[tuple[str, TokensAndTags]] | None = None
     checkpoint: Path | None = field(default=None, compare=False)
 
@@ -115,7 +117,8 @@ def _choose_recipe(given: dict[str, Any], encoder: Path, contexts: list[list[Con
         chosen["learning_rate"] = learning_rate_for(layers, width)
     if given["epochs"] == AUTO:
         inputs = sum(map(len, contexts))
-        if given["packed"]:  # sentences with the same group share an input
+        if given["packed"]:
+            # With packed inputs, sentences that are each other's context share one input.
             inputs = sum(len(set(starmap(group_of, enumerate(text)))) for text in contexts)
         chosen["epochs"] = epochs_for(inputs, given["batch_size"])
     return TypeAdapter(Recipe).validate_python(chosen)

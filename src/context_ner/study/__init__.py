@@ -1,4 +1,5 @@
-"""A study's settings, the jobs that follow from them, and the reading of its results.
+"""Holds a study's settings, works out which jobs the study needs, and reads its results.
 
-A study is one config, run on one corpus. Its results go to results/<study>/.
+A study is everything that the workflow runs for one config file on one corpus. Its results go to
+results/<study>/.
 """

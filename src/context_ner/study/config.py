@@ -1,4 +1,7 @@
-"""The settings of a study, and the checks on them. config.yaml explains each setting."""
+"""Defines the settings of a study, and checks their values.
+
+config.yaml explains each setting.
+"""
 
 import difflib
 import re
@@ -75,7 +78,8 @@ def _with_every_control(given: dict[str, list[str]]) -> dict[str, list[str]]:
     return {control.name: given.get(control.name, []) for control in CONTROLS}
 
 
-# These types accept text, because YAML reads 2e-5 as text and --config passes numbers as text.
+# These types accept a number that is given as a string. YAML reads 2e-5 as a string, and
+# Snakemake's --config option passes numbers as strings.
 Integer = Annotated[int, BeforeValidator(_not_a_switch)]
 Number = Annotated[float, BeforeValidator(_not_a_switch)]
 Count = Annotated[Integer, Field(ge=1)]
@@ -92,7 +96,7 @@ TypeName = Annotated[str, Field(pattern=r"^[^\s:]+$")]
 
 
 class Section(BaseModel):
-    """A group of settings that cannot be changed, and that refuses unknown keys."""
+    """A group of settings, which is read-only and refuses unknown keys."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -117,22 +121,24 @@ class CorrectionSettings(Section):
 
     @property
     def ner_model(self) -> str | None:
-        """Return the NER model that the correction rules ask.
+        """Return the NER model whose predictions the correction rules use.
 
-        With `auto` it is the default model, which runs only if a target of the workflow needs it.
+        The value `auto` stands for the default NER model. The workflow then runs that model only if
+        a requested output needs its predictions.
         """
         return DEFAULT_NER_MODEL if self.model == AUTO else self.model
 
     @property
     def has_rules(self) -> bool:
-        """Tell whether `apply` lists a rule that changes entities without a review."""
+        """Tell whether `apply` lists a rule that changes entities with no human review."""
         return not RULES.keys().isdisjoint(self.apply)
 
     @property
     def form(self) -> Form:
         """Return how to normalise a corpus that is being corrected.
 
-        PERSON is renamed to PER, because the correction rules know persons by that type.
+        The entity type PERSON is renamed to PER, because the correction rules expect persons to
+        have the type PER.
         """
         rules = [rule for rule in FORM_RULES if rule in self.apply]
         return Form(rules, {"PERSON": PERSON} | self.types)
@@ -213,12 +219,16 @@ class Study(Section):
 
     @property
     def all_decodings(self) -> list[str]:
-        """Return the study's decodings in their standard order, always with the plain one."""
+        """Return the study's decodings in their standard order, always including `plain`."""
         return [name for name in DECODINGS if name in (PLAIN_DECODING.name, *self.decodings)]
 
     @property
     def controlled(self) -> list[tuple[Experiment, list[str]]]:
-        """Return each control that is turned on, with the heuristics that it applies to."""
+        """Return each control that is turned on, with the heuristics that it applies to.
+
+        A control is an extra experiment that changes one detail, such as the position of the
+        context, to show whether that detail matters.
+        """
         return [(each, self.controls[each.name]) for each in CONTROLS if self.controls[each.name]]
 
     @property
@@ -252,7 +262,7 @@ class Study(Section):
 
     @property
     def network(self) -> str:
-        """Return the ready model that the study tests, or else the encoder that it trains."""
+        """Return the model that the study tests without training, or else the encoder to train."""
         return self.model or self.encoder
 
     @model_validator(mode="before")
@@ -389,18 +399,24 @@ class Study(Section):
 
 
 def usable_ks(heuristic: str, ks: list[int]) -> list[int]:
-    """Return the values of `ks` that a heuristic can take. The baseline takes only 0."""
+    """Return the values in `ks` at which a heuristic can be tested.
+
+    For example, the heuristic `surrounding` needs an even k. The baseline retrieves no context, so
+    its only k is 0.
+    """
     if heuristic == BASELINE:
         return [0]
     return sorted(k for k in ks if k % heuristic_named(heuristic).k_step == 0)
 
 
 def parse_config(config: Mapping[str, Any]) -> Study:
-    """Return the study that a config describes, or raise a UserError that lists its faults."""
+    """Return the study that a config describes, or raise a UserError that lists every error."""
     try:
         return Study.model_validate(config)
     except ValidationError as error:
-        # A bad value for a "number or auto" setting gives two errors. The number's says more.
+        # Some settings take either a number or `auto`. Pydantic reports a bad value for such a
+        # setting twice, once for each alternative. We keep only the error about the number, because
+        # it is more informative.
         problems = "".join(
             f"\n  {_explain(problem)}"
             for problem in error.errors()
@@ -411,7 +427,8 @@ def parse_config(config: Mapping[str, Any]) -> Study:
 
 def _explain(problem: ErrorDetails) -> str:
     """Turn one of pydantic's errors into a message that names the setting."""
-    # Pydantic adds the branch of a union, or [key], to a setting's name.
+    # Besides the setting's name, pydantic's `loc` can hold the name of one type in a union, or the
+    # marker "[key]". Those parts would mean nothing to the user.
     key = ".".join(p for p in problem["loc"] if isinstance(p, str) and "[" not in p)
     if problem["type"] == "extra_forbidden":
         known = [EXTENDS, *Study.model_fields, *(f"controls.{each.name}" for each in CONTROLS)]

@@ -1,4 +1,4 @@
-"""Checks a YAML config file for errors that Snakemake would miss, or report without a line."""
+"""Checks a YAML config file for errors that Snakemake misses or reports with no line number."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from context_ner.files.text import line_after, read_text
 
 ADVICE = "Write `name: value`, with a plain space after the colon, and indent with spaces."
 MAX_DEPTH = 10
-MAX_VALUES = 10_000  # an alias counts as all the values that it stands for
+MAX_VALUES = 10_000  # a YAML alias (*name) counts once for each value that it expands to
 TEXT_SETTINGS = (
     "study",
     "corpus",
@@ -31,7 +31,8 @@ def check_config_file(path: Path) -> None:
         _check_size(path, text)
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        # YAML notices an unclosed bracket or quote only later, so name the line where it opens.
+        # The YAML parser may notice an unclosed bracket or quote only on a later line. The message
+        # therefore names the line on which the bracket or quote opens.
         is_in_block = "block" in (error.context or "")
         mark = error.problem_mark if is_in_block else error.context_mark or error.problem_mark
         cause = ", ".join(filter(None, (error.context, error.problem)))
@@ -47,8 +48,8 @@ def check_config_file(path: Path) -> None:
 def _check_size(path: Path, text: str) -> None:
     """Refuse a file that is nested too deeply, has too many values, or has a circular alias.
 
-    Only YAML's parsing events are read, because they need no recursion and leave aliases
-    unexpanded.
+    This function reads the YAML parser's stream of events instead of loading the file. Reading the
+    events needs no recursion and expands no aliases, so it is safe even for such a file.
     """
     values, sizes = 0, {}
     opened: list[tuple[str | None, int]] = []
@@ -71,7 +72,7 @@ def _check_size(path: Path, text: str) -> None:
 
 
 def _check_values_are_read_as_typed(path: Path, node: yaml.Node, key: str = "") -> None:
-    """Refuse a value that YAML would not read as the user typed it.
+    """Refuse a value that YAML would turn into something other than what the user wrote.
 
     For example, YAML reads 010 as 8, 1.10 as 1.1 and 2026-01-05 as a date.
     """

@@ -1,6 +1,7 @@
-"""Fills in the settings that are `auto`, which follow from the corpus and from other settings.
+"""Replaces each setting that is `auto` with a value that suits the corpus and the other settings.
 
-The epochs and the learning rate need the encoder too, so model/recipe.py chooses those later.
+The number of epochs and the learning rate can remain `auto` here. model/recipe.py chooses them
+later, when the encoder and the training inputs are known.
 """
 
 from collections.abc import Mapping
@@ -22,7 +23,10 @@ Settings = dict[str, Any]
 
 
 def with_automatic_settings(given: Mapping[str, Any]) -> Settings:
-    """Return a config with those settings filled in. Faulty values are left for the check."""
+    """Return a copy of the config in which the `auto` settings are filled in.
+
+    Invalid values are left as they are, so that the checks in config.py can report them.
+    """
     config = dict(given)
     is_demo = config.get("corpus", DEMO) == DEMO
     if is_demo:
@@ -37,7 +41,8 @@ def with_automatic_settings(given: Mapping[str, Any]) -> Settings:
     if isinstance(training := config.get("training", {}), dict):
         config["training"] = training = dict(training)
         _fill(training, packed=reads_groups and config["k"] == [DEPTH])
-        # One model serves all heuristics, so it trains on the context of each of them.
+        # By default, all heuristics are tested with the same model. That model therefore trains on
+        # context from every heuristic that is tested.
         _fill(training, shared_on=list(dict.fromkeys([BASELINE, *tested])))
         _fill(training, k=[DEPTH] if training["packed"] and reads_groups else SENTENCE_KS)
         _fill(training, epochs=DEMO_EPOCHS if is_demo else AUTO)
@@ -60,7 +65,13 @@ def _names(value: object) -> list[str]:
 
 
 def _takes_whole_groups(config: Settings, tested: list[str]) -> bool:
-    """Tell whether all context comes in groups, such as passages, that can be read in one pass."""
+    """Tell whether the model can tag a whole group of sentences at once for every heuristic.
+
+    The heuristics `passage` and `concordance` divide a document into groups of sentences. A
+    sentence's context is the rest of its group, so one input can serve the whole group. The result
+    is false if the study gets context from any other heuristic or from an oracle. It is also false
+    if a control (an extra experiment) needs a separate input for each sentence.
+    """
     controls = config["controls"] if isinstance(config.get("controls"), dict) else {}
     if any(controls.get(each.name) and not each.allows_packed_inputs for each in CONTROLS):
         return False

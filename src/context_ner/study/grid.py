@@ -1,8 +1,17 @@
-"""Works out which trainings and predictions a study needs.
+"""Works out which training jobs and prediction jobs a study needs.
 
-The grid is every combination of heuristic, experiment, k, fold and run that the study tests. An
-experiment is one way to test a heuristic: as it is, as an oracle, or under a control. Its name is
-called the mode. The baseline is the heuristic that retrieves no context.
+The grid is every combination of heuristic, experiment, k, fold and run that the study tests. A run
+is one repetition of training and testing, with its own random seed. The baseline is the heuristic
+that retrieves no context.
+
+An experiment is one way to test a heuristic. The code calls an experiment's name its `mode`. These
+are the kinds of experiment:
+
+- The plain experiment gives the model the first k sentences that the heuristic retrieves.
+- An oracle uses the gold tags to search the heuristic's sentences for the most helpful ones.
+- A control changes one detail of the plain experiment or the oracle, to see whether it matters.
+- A reach experiment cuts each document into parts with a limited number of words. A sentence then
+  gets context only from its own part.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +28,9 @@ from context_ner.study.config import Study, usable_ks
 
 TestedKs = dict[str, dict[str, list[int]]]  # the values of k, by mode and then by heuristic
 
-# A limit on reach changes how these heuristics' predictions are pooled, but not their context.
+# These heuristics give a sentence the same context at every reach, so the model's predictions are
+# the same too. The reach still affects pooling, which is the decoding step that averages the
+# probabilities over the mentions of a word.
 UNAFFECTED_BY_REACH = (BASELINE, PASSAGE)
 SHARED_MODEL = "shared"
 DISTANCE_HEURISTICS = ("samenoun", "bm25")
@@ -44,7 +55,8 @@ class Evaluation:
 def model_for(study: Study, heuristic: str, experiment: Experiment = PLAIN) -> str:
     """Return the name of the model that a heuristic is tested with.
 
-    If the experiment trains models of its own, the name ends in the experiment's name.
+    If the experiment trains its own models, the experiment's name is added as a suffix, as in
+    "bm25-target_loss".
     """
     shared_on = study.training.shared_on or [heuristic]
     model = shared_on[0] if len(shared_on) == 1 else SHARED_MODEL
@@ -52,13 +64,20 @@ def model_for(study: Study, heuristic: str, experiment: Experiment = PLAIN) -> s
 
 
 def split_model_name(model: str) -> tuple[str, Experiment]:
-    """Split a name from `model_for` into the name without its ending, and the experiment."""
+    """Split a name such as "bm25-target_loss" into "bm25" and the experiment in the suffix.
+
+    A name without a suffix belongs to the plain experiment.
+    """
     usual, _, experiment = model.partition("-")
     return usual, EXPERIMENTS[experiment] if experiment else PLAIN
 
 
 def shares_baselines_model(study: Study, heuristic: str, experiment: Experiment = PLAIN) -> bool:
-    """Tell whether a job can reuse the baseline's predictions without context."""
+    """Tell whether a heuristic other than the baseline is tested with the baseline's model.
+
+    If so, the heuristic's job can reuse the predictions that the baseline's job made without
+    context.
+    """
     if heuristic == BASELINE:
         return False
     if study.model:
@@ -67,14 +86,14 @@ def shares_baselines_model(study: Study, heuristic: str, experiment: Experiment 
 
 
 def tested_with(study: Study, model: str) -> list[str]:
-    """Return the heuristics whose rankings a model may be tested with."""
+    """Return the heuristics that this model may be tested with."""
     usual, _ = split_model_name(model)
     names = {BASELINE, *study.heuristics, *study.oracles}
     return sorted(name for name in names if model_for(study, name) == usual)
 
 
 def scored_fold(study: Study, fold: int) -> int:
-    """Return the fold that is scored. With `validation`, it is the one after `fold`."""
+    """Return the fold to score, which is `fold`, or the next fold if `validation` is set."""
     return (fold + 1) % study.folds if study.validation else fold
 
 
@@ -83,16 +102,17 @@ def held_out_folds(study: Study, fold: int) -> list[int]:
 
 
 def training_ks(study: Study, model: str) -> dict[str, list[int]]:
-    """Return the heuristics whose context a model trains on, each with the k that it draws from."""
+    """Return the values of k that a model trains with, for each heuristic that it trains with."""
     usual, _ = split_model_name(model)
     names = study.training.shared_on if usual == SHARED_MODEL else [usual]
     ks = {name: usable_ks(name, study.training.k) for name in sorted(names)}
-    # Train on the controls' larger k too, or long inputs might score lower only for being new.
+    # A control can add larger values of k to the test. The model must train with those values too.
+    # Otherwise long inputs might score lower only because the model has never seen any.
     return _with_further_ks(study, ks)
 
 
 def _with_further_ks(study: Study, ks: Mapping[str, list[int]]) -> dict[str, list[int]]:
-    """Add the values of k that the study's controls ask for to each heuristic's own."""
+    """Return `ks` with the extra values of k that the study's controls need for each heuristic."""
     extended = dict(ks)
     for control, names in study.controlled:
         for name in extended.keys() & names:
@@ -101,7 +121,11 @@ def _with_further_ks(study: Study, ks: Mapping[str, list[int]]) -> dict[str, lis
 
 
 def ranking_run(heuristic: str, run: int) -> int:
-    """Return the run whose rankings to use. Only a random heuristic has rankings for each run."""
+    """Return the run from which to take a heuristic's rankings of the context sentences.
+
+    A random heuristic draws new rankings in each run. Every other heuristic always uses its
+    rankings from run 0.
+    """
     return run if heuristic_named(heuristic).is_random else 0
 
 
@@ -126,15 +150,17 @@ def _ks_of(study: Study, experiment: Experiment, names: Sequence[str]) -> dict[s
 
 
 def split_ks(text: str) -> tuple[int, ...]:
-    """Read the values of k from a file name's wildcard, such as "1-2-4"."""
+    """Read the values of k from the part of a file name that lists them, such as "1-2-4"."""
     return tuple(map(int, text.split("-")))
 
 
 def main_batch(study: Study, heuristic: str, experiment: Experiment) -> tuple[int, ...]:
-    """Return the values of k that share one job, so that the model is loaded only once for them."""
+    """Return the values of k that are tested in one job, so that they share one loaded model."""
     only = study.oracle_k if experiment.is_of_oracles else []
     if study.model:
-        # A ready model has no `training.k`. An oracle's other k continue the search of its first.
+        # The study tests an existing model and trains nothing, so `training.k` does not apply. The
+        # main batch then holds only the smallest k. For an oracle, the jobs for the other values of
+        # k continue the search that this batch's job starts.
         return tuple(usable_ks(heuristic, only or study.k)[:1])
     return tuple(k for k in usable_ks(heuristic, study.training.k) if k in only or not only)
 
@@ -146,7 +172,10 @@ def predicted_as(evaluation: Evaluation) -> Evaluation:
 
 
 def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
-    """Return the evaluations of the same model that have already read some of the inputs of `e`."""
+    """Return the evaluations whose predictions `e` can reuse.
+
+    They test the same model as `e`, on some of the same inputs.
+    """
     if e.mode == ORACLE_MODE:
         is_main = e.heuristic in study.heuristics and e.ks == main_batch(study, e.heuristic, ORACLE)
         ks = main_batch(study, e.heuristic, PLAIN) if is_main else e.ks
@@ -155,7 +184,9 @@ def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
         return [replace(e, mode=ORACLE_MODE)]
     if e.experiment.reach:
         reused = [replace(e, mode=PLAIN_MODE)]
-        # If the reach is only one passage long, a grouped heuristic has the inputs of `passage`.
+        # The heuristics `passage` and `concordance` divide a document into groups of sentences. If
+        # the reach is only one passage long, their groups are the passages. The model's inputs are
+        # then the same as for `passage` with unlimited reach.
         has_passages = PASSAGE in study.heuristics and shares_baselines_model(study, PASSAGE)
         if has_passages and heuristic_named(e.heuristic).is_grouped:
             reused.append(replace(e, heuristic=PASSAGE, mode=PLAIN_MODE))
@@ -167,7 +198,10 @@ def reused_by(study: Study, e: Evaluation) -> list[Evaluation]:
 
 
 def searched_by(study: Study, e: Evaluation) -> list[Evaluation]:
-    """Return a list of the oracle evaluation whose search `e` continues, or an empty list."""
+    """Return the oracle's evaluation that starts the search for context which `e` continues.
+
+    The result is a list of one evaluation, or an empty list if `e` continues no search.
+    """
     if e.mode == ORACLE_MODE:
         ks = main_batch(study, e.heuristic, ORACLE)
         return [] if ks in ((), e.ks) else [replace(e, ks=ks)]
@@ -175,9 +209,10 @@ def searched_by(study: Study, e: Evaluation) -> list[Evaluation]:
 
 
 def k_batches(study: Study, heuristic: str, mode: str, ks: list[int]) -> list[tuple[int, ...]]:
-    """Divide `ks` among jobs, with the main batch first.
+    """Divide the values in `ks` among prediction jobs, and return each job's values.
 
-    Each k outside the main batch gets a job of its own, so that adding a k reruns no other job.
+    The job for the values of `main_batch` comes first. Every other k gets a job of its own, so that
+    adding a k to the config reruns no existing job.
     """
     together = main_batch(study, heuristic, experiment_named(mode))
     batches = (together if k in together else (k,) for k in ks)
@@ -192,16 +227,17 @@ def evaluations(study: Study) -> Iterator[Evaluation]:
 
 
 def dev_evaluations(study: Study) -> list[Evaluation]:
-    """Return the evaluations on the development set, which have no oracles and no controls."""
+    """Return the evaluations on the development set, where only the plain experiment is run."""
     plain = (e for e in evaluations(study) if e.mode == PLAIN_MODE)
     return [replace(e, mode=DEVELOPMENT.name) for e in plain] if study.dev_corpus else []
 
 
 def planned_cell(study: Study) -> Cell:
-    """Return the method that a study leads with if it has no development set to choose one on.
+    """Return the heuristic, k and decoding that give a study's main score by default.
 
-    The method reads whole passages if the model trained on them, and otherwise each sentence alone.
-    It uses the last of the study's decodings.
+    A study uses this default if it has no development set on which to choose them. The heuristic is
+    `passage` if the model was trained to tag whole passages. Otherwise the model reads each
+    sentence without context. The decoding is the last one in `study.all_decodings`.
     """
     decoding, ks = study.all_decodings[-1], tested_ks(study)[PLAIN_MODE].get(PASSAGE)
     if ks and study.training.packed and PASSAGE in training_ks(study, model_for(study, PASSAGE)):
@@ -215,8 +251,8 @@ def final_model(study: Study) -> str:
 
 
 def exportable_models(study: Study) -> list[str]:
-    """Return the names of the models of which one becomes the study's `model/`."""
-    if study.test_corpus and study.dev_corpus:  # the development set chooses among them
+    """Return the names of the models that could be saved in the study's folder `model/`."""
+    if study.test_corpus and study.dev_corpus:  # the scores on the development set pick one
         return sorted({model_for(study, name) for name in (BASELINE, *study.heuristics)})
     return [final_model(study)]
 
@@ -231,9 +267,11 @@ def trained_models(study: Study) -> list[tuple[str, int, int]]:
 
 
 def distance_evaluations(study: Study) -> list[Evaluation]:
-    """Return one evaluation per fold and run of each oracle in Figure 3, on the distance of picks.
+    """Return the oracle evaluations that Figure 3 is drawn from.
 
-    One batch of k is enough, because every batch's search holds the best single pick.
+    Figure 3 shows how far the oracle's best context sentence lies from the sentence being tagged.
+    An oracle's job finds that best sentence whatever its values of k are. One job for each
+    heuristic, fold and run is therefore enough.
     """
     tested = tested_ks(study)[ORACLE_MODE]
     return [

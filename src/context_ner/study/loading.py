@@ -16,8 +16,9 @@ from context_ner.study.config import EXTENDS, Study, parse_config
 from context_ner.study.config_files import TEXT_SETTINGS, check_config_file
 
 DEFAULTS = "defaults"
-# `extends` drops the settings of the working folder's config.yaml, except these two, which change
-# no score.
+# A config with the key `extends` starts from another study's settings, and ignores the config.yaml
+# in the working folder. These two settings are still taken from that config.yaml, because they
+# change no score.
 OF_THE_FOLDER = ("mirror", "figures")
 
 
@@ -41,8 +42,9 @@ def read_study(
             break
     for key, value in _as_in_a_file(arguments):
         update_config(settings, {key: value})
-    # A file that describes its corpus in full, such as a study's provenance/config.yaml, keeps its
-    # own `correction.types`. Merging would add the types of the working folder's config.yaml.
+    # `update_config` merges dictionaries, so `correction.types` may now include entries from the
+    # config.yaml in the working folder. Those entries must not apply if the given file has all the
+    # settings that describe a corpus, as a study's provenance/config.yaml does.
     if given.keys() >= {"corpus", "test_corpus", "join_chapters", "reading"}:
         with suppress(KeyError, TypeError):
             settings["correction"]["types"] = given["correction"]["types"]
@@ -57,7 +59,10 @@ def shipped_studies() -> list[str]:
 
 
 def _with_its_base(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the settings on top of those of the shipped study that they extend."""
+    """Merge the settings into those of the study that their key `extends` names.
+
+    That study is one of the files in studies/, which come with context-ner.
+    """
     base = settings[EXTENDS]
     if base not in (DEFAULTS, *shipped_studies()):
         names = ", ".join([DEFAULTS, *shipped_studies()])
@@ -95,19 +100,25 @@ def check_files(given: Sequence[Path]) -> bool:
 
 
 def _as_in_a_file(arguments: Iterable[str]) -> Iterator[tuple[str, object]]:
-    """Yield the --config arguments that are lists, sections or null, read as in a YAML file.
+    """Parse the --config values as YAML, and yield those that are a list, a dictionary or null.
 
-    Snakemake reads `null` as text, and does the same with every value inside brackets.
+    Snakemake's own parsing turns `null` into a string. It also turns every value inside brackets
+    into a string.
     """
     for key, _, typed in (argument.partition("=") for argument in arguments):
-        with suppress(yaml.YAMLError):  # invalid YAML stays text, which the setting will refuse
+        # A value that is not valid YAML stays a string, and the later check of the settings refuses
+        # it.
+        with suppress(yaml.YAMLError):
             value = yaml.safe_load(typed)
             if isinstance(value, dict | list | None):
                 yield key, value
 
 
 def _check_arguments(arguments: Iterable[str], study: Mapping[str, object]) -> None:
-    """Refuse a text setting that --config changed, as when `study=010` became the number 10."""
+    """Refuse a --config value that should be a string, but was changed by being read as a number.
+
+    For example, Snakemake reads the value in `study=010` as the number 10.
+    """
     for key, _, typed in (argument.partition("=") for argument in arguments):
         if key in TEXT_SETTINGS and re.fullmatch(r"[\d._e+-]+", typed) and typed != study[key]:
             raise UserError(f"{key}={typed} is read as {study[key]}. Quote it in a config file.")

@@ -1,4 +1,7 @@
-"""The design and results of Amalvy, Labatut and Dufour (ACL 2023), to compare a study with."""
+"""Holds the paper's settings and results, so that a study can be compared with them.
+
+The paper is by Amalvy, Labatut and Dufour (ACL 2023).
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +12,9 @@ from context_ner.retrieval.heuristics import BASELINE
 from context_ner.study.config import Study
 
 CORPUS = "dekker"
-# The share of each oracle's picks that lie near the sentence, from the paper's Figure 3.
+# An oracle uses the gold tags to pick the most helpful of a heuristic's context sentences. For the
+# oracles of two heuristics, this is the share of the picked sentences that lie within 6 sentences
+# of the sentence being tagged. The numbers come from the paper's Figure 3.
 LOCAL_PICKS = {"samenoun": 0.08, "bm25": 0.16}
 DESIGN = {
     "correction.apply": [],
@@ -50,10 +55,11 @@ def local_picks_for(study: Study) -> dict[str, float]:
 
 
 def baseline_counts_for(study: Study) -> Path | None:
-    """Return the counts of our run of the paper's baseline, if the study should be compared to it.
+    """Return the counts.csv of our reproduction of the paper, or None if it is not needed.
 
-    That is so if the study has the paper's corpus and encoder, but trains its own baseline on
-    context.
+    That file holds the counts of mentions from which F1 is computed. It includes the paper's
+    baseline, which is a model that was trained without context. A study needs that baseline if it
+    uses the paper's corpus and encoder, but its own model is trained with context.
     """
     has_papers_model = name_and_revision(study.encoder)[0] == DESIGN["encoder"] and not study.model
     trains_on_context = bool(set(study.training.shared_on) - {BASELINE})
@@ -62,7 +68,7 @@ def baseline_counts_for(study: Study) -> Path | None:
 
 
 def design_of(study: Study) -> Iterator[tuple[str, object, object]]:
-    """Yield each setting of the paper's design, with the study's value and the published one."""
+    """Yield each setting to compare with the paper, as (name, study's value, paper's value)."""
     if study.model:
         yield "model", study.model.partition("@")[0], "bert-base-cased, fine-tuned on each fold"
     for key, theirs in DESIGN.items():

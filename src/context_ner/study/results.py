@@ -1,4 +1,7 @@
-"""Finds and reads a finished study's settings and tables, which hold no text of any book."""
+"""Finds and reads the settings and the result tables of a finished study.
+
+These files contain no text from the corpus.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,9 +22,10 @@ from context_ner.study.config import Study, parse_config
 SETTINGS = "provenance/config.yaml"
 NOTICES_FILE = "provenance/notices.json"
 NOTICES = Format("notices", 1, list[str])
-# Two keys of provenance/versions.yaml, which otherwise lists the versions of packages.
+# ENCODER and REVISION are keys in provenance/versions.yaml. The rest of that file lists the
+# versions of packages and of any heuristics that the user wrote.
 ENCODER = "the encoder"
-REVISION = "the model's revision"  # only a model from the hub has one
+REVISION = "the model's revision"  # only a model from the Hugging Face Hub has a revision
 DEV_METRICS = "dev_metrics"
 TABLES = (
     "metrics",
@@ -40,13 +44,18 @@ TABLES = (
 @dataclass(frozen=True)
 class Results:
     study: Study
-    tables: Mapping[str, pd.DataFrame]  # `metrics`, `counts` and any other TABLES of the study
-    notices: Sequence[str] = ()  # what a reader must know about the study's tags and settings
-    revision: str = ""  # the hub's revision of the model that the study trained or tested
+    # The study's tables, by their names in TABLES. `metrics` and `counts` are always present.
+    tables: Mapping[str, pd.DataFrame]
+    notices: Sequence[str] = ()  # warnings about the corpus's tags and the study's settings
+    revision: str = ""  # the Hugging Face revision of the model that the study trained or tested
 
 
 def find_results(name: str) -> Path:
-    """Return a study's folder, given its path, its name, or `reference/NAME` if it is shipped."""
+    """Return the folder of a study's results.
+
+    `name` is the folder's path or the study's name. It can also be `reference/NAME`, for results
+    that come with context-ner.
+    """
     path = Path(name).expanduser()
     shipped = [REFERENCE / path.name] if path.parent.name == REFERENCE.name else []
     for folder in (path, Path("results", name), *shipped):
@@ -70,7 +79,7 @@ def read_results(folder: Path) -> Results:
 
 
 def read_revision(folder: Path) -> str:
-    """Return the hub's revision of the study's model, or "" if none is recorded."""
+    """Return the Hugging Face revision of the study's model, or "" if none is recorded."""
     for file in sorted(folder.glob("provenance/versions*.yaml")):
         if revision := yaml.safe_load(file.read_bytes()).get(REVISION):
             return str(revision)
@@ -78,12 +87,17 @@ def read_revision(folder: Path) -> str:
 
 
 def read_settings(folder: Path) -> Study:
-    """Read a study's stored settings. A setting that its release lacked takes its default."""
+    """Read the settings that a finished study saved.
+
+    The study may have been run with an older release of context-ner. A setting that did not exist
+    in that release gets its default value.
+    """
     file = folder / SETTINGS
     try:
         # The releases that had no `max_wordpieces` always used the largest value.
         settings = {"max_wordpieces": MAX_WORDPIECES, **yaml.safe_load(file.read_bytes())}
-        # A control that was off need not exist in this copy of the code.
+        # The file may name a control (an extra experiment) that this copy of the code does not
+        # have. Dropping the controls that were turned off keeps such a name from being an error.
         controls = {name: on for name, on in dict(settings.get("controls", {})).items() if on}
         return parse_config(settings | {"controls": controls})
     except (UserError, yaml.YAMLError, TypeError, ValueError) as error:

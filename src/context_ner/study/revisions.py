@@ -1,6 +1,7 @@
-"""Keeps a study on one revision of each Hugging Face model that its config names.
+"""Makes a study keep using the same revision of each Hugging Face model that its config names.
 
-If the config gives no revision, the study records the one that it first downloads.
+A revision is a commit in the model's repository on the Hugging Face Hub. If the config gives no
+revision, the study records the revision that it downloads first.
 """
 
 from contextlib import suppress
@@ -30,22 +31,24 @@ MODEL_FOLDERS = {
     "model": "ready_model",
     "sentence_encoder": "sentence_encoder",
 }
-REVISIONS = Format("model revisions", 1, dict[str, str])  # each revision, by its model's name
+# The file in this format maps a model's name to its revision.
+REVISIONS = Format("model revisions", 1, dict[str, str])
 
 
 @dataclass(frozen=True)
 class NamedModel:
-    """A model that one of a study's settings names."""
+    """A model that is named in one of a study's settings, such as `encoder`."""
 
     results: Path  # the study's folder
     setting: str
     source: str  # the model's name or folder, as the config gives it
 
     def pin(self) -> str:
-        """Return `name@revision`. A study's first call chooses the revision and records it."""
+        """Return `name@revision`, after choosing and recording a revision if none is recorded."""
         known = self._recorded()
         if is_unpinned(self.source) and self.source not in known:
-            # context-ner 0.3 recorded no revision. A study that it made keeps its stored model.
+            # Version 0.3 of context-ner recorded no revisions. A study that was run with that
+            # version gets an empty revision, so that it keeps the model that it downloaded then.
             revision = "" if self._was_run_unpinned() else fetch_revision(self.source)
             if revision is not None:
                 REVISIONS.write(self._file, known | {self.source: revision})
@@ -58,7 +61,7 @@ class NamedModel:
         return f"{self.source}@{revision}" if revision else self.source
 
     def newer_revision_notice(self) -> str | None:
-        """Return a notice if the user's cache has another revision than the study's own."""
+        """Return a notice if the Hugging Face cache and the study have different revisions."""
         used = self._recorded().get(self.source)
         if not used or (cached := cached_revision(self.source)) in (None, used):
             return None
@@ -75,7 +78,7 @@ class NamedModel:
         return REVISIONS.read(self._file) if self._file.exists() else {}
 
     def _was_run_unpinned(self) -> bool:
-        """Tell whether the study already used this model, in a release that kept no revisions."""
+        """Tell whether the study used this model before context-ner began to record revisions."""
         with suppress(OSError, KeyError):
             settings = yaml.safe_load((self.results / SETTINGS).read_bytes())
             checksums = (self.results / "provenance/checksums.sha256").read_text(encoding="utf-8")
@@ -96,7 +99,7 @@ def named_models(study: Study) -> list[NamedModel]:
 
 
 def used_model_folders(study: Study, corrects: bool) -> list[str]:
-    """Return the folders in downloads/ of the models that the study runs."""
+    """Return the subfolder of downloads/ for each model that the study runs."""
     heuristics = study.heuristics + study.oracles + study.training.shared_on
     is_used = {
         "encoder": study.trains,

@@ -1,4 +1,8 @@
-"""Reads a study and one of its methods from the command line, as in `mine,bm25,k=2,pooled`."""
+"""Parses a command-line argument that names a study and a method, such as `mine,bm25,k=2,pooled`.
+
+A method is a heuristic together with a value of k and a decoding. In the example, the study is
+`mine`, the heuristic is `bm25` and the decoding is `pooled`.
+"""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +18,7 @@ from context_ner.study.results import find_results
 
 @dataclass(frozen=True)
 class Selector:
-    """A study's folder, and the parts of a method that an argument named."""
+    """A parsed argument, which holds a study's folder and the choices that followed the study."""
 
     folder: Path
     heuristic: str | None = None
@@ -26,7 +30,10 @@ class Selector:
 
     @property
     def is_trained(self) -> bool:
-        """Tell whether the study trained its models. Only a ready model has wordpieces.csv."""
+        """Tell whether the study trained its models.
+
+        A study writes wordpieces.csv only if it tests an existing model without training it.
+        """
         return not (self.folder / "wordpieces.csv").exists()
 
 
@@ -42,7 +49,8 @@ def parse_selector(argument: str) -> Selector:
             key, value = match[1], int(match[2])
         elif match := re.fullmatch(r"reach *= *(\d+)", word):
             key, value = "mode", f"{REACH}{match[1]}"
-        elif word in MODES and word not in DECODINGS:  # `plain` is read as a decoding
+        # The word "plain" names both a mode and a decoding. Here it means the decoding.
+        elif word in MODES and word not in DECODINGS:
             key, value = "mode", word
         elif word in DECODINGS:
             key, value = "decoding", word

@@ -16,8 +16,9 @@ from context_ner.study.config import Study
 
 def of_training(study: Study, model: str, fold: int, run: int) -> dict[str, Any]:
     """Return the settings of the job that trains one model for one fold and run."""
-    # An experiment may train a variant of a model. The variant keeps the usual model's seed, so
-    # that both draw the same contexts and batches.
+    # Some experiments train a variant of a model, such as "bm25-target_loss" for the model "bm25".
+    # The variant gets the same seed as the original model, so that both train on the same contexts
+    # and batches.
     usual, experiment = grid.split_model_name(model)
     return {
         "ks": grid.training_ks(study, usual),
@@ -44,7 +45,10 @@ def of_final_training(study: Study) -> dict[str, Any]:
 
 
 def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
-    """Return the settings that a prediction job depends on. Other settings never rerun the job."""
+    """Return the settings that a prediction job depends on.
+
+    Changing a setting that is not among them never reruns the job.
+    """
     heuristic, experiment = evaluation.heuristic, evaluation.experiment
     settings = {
         **dict(study.prediction),
@@ -53,11 +57,13 @@ def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
         "ks": evaluation.ks,
         "max_wordpieces": study.max_wordpieces,
     }
-    if experiment.uses_next_runs_picks:  # the picks are given, so no retriever consults the model
+    if experiment.uses_next_runs_picks:
+        # An oracle has already chosen the context, using another run's model. This job therefore
+        # needs no settings for choosing context.
         return settings
     if experiment.sees_gold_tags:
         settings["candidates"] = study.candidates
-    if guide_of(heuristic) == heuristic:  # a user's own retriever that consults the model
+    if guide_of(heuristic) == heuristic:  # a user's heuristic that needs the model's predictions
         settings |= {"candidates": study.candidates, "plugin": of_plugin(study, heuristic)}
     elif guide := guide_version(evaluation):
         settings |= {"candidates": study.candidates, "guide": guide}
@@ -65,15 +71,17 @@ def of_prediction(study: Study, evaluation: grid.Evaluation) -> dict[str, Any]:
 
 
 def of_plugin(study: Study, name: str) -> dict[str, Any]:
-    """Return the seed, code version and parameters that a heuristic's rankings depend on."""
+    """Return the seed, code version and parameters that determine what a heuristic retrieves."""
     code = plugin_version(name) if name in study.own_retrievers else None
     return {"seed": study.seed, "code": code, "parameters": study.parameters.get(name, {})}
 
 
 def guide_version(evaluation: grid.Evaluation) -> str | None:
-    """Return the code version of `names` or `reranker`, or None for any other heuristic.
+    """Return the version of the code of the heuristic `names` or `reranker`, or else None.
 
-    These two consult the model, so they run inside the prediction job. Their oracles do not.
+    These two heuristics use the model's predictions to choose context, so their code runs inside
+    the prediction job. An oracle chooses context by the gold tags instead, and does not run that
+    code. The result is therefore None for every oracle.
     """
     heuristic = evaluation.heuristic
     if evaluation.experiment.is_of_oracles or heuristic_named(heuristic).kind != "guided":

@@ -1,6 +1,9 @@
-"""Checks whether a study's rules, heuristics and model suit the corpus's language and names.
+"""Checks whether a study's correction rules, heuristics and model suit its corpus.
 
-The argument `foreign` is true if the corpus is not all English.
+Correction rules find and fix errors in the corpus's gold tags.
+
+Several functions here take the argument `foreign`. It is true if some or all of the corpus is not
+in English.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,13 +22,18 @@ from context_ner.study.config import Study
 ENGLISH_RULES = {"family_name", "partial_name", "uncapitalised_person", "untagged_capital"}
 MODEL_RULES = {name for name in RULES if name.startswith("model_")}
 RULES_THAT_ADD_PERSONS = {"untagged_character", "family_name", "model_person", "untagged_capital"}
-# If over this share of the persons, and at least this many, are in lower case, they are no mistake.
+# The rule `uncapitalised_person` treats a person mention in lower case as an annotation error. A
+# corpus with many such mentions has them on purpose, so the rule does not suit it. "Many" means a
+# share above MOST_LOWER_CASE of the person mentions, and at least LEAST_LOWER_CASE mentions.
 MOST_LOWER_CASE = 0.25
 LEAST_LOWER_CASE = 10
 
 
 def why_nouns_are_unknown(documents: Sequence[Document], foreign: bool) -> str | None:
-    """Return an error message if `samenoun` cannot find the corpus's nouns, or else None."""
+    """Return an error message if the corpus's nouns cannot be identified, or else None.
+
+    The heuristic `samenoun` needs the nouns, because it retrieves sentences that share a noun.
+    """
     tagged = {pos for document in documents for s in document.sentences for pos in s.pos}
     untagged = [book for book in documents if not book.sentences[0].pos]
     lacks_a_tagger = not is_english(tokens_of(*untagged)) if tagged else foreign
@@ -43,7 +51,7 @@ def why_nouns_are_unknown(documents: Sequence[Document], foreign: bool) -> str |
 
 
 def check_rules_fit(study: Study, documents: Sequence[Document], foreign: bool) -> None:
-    """Refuse a correction rule that would spoil this corpus's tags without a review."""
+    """Refuse a correction rule that would spoil this corpus's tags if applied with no review."""
     if not study.correction.has_rules:
         return
     for rules, cause in _unfit_rules(study, documents, foreign):
@@ -84,7 +92,7 @@ def _unfit_rules(
 
 
 def study_notices(study: Study, foreign: bool) -> Iterator[str]:
-    """Yield a notice for what makes a study's comparison unfair, or its scores needlessly low."""
+    """Yield a notice if the study compares heuristics unfairly, or uses an unsuitable model."""
     shared_on = set(study.training.shared_on)
     retrieving = [name for name in study.heuristics if name != BASELINE]
     trained_on = [name for name in retrieving if name in shared_on]

@@ -1,8 +1,11 @@
-"""Turns off the methods whose assumptions about names do not hold in a corpus's training tags.
+"""Turns off the heuristics, decodings and shortcuts that do not suit a corpus.
 
-An exception is a mention that breaks such an assumption, for example a name without a capital.
-Skimming is the shortcut that skips sentences with nothing like a name, so a name in such a sentence
-is an exception too.
+Some of these methods make an assumption about names, for example that a name is capitalised. In
+this module, an "exception" is a gold mention that breaks such an assumption. A method is turned off
+if the training set has too many exceptions.
+
+Skimming is a shortcut that does not run the model on a sentence in which no word looks like a name.
+A gold mention in such a sentence is therefore an exception too.
 """
 
 from collections import Counter
@@ -25,10 +28,11 @@ from context_ner.retrieval.heuristics import BASELINE, HEURISTICS
 from context_ner.study import grid
 from context_ner.study.config import Study
 
-# The largest share of the mentions that skimming may skip. In the paper's corpus it skips 0.0005.
+# Skimming is turned off if it would skip more than this share of the mentions. In the paper's
+# corpus, the share that it skips is 0.0005.
 MOST_SKIMMED = 0.005
-# For each kind of exception: the largest share of the mentions that may have it, and the words
-# that describe it in a notice.
+# Each kind of exception has a limit and a description. The limit is the largest share of the
+# mentions that may be exceptions of that kind. The description goes into the notice for the user.
 LIMITS = {
     UNCAPITALISED: (0.5, "have no capital letter, which such a method needs"),
     OUTVOTED: (
@@ -38,7 +42,8 @@ LIMITS = {
     TOUCHING: (0.02, "would be joined to the name before them"),
 }
 
-# Finished studies store notices that start with these words, and `skimmed_in` looks for them.
+# This is the start of the notice that says that skimming was turned off. Finished studies have
+# saved that notice, and `skimmed_in` recognises it by these exact words.
 TURNED_OFF = "Turned off in fold {}: "
 
 # The share of the training mentions that are exceptions, by fold and then by kind of exception.
@@ -47,14 +52,19 @@ Shares = dict[int | None, dict[str, float]]
 
 @dataclass(frozen=True)
 class Fitted:
-    """A study whose unsuitable methods are turned off, with the notices that say so."""
+    """A study whose unsuitable methods are turned off, with notices that tell the user so."""
 
-    study: Study  # what no fold can use is turned off here, and the rest in `by_fold`
+    # The settings for the study as a whole. If skimming is turned off in only some of the folds
+    # that are run, it is still on here, and `by_fold` has each fold's own settings.
+    study: Study
     notices: Sequence[str] = ()
     by_fold: Mapping[int | None, Study] | None = None
 
     def for_fold(self, fold: int | str | None) -> Study:
-        """Return the settings of one fold. None stands for the model of the whole corpus."""
+        """Return the settings of one fold.
+
+        If `fold` is None, return the settings for the model that trains on the whole corpus.
+        """
         if not self.by_fold:
             return self.study
         return self.by_fold.get(None if fold is None else int(fold), self.study)
@@ -63,10 +73,10 @@ class Fitted:
 def fit_to_corpus(
     study: Study, documents: Sequence[Document], tested: Sequence[Document]
 ) -> Fitted:
-    """Return the study with the methods turned off that do not suit its corpus.
+    """Turn off the methods that do not suit the study's corpus, and return the changed study.
 
-    Each fold is judged by its own training set, so that its models and predictions depend on no
-    other tags.
+    The exceptions are counted in each fold's own training set, so that the fold's models and
+    predictions do not depend on any other gold tags.
     """
     if study.model:
         return _fit_to_text(study, documents)
@@ -93,7 +103,7 @@ def fit_to_corpus(
 
 
 def _fit_methods(study: Study, shares: Shares) -> Fitted:
-    """Leave out the heuristics and decodings that would get too many training names wrong."""
+    """Leave out the heuristics and decodings that would get too many training mentions wrong."""
     if not study.trains:
         return Fitted(study, [])
     notices = []
@@ -109,7 +119,8 @@ def _fit_methods(study: Study, shares: Shares) -> Fitted:
 def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> Fitted:
     """Turn skimming off in each fold in which it would skip too many names.
 
-    `caseless` names, for each fold that has one, a book that is mostly without capitals.
+    `caseless` maps a fold to the name of one of its documents in which most sentences have no
+    capital letter. A fold with no such document is not in `caseless`.
     """
     by_fold, notices = {}, []
     for each in shares:
@@ -130,7 +141,7 @@ def _fit_skimming(study: Study, shares: Shares, caseless: Mapping[int, str]) -> 
 
 
 def skimmed_in(study: Study, fold: int, notices: Sequence[str]) -> bool:
-    """Tell from a finished study's settings and notices whether one of its folds skimmed."""
+    """Tell from a finished study's settings and notices whether it used skimming in this fold."""
     turned_off = f"{TURNED_OFF.format(fold)}prediction.skim"
     return study.prediction.skim and not any(each.startswith(turned_off) for each in notices)
 
@@ -138,9 +149,10 @@ def skimmed_in(study: Study, fold: int, notices: Sequence[str]) -> bool:
 def _of_repeats(
     fold: int, training: Sequence[Document], books: Sequence[Document], held_out: set[str]
 ) -> Iterator[str]:
-    """Yield a notice if training documents of a fold repeat its test documents.
+    """Yield a notice if any of a fold's training documents repeat the text of its test documents.
 
-    A fold that is left with nothing to train on raises UserError.
+    Such documents are normally left out of training. Raise UserError if the fold then has nothing
+    to train on.
     """
     repeats = sorted({book.name for book in books} - held_out - {book.name for book in training})
     named = ", ".join(repeats[:5])
@@ -158,7 +170,10 @@ def _of_repeats(
 
 
 def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
-    """Fit the study of a ready model by the text alone, because there are no training tags."""
+    """Turn off the unsuitable methods in a study that tests an existing model.
+
+    Such a study has no training set whose tags could be counted, so only the text is checked.
+    """
     notices, used = [], _failing_on(study, UNCAPITALISED)
     if used and lacks_capitals([s.tokens for book in documents for s in book.sentences]):
         notices.append(
@@ -171,7 +186,7 @@ def _fit_to_text(study: Study, documents: Sequence[Document]) -> Fitted:
 
 
 def without_skimming(study: Study) -> Fitted:
-    """Turn skimming off, for a public corpus that is known to have names in skipped sentences."""
+    """Turn skimming off, for a public corpus in which it is known to skip too many names."""
     fitted = _reading_all(study, in_training=study.trains)
     why = f"over {MOST_SKIMMED:.1%} of the names are in sentences with nothing like a name"
     off = _changed(study, fitted)
@@ -179,7 +194,7 @@ def without_skimming(study: Study) -> Fitted:
 
 
 def _shares(counts: Collection[Counter[str]]) -> dict[str, float]:
-    """Return the share of all mentions that each kind of exception makes up."""
+    """Return, for each kind of exception, the share of all mentions that are of that kind."""
     total = sum(counts, Counter[str]())
     return {name: count / total["mentions"] for name, count in total.items()}
 
@@ -206,7 +221,11 @@ def _without(study: Study, methods: Collection[str]) -> Study:
 
 
 def _reading_all(study: Study, in_training: bool) -> Study:
-    """Return the study with skimming off in prediction and, if `in_training`, in training too."""
+    """Return the study with skimming turned off in prediction.
+
+    If `in_training` is true, training also uses every sentence, instead of only a sample of the
+    sentences without names.
+    """
     training = study.training.model_copy(update={"nameless_share": 1.0} if in_training else {})
     prediction = study.prediction.model_copy(update={"skim": False})
     return study.model_copy(update={"training": training, "prediction": prediction})
