@@ -1,4 +1,9 @@
-"""Adds the paper's baseline, a model trained without context, to the counts of a shared model."""
+"""Adds the paper's baseline, a model that was trained without context, to a study's counts.
+
+Some studies train a single model with context, and test it with every heuristic. Such a study has
+no model of its own that was trained without context. The counts are the table counts.csv, which
+gives the numbers of gold, predicted and correct mentions in each document.
+"""
 
 from pathlib import Path
 
@@ -11,9 +16,11 @@ from context_ner.retrieval.heuristics import BASELINE
 
 
 def with_papers_baseline(counts: pd.DataFrame, papers_counts: Path | None) -> pd.DataFrame:
-    """Return the counts with the rows of the paper's baseline added from `papers_counts`.
+    """Return `counts` together with the rows of the paper's baseline.
 
-    The counts are returned unchanged unless both studies tested the same books in these folds.
+    `papers_counts` is the counts.csv of our reproduction of the paper. The rows are added only if,
+    in each fold of `counts`, that reproduction tested the same books. Otherwise `counts` is
+    returned unchanged.
     """
     if not papers_counts:
         return counts

@@ -1,4 +1,9 @@
-"""Chooses the one method that a study's report leads with, and that its model is used with."""
+"""Chooses the method that a study recommends.
+
+A method is a heuristic, together with a number of context sentences and a decoding. The study's
+report gives the chosen method's score as its main score. The study's model also uses that method to
+tag new text.
+"""
 
 from dataclasses import dataclass
 
@@ -39,9 +44,11 @@ def choose_method(results: Results) -> Choice:
 
 
 def choose_for_trained(study: Study, dev_metrics: pd.DataFrame | None) -> Choice:
-    """Choose the method of a study that trains its model, without using any test score.
+    """Choose the method for a study that trains its own model, without using any test score.
 
-    The development set decides, or else the settings do. Of two equals, the simpler method wins.
+    The method with the highest F1 on the development set is chosen. A tie goes to the method with
+    fewer context sentences, and then to the one with the simpler decoding. If there is no
+    development set, or if all methods tie, the study's settings determine the method.
     """
     if dev_metrics is None or not study.dev_corpus:
         reason = "With no development set to choose on, that method follows from the settings."

@@ -1,4 +1,9 @@
-"""Counts right and wrong mentions, in groups so fine that every reported score can use them."""
+"""Counts gold, predicted and correct mentions, and each kind of error.
+
+The counts are kept separately for each document, for each entity type, and for names that are and
+are not in the training set. Every score in the report can then be computed from sums of these
+counts.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -21,25 +26,27 @@ def names_in(documents: Iterable[Document]) -> set[tuple[str, ...]]:
 def count_mentions(
     document: Document, tags: Sequence[Sequence[str]], seen: Container[tuple[str, ...]]
 ) -> pd.DataFrame:
-    """Count a document's mentions and errors, by type and by whether training had the name.
+    """Count a document's mentions and errors.
 
-    `tags` holds the predicted tags, and `seen` holds the names of the training set.
+    `tags` holds the predicted tags, and `seen` holds the names that occur in the training set. The
+    table has separate rows for each entity type, and for seen and unseen names.
     """
     counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for sentence, predicted in zip(document.sentences, tags, strict=True):
         for entity, outcome in outcomes(sentence, predicted):
             counts[entity.type, sentence.tokens[entity.start : entity.end] in seen][outcome] += 1
-    # A book with no mention still has a row, so that it counts as a book.
+    # A document with no mention still gets a row, so that it counts among the test documents.
     groups = sorted(counts) or [("", False)]
     rows = [(document.name, *g, *(counts[g][name] for name in TOTALS + ERRORS)) for g in groups]
     return pd.DataFrame(rows, columns=GROUP + TOTALS + ERRORS)
 
 
 def outcomes(sentence: Sentence, tags: Sequence[str]) -> Iterator[tuple[Entity, str]]:
-    """Yield each mention of a sentence with each column of TOTALS and ERRORS that counts it.
+    """Yield a pair (mention, column) for each count that a mention of the sentence adds to.
 
-    A gold mention is either correct or has exactly one error. A predicted mention that overlaps no
-    gold mention is spurious.
+    The columns are those of TOTALS and ERRORS. For example, a gold mention that the model missed is
+    yielded twice, with "gold" and with "missed". A gold mention either is correct or has exactly
+    one error. A predicted mention that overlaps no gold mention is spurious.
     """
     gold, predicted = find_entities(sentence.tags), find_entities(tags)
     for entity in gold:

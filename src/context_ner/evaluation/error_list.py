@@ -1,4 +1,4 @@
-"""Lists each wrong mention of a study, for people to read."""
+"""Lists the mentions that a study's model tagged wrongly, in a table for people to read."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,10 @@ ERROR_LISTS = Format("errors", 1, list[CellErrors])
 def find_errors(
     document: Document, tags: Sequence[Sequence[str]], contexts: Sequence[tuple[int, ...]]
 ) -> Iterator[Error]:
-    """Yield an `Error` for each error that `count_mentions` counts in the document."""
+    """Yield an `Error` for each error in the document's predicted `tags`.
+
+    These are the same errors that `counting.count_mentions` counts.
+    """
     for number, (sentence, predicted) in enumerate(zip(document.sentences, tags, strict=True)):
         for entity, kind in outcomes(sentence, predicted):
             if kind in ERRORS:

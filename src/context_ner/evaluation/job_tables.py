@@ -1,4 +1,9 @@
-"""Joins the tables of single scoring jobs."""
+"""Joins the tables that the workflow's scoring jobs write into one table for the whole study.
+
+Each row belongs to a cell, which is one combination of heuristic, mode, k and decoding. Here k is
+the number of context sentences. The mode names the experiment in which the heuristic is tested. For
+example, the mode "plain" tests the heuristic as it is.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,14 +28,15 @@ def collect_counts(paths: Iterable[Path], ks: TestedKs) -> pd.DataFrame:
 
 
 def _wanted(table: pd.DataFrame, ks: TestedKs, key: list[str]) -> pd.DataFrame:
-    """Return the rows of the cells that the study asks for, once each and sorted by `key`.
+    """Return the rows that the study needs, without duplicates and sorted by `key`.
 
-    A job's table has more, because each job also tests its model at k = 0 and at every k of
-    training.
+    A job's table can have more rows than the study asks for. The reason is that each job also tests
+    its model at k = 0, and at every k that the model was trained with.
     """
     cells = zip(table["mode"], table["heuristic"], table["k"], strict=True)
     table = table[[k in ks[mode][name] or not (k or reach_of(mode)) for mode, name, k in cells]]
-    # An experiment that changes only the context changes nothing at k = 0, so those rows are plain.
+    # Some experiments differ from the plain one only in their context. At k = 0 there is no
+    # context, so their rows at k = 0 are given the plain mode.
     as_plain = [mode for mode in ks if experiment_named(mode).changes_only_the_context]
     is_alone = (table["k"] == 0) & table["mode"].isin(as_plain)
     table = table.assign(mode=table["mode"].mask(is_alone, PLAIN_MODE))

@@ -1,4 +1,4 @@
-"""Notices a model that did not learn, whose scores say nothing about context."""
+"""Detects a model whose F1 is so low that its scores say nothing about the effect of context."""
 
 import pandas as pd
 
@@ -8,7 +8,8 @@ from context_ner.experiments.cells import PLAIN_MODE
 from context_ner.prediction.decoding import PLAIN_DECODING
 
 LEAST_F1 = 25
-ENOUGH_STEPS = 300  # the training steps that a model needs; docs/training.md has the measurements
+# A model needs about this many training steps. docs/training.md has the measurements.
+ENOUGH_STEPS = 300
 ERROR_IN_WORDS = {
     "wrong_type": "give a name another type",
     "wrong_boundary": "start or end a name at another word",
@@ -20,7 +21,8 @@ ERROR_IN_WORDS = {
 def failure_of(counts: pd.DataFrame, is_trained: bool = True) -> tuple[str, str] | None:
     """Return a headline and advice if one of the study's models has failed, and otherwise None.
 
-    A heuristic's model has failed if its F1 is under LEAST_F1 at every k, including 0.
+    A model has failed if, with some heuristic, its F1 is under LEAST_F1 for every number of context
+    sentences, including 0.
     """
     plain = counts[(counts["mode"] == PLAIN_MODE) & (counts["decoding"] == PLAIN_DECODING.name)]
     sums = plain.groupby(["fold", "run", "heuristic", "k"])[TOTALS].sum().query("gold > 0")

@@ -15,11 +15,11 @@ ALL_TYPES = "all"
 
 
 def as_conll(documents: Sequence[Decoded]) -> str:
-    """Return a line of the token, the gold tag and the predicted tag for each token."""
+    """Return CoNLL text in which each line has a token, its gold tag and its predicted tag."""
     blocks = []
     for each in documents:
         for sentence, predicted in zip(each.document.sentences, each.tags, strict=True):
-            # conlleval splits its columns at any white space, so a token must have none.
+            # The conlleval script splits a line at any white space, so a token must contain none.
             tokens = ("_".join(token.split()) or "_" for token in sentence.tokens)
             rows = zip(tokens, sentence.tags, predicted, strict=True)
             blocks.append("".join(f"{' '.join(row)}\n" for row in rows))
@@ -27,8 +27,12 @@ def as_conll(documents: Sequence[Decoded]) -> str:
 
 
 def score_with_seqeval(conll: Path) -> pd.DataFrame:
-    """Return the scores in percent and the gold mentions of each type, and of all together."""
-    from seqeval.metrics import classification_report  # imported late, because it takes a second
+    """Return seqeval's precision, recall and F1 in percent, and the number of gold mentions.
+
+    The first row covers all entity types together. Each further row covers one type.
+    """
+    # This import takes a second, so it is done only when it is needed.
+    from seqeval.metrics import classification_report
 
     sentences = [
         [line.split(" ") for line in block.strip("\n").split("\n")]
@@ -48,7 +52,11 @@ def score_with_seqeval(conll: Path) -> pd.DataFrame:
 
 
 def check_against_counts(official: pd.DataFrame, counts: pd.DataFrame, conll: Path) -> None:
-    """Stop if seqeval's scores of a file are not those of our own counts for the same cell."""
+    """Raise an error if seqeval's scores differ from the scores that our own counts give.
+
+    `official` holds seqeval's scores of the file `conll`. `counts` holds our counts of gold,
+    predicted and correct mentions for the same predictions.
+    """
     by_type = counts[counts["type"] != ""].groupby("type")[TOTALS].sum()
     for place, row in enumerate(official.to_dict("records")):
         own = by_type.sum() if place == 0 else by_type.reindex([row["type"]], fill_value=0).sum()
@@ -64,9 +72,11 @@ def check_against_counts(official: pd.DataFrame, counts: pd.DataFrame, conll: Pa
 
 
 def over_runs(scores: pd.DataFrame) -> pd.DataFrame:
-    """Average each run's folds, as the report does. Then give the mean and the spread of runs.
+    """Return the mean and the standard deviation of each score over the training runs.
 
-    A type's scores leave out the folds that have no gold mention of it, unless none has.
+    A run's score is the mean over its folds, as in the report. The mean for an entity type leaves
+    out the folds that have no gold mention of that type. If no fold has such a mention, no fold is
+    left out.
     """
     # The first row of each fold and run holds the scores of all types together.
     scores = scores.assign(is_one_type=scores.groupby(["fold", "run"]).cumcount() > 0)

@@ -1,4 +1,4 @@
-"""Counts wrong mentions by where they stand in the model's input."""
+"""Counts wrongly tagged mentions by their position in the model's input, in wordpieces."""
 
 from collections.abc import Mapping, Sequence
 
@@ -23,9 +23,12 @@ def count_by_position(
 ) -> pd.DataFrame:
     """Count the gold mentions in each band of positions, and how many of them are tagged wrongly.
 
-    A mention's position is the one that it has in the usual input. Errors are counted for three
-    layouts: the sentence alone, the usual input (`plain`), and the input that has the sentence
-    before all its context (`target_first`).
+    Errors are counted for three layouts of the input. The first layout is the sentence without
+    context. The second is the usual input, which has the sentence and its context in the document's
+    order. The third puts the sentence before all its context. `plain` holds the predictions for the
+    first two layouts, and `target_first` holds those for the third.
+
+    A mention is always assigned to the band of its position in the usual input.
     """
     alone = {(p.document, p.sentence): p for p in plain if not p.k}
     rows = []

@@ -1,4 +1,7 @@
-"""Scores predictions as seqeval's default mode does, and counts what is behind the scores."""
+"""Scores predictions as seqeval's default mode does, and counts their mentions and errors.
+
+In this module, k is the number of context sentences that a prediction was made with.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
@@ -27,13 +30,15 @@ class Decoded:
     tags: Sequence[Tags]
 
 
-Cells = dict[tuple[int, str], list[Decoded]]  # by k and decoding
+Cells = dict[tuple[int, str], list[Decoded]]  # each key is a pair (k, name of a decoding)
 
 
 def part_words_for(tested: Sequence[Document]) -> int | None:
-    """Return the size in words of the parts to count by, if a study tests a few long documents.
+    """Return the size in words of the parts into which the test documents are cut, or None.
 
-    The study's intervals are then over those parts. Return None to count by whole documents.
+    Confidence intervals come from resampling the test documents, which needs several documents. So
+    if a study tests only a few documents and one of them is long, the documents are cut into parts,
+    and the parts are resampled instead. None means that the documents stay whole.
     """
     is_long = any(cut_into_parts(document, PART_WORDS)[1:] for document in tested)
     if len(tested) >= FEW_DOCUMENTS or not is_long:
@@ -67,7 +72,10 @@ def decode_all(
 def score(
     cells: Cells, seen: Container[tuple[str, ...]] = (), part_words: int | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the micro-averaged scores in percent, and their counts, for each k and decoding."""
+    """Return a table of micro-averaged scores in percent, and a table of counts of mentions.
+
+    Both tables have separate rows for each k and decoding.
+    """
     scores, counts = [], []
     for (k, decoding), books in cells.items():
         counted = pd.concat(

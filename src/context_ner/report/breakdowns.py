@@ -1,4 +1,7 @@
-"""Makes the report's tables of errors, and of F1 by type, by book, and by seen or unseen names.
+"""Makes the report's tables that break the results down.
+
+One table counts the errors of each kind. The others give F1 by entity type, by document, and by
+whether a name occurs in the training set.
 
 Each table has a column for each method. The code calls a method a `Cell`.
 """
@@ -17,7 +20,7 @@ from context_ner.report.wording import label
 
 
 def featured_cells(bootstrap: Bootstrap, last_decoding: str) -> list[Cell]:
-    """Return the cells that the breakdowns show, such as the baseline and the best method."""
+    """Return the methods that get a column, such as the no-context baseline and the best method."""
     best = filter(None, [best_cell(bootstrap, PLAIN_MODE)])
     plain = [BASELINE_CELL, cell_to_decode(bootstrap.cells), *best]
     decoded = [cell._replace(decoding=last_decoding) for cell in plain]
@@ -41,7 +44,7 @@ def f1_by(counts: pd.DataFrame, cells: Sequence[Cell], group: str) -> pd.DataFra
 
 
 def hardest_first(table: pd.DataFrame) -> pd.DataFrame:
-    """Sort a table by its first column of scores, lowest first.
+    """Sort a table from `f1_by` by the F1 of its first method, lowest first.
 
     Rows with no gold mention come last, because their scores mean nothing.
     """
@@ -49,7 +52,7 @@ def hardest_first(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def errors(counts: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFrame:
-    """Return each cell's number of errors of each kind, as a mean over runs."""
+    """Return each method's number of errors of each kind, as a mean over the training runs."""
     sums = {label(cell): _of(counts, cell)[ERRORS].sum() for cell in cells}
     return pd.DataFrame(sums) / counts["run"].nunique()
 

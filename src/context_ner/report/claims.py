@@ -1,6 +1,11 @@
-"""Defines the claims that the report tests.
+"""Defines the claims that the report tests, such as "Context helps".
 
-Each claim is about a mean over cells, so that none rests on the best of many scores.
+A claim is about a difference between the scores of cells. A `Cell` is one method that a study
+scores: a heuristic, a number k of context sentences, a decoding and a mode. In the plain mode, the
+heuristic is tested as it is. In the oracle mode, the gold tags are used to pick among the
+heuristic's sentences.
+
+Each claim compares means over cells, so that no claim depends on picking the best of many scores.
 """
 
 from collections.abc import Sequence
@@ -28,7 +33,8 @@ from context_ner.prediction.decoding import DECODINGS, PLAIN_DECODING
 from context_ner.retrieval.heuristics import BASELINE, DEPTH
 from context_ner.study.grid import RESTRICTED_PAIR
 
-# A method "matches" another if it loses less than this much F1, a third of the paper's best gain.
+# A method "matches" another method if it is worse by less than this many F1 points. The margin is a
+# third of the largest gain that the paper reports.
 MARGIN = 0.5
 CONTEXT_HELPS, DECODING_HELPS = "Context helps", "Decoding helps"
 GLOBAL_MATCHES_LOCAL = "Global context matches local"
@@ -36,7 +42,7 @@ BM25, RESTRICTED = RESTRICTED_PAIR
 
 
 def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return the paper's six claims, each with the conditions that it needs to hold."""
+    """Return the paper's six claims, each with the conditions that must be met for it to hold."""
     plain, oracles = (_papers_cells(cells, ks, mode) for mode in GRID_MODES)
     helps, in_recall = _claims_of_a_gain(plain, BASELINE_CELL, "no context")
 
@@ -86,9 +92,10 @@ def papers_claims(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
 
 
 def against_papers_baseline(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return the paper's two claims of a gain, measured against the paper's own baseline.
+    """Return the paper's two claims about the gain from context, measured against its baseline.
 
-    The other claims compare cells of one model, so they need no baseline.
+    The paper's baseline is a model that was trained without context. The paper's other four claims
+    compare one kind or amount of context with another, so they need no baseline.
     """
     plain = _papers_cells(cells, ks, PLAIN_MODE)
     if PAPERS_BASELINE_CELL not in cells or not plain:
@@ -102,7 +109,10 @@ def _papers_cells(cells: Sequence[Cell], ks: Sequence[int], mode: str) -> list[C
 
 
 def _claims_of_a_gain(plain: Sequence[Cell], baseline: Cell, name: str) -> tuple[Claim, Claim]:
-    """Return the claims that context helps and that its gain is in recall, against `baseline`."""
+    """Return the claim that context helps, and the claim that the gain is in recall.
+
+    Both claims compare the cells in `plain` with `baseline`.
+    """
     f1, recall, precision = (
         difference([(plain, [baseline])], metric) for metric in ("f1", "recall", "precision")
     )
@@ -157,13 +167,13 @@ def controls(cells: Sequence[Cell], ks: Sequence[int], shares_model: bool) -> li
 
 
 def of_experiments(section: str, cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return the claims that the experiments make for one of the report's tables."""
+    """Return the claims that the entries of `EXPERIMENTS` define for one section of the report."""
     experiments = (each for each in EXPERIMENTS.values() if each.section == section)
     return [claim for each in experiments for claim in each.claims_about(cells, ks)]
 
 
 def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return the claims about decodings and retrievers beyond the paper's, if the study has any."""
+    """Return the claims about those decodings and heuristics of a study that the paper lacks."""
     decodings = [name for name in DECODINGS if BASELINE_CELL._replace(decoding=name) in cells]
     decoded = cell_to_decode(cells)
     claims = [
@@ -200,7 +210,9 @@ def improvements(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
 def cell_to_decode(cells: Sequence[Cell]) -> Cell:
     """Return the cell on which decodings are compared.
 
-    That cell reads what `tag` would read: whole passages, or else each sentence alone.
+    The cell has the context that the command `context-ner tag` would use. That context is the
+    sentence's passage (a group of consecutive sentences), if the study tests passages. Otherwise
+    the cell has no context.
     """
     passages = Cell("passage", PLAIN_MODE, DEPTH)
     return passages if passages in cells else BASELINE_CELL

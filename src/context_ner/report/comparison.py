@@ -1,4 +1,10 @@
-"""Implements `compare`, which gives paired differences between two studies or two methods."""
+"""Implements `context-ner compare`, which measures the F1 difference of two studies or methods.
+
+The two sides of a comparison are called A and B. A `Cell` is one method that a study scored: a
+heuristic, a number k of context sentences, a decoding and a mode. The mode says how the heuristic
+was tested, for example as it is or as an oracle that sees the gold tags. A run is one repetition of
+a study's training with another seed.
+"""
 
 import math
 import textwrap
@@ -35,10 +41,11 @@ IF_PLANNED = "if planned"
 def compare(
     first: str, second: str, folds: Collection[int] = (), files: Sequence[Path] = ()
 ) -> str:
-    """Return a table of A minus B in F1, and write its rows to each of `files`.
+    """Return a table of A's F1 minus B's F1, and write the table's rows to each of `files`.
 
-    `first` (A) and `second` (B) each name a study, and perhaps a method, as in `mine,bm25,k=2`. A
-    heuristic, k or decoding that only one side names holds for both.
+    `first` is side A, and `second` is side B. Each side names a study, and may also name a method,
+    as in `mine,bm25,k=2`. If only one side names a heuristic, a k or a decoding, the other side
+    uses the same value.
     """
     for file in files:
         if file.suffix.lower() not in (".csv", ".tex"):
@@ -50,7 +57,8 @@ def compare(
         raise UserError("Both sides must have the same folds, so name them with --folds.")
     counts = [_read_counts(side, folds) for side in (a, b)]
     _check_same_books(a, b, *counts)
-    # The same books give the same resamples, so the two bootstraps are paired.
+    # Both sides tested the same documents, so both bootstraps draw the same resamples. The
+    # differences between the sides are therefore paired.
     ours, theirs = map(Bootstrap, counts)
     pairs = list(_pairs(a, b, ours.cells, theirs.cells))
     if not pairs:
@@ -74,8 +82,9 @@ def compare(
         for side, table in zip((a, b), counts, strict=True)
         if (why := failure_of(table, side.is_trained))
     )
-    # Intervals use the side with the fewer degrees of freedom between runs. A side with one run
-    # shows no spread between seeds, so the other side is used then.
+    # An interval needs the degrees of freedom of the variance between runs. We take them from the
+    # side that has fewer. A side with only one run gives no estimate of that variance, so in that
+    # case we take them from the other side.
     judge = min(ours, theirs, key=lambda each: each.seed_freedom or math.inf)
     trained_once = (a.is_trained and ours.runs == 1) or (b.is_trained and theirs.runs == 1)
     methods = max(len(ours.cells), len(theirs.cells))
@@ -120,7 +129,7 @@ def _labels_of(side: Selector) -> dict[str, str]:
 def _verdict(
     bootstrap: Bootstrap, difference: Values, rows: int, methods: int, trained_once: bool
 ) -> str:
-    """Return a row's verdict in words, together with what the verdict assumes."""
+    """Return a row's verdict in words, with any caveat, as in "A is better with these models"."""
     verdict = verdict_of(bootstrap.interval(difference, rows))
     text = VERDICTS[verdict]
     if verdict != "undecided" and trained_once:
@@ -194,9 +203,11 @@ def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.D
 
 
 def _check_same_tags(a: Selector, b: Selector, names: set[str]) -> None:
-    """Raise an error if the studies' gold tags differ, which equal counts may hide.
+    """Raise an error if the two studies have different gold mentions.
 
-    A shipped or merged study has no text, so it cannot be checked.
+    The mentions can differ even if their numbers are equal. The check needs the text of the corpus.
+    It is therefore skipped for a study that ships with the project or that `context-ner merge`
+    wrote, because those studies store no text.
     """
     files = [side.folder / "split/documents.json" for side in (a, b)]
     if all(map(Path.is_file, files)):
@@ -240,7 +251,10 @@ def _pairs(
 
 
 def _select(cells: list[Cell], side: Selector, other: Selector, name: str, mode: str) -> list[Cell]:
-    """Return one side's cells for a row. What that side does not name is taken from the other."""
+    """Return the cells of `side` for one row of the table.
+
+    If `side` names no heuristic, k or decoding, the missing value is taken from `other`.
+    """
     heuristic = side.heuristic or other.heuristic or name
     decoding = side.decoding or other.decoding or PLAIN_DECODING.name
     found = [c for c in cells if (c.heuristic, c.mode, c.decoding) == (heuristic, mode, decoding)]

@@ -1,4 +1,9 @@
-"""Computes the gains of local context, retrieved context and pooling in the shipped studies."""
+"""Computes how much F1 each kind of context gains on each corpus that we studied.
+
+The three kinds are local context, retrieved context and pooling. Pooling averages the model's
+probabilities over all mentions of a name. The gains come from the results that ship with the
+project.
+"""
 
 from dataclasses import astuple
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Finds example sentences whose tags context fixed or broke, for the same model."""
+"""Finds example sentences in which context fixed a model's errors, or caused new errors.
+
+Each example compares two predictions of the same model, one without context and one with context.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,8 +13,9 @@ from context_ner.corpus.tags import find_entities
 from context_ner.prediction.tagger import Prediction
 
 SHOWN = 5
-# Quotation is limited, because reports are shared and a corpus may be copyright or confidential.
-WORDS_QUOTED = 15  # of a sentence
+# The examples quote little of the corpus. People share their reports, and a corpus may be in
+# copyright or confidential.
+WORDS_QUOTED = 15  # the most words that are quoted from one sentence
 RETRIEVED_QUOTED = 2
 MOST_WORDS = 600
 MOST_OF_A_DOCUMENT = 0.15
@@ -20,9 +24,10 @@ QUOTING = (
     f"sentences, {MOST_OF_A_DOCUMENT:.0%} of a document and {MOST_WORDS} words in all."
 )
 
-# Each run of a sentence has its text, its predicted type or "", and whether that is right.
+# A quoted sentence is a list of spans. Each span has its text, its predicted entity type ("" if it
+# has none), and whether that prediction is correct.
 Marked = list[tuple[str, str, bool]]
-Allowance = dict[str, float]  # the words that may still be quoted, by document
+Allowance = dict[str, float]  # how many more words may be quoted from each document
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,9 @@ class Example:
     sentence: int
     alone: Marked
     with_context: Marked
-    retrieved: list[tuple[int, str]]  # each sentence's distance, negative if earlier, and its text
+    # The distance and the text of each quoted context sentence. The distance is counted in
+    # sentences from the example, and is negative for an earlier sentence.
+    retrieved: list[tuple[int, str]]
     unquoted: int  # the number of retrieved sentences that are not quoted
 
 
@@ -50,8 +57,12 @@ def find_examples(
 ) -> dict[str, Examples]:
     """Return examples of the sentences that k sentences of context "fixed" and "broke".
 
-    A sentence is right if all its mentions are. The examples are drawn at random, and the words
-    that they quote are deducted from `allowance`.
+    A sentence is correct if its predicted mentions equal its gold mentions. Context fixed a
+    sentence if the sentence is correct only with context. Context broke a sentence if the sentence
+    is correct only without context.
+
+    The examples are drawn at random. The number of words that they quote is deducted from
+    `allowance`.
     """
     by_name = {document.name: document for document in documents}
     at = {(p.k, p.document, p.sentence): p for p in predictions if p.k in (0, k)}
@@ -65,7 +76,9 @@ def find_examples(
                 found["fixed" if is_right else "broke"].append((before, after))
     drawn = {kind: _affordable(pairs, by_name, allowance) for kind, pairs in found.items()}
     shown: dict[str, list[Example]] = {kind: [] for kind in found}
-    for _ in range(SHOWN):  # the kinds take turns, so that neither uses up a short document
+    # Fixed and broken sentences are drawn in turn, so that neither kind uses up the whole allowance
+    # of a short document.
+    for _ in range(SHOWN):
         for kind, examples in drawn.items():
             shown[kind] += islice(examples, 1)
     return {kind: Examples(len(pairs), shown[kind]) for kind, pairs in found.items() if pairs}
@@ -75,7 +88,9 @@ def _affordable(
     pairs: list[tuple[Prediction, Prediction]], books: Mapping[str, Document], allowance: Allowance
 ) -> Iterator[Example]:
     """Yield examples in random order, skipping those that would exceed a limit on quotation."""
-    # A report has four lists: fixed and broken sentences, for a heuristic and for an oracle.
+    # A report has up to four lists of examples, which share MOST_WORDS equally. The best heuristic
+    # has a list of fixed sentences and a list of broken ones. The best oracle, which picks context
+    # by the gold tags, has the same two lists.
     share = MOST_WORDS // 4
     for before, after in Random(0).sample(pairs, len(pairs)):
         book = books[after.document]
@@ -113,9 +128,9 @@ def _example(document: Document, before: Prediction, after: Prediction) -> Examp
 def _excerpt(
     tokens: Sequence[str], tags: Sequence[str], gold: Sequence[str], around: int
 ) -> Marked:
-    """Return the words near the token `around`, in runs that are marked as right or wrong.
+    """Return the words near the token at index `around`, as spans marked correct or wrong.
 
-    A name that the model missed is a wrong run with no type.
+    A gold mention that the model missed becomes a span that is marked wrong and has no type.
     """
     start = max(0, min(around - WORDS_QUOTED // 2, len(tokens) - WORDS_QUOTED))
     end = min(start + WORDS_QUOTED, len(tokens))

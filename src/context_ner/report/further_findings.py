@@ -1,4 +1,8 @@
-"""Writes the findings that a report folds away below its opening answers."""
+"""Writes the report's further findings, which appear in a collapsed list below its main answers.
+
+In this module, k is the number of context sentences. Plain decoding gives each word its likeliest
+tag. Pooling is a decoding that averages the model's probabilities over all mentions of a name.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -26,9 +30,10 @@ ENOUGH_DOCUMENTS = 20
 
 
 def further_findings(outcome: StudyOutcome, wordpieces: pd.DataFrame | None) -> Iterator[Answer]:
-    """Yield the findings that follow the report's opening answers.
+    """Yield the findings that follow the report's main answers.
 
-    `wordpieces` says how much each method reads. Only a study of a ready model has that table.
+    `wordpieces` gives the number of wordpieces that the model reads with each method. It is None
+    unless the study tests an already trained model.
     """
     bootstrap, findings, choice = outcome.bootstrap, outcome.findings, outcome.choice
     yield f"The recommended method is {full_name(choice.cell)}.", choice.reason
@@ -80,14 +85,18 @@ def _highest_method(bootstrap: Bootstrap, chosen: Cell) -> Iterator[Answer]:
 
 
 def _highest(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
-    """Describe the highest point of Figure 1 or 2, which have plain decoding."""
+    """Describe the highest point in Figure 1 (the heuristics) or Figure 2 (the oracles).
+
+    An oracle uses the gold tags to pick the context. Both figures show only plain decoding.
+    """
     cells = [c for c in bootstrap.cells if c.mode == mode and c.k and c.has_plain_decoding]
     if not (best := best_cell(bootstrap, mode)) or best == best_method(bootstrap):
         return
     scores = bootstrap.score(best)
 
     def is_beaten(cell: Cell) -> bool:
-        # The best is picked on these very scores, so its leads must allow for every pair.
+        # The best method was picked by these same test scores. The interval of its lead is
+        # therefore widened for the number of pairs of methods that could have been compared.
         lead = bootstrap.interval(scores - bootstrap.score(cell), comb(len(cells), 2))
         return verdict_of(lead) == "supported"
 
@@ -101,7 +110,11 @@ def _highest(bootstrap: Bootstrap, mode: str, noun: str) -> Iterator[Answer]:
 
 
 def _each_kind_of_context(bootstrap: Bootstrap, wordpieces: pd.DataFrame) -> Iterator[Answer]:
-    """Describe each retriever at its best k without pooling, and pooling without retrieval."""
+    """Describe how much each heuristic changes F1, and how much pooling changes it.
+
+    Each heuristic is measured at its best k and without pooling. Pooling is measured without
+    context sentences.
+    """
     alone, pooled = without_context(bootstrap.cells), BASELINE_CELL.decoded(POOLED)
     retrieving = [c for c in methods_of(bootstrap) if c.k and c.decoding == alone.decoding]
     if alone != BASELINE_CELL:

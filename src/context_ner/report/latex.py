@@ -1,4 +1,4 @@
-"""Writes tables in LaTeX, as narrow as one column of an ACL paper. They need no package."""
+"""Writes LaTeX tables that fit in one column of an ACL paper and need no LaTeX package."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,9 +11,11 @@ from context_ner.evaluation.bootstrap import Bootstrap
 from context_ner.experiments.cells import BASELINE_CELL, PLAIN_MODE, Cell
 from context_ner.report.main_table import in_blocks, rows_by_cell
 
-MOST_KS = 6  # the most columns of k in one tabular
-LETTERS_IN_A_ROW = 12  # a name may break after this many letters
-# The width of a text column as a share of the line, by the number of columns that hold text.
+# A tabular has a column for each k (number of context sentences), up to this many columns.
+MOST_KS = 6
+LETTERS_IN_A_ROW = 12  # a long label may wrap to a new line after this many letters
+# Each key is the number of text columns in a table. Its value is the width of each of those
+# columns, as a share of the line width.
 TEXT_WIDTHS = {1: 0.25, 2: 0.23}
 SPECIAL = {
     **{character: f"\\{character}" for character in "_&%$#{}"},
@@ -31,7 +33,7 @@ HEADER = (
 
 
 def as_latex(bootstrap: Bootstrap, table: pd.DataFrame, labels: Mapping[str, str]) -> str:
-    """Return the main table in LaTeX, with a tabular for each decoding."""
+    """Return the report's main table of F1 scores in LaTeX, with a tabular for each decoding."""
     f1 = {cell: row["f1"] for cell, row in rows_by_cell(table).items()}
     ks = sorted(set(table["k"]) - {0})
     lines = [HEADER]
@@ -76,7 +78,10 @@ def _line(first: str, *entries: str) -> str:
 
 
 def types_as_latex(scores: pd.DataFrame, method: str) -> str:
-    """Return the scores by type, with their standard deviation if there are several runs."""
+    """Return a LaTeX tabular of the scores of each entity type.
+
+    If the study has several training runs, each score is followed by its standard deviation.
+    """
 
     def entry(row: Mapping[Any, Any], metric: str) -> str:
         spread = rf" \pm {row[f'{metric}_sd']:.1f}" if row["runs"] > 1 else ""
@@ -118,6 +123,6 @@ def _simple_tabular(
 
 
 def _escape(text: str) -> str:
-    """Escape LaTeX's special characters, and let a long name break."""
+    """Escape LaTeX's special characters, and mark where a long label may wrap to a new line."""
     parts = re.findall(rf"[^_:. ]{{1,{LETTERS_IN_A_ROW}}}[_:.]? ?|.", " ".join(text.split()))
     return r"\allowbreak{}".join(part.translate(str.maketrans(SPECIAL)) for part in parts)

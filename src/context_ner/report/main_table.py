@@ -1,4 +1,8 @@
-"""Builds the main table: each cell's scores and its gain over no context with the same decoding."""
+"""Builds the report's main table, which gives each method's scores and its gain from context.
+
+The code calls a method a `Cell`. A cell names a heuristic, a number k of context sentences and a
+decoding. Its gain is its F1 minus the F1 of the same decoding without context.
+"""
 
 from dataclasses import astuple
 
@@ -19,7 +23,7 @@ from context_ner.retrieval.heuristics import in_usual_order
 
 KEY = ["heuristic", "oracle", "k", "decoding"]
 
-Blocks = dict[str, dict[str, dict[int, Cell]]]  # by decoding, method and k
+Blocks = dict[str, dict[str, dict[int, Cell]]]  # indexed as blocks[decoding][method name][k]
 
 
 def main_table(bootstrap: Bootstrap, metrics: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +51,11 @@ def grid_cells(bootstrap: Bootstrap) -> list[Cell]:
 
 
 def in_blocks(bootstrap: Bootstrap) -> Blocks:
-    """Arrange the cells with a block for each decoding, methods as rows and k as columns."""
+    """Arrange the cells in one block for each decoding.
+
+    A block has a row for each heuristic, and a column for each k. A heuristic's oracle, which picks
+    among the heuristic's sentences by the gold tags, has a row of its own.
+    """
     blocks: Blocks = {}
     for cell in grid_cells(bootstrap):
         blocks.setdefault(cell.decoding, {}).setdefault(method_name(cell), {})[cell.k] = cell

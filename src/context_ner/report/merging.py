@@ -1,4 +1,7 @@
-"""Implements `merge`, which combines the results of folds and seeds that were run separately."""
+"""Implements `context-ner merge`, which combines studies that ran different folds or seeds.
+
+A run is one repetition of a study's training and testing, with its own random seed.
+"""
 
 import logging
 import re
@@ -40,7 +43,8 @@ MAY_DIFFER |= {"labels"}
 MAY_DIFFER |= {"correction"}
 CHECKSUMS = "provenance/checksums.sha256"
 CORPUS = "downloads/corpus/", "split/documents.json"
-# This table is missing if the study kept no models, or was run with an earlier release.
+# The studies need not all have the table of learning curves. A study lacks that table if it kept no
+# models, or if it was run with an earlier release.
 OPTIONAL_TABLE = "learning"
 MODELS = "provenance/models.csv"
 
@@ -131,9 +135,9 @@ def _check_same_design(folder: Path, part: Results, other_folder: Path, other: R
 
 
 def _check_same_retrievers(folders: Sequence[Path]) -> None:
-    """Raise an error if the studies ran different code for one of the user's own retrievers.
+    """Raise an error if the studies ran different code for a retriever that the user wrote.
 
-    The recorded version of such a retriever is the checksum of its file.
+    Each study records the checksum of such a retriever's source file as the retriever's version.
     """
     found: dict[str, tuple[str, Path]] = {}
     for folder in folders:
@@ -149,7 +153,7 @@ def _check_same_retrievers(folders: Sequence[Path]) -> None:
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield nested settings as pairs of a dotted key and a value."""
+    """Yield each nested setting as a dotted key and a value, such as ("training.epochs", 2)."""
     for key, value in settings.items():
         if isinstance(value, Mapping):
             yield from _flat(value, f"{prefix}{key}.")
@@ -167,8 +171,9 @@ def _checksums(folder: Path, *prefixes: str) -> set[str]:
 def _encoders_differ(*folders: Path) -> bool:
     """Tell whether the studies' encoders differ in their weights or their config.
 
-    Two copies of one encoder can have different config files, because saving adds metadata. We
-    therefore compare a hash that leaves out this metadata. Each study recorded that hash.
+    Two copies of one encoder can have different config files, because saving a model adds metadata.
+    Each study therefore records a hash of its encoder that ignores this metadata, and we compare
+    those hashes.
     """
     versions = (_versions(folder) for folder in folders)
     digests = {each[ENCODER] for listed in versions for each in listed if ENCODER in each}
@@ -217,9 +222,10 @@ def _join(parts: Sequence[Results]) -> Results:
 def _write_provenance(
     merged: Results, folders: Sequence[Path], parts: Sequence[Results], out: Path
 ) -> None:
-    """Write the merged study's settings, notices, list of models, checksums and versions.
+    """Write the merged study's settings, notices, list of models, checksums and package versions.
 
-    Each run of each fold keeps the package versions of the machine that ran it.
+    The studies may have run on different machines, so the package versions are written separately
+    for each run of each fold.
     """
     settings = merged.study.model_dump(exclude={"mirror", "figures"})
     write_text(out / SETTINGS, yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))

@@ -1,4 +1,9 @@
-"""Writes the three or four answers that open a report, for a reader who knows none of its terms."""
+"""Writes the three or four answers that open a report, such as whether context helps.
+
+The answers are worded for a reader who knows none of the project's terms. In the code, a `Cell` is
+one method: a heuristic, a number of context sentences and a decoding. The baseline is the cell that
+has no context and gives each word its likeliest tag.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,14 +42,14 @@ KIND_VERDICTS = {
 
 @dataclass(frozen=True)
 class StudyOutcome:
-    """The evidence on which a study's answers rest."""
+    """The results from which the report's opening answers are written."""
 
     bootstrap: Bootstrap
     findings: Mapping[str, Sequence[Finding]]
     choice: Choice
-    unit: str = "document"  # what the bootstrap resamples, such as "book"
+    unit: str = "document"  # the noun for one test document, such as "book"
     folds: int = 1
-    runs: int = 1  # 0 for a ready model, which the study does not train
+    runs: int = 1  # the number of training seeds, or 0 if the study tests an already trained model
 
     def measured(self, title: str) -> Measurement | None:
         """Return the measurement of one of the paper's claims, if the study tests it."""
@@ -55,7 +60,9 @@ class StudyOutcome:
 def opening_answers(outcome: StudyOutcome) -> list[Answer]:
     """Return the answers that open the report.
 
-    The score comes first if the study is run for its model. Otherwise the effect of context does.
+    The answers about context usually come first. However, a study may train a model without testing
+    the paper's claim that context helps. The aim of such a study is the model itself, so the answer
+    that gives the model's score comes first.
     """
     on_context = [*_whether_context_helps(outcome), *_local_or_global(outcome)]
     method, certainty = _what_to_use(outcome), _how_sure(outcome)
@@ -94,9 +101,12 @@ def _whether_context_helps(outcome: StudyOutcome) -> Iterator[Answer]:
 
 
 def _gain_from_context(outcome: StudyOutcome, cell: Cell) -> tuple[Interval, Interval]:
-    """Return the gain over the same decoding without context, and its adjusted interval."""
-    # The table of improvements may have this same comparison, in a study that trains its model.
-    # Its intervals are then reused, so that the answer and the table agree.
+    """Return two intervals of the cell's gain over the same decoding without context.
+
+    The first is the ordinary 95% interval. The second is widened for multiple comparisons.
+    """
+    # If the study trains its model, the report's table of improvements may already hold this
+    # comparison. We then reuse the intervals from that table, so that the answer agrees with it.
     improvements = outcome.findings.get("improvements", ()) if outcome.runs else ()
     for finding in improvements:
         for measured in finding.measurements:
@@ -146,7 +156,10 @@ def _what_to_use(outcome: StudyOutcome) -> Answer:
 
 
 def _parts(bootstrap: Bootstrap, cell: Cell) -> list[tuple[str, float]]:
-    """Split a method's gain over the baseline into what each decoding and the context add."""
+    """Split a method's gain over the baseline into parts, one for each step of the method.
+
+    The steps are the successive additions to the decoding, and then the context.
+    """
     gains: dict[str, float] = defaultdict(float)
     for before, after in pairwise(steps_to(cell, bootstrap.cells)):
         decoding = DECODINGS[after.decoding]

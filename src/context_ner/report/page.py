@@ -1,4 +1,4 @@
-"""Writes the report, as one HTML page that needs no other file, and its main table."""
+"""Writes a study's report as a self-contained HTML page, and its main table as CSV and LaTeX."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -55,7 +55,8 @@ def write_report(
 ) -> None:
     """Write the report to `html`, and its main table to `csv` and `latex`.
 
-    `name` is what commands call the study, if that is not the name in its settings.
+    The report may show an example command that names the study. That command uses `name` if it is
+    given, and otherwise the name in the study's settings.
     """
     study, counts = results.study, results.tables["counts"]
     bootstrap = Bootstrap(with_papers_baseline(counts, published.baseline_counts_for(study)))
@@ -69,7 +70,9 @@ def write_report(
     featured = list(dict.fromkeys([*featured, choice.cell]))
     folds, runs = counts["fold"].nunique(), 0 if study.model else counts["run"].nunique()
     evidence = StudyOutcome(bootstrap, findings, choice, unit_of(study), folds, runs)
-    if failure:  # this figure shows a best method, and a failed study has none
+    # If the model's F1 is too low to mean anything, no method can be called the best. The figures
+    # that show a best method are then left out.
+    if failure:
         figures = [path for path in figures if not FIGURES[path.stem].shows_a_best_method]
     heuristics = in_usual_order({cell.heuristic for cell in bootstrap.cells} - {BASELINE})
     linkable = [*heuristics, *study.all_decodings]
@@ -132,10 +135,15 @@ def write_report(
 
 
 def find_all(results: Results, bootstrap: Bootstrap, theirs: Published) -> dict[str, list[Finding]]:
-    """Judge every claim of the report, by family. `theirs` holds the paper's published scores."""
+    """Test every claim of the report, and return the findings for each family of claims.
+
+    A family is a group of claims that are corrected together for multiple comparisons. `theirs`
+    holds the scores that the paper published.
+    """
     study, cells = results.study, bootstrap.cells
-    # The published baseline was trained without context, so it is also the counterpart of our own
-    # model that was trained without context.
+    # PAPERS_BASELINE_CELL stands for our model that was trained without context. The paper's
+    # baseline was trained in the same way, so that cell is compared with the paper's baseline
+    # score.
     with_baseline = {**theirs, PAPERS_BASELINE_CELL: theirs[BASELINE_CELL]} if theirs else {}
     families = {
         "claims": (claims.papers_claims(cells, study.k), theirs),
@@ -157,13 +165,16 @@ def _command_for(study: str, cell: Cell) -> str:
 
 
 def _papers_baseline(bootstrap: Bootstrap) -> dict[str, float]:
-    """Return the F1 of the paper's baseline with each decoding."""
+    """Return, for each decoding, the F1 of our model that was trained without context."""
     cells = (cell for cell in bootstrap.cells if cell.mode == PAPERS_BASELINE_CELL.mode)
     return {cell.decoding: bootstrap.score(cell)[0] for cell in cells}
 
 
 def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]]:
-    """Return each control's mean F1 with plain decoding, by method and k."""
+    """Return the mean F1 of each control experiment, by method and number of context sentences.
+
+    Only the scores with plain decoding are used. That decoding gives each word its likeliest tag.
+    """
     rows: dict[str, dict[int, float]] = {}
     if controls is None:
         return rows
@@ -177,7 +188,10 @@ def _control_scores(controls: pd.DataFrame | None) -> dict[str, dict[int, float]
 
 
 def _truncation(table: pd.DataFrame | None) -> pd.DataFrame | None:
-    """Sum the truncated sentences and all sentences for each method and k."""
+    """Count the sentences whose input was truncated, and the sentences in all.
+
+    The table has a row for each method and each number of context sentences.
+    """
     if table is None:
         return None
     return table.groupby(["heuristic", "oracle", "k"])[["truncated", "sentences"]].sum()

@@ -1,4 +1,4 @@
-"""Defines the claims that the report tests about questions that the paper leaves open."""
+"""Defines the claims with which the report tests questions that the paper leaves open."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,11 @@ from context_ner.retrieval.heuristics import EMBEDDINGS, heuristic_named
 
 
 def open_questions(cells: Sequence[Cell], ks: Sequence[int]) -> list[Claim]:
-    """Return the claims about open questions for which the study has the cells."""
+    """Return those claims about open questions that the study can test.
+
+    `cells` lists the methods that the study scored. A claim can be tested only if the methods that
+    it compares are among them.
+    """
     claims = *_of_reach(cells), *of_experiments("questions", cells, ks), *_of_embeddings(cells)
     return [claim for claim in claims if claim.conditions[0].terms]
 

@@ -1,4 +1,4 @@
-"""Explains the report's terms in words, and links a text's terms to those explanations."""
+"""Explains the report's terms in plain words, and links each term in a text to its explanation."""
 
 import re
 from collections.abc import Collection
@@ -9,7 +9,7 @@ from context_ner.experiments.cells import Cell
 from context_ner.model.recipe import AUTO
 from context_ner.prediction.decoding import DECODINGS
 
-# Each phrase completes the sentence "The model reads each sentence with ...".
+# Each key is a heuristic. Its phrase completes "The model reads each sentence with ...".
 CONTEXTS = {
     "before": "the sentences before it",
     "after": "the sentences after it",
@@ -83,7 +83,9 @@ def method_in_words(cell: Cell) -> str:
 def with_links(text: str, names: Collection[str]) -> Markup:
     """Return the text as HTML, with the first use of each term linked to its explanation.
 
-    A name that is also an everyday word, such as `after`, is linked only where `k =` follows it.
+    The terms are those in GENERAL and in `names`, which holds terms such as the study's heuristics
+    and decodings. Some heuristics are named with an everyday word, such as `after`. Such a word is
+    linked only where "k =" follows it, as in "after at k = 2".
     """
     everyday = {"before", "after", "names", "random"}
     forms = [re.escape(n) + ("(?=,? (?:at )?k =)" if n in everyday else "") for n in names]

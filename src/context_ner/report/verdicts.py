@@ -1,4 +1,8 @@
-"""Gives each claim the verdict that its intervals allow."""
+"""Decides from confidence intervals whether a claim is supported, contradicted or undecided.
+
+A claim, such as "Context helps", has one or more conditions. Each condition says that a difference
+between scores is above a threshold.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,9 +20,11 @@ Published = Mapping[Cell, Mapping[str, float]]
 
 @dataclass(frozen=True)
 class Measurement:
-    """The intervals of one condition of a claim, and the paper's value for it, if any.
+    """The confidence intervals of the difference that one condition is about.
 
-    `alone` is the ordinary 95% interval. `adjusted` allows for the table's other claims.
+    `alone` is the ordinary 95% interval. `adjusted` is that interval after the Bonferroni
+    correction for all the conditions in the same table of the report. `published` is the same
+    difference in the paper's scores, or None if the paper does not have those scores.
     """
 
     condition: Condition
@@ -33,7 +39,10 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Finding:
-    """A claim with the measurements of its conditions. It is supported only if all of them are."""
+    """A claim, together with the measurements of its conditions.
+
+    The claim is supported only if all its conditions are supported.
+    """
 
     claim: Claim
     measurements: list[Measurement]
@@ -53,7 +62,11 @@ def verdict_of(interval: Interval, threshold: float = 0) -> Verdict:
 
 
 def judge(claims: Sequence[Claim], bootstrap: Bootstrap, published: Published) -> list[Finding]:
-    """Measure the claims as one family, with a 5% chance of any wrong verdict among them."""
+    """Measure the conditions of all the claims, and correct for multiple comparisons.
+
+    The intervals are widened so that the chance of any wrong verdict among these claims is at most
+    5%.
+    """
     comparisons = sum(1 for claim in claims for c in claim.conditions if c.terms)
 
     def measure(condition: Condition) -> Measurement:

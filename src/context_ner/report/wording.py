@@ -1,11 +1,11 @@
-"""Formats numbers and cells for the report and for the terminal."""
+"""Formats numbers and the names of methods, for the report and for the terminal."""
 
 from collections.abc import Mapping
 
 from context_ner.evaluation.bootstrap import Interval
 from context_ner.experiments.cells import Cell
 
-Answer = tuple[str, str]  # the main point, and its evidence
+Answer = tuple[str, str]  # an answer in the report: its main point, and the evidence for that point
 
 
 def signed(value: float, digits: int = 2) -> str:
@@ -23,7 +23,11 @@ def bounds(interval: Interval) -> str:
 
 
 def _bound(value: float) -> str:
-    """Format a bound. One that would round to 0 gets a third decimal, as it decides the verdict."""
+    """Format one bound of a confidence interval.
+
+    A bound that would round to 0.00 gets a third decimal, because its sign decides whether the
+    effect is significant.
+    """
     return f"{value:+.3f}".replace("-", "−") if 0 < abs(value) < 0.005 else signed(value)
 
 
@@ -35,7 +39,11 @@ def points(interval: Interval) -> str:
 
 
 def with_adjustment(alone: Interval, adjusted: Interval) -> str:
-    """End a sentence with an effect, and add the adjusted interval if only that one includes 0."""
+    """Return the end of a sentence, which gives an effect and its 95% interval `alone`.
+
+    `adjusted` is the same interval, widened for multiple comparisons. If `adjusted` includes 0 and
+    `alone` does not, a second sentence gives `adjusted` too.
+    """
     if (alone.low <= 0 <= alone.high) == (adjusted.low <= 0 <= adjusted.high):
         return f"{points(alone)}."
     return (

@@ -1,4 +1,4 @@
-"""Collects what a figure says about its study, and the user's settings for its look."""
+"""Collects the text that identifies a figure's study, and the user's settings for figures."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,16 +11,17 @@ from context_ner.study.config import Study
 
 @dataclass(frozen=True)
 class Caption:
-    """The words that identify a figure's study, and the user's settings for its look.
+    """The text that identifies a figure's study, and the user's settings for how figures look.
 
-    `prefix` goes before the figure's title, and `source` is its last note.
+    `prefix` goes before the figure's title. `source` names the study, and is the last of the notes
+    below the figure.
     """
 
     prefix: str = ""
     source: str = ""
     style: str | None = None  # a Matplotlib style file
     titles: bool = True
-    unit: str = "book"  # what the bootstrap resamples
+    unit: str = "book"  # the noun for one test document
     labels: dict[str, str] = field(default_factory=dict)
 
     def name_of(self, heuristic: str) -> str:

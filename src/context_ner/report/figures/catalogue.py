@@ -1,6 +1,9 @@
-"""Lists every figure. To add one, write a function that draws it, and enter it in `_SPECS`.
+"""Lists every figure that the project can draw.
 
-This module imports no plotting library, because the workflow reads it to plan its jobs.
+To add a figure, write a function that draws it, and add a `FigureSpec` to `_SPECS`.
+
+This module imports no plotting library, because the Snakemake workflow imports this module just to
+plan its jobs.
 """
 
 from collections.abc import Callable, Container
@@ -21,29 +24,38 @@ from context_ner.study.config import Study
 class FigureSpec:
     """Describes one figure: how it is drawn, from which table, and for which studies."""
 
-    # The stem of its files in figures/.
+    # The name of the figure's files in figures/, without the extension.
     name: str
-    # `module:function` in this package. The function gets the table, a `caption` and the options,
-    # and returns a Matplotlib figure.
+    # The function that draws the figure, as `module:function` in this package. The function
+    # receives the table, a `caption` and the `options` below. It returns a Matplotlib figure.
     draw: str
-    # The table of the study that it is drawn from, without ".csv".
+    # The name of the study's CSV file that the figure is drawn from, without ".csv".
     table: str = "counts"
-    # Whether a study has the data for it.
+    # Tells whether a study has the data for the figure.
     applies: Callable[[Study], bool] = lambda study: study.is_scored
-    # Further keyword arguments for `draw`. A `Path` among them becomes an input of the job.
+    # Returns further keyword arguments for `draw`. If an argument is a `Path`, that file becomes an
+    # input of the Snakemake job that draws the figure.
     options: Callable[[Study], dict[str, Any]] = lambda study: {}
-    # Picks the counts that it needs by heuristic and mode, so that it waits for no other job.
+    # Tells whether the figure shows a given heuristic in a given mode (experiment), such as "bm25"
+    # in the mode "oracle". If this is set, the figure is drawn from the output of just those
+    # scoring jobs, so it need not wait for the study's other jobs.
     shows: Callable[[str, str], bool] | None = None
-    # A table whose rows are added if the study's folder has it.
+    # A second table. If the study's folder has this table, its rows are added to those of `table`.
     optional_table: str | None = None
-    papers_number: int | None = None  # the number of the paper's figure that it reproduces
-    leads: bool = False  # whether the report shows it at once, and does not fold it away
-    section: str = ""  # the table of claims beside which the report shows it, if any
-    shows_a_best_method: bool = False  # the report then leaves it out if the model failed
-    is_of_correction: bool = False  # a figure about correcting the corpus is left out of the report
+    papers_number: int | None = None  # which of the paper's figures this one reproduces
+    # Whether the figure is visible when the report opens, rather than in a collapsed section.
+    leads: bool = False
+    # The section of the report, such as "questions", that shows the figure beside its table of
+    # claims.
+    section: str = ""
+    # Whether the figure singles out a best method. The report leaves out such a figure if the
+    # model's F1 is too low to mean anything.
+    shows_a_best_method: bool = False
+    # Whether the figure is about correcting the corpus's tags. The report leaves out such figures.
+    is_of_correction: bool = False
 
     def arguments(self, study: Study) -> dict[str, Any]:
-        """Return all that `draw` gets besides the table."""
+        """Return the keyword arguments that the `draw` function receives along with the table."""
         model = study.correction.ner_model if self.is_of_correction else study.network
         return {"caption": caption_for(study, model), **self.options(study)}
 
@@ -56,7 +68,7 @@ class FigureSpec:
 
 @dataclass(frozen=True)
 class Curves:
-    """The content of a figure that plots a score against k."""
+    """Describes a figure that plots a score against k, the number of context sentences."""
 
     metric: str
     mode: str
@@ -111,7 +123,8 @@ def _distances(name: str, only_helpful: bool) -> FigureSpec:
 
 
 _RESTRICTED_TITLE = f"Oracle bm25, with and without the nearest {LOCAL_DISTANCE}"
-# This figure compares the studies that ship with the project, and belongs to none of them.
+# This figure compares several of the studies that ship with the project, so it applies to no single
+# study.
 GAINS = FigureSpec(name="gains", draw="corpora:draw_corpora", applies=lambda study: False)
 
 _SPECS = [
@@ -174,6 +187,9 @@ def figures_of(study: Study) -> list[FigureSpec]:
 
 
 def figures_in_report(study: Study, tables: Container[str] | None = None) -> list[FigureSpec]:
-    """Return a report's figures. With `tables`, those that need any other table are left out."""
+    """Return the figures that a study's report shows.
+
+    If `tables` is given, a figure is returned only if its table is among `tables`.
+    """
     specs = [spec for spec in figures_of(study) if not spec.is_of_correction]
     return [spec for spec in specs if tables is None or spec.table in tables]

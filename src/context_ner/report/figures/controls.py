@@ -1,4 +1,9 @@
-"""Draws each control's F1 against k, beside the same heuristics without that control."""
+"""Draws each heuristic's F1 with and without each control.
+
+A control is a variant of the experiment that tests another explanation for the effect of context.
+For example, one control moves all the context after the sentence, to test whether the sentence's
+position matters. The x axis is k, the number of context sentences.
+"""
 
 import math
 from typing import Any
@@ -53,7 +58,7 @@ def draw_controls(counts: pd.DataFrame, caption: Caption) -> Figure:
 
 
 def _draw_panel(axes: Axes, bootstrap: Bootstrap, control: Experiment) -> list[str]:
-    """Draw one control, and return the heuristics that it was applied to."""
+    """Draw the panel of one control, and return the heuristics that were tested with it."""
     cells = [c for c in bootstrap.cells if c.mode == control.name and c.k and c.has_plain_decoding]
     names = in_usual_order(cell.heuristic for cell in cells)
     axes.axhline(bootstrap.score(BASELINE_CELL)[0], **line_of(BASELINE))

@@ -1,4 +1,4 @@
-"""Draws the gain of each kind of context on each corpus."""
+"""Draws how much F1 each kind of context gains on each corpus."""
 
 import pandas as pd
 from matplotlib.figure import Figure

@@ -1,4 +1,7 @@
-"""Draws a score against k, as in the paper's Figures 1, 2, 4 and 6 to 9."""
+"""Draws a score against k, the number of context sentences.
+
+The plots correspond to the paper's Figures 1, 2, 4 and 6 to 9.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,15 +36,17 @@ from context_ner.report.figures.style import (
 from context_ner.retrieval.groups import MOST_WORDS
 from context_ner.retrieval.heuristics import BASELINE, heuristic_named, in_usual_order
 
-# The error bars at one k are set side by side, within this share of the smallest step in k.
+# The error bars at one k are drawn side by side. Together they take up at most this share of the
+# smallest gap between two values of k.
 SPREAD = 0.5
 NO_CONTEXT, TRAINED_WITHOUT = "no context", "trained without\ncontext"
 
 
 def points_of(bootstrap: Bootstrap, curves: Curves) -> pd.DataFrame:
-    """Return each point's mean score, and the half-width (`reach`) of its gain's 95% interval.
+    """Return the mean score of each point in the figure, and the size of its error bar.
 
-    These are the same intervals as in the main table.
+    The error bar shows the 95% interval of the point's gain over no context. The column `reach`
+    holds half the width of that interval. The report's main table uses the same intervals.
     """
     rows = []
     for cell in bootstrap.cells:
@@ -61,8 +66,9 @@ def draw_curves(
 ) -> Figure:
     """Draw a score against k for each heuristic.
 
-    `published` is the file of the paper's scores, which get a second panel. `papers_counts` holds
-    the counts of the baseline that was trained without context.
+    `published` is the file of the scores that the paper published. If it is given, those scores are
+    drawn in a second panel. `papers_counts` is the counts.csv of our reproduction of the paper. It
+    supplies a second baseline, which is a model that was trained without context.
     """
     counts = with_papers_baseline(counts, papers_counts)
     bootstrap = Bootstrap(counts)
@@ -124,14 +130,15 @@ def _draw_panel(axes: Axes, points: pd.DataFrame) -> dict[str, Line2D]:
 def _use_one_scale(panels: Sequence[Axes]) -> None:
     """Give the panels the same span on the y axis, with their baselines at the same height.
 
-    Gains can then be compared even where the scores differ.
+    A reader can then compare the gains in the two panels, even if their absolute scores differ.
     """
     baselines = [np.asarray(axes.get_lines()[0].get_ydata())[0] for axes in panels]
     reaches = [np.subtract(a.get_ylim(), b) for a, b in zip(panels, baselines, strict=True)]
     for axes, baseline in zip(panels, baselines, strict=True):
         axes.set_ylim(baseline + np.min(reaches), baseline + np.max(reaches))
     ours, theirs = (set(axes.get_xticks()) for axes in panels)
-    # Panels with no k in common keep their own x axes, or the published curves would be crushed.
+    # If the panels have no k in common, each keeps its own x axis. A shared axis would squeeze the
+    # published curves into a small part of their panel.
     if ours & theirs or not ours:
         for axes in panels:
             _show_ks(axes, sorted(ours | theirs))

@@ -1,4 +1,4 @@
-"""Draws any figure of the catalogue."""
+"""Draws any of the figures that catalogue.py lists."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,7 +15,11 @@ from context_ner.study.results import read_settings
 
 
 def draw(spec: FigureSpec, table: pd.DataFrame, arguments: Mapping[str, Any]) -> Figure:
-    """Call a figure's function. Arguments that come as plain data get their annotated types."""
+    """Call the function that draws the figure, and return the figure.
+
+    The workflow passes `arguments` as JSON-like data. Each argument is therefore converted to the
+    type in the function's annotation, for example from a string to a `Path`.
+    """
     function = resolve_name(f"{__package__}.{spec.draw}")
     converting = validate_call(config={"arbitrary_types_allowed": True})(function)
     figure: Figure = converting(table, **arguments)

@@ -1,4 +1,7 @@
-"""Prepares a saved figure for a page, which shows its plot as a picture and its words as text."""
+"""Prepares a saved figure for the HTML report.
+
+The report shows a figure's title and notes as HTML text, so they are cropped out of the image.
+"""
 
 import base64
 import io
@@ -24,7 +27,7 @@ def embed(png: Path) -> Embedded:
         words, plot = json.loads(image.info["Description"]), io.BytesIO()
         top, bottom = max(0, words["top"] - MARGIN), min(1, words["bottom"] + MARGIN)
         box = 0, round(top * image.height), image.width, round(bottom * image.height)
-        # A palette of 256 colours looks the same, and makes the page less than half as large.
+        # With only 256 colours the plot looks the same, and the report is less than half as large.
         image.crop(box).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(plot, "PNG")
     data = base64.b64encode(plot.getvalue()).decode()
     return Embedded(words["title"], words["shows"], words["notes"], data)

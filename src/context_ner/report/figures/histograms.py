@@ -1,4 +1,8 @@
-"""Draws the paper's Figure 3, of the oracles' distances, and Figure 5, of document lengths."""
+"""Draws two histograms, which correspond to the paper's Figures 3 and 5.
+
+An oracle uses the gold tags to pick the most helpful context for a sentence. Figure 3 shows how far
+from the sentence that context lies. Figure 5 shows the lengths of the documents.
+"""
 
 import math
 from collections.abc import Mapping
@@ -28,7 +32,9 @@ def draw_distances(
     figure = new_figure(caption)
     panels = figure.subplots(1, len(heuristics), sharex=True, sharey=True, squeeze=False)[0]
     farthest = max([LOCAL_DISTANCE, *distances["distance"]])
-    # A bar's edge falls where local context ends, unless documents are too long for that.
+    # Context within LOCAL_DISTANCE sentences counts as local. The width of the bars is chosen so
+    # that no bar mixes local and distant context. Only very long documents need wider bars than
+    # that allows.
     width = 1 if farthest <= MOST_BARS else LOCAL_DISTANCE * math.ceil(farthest / (MOST_BARS * 15))
     bins = np.arange(0.5, farthest + width, width).tolist()
     for axes, name in zip(panels, heuristics, strict=True):

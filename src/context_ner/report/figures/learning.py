@@ -1,4 +1,4 @@
-"""Draws each model's loss, and its F1 on the development set, against the steps of training."""
+"""Draws each model's training loss and development-set F1 against the number of training steps."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -25,7 +25,8 @@ def draw_learning(learning: pd.DataFrame, caption: Caption) -> Figure:
                 kept["step"], kept["dev_f1"], "o", color="#222222", fillstyle="none", ms=9
             )
     panels[0].set(xlabel="Steps", ylabel="Training loss", yscale="log")
-    panels[0].yaxis.set_major_formatter("{x:g}")  # the default needs mathtext, which is off
+    # The default labels of a log axis need Matplotlib's mathtext, which style.py turns off.
+    panels[0].yaxis.set_major_formatter("{x:g}")
     panels[0].yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     panels[0].yaxis.set_minor_formatter(NullFormatter())
     note = "A line is one model. The loss is the mean since the point before."

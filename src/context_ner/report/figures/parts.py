@@ -1,4 +1,4 @@
-"""Draws what decoding and context each add to a study's score."""
+"""Draws how much of a study's F1 gain comes from decoding, and how much comes from context."""
 
 from itertools import pairwise
 
@@ -24,7 +24,11 @@ from context_ner.report.wording import signed
 
 
 def draw_parts(counts: pd.DataFrame, caption: Caption) -> Figure:
-    """Draw the steps from the baseline to the highest method: each decoding, and then context."""
+    """Draw how F1 changes, step by step, from the baseline to the method with the highest F1.
+
+    The baseline has no context, and gives each word its likeliest tag. Each step moves to the next
+    decoding. If the best method has context, a last step adds that context.
+    """
     bootstrap, figure = Bootstrap(counts), new_figure(caption)
     best, axes = best_method(bootstrap), figure.subplots()
     axes.use_sticky_edges = False

@@ -1,4 +1,4 @@
-"""Draws the share of wrong names against their position in the model's input."""
+"""Draws the share of wrongly tagged mentions against their position in the model's input."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -14,7 +14,9 @@ from context_ner.report.figures.style import (
 )
 from context_ner.retrieval.heuristics import BASELINE
 
-LEAST_MENTIONS = 20  # a band of positions with fewer mentions is not drawn
+# Positions are grouped into bands of BAND wordpieces. A band is drawn only if it has at least this
+# many mentions.
+LEAST_MENTIONS = 20
 
 
 def draw_positions(positions: pd.DataFrame, caption: Caption) -> Figure:

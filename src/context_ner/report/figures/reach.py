@@ -1,4 +1,4 @@
-"""Draws F1 against how far from a sentence its context may lie."""
+"""Draws F1 against the reach, which limits how many words away a sentence's context may be."""
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from context_ner.report.figures.style import (
 )
 from context_ner.retrieval.heuristics import BASELINE
 
-SPREAD = 0.07  # the gap between the error bars at one reach
+SPREAD = 0.07  # the horizontal gap between the error bars of two methods at the same reach
 
 
 def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:

@@ -1,4 +1,9 @@
-"""Draws the F1 of a corrected corpus against the number of rows that were reviewed."""
+"""Draws how the tags of a corpus improve during a simulated review.
+
+The reviewer works through a spreadsheet in which each row is a possible annotation error. The x
+axis is the number of rows reviewed so far. The y axis is the F1 of the corrected tags, measured
+against a reference version of the corpus.
+"""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -16,9 +21,10 @@ LINES = {
 
 
 def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
-    """Draw a panel for persons and a panel for all types.
+    """Draw one panel for the F1 of person names, and one for the F1 of all entity types.
 
-    If the books are in groups, persons get a panel for each group.
+    If `curve` scores several groups of books separately, each group gets its own panel for person
+    names.
     """
     groups = [column for column in curve.columns[::-1] if column.startswith(f"{PERSONS}_")]
     panels = {column: f"Persons, {column.removeprefix(f'{PERSONS}_')}" for column in groups}

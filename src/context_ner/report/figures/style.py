@@ -1,4 +1,4 @@
-"""Sets the look that all figures share, and saves them."""
+"""Sets the style that all figures share, and saves figures to files."""
 
 import json
 import logging
@@ -18,8 +18,10 @@ from context_ner.files.storage import atomic
 from context_ner.report.figures.captions import Caption
 from context_ner.retrieval.heuristics import heuristic_named
 
-# Local heuristics are cool, dashed and hollow; global ones warm, solid and filled. With the
-# markers, that keeps them apart in greyscale and for colour-blind readers.
+# Each heuristic has a colour and a marker. Local heuristics are drawn with cool colours, dashed
+# lines and hollow markers. Global heuristics are drawn with warm colours, solid lines and filled
+# markers. The line styles and markers keep the curves distinct in greyscale and for colour-blind
+# readers.
 LOOKS = {
     "none": ("#404040", ""),
     "before": ("#56B4E9", "<"),
@@ -78,13 +80,14 @@ def new_figure(caption: Caption) -> Figure:
             "axes.spines.top": False,
             "axes.spines.right": False,
             "legend.frameon": False,
-            "font.sans-serif": ["DejaVu Sans"],  # ships with matplotlib, so the same everywhere
+            # This font ships with Matplotlib, so figures look the same on every machine.
+            "font.sans-serif": ["DejaVu Sans"],
             "figure.figsize": SIZE_INCHES,
             "figure.titlesize": size * 10.5 / FONT_SIZE,
             "figure.labelsize": size * 7 / FONT_SIZE,
             **dict.fromkeys(["axes.labelsize", "axes.titlesize"], size),
             **dict.fromkeys(SMALLER_TEXT, size * 8.8 / FONT_SIZE),
-            "pdf.fonttype": 42,  # publishers refuse the Type 3 fonts that are the default
+            "pdf.fonttype": 42,  # TrueType, because publishers refuse the default Type 3 fonts
             "savefig.dpi": 300,
             "svg.hashsalt": "context-ner",  # without a salt, the ids in an SVG are random
             "text.parse_math": False,
@@ -103,7 +106,10 @@ def new_figure(caption: Caption) -> Figure:
 
 
 def _read_style(file: str) -> dict[Any, Any]:
-    """Read a Matplotlib style file. Raise an error for a bad line, which Matplotlib only logs."""
+    """Read a Matplotlib style file, and raise an error if it has an invalid line.
+
+    Matplotlib itself would only log a warning about such a line.
+    """
     logger, faults = logging.getLogger("matplotlib"), BufferingHandler(capacity=1000)
     logger.addHandler(faults)
     try:
@@ -118,7 +124,10 @@ def _read_style(file: str) -> dict[Any, Any]:
 
 
 def add_titles(figure: Figure, caption: Caption, title: str, shows: str, *notes: str) -> None:
-    """Give a figure its title and notes. `shows` describes it for a reader who cannot see it."""
+    """Give a figure its title and notes.
+
+    `shows` is the figure's alt text, which describes it for a reader who cannot see it.
+    """
     words = {"title": caption.prefix + title, "shows": shows, "notes": " ".join(notes)}
     figure.set_label(json.dumps(words))
     if caption.titles:
@@ -127,10 +136,11 @@ def add_titles(figure: Figure, caption: Caption, title: str, shows: str, *notes:
 
 
 def save(figure: Figure, png: Path) -> None:
-    """Save a figure as PNG, and beside that as PDF and SVG. The files hold no date.
+    """Save a figure as PNG, PDF and SVG in the same folder, with no date in the files' metadata.
 
-    The PNG's metadata holds the figure's words and the position of its plot, so that a page can
-    show the words as text.
+    The PNG's metadata holds the figure's title, alt text and notes. It also records where the plot
+    lies in the image. The HTML report can then crop the image to the plot, and show the title and
+    notes as text.
     """
     figure.draw_without_rendering()
     boxes = [box for axes in figure.axes if (box := axes.get_tightbbox())]
