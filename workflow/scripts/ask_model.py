@@ -1,4 +1,7 @@
-"""Gets a NER model's opinion of each word of the corpus, for the correction rules."""
+"""Records the tag probabilities that a NER model gives to each word of the corpus.
+
+The correction rules use these probabilities to flag likely annotation errors.
+"""
 
 from context_ner.runner.job import run_step
 from context_ner.steps.reading import AskingTheModel

@@ -1,4 +1,4 @@
-"""Collects the results of all scoring jobs into the study's tables, such as metrics.csv."""
+"""Collects the results of all scoring jobs into summary tables, such as metrics.csv."""
 
 import logging
 from pathlib import Path

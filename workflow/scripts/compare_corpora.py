@@ -1,4 +1,4 @@
-"""Tabulates the gains in F1 on each corpus, from the studies that ship with the project."""
+"""Tabulates the gains in F1 on each corpus, from the results that ship with context-ner."""
 
 from pathlib import Path
 

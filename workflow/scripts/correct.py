@@ -1,4 +1,8 @@
-"""Writes the corrected corpus, after applying the automatic rules and the user's decisions."""
+"""Corrects annotation errors in the corpus, and writes the corrected corpus.
+
+The corrections come from automatic rules, and from the user's decisions about the likely errors
+that were flagged for review.
+"""
 
 from pathlib import Path
 

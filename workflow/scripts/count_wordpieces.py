@@ -1,4 +1,8 @@
-"""Collects how many wordpieces a ready model reads with each heuristic at each k."""
+"""Tabulates how many wordpieces a ready model reads with each heuristic and each k.
+
+A ready model is a NER model that is already trained, and that the workflow only tests. A heuristic
+is a rule for picking context sentences, and k is the number of those sentences.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Downloads one part of a corpus, or copies it from the user's files."""
+"""Downloads one part of a corpus, or copies that part from the user's files.
+
+The part is `corpus` (the labelled documents), `characters` (the lists of each book's characters) or
+`reference` (a corrected version of the corpus, against which corrections are scored).
+"""
 
 from typing import Any
 

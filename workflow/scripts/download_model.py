@@ -11,7 +11,9 @@ from context_ner.study.revisions import NamedModel
 def describe(
     results: Path, setting: str, source: str, contents: str | dict[str, str], keep_head: bool
 ) -> ModelDownload:
-    if isinstance(contents, str):  # a hub model has a name here, and a folder has checksums
+    # `contents` is the model's name if the model is on the hub. For a local folder, `contents`
+    # holds the checksums of the folder's files.
+    if isinstance(contents, str):
         source = NamedModel(results, setting, source).pin()
         contents = source
     head = READY_MODEL_VERSION if keep_head else False

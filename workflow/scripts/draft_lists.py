@@ -1,4 +1,7 @@
-"""Drafts a list of characters for each book that has none."""
+"""Drafts a list of characters (the people in the story) for each book that has no such list.
+
+The correction rules use these lists to find likely annotation errors.
+"""
 
 from pathlib import Path
 

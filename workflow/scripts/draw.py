@@ -21,7 +21,11 @@ def main(
     png: Path,
     ks: TestedKs | None = None,
 ) -> None:
-    """Draw the figure from `tables`. If `ks` is given, they are the counts of scoring jobs."""
+    """Draw the figure from the CSV files in `tables`.
+
+    If `ks` is given, those files hold the counts that individual scoring jobs wrote. `ks` then says
+    which numbers of context sentences (k) to keep for each heuristic.
+    """
     table = collect_counts(tables, ks) if ks else pd.concat(map(read_table, tables))
     save(draw(FIGURES[figure], table, arguments), png)
 

@@ -1,4 +1,7 @@
-"""Ranks each sentence's context by sentence embeddings, for the heuristic `embeddings`."""
+"""Ranks the possible context sentences for each sentence, by embedding similarity.
+
+The heuristic `embeddings` picks its context from these rankings.
+"""
 
 from context_ner.runner.job import run_step
 from context_ner.steps.reading import Embedding

@@ -1,4 +1,8 @@
-"""Exports a trained model to model/, together with the method that the study chose for it."""
+"""Exports a trained model to model/, together with the method that was chosen for it.
+
+A method consists of a heuristic that picks context sentences, the number k of those sentences, and
+a decoding.
+"""
 
 from pathlib import Path
 
@@ -20,9 +24,10 @@ def main(
     model: Path,
     dev_metrics: Path | None = None,
 ) -> None:
-    """Choose a method among those that were tested on the `trained` models, and export its model.
+    """Choose a method, and export the trained model that belongs to that method.
 
-    `names` holds the name of each model in `trained`.
+    `trained` holds the folders of the models that can be exported, and `names` holds their names in
+    the same order. Only a method that uses one of those models can be chosen.
     """
     scores = read_table(dev_metrics) if dev_metrics else None
     if scores is not None:

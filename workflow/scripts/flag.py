@@ -1,4 +1,7 @@
-"""Runs the correction rules, and writes the likely annotation errors that they flag."""
+"""Runs the correction rules, which flag likely annotation errors in the corpus.
+
+The output is a list of questions. Each question proposes one change to the tags.
+"""
 
 from pathlib import Path
 

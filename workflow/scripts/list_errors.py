@@ -1,4 +1,8 @@
-"""Writes errors.csv, which lists the tagging errors of each heuristic and oracle."""
+"""Writes errors.csv, which lists the model's tagging errors with each heuristic and oracle.
+
+A heuristic is a rule for picking context sentences. An oracle uses the gold tags to pick the most
+helpful context sentences.
+"""
 
 from pathlib import Path
 

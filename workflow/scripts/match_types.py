@@ -1,4 +1,4 @@
-"""Matches the entity types of a ready model to those of the corpus."""
+"""Matches the entity types of an already trained NER model to the entity types of the corpus."""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Counts how far each oracle's best context sentence lies from the sentence being tagged."""
+"""Counts how often an oracle's best context sentence lies at each distance from its target.
+
+An oracle uses the gold tags to pick the most helpful context sentences. The target is the sentence
+being tagged, and the distance is measured in sentences.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Counts the results by the sentence's position in the input, for the control `target_first`."""
+"""Counts the gold mentions and the wrongly tagged ones at each position in the model's input.
+
+The counts are for the control experiment `target_first`. That experiment puts the sentence being
+tagged before all of its context, to test whether the sentence's position affects the score.
+"""
 
 from pathlib import Path
 

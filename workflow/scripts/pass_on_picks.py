@@ -1,4 +1,10 @@
-"""Turns the picks of the next run's oracle into rankings for this run's model."""
+"""Lets one model read the context that an oracle picked with another model.
+
+An oracle uses the gold tags to pick the most helpful context sentences. A run is one repetition of
+training and testing, with its own random seed. This script takes the oracle's picks from run n + 1,
+and writes them as rankings of context sentences for the model of run n. The last run takes the
+picks of run 0.
+"""
 
 from pathlib import Path
 

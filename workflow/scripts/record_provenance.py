@@ -1,4 +1,8 @@
-"""Writes provenance/: the study's settings, package versions, checksums, models and notices."""
+"""Writes the folder provenance/, which records how the results were produced.
+
+The folder holds the settings, the package versions, the checksums of the data and downloaded
+models, a table of the trained models, and the notices that the report shows.
+"""
 
 from pathlib import Path
 from typing import Any

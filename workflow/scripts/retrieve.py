@@ -1,4 +1,4 @@
-"""Ranks the context sentences of every sentence, with one heuristic."""
+"""Uses one heuristic to rank the possible context sentences for each sentence of the corpus."""
 
 from pathlib import Path
 from typing import Any

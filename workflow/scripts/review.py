@@ -1,4 +1,8 @@
-"""Applies the user's decisions, and writes the next round of questions to review."""
+"""Applies the user's decisions about annotation errors, and writes the next round to review.
+
+A round is a batch of questions for the user. Each question is about a likely annotation error in
+the corpus.
+"""
 
 from pathlib import Path
 

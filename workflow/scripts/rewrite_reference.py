@@ -1,4 +1,7 @@
-"""Writes the report of a study that ships with the project again, from its stored tables."""
+"""Rebuilds the report for one set of results that ships with context-ner.
+
+The report is built from the stored tables, so no model is run.
+"""
 
 from pathlib import Path
 

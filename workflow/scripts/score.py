@@ -1,4 +1,8 @@
-"""Decodes one file of predictions, and writes its scores, counts and errors."""
+"""Decodes one file of predictions into tags, and scores those tags against the gold tags.
+
+The script writes three files: the scores, the counts of mentions from which scores and confidence
+intervals are computed, and a list of the tagging errors.
+"""
 
 from pathlib import Path
 

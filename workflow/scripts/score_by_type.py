@@ -1,4 +1,8 @@
-"""Writes the chosen method's test predictions as CoNLL, and seqeval's scores for each type."""
+"""Writes the test predictions as CoNLL files, and scores each entity type with seqeval.
+
+Only one method is included, the one that `choose_method` selects. A method consists of a heuristic
+that picks context sentences, the number k of those sentences, and a decoding.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""Scores the correction rules against a reference version of the corpus."""
+"""Scores the correction rules, which flag likely annotation errors in a corpus.
+
+The gold standard is a reference corpus, which is a corrected version of the same corpus.
+"""
 
 from dataclasses import replace
 from pathlib import Path

@@ -17,16 +17,18 @@ def main(
     corrected: Path, public: str | None, to_iob2: bool, documents: Path, model: Path | None = None
 ) -> None:
     read = PUBLIC_CORPORA[public].read(corrected) if public else read_corpus(corrected)
-    # `split_sentences` also makes quotes and dashes plain. Only our own models trained on those.
+    # `split_sentences` also normalises quotes and dashes. Only the models that context-ner trains
+    # have been trained on such normalised text, so other models get the original tokens.
     is_third_party = model is not None and OUR_MARK not in config_of(model)
     books = map(with_sentence_breaks if is_third_party else split_sentences, read)
     DOCUMENTS.write(documents, list(map(_opening_with_b, books) if to_iob2 else books))
 
 
 def _opening_with_b(book: Document) -> Document:
-    """Return the book with its tags in IOB2, so that every entity opens with a B tag.
+    """Return the book with its tags in IOB2, so that every entity starts with a B tag.
 
-    The decodings allow no other opening, so a model must learn this one.
+    The decodings that enforce a valid tag sequence do not let an entity start with an I tag. A
+    model must therefore be trained to start every entity with a B tag.
     """
     return replace(book, sentences=tuple(replace(s, tags=in_iob2(s.tags)) for s in book.sentences))
 

@@ -1,4 +1,4 @@
-"""Writes jobs.csv, with the time and peak memory of every job behind the study's results."""
+"""Writes jobs.csv, which lists the time and peak memory of each job that led to the results."""
 
 from pathlib import Path
 
@@ -14,7 +14,8 @@ RULES_SHOWN = 5
 def main(reported: list[str], further: list[str], table: Path) -> None:
     finished = [*reported, *further]
     rows, seen = {}, set(finished)
-    # Follow the receipts back from the final results, through the inputs of each job.
+    # Each output has a receipt, a hidden file that lists the inputs of the job that made the
+    # output. Starting from the final results, these lists lead to every earlier job.
     while finished:
         if made := receipt_of(finished.pop()):
             finished += made.inputs.keys() - seen
@@ -22,7 +23,8 @@ def main(reported: list[str], further: list[str], table: Path) -> None:
             job = made.log.relative_to(table.parent / "logs").with_suffix("")
             benchmark = table.parent / f"benchmarks/{job}.tsv"
             seconds = pd.read_csv(benchmark, sep="\t")["s"][0] if benchmark.exists() else 0
-            # The memory is the receipt's, because Snakemake's sampling misses a short job's peak.
+            # The peak memory is taken from the receipt. Snakemake's benchmark only samples the
+            # memory at intervals, so it misses the peak of a short job.
             rows[job] = str(job), made.rule, made.reused, seconds, made.peak_mb
     jobs = pd.DataFrame(
         sorted(rows.values()), columns=["job", "rule", "reused", "seconds", "peak_mb"]

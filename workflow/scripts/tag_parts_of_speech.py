@@ -1,4 +1,8 @@
-"""Adds parts of speech to the documents, for the heuristic `samenoun`."""
+"""Adds parts of speech to the documents.
+
+The heuristic `samenoun` needs them, because it picks context sentences that share a noun with the
+sentence being tagged.
+"""
 
 from pathlib import Path
 

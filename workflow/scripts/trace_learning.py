@@ -9,7 +9,7 @@ from context_ner.files.tables import write_table
 from context_ner.model.recipe import RECORD_NAME, TRAINING_RECORD, best_step
 from context_ner.runner.job import run_job
 
-POINTS = 40  # about this many points make up the curve of one model's loss
+POINTS = 40  # the approximate number of points in each model's loss curve
 
 
 def main(models: list[Path], names: list[tuple[str, int, int]], learning: Path) -> None:

@@ -1,4 +1,4 @@
-"""Trains one model, for one fold and run or on the whole corpus."""
+"""Trains one model, either for one cross-validation fold or on the whole corpus."""
 
 from context_ner.runner.job import run_step
 from context_ner.steps.training import TrainingStep

@@ -1,4 +1,4 @@
-"""Writes the study's report.html, and its main table as CSV and LaTeX."""
+"""Writes report.html, and also writes the report's main table as CSV and as LaTeX."""
 
 from pathlib import Path
 

@@ -1,4 +1,9 @@
-"""Writes the sheet of open correction questions, the log of changes, and their counts."""
+"""Writes three CSV files that describe the correction of the corpus's annotation errors.
+
+- sheet.csv lists the open questions, which are likely errors that the user has yet to review.
+- changes.csv lists the changes that were made to the corpus.
+- counts.csv counts the changes and the open questions.
+"""
 
 import logging
 from pathlib import Path

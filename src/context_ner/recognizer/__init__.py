@@ -1,4 +1,4 @@
-"""Finds entities in text or tokens, with a NER model and a method of giving it context."""
+"""Finds entities in text or tokens, with a NER model that reads each sentence with context."""
 
 from context_ner.recognizer.method import Method
 from context_ner.recognizer.recognizer import Entity, Recognizer

@@ -25,7 +25,7 @@ MOST_NAMED = 10
 
 
 class Tally:
-    """Counts messages, and keeps only the first few, so that memory does not grow with them."""
+    """Counts messages and keeps only the first few, so that many messages use little memory."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -98,7 +98,8 @@ def _opened(out: Path | None) -> Iterator[BinaryIO]:
 def _write_entities(
     recognizer: Recognizer, documents: Iterator[InputDocument], file: BinaryIO
 ) -> None:
-    # The names of the documents that the recognizer has taken, but has not yet answered.
+    # This queue holds the names of the documents that the recognizer has read, but whose entities
+    # it has not yet yielded.
     names: deque[str | int] = deque()
 
     def texts() -> Iterator[str]:
@@ -118,7 +119,8 @@ def _write_entities(
         for entity in entities:
             record = {"document": name, **asdict(entity), "version": OUTPUT_VERSION}
             line = json.dumps(record, ensure_ascii=False) + "\n"
-            # UTF-8 cannot encode a lone surrogate, so one is written as JSON's own escape.
+            # UTF-8 cannot encode a lone UTF-16 surrogate. Such a character is written as a
+            # backslash escape, which is valid JSON.
             file.write(line.encode(errors="backslashreplace"))
         done += 1
         found += len(entities)

@@ -1,4 +1,7 @@
-"""Writes a study's `model/` folder: a trained model, its method and its model card."""
+"""Writes the `model/` folder, which holds a trained model, its `Method` and its model card.
+
+The `Method` says how to pick context for the model, and how to decode its probabilities.
+"""
 
 import shutil
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Respells headlines for a cased model, which takes every capital in them for a sign of a name."""
+"""Changes the capitalisation of headlines to that of ordinary prose.
+
+A cased NER model treats a capital letter as a sign of a name. It therefore tends to find too many
+names in a headline such as "Storm Closes Roads Across Northern Spain".
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,7 +10,8 @@ from dataclasses import replace
 from context_ner.corpus.documents import Sentence
 from context_ner.corpus.english import FUNCTION_WORDS
 
-# A shorter line of capitalised words is more likely a name than a headline.
+# A line in capitals or in title case counts as a headline only if it has at least this many words.
+# A shorter line is more likely to be a name.
 FEWEST_WORDS_IN_CAPITALS, FEWEST_WORDS_IN_TITLE_CASE = 3, 5
 LONGEST_ACRONYM = 4
 
@@ -16,8 +21,9 @@ def in_ordinary_case(
 ) -> list[Sentence]:
     """Give each word of a document's headlines the case that it would have in prose.
 
-    A word keeps its capital if the document's prose capitalises it in mid-sentence. The model's
-    vocabulary decides for the other words. `pieces_of` returns a word's wordpiece ids.
+    If the rest of the document capitalises a word in the middle of a sentence, the word gets that
+    spelling in the headlines too. The case of every other word is guessed from the model's
+    vocabulary. `pieces_of` returns a word's wordpiece ids.
     """
     is_headline = [_is_headline(sentence.tokens) for sentence in sentences]
     if not any(is_headline):
@@ -39,9 +45,10 @@ def _may_be_a_name(word: str) -> bool:
 
 
 def _usual_spelling(word: str, pieces_of: Callable[[str], list[int]]) -> str:
-    """Return a word in the case that the model's vocabulary suggests is its usual one.
+    """Return a word with its usual capitalisation, as guessed from the model's vocabulary.
 
-    A vocabulary has common spellings as single wordpieces, and gives frequent ones lower ids.
+    The guess rests on two properties of a wordpiece vocabulary. A common spelling is a single
+    wordpiece, and a more frequent wordpiece has a lower id.
     """
     if not word.isalpha():
         return word

@@ -1,4 +1,7 @@
-"""Reads the documents that `predict` is given, one at a time, from files, folders and a pipe."""
+"""Reads the input documents of `context-ner predict`, one at a time.
+
+The documents come from files, from folders or from standard input.
+"""
 
 import json
 import os
@@ -18,8 +21,8 @@ STANDARD_INPUT = "-"
 JSONL_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 TEXT_SUFFIXES = {".txt", ".text", ".md", ".pubtator", ""}
 ID_FIELDS = ("id", "document_id", "doc_id")
-# These formats are refused, each with its advice. Their markup or their columns would otherwise be
-# tagged as if they were prose.
+# Files in these formats are refused, because their markup or columns would be tagged as if they
+# were prose. Each suffix maps to the advice that the error message gives.
 OTHER_FORMATS = {
     **dict.fromkeys(
         [".html", ".htm", ".xhtml", ".xml", ".epub", ".conll"], "Use `context-ner tag`"
@@ -33,9 +36,11 @@ Report = Callable[[str], None]
 
 @dataclass(frozen=True)
 class InputDocument:
-    """A document to tag, with the name that its entities get in the output."""
+    """A document to tag, with the name that identifies the document in the output."""
 
-    name: str | int  # the id in its JSON line, or else the place where it was read
+    # The name is the document's own id, if it has one. Otherwise the name says where the document
+    # was read, such as `notes.txt` or `posts.jsonl:12`.
+    name: str | int
     text: str
 
 
@@ -48,8 +53,9 @@ def check_paths(paths: Sequence[str]) -> None:
 def read_documents(paths: Sequence[str], fail: Report, skip: Report) -> Iterator[InputDocument]:
     """Yield the documents of these files and folders in order.
 
-    If a document cannot be read, `fail` is called with a message, and the others are still read.
-    `skip` is called with the path of each file in a folder that is neither text nor JSONL.
+    If a document cannot be read, `fail` is called with a message, and the other documents are still
+    read. If a folder holds a file that is neither text nor JSONL, `skip` is called with the path of
+    that file.
     """
     for path in paths:
         if path == STANDARD_INPUT:
@@ -65,9 +71,11 @@ def read_documents(paths: Sequence[str], fail: Report, skip: Report) -> Iterator
 
 
 def holds_entities(file: Path) -> bool:
-    """Tell whether a file is an output of `predict`. An empty file counts as one.
+    """Tell whether a file is an output of `context-ner predict`.
 
-    The lines of such a file have a field `text` too, but they must not be read as documents.
+    An empty file counts as such an output. Each line of an output describes an entity and has a
+    field `text`, as an input document does. Without this check, those lines would be read as
+    documents.
     """
     with suppress(OSError), file.open("rb") as opened:
         line = opened.readline(100_000)
@@ -86,7 +94,7 @@ def _reporting(documents: Iterator[InputDocument], fail: Report) -> Iterator[Inp
 
 
 def _files_in(folder: Path, fail: Report) -> Iterator[Path]:
-    """Yield the files in a folder and its subfolders, by name, except for hidden ones."""
+    """Yield the files in a folder and its subfolders, sorted by name, and skip hidden ones."""
     walk = os.walk(folder, onerror=lambda error: fail(f"{error.filename}: {error.strerror}."))
     for parent, folders, files in walk:
         folders[:] = sorted(name for name in folders if not name.startswith("."))

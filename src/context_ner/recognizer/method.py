@@ -1,4 +1,7 @@
-"""Defines `Method`, which says how a recognizer uses its model, and the file that saves one."""
+"""Defines `Method`, which says how a recognizer picks context and decodes probabilities.
+
+This module also defines recognizer.json, the file in which a `Method` is saved beside a model.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,35 +17,46 @@ from context_ner.prediction.inputs import Frame
 from context_ner.retrieval.heuristics import DEPTH, HEURISTICS, heuristic_named
 from context_ner.retrieval.plugins import PLUGIN_PATTERN, check_plugin
 
-DEFAULT_DECODING = VALID_PATH.name  # docs/recognizer.md says why it does not pool
+# The default decoding does not average the probabilities over the mentions of a word.
+# docs/recognizer.md explains why.
+DEFAULT_DECODING = VALID_PATH.name
 DEFAULT_K = 2
 DEFAULT_MIN_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
 class Method:
-    """The context that a model reads with each sentence, and how its probabilities become tags.
+    """Says which context a model reads with each sentence, and how its tags are decoded.
 
-    A recognizer fills in the arguments that you leave out, to suit its model. Give `min_confidence`
-    and all later arguments by name.
+    If you leave an argument out, the recognizer chooses a default that suits its model. Pass
+    `min_confidence` and all later arguments as keyword arguments.
+
+    Some defaults depend on whether the model reads packed inputs. In a packed input, a sentence and
+    its context form one running text, with no [SEP] between them. A model that context-ner trained
+    reads packed inputs only if it was trained with `training.packed`. All other models read them.
 
     Args:
-        heuristic: The way to pick context, such as "passage", "bm25", "none" or your own
-            "module:function". The default is "passage", which is about 200 words of consecutive
-            sentences. A model that a study trained without packed inputs gets "none".
-        k: The most sentences of context, up to 32. The default is 2. For "passage" and
-            "concordance" it is 32, unless a study trained the model without packed inputs.
+        heuristic: The rule for picking context, such as "passage", "bm25" or "none". You can also
+            name your own retrieval function, as "module:function". For a model that reads packed
+            inputs, the default is "passage", which picks about 200 words of consecutive sentences.
+            For any other model, the default is "none".
+        k: The maximum number of context sentences, from 0 to 32. The default is 32 if the heuristic
+            is "passage" or "concordance" and the model reads packed inputs. Otherwise the default
+            is 2.
         decoding: The way to turn probabilities into tags. It is "plain", "valid_path", "pooled",
             "joined" or "merged". The default is "valid_path".
-        min_confidence: Entities with a lower confidence are dropped. The default is 0.6 for other
-            people's models. It is 0 for a model that a study trained, or if you name a decoding.
+        min_confidence: Entities whose confidence is below this value are dropped. The default is 0
+            if context-ner trained the model, or if you give `decoding`. Otherwise it is 0.6.
         candidates: How many sentences the heuristics "names" and "reranker" choose from.
-        parameters: Keyword arguments for your own retriever.
+        parameters: Keyword arguments for your own retrieval function.
         sentence_encoder: The model that the heuristic "embeddings" uses.
-        nltk_data: A folder with NLTK's tagger, for "samenoun". The default is NLTK's own copy.
-        seed: The seed for the draws of "random" and "samenoun".
-        run: The number of a study's run. Each run makes other draws from the same `seed`.
-        skim: Whether to skip the sentences in which no word looks like a name, and tag them all O.
+        nltk_data: A folder that holds NLTK's part-of-speech tagger, which the heuristic "samenoun"
+            uses. By default, the tagger is taken from NLTK's installed data, or else downloaded.
+        seed: The seed for the heuristics "random" and "samenoun", which pick sentences at random.
+        run: The number of a repetition of an experiment. With the same `seed`, each value of `run`
+            gives different random picks.
+        skim: Whether to skip the sentences in which no word looks like a name. Every word of a
+            skipped sentence gets the tag O.
 
     Example:
         >>> method = Method("bm25", k=2, decoding="pooled")
@@ -80,11 +94,14 @@ class Method:
 
     @property
     def is_users_own(self) -> bool:
-        """Tell whether the heuristic is a user's own retriever, named as `module:function`."""
+        """Tell whether the heuristic is a user's own function, named as `module:function`."""
         return bool(re.fullmatch(PLUGIN_PATTERN, str(self.heuristic)))
 
     def with_defaults(self, frame: Frame) -> "Method":
-        """Return a copy with its defaults filled in, for the model that `frame` describes."""
+        """Return a copy of this method with the defaults filled in.
+
+        The defaults depend on `frame`, which describes the input layout that the model expects.
+        """
         reads_running_text = frame.is_packed
         heuristic = self.heuristic or ("passage" if reads_running_text else "none")
         if heuristic == "none":
@@ -104,12 +121,15 @@ class Method:
 
 @dataclass(frozen=True)
 class ModelOptions:
-    """The settings with which a model is run, whatever the method."""
+    """The settings for running a model that do not depend on the `Method`."""
 
-    bfloat16: bool = True  # whether matrix products are in bfloat16, on a CPU that has it
+    bfloat16: bool = True  # whether to multiply matrices in bfloat16, if the CPU supports it
     max_wordpieces: int | None = None
-    types: Mapping[str, str] | None = None  # maps each of the model's types to a corpus's, or to O
-    may_open_with_i: bool = True  # false if the model is known to have been trained on IOB2
+    # This maps each entity type of the model to an entity type of the corpus, or to O.
+    types: Mapping[str, str] | None = None
+    # This says whether the model may start an entity with an I tag. It is false if the model is
+    # known to have been trained on IOB2 tags.
+    may_open_with_i: bool = True
 
 
 @dataclass(frozen=True)
@@ -125,7 +145,7 @@ SAVED_NAME = "recognizer.json"
 
 
 def check_method(method: object) -> None:
-    """Refuse a method that has a mistake, before a model is loaded for it."""
+    """Raise UserError for an invalid method, so that no time is spent on loading a model."""
     if not isinstance(method, Method):
         raise UserError(f'The method should be a Method, such as Method("bm25"), not {method!r}.')
     if method.is_users_own:
@@ -133,9 +153,11 @@ def check_method(method: object) -> None:
 
 
 def check_saved_retriever(source: str, method: Method) -> None:
-    """Refuse a saved method whose retriever has no file in the working folder.
+    """Refuse a saved method that names a retrieval function from outside the working folder.
 
-    A model from elsewhere must not make us run a function that the user did not put there.
+    A method that was saved with a model can name any Python function as its heuristic. This check
+    stops a downloaded model from running a function that the user did not put in the working
+    folder.
     """
     module = str(method.heuristic).partition(":")[0]
     if method.is_users_own and not Path(f"{module.replace('.', '/')}.py").is_file():

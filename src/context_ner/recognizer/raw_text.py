@@ -1,4 +1,4 @@
-"""Checks what a user gives a recognizer, and splits raw text into the sentences that it reads."""
+"""Checks the input that a user passes to a `Recognizer`, and splits raw text into sentences."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,17 +13,17 @@ from context_ner.prediction.tagger import Prediction
 
 MAX_CHARACTERS = 20_000_000  # the limit for one document; War and Peace has 3 million
 SEPARATOR = "."
-# Tokenizers refuse a lone surrogate, such as half of an emoji.
+# Tokenizers refuse a lone UTF-16 surrogate, such as the half that is left when an emoji is cut.
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")
 
 FitToPieces = Callable[[str, list[Span]], tuple[list[Span], tuple[Span, ...]]]
 
 
 def check_documents(texts: object) -> None:
-    """Refuse anything but an iterable of documents.
+    """Raise UserError unless `texts` is an iterable of documents.
 
-    A dictionary or a DataFrame is refused too, because its keys would be tagged in place of its
-    texts.
+    A dictionary or a DataFrame is refused although it is iterable. Iterating over one yields its
+    keys, so the keys would be tagged instead of the texts.
     """
     has_keys = isinstance(texts, Mapping) or hasattr(texts, "columns")
     if has_keys or isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
@@ -61,7 +61,7 @@ def checked_tokens(sentences: Iterable[Iterable[str]]) -> list[tuple[str, ...]]:
 
 
 def split(text: str, fit_to_pieces: FitToPieces) -> tuple[list[Sentence], list[list[Span]]]:
-    """Return a text's sentences, and the place of each of their tokens in the text."""
+    """Return the sentences of a text, and the character offsets of each sentence's tokens."""
     text = _SURROGATE.sub("\ufffd", text)
     sentences, places = [], []
     for found in find_sentences(text):
@@ -75,7 +75,7 @@ def split(text: str, fit_to_pieces: FitToPieces) -> tuple[list[Sentence], list[l
 def with_separators(sentences: Sequence[Sentence]) -> list[Sentence]:
     """Add a full stop to each sentence that lacks end punctuation, except for the last sentence.
 
-    Without it, the model would read the next sentence as a continuation.
+    Without the full stop, the model would read that sentence and the next one as a single sentence.
     """
     closed = [
         replace(each, tokens=(*each.tokens, SEPARATOR)) if each.tokens[-1][-1].isalnum() else each
@@ -85,7 +85,7 @@ def with_separators(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def without_separator(prediction: Prediction, words: int) -> Prediction:
-    """Cut a prediction to its first `words` tokens, which drops an added full stop."""
+    """Keep only a prediction's first `words` tokens, to drop a full stop from `with_separators`."""
     return replace(
         prediction, tags=prediction.tags[:words], probabilities=prediction.probabilities[:words]
     )
@@ -94,10 +94,14 @@ def without_separator(prediction: Prediction, words: int) -> Prediction:
 def cut_unspaced(
     text: str, tokens: list[Span], piece_starts: Callable[[str], Container[int]]
 ) -> tuple[list[Span], tuple[Span, ...]]:
-    """Make the model's own pieces the tokens wherever a script has no spaces between its words.
+    """Split text that has no spaces between its words, such as Chinese, at wordpiece boundaries.
+
+    Each of the model's wordpieces in such text becomes a token. `piece_starts` returns the offsets
+    at which the wordpieces of a string start.
 
     Returns:
-        The sentence's new tokens, and the start and end of each unspaced stretch among them.
+        The character offsets of the sentence's new tokens, and a tuple of ranges. Each range holds
+        the start and end token index of one stretch of text without spaces.
     """
     if not UNSPACED.search(text, tokens[0][0], tokens[-1][1]):
         return tokens, ()
@@ -108,7 +112,8 @@ def cut_unspaced(
         if not UNSPACED.search(text, start, end):
             cut += run
             continue
-        # A word in another script stays whole, however many pieces it has.
+        # A word in a script that uses spaces, such as an English name in Chinese text, stays one
+        # token even if it has several wordpieces.
         possible = {first for first, _ in run}
         for letter in UNSPACED.finditer(text, start, end):
             possible.update(letter.span())
@@ -120,7 +125,7 @@ def cut_unspaced(
 
 
 def _touching(tokens: list[Span]) -> Iterator[list[Span]]:
-    """Yield the runs of tokens that have no space between them."""
+    """Yield groups of consecutive tokens that have no space between them."""
     run = [tokens[0]]
     for before, token in pairwise(tokens):
         if before[1] != token[0]:

@@ -1,6 +1,11 @@
 """Defines `Recognizer`, which turns text into tags and entities.
 
-Studies, corpus correction and the commands `tag` and `predict` all run their model through it.
+The workflow's experiments, corpus correction and the commands `tag` and `predict` all use a
+`Recognizer` to run their NER model.
+
+In this file, a study is the set of experiments that one config file describes. A method (see
+`Method`) says how to pick each sentence's context and how to decode the model's probabilities. A
+third-party model is a model that context-ner did not train.
 """
 
 import logging
@@ -61,7 +66,8 @@ class Entity:
         type: The model's name for the entity's type, such as "PER".
         start: The offset of the entity's first character, counted from 0.
         end: The offset just after its last character.
-        confidence: The probability of its type at its least certain word. It is not calibrated.
+        confidence: The probability of the entity's type. If the entity has several words, this is
+            the lowest of their probabilities. The value is not calibrated.
 
     Example:
         >>> ner = Recognizer.from_pretrained("dslim/bert-base-NER")
@@ -80,8 +86,8 @@ class Entity:
 class Recognizer:
     """Finds named entities with a Hugging Face NER model, which reads each sentence in context.
 
-    Make a recognizer with `from_pretrained` or `from_study`. A mistake that you can fix raises
-    `UserError`.
+    Make a recognizer with `from_pretrained` or `from_study`. The recognizer raises `UserError` for
+    a problem that you can fix, such as an invalid argument.
 
     Attributes:
         method: The `Method` in use, with its defaults filled in.
@@ -131,9 +137,9 @@ class Recognizer:
             method: How to pick context and choose tags. The default is the method that was saved
                 with the model, or else `Method()`.
             device: A torch device, such as "cpu" or "cuda:1". The default is a GPU if there is one.
-            bfloat16: Whether a CPU with AVX-512 BF16 multiplies matrices in bfloat16. False keeps
-                them in float32, which is slower. The default is the choice that was saved with the
-                model, or else True.
+            bfloat16: Whether to multiply matrices in bfloat16 on a CPU that supports AVX-512 BF16.
+                With False, the model uses float32, which is slower. The default is the value that
+                was saved with the model, or else True.
 
         Returns:
             A recognizer that is ready to predict.
@@ -156,22 +162,27 @@ class Recognizer:
     ) -> Self:
         """Load the model that a finished study scored, with one of that study's methods.
 
+        A study is the set of experiments that one config file describes.
+
         Args:
             study: The study's name, or its folder.
-            method: The heuristic, k and decoding of a method that the study tested. The default is
-                the method that the study's report recommends.
-            fold: The fold whose trained model to load. The default is the study's first fold.
-            run: The run whose trained model to load. The default is the study's first run.
+            method: A `Method` with a heuristic, k and decoding that the study tested together. The
+                default is the method that the study's report recommends.
+            fold: The cross-validation fold whose model is loaded. The default is the study's first
+                fold.
+            run: The run whose model is loaded. A run is one repetition of the training, with its
+                own random seed. The default is the study's first run.
             device: A torch device. The default is a GPU if there is one.
 
         Returns:
-            A recognizer whose `predict_tokens` gives the study's own tags for its test documents.
+            A recognizer. On the study's test documents, its `predict_tokens` gives the same tags
+            that the study predicted.
 
         Example:
             >>> ner = Recognizer.from_study("mine")
             >>> ner = Recognizer.from_study("mine", Method("passage", 32, "pooled"))
         """
-        # This module is imported only here, because it needs pandas.
+        # `studies` is not imported at the top of the file, because it would load pandas.
         from context_ner.recognizer.studies import setup_from_study
 
         check_method(method or Method())
@@ -187,8 +198,9 @@ class Recognizer:
         """Find the entities of one document, or of many.
 
         Args:
-            text: One document as a string, or an iterable of documents. Documents share batches, so
-                one call for many is quicker than a call for each.
+            text: One document as a string, or an iterable of documents. A batch can hold sentences
+                from several documents, so passing many documents in one call is quicker than making
+                one call for each.
 
         Returns:
             For one string, a list of `Entity` in the order of the text. For an iterable, one such
@@ -252,10 +264,13 @@ class Recognizer:
         return [list(next(decoded).tags) if tokens else [] for tokens in given]
 
     def save_pretrained(self, folder: AnyPath) -> None:
-        """Save the model with its method. transformers can load the saved model too.
+        """Save the model together with its method.
+
+        The transformers library can also load the saved model.
 
         Args:
-            folder: A new or empty folder. `from_pretrained(folder)` then finds the same entities.
+            folder: A new or empty folder. `from_pretrained(folder)` then returns a recognizer that
+                finds the same entities as this one.
 
         Example:
             >>> ner.save_pretrained("my_model")
@@ -291,7 +306,8 @@ class Recognizer:
         other._use(method)
         return other
 
-    # The remaining methods are the steps of `predict`, for the other parts of this package.
+    # The functions below are the individual steps of loading and predicting. They are meant for
+    # other parts of context-ner, and not for users.
 
     @classmethod
     def load(
@@ -302,7 +318,11 @@ class Recognizer:
         device: str | None = None,
         bfloat16: bool | None = None,
     ) -> Self:
-        """Load a model as `from_pretrained` does. Errors name `setting` as the model's source."""
+        """Load a model as `from_pretrained` does.
+
+        `setting` is the name of the config setting or option in which the user gave the model.
+        Error messages mention that name.
+        """
         saved = saved_with(os.fspath(model)) or Saved(Method(), ModelOptions())
         if method is None:
             check_saved_retriever(os.fspath(model), saved.method)
@@ -311,16 +331,20 @@ class Recognizer:
 
     @classmethod
     def from_setup(cls, setup: "StudySetup", device: str | None = None) -> Self:
-        """Load a study's model and method, as `setup_from_study` found them."""
+        """Make a recognizer from the model and method that `setup_from_study` returned."""
         recognizer = cls(setup.model, setup.method, setup.options, device)
         recognizer._study_documents = {_content_name(d.sentences): d for d in setup.documents}
         return recognizer
 
     def as_document(self, sentences: Sequence[Sentence], name: str | None = None) -> Document:
-        """Return the sentences as a document, spelt as the model's training text was.
+        """Return the sentences as a `Document` for the model to read.
 
-        If the recognizer keeps a study's document with the same text, that document is returned, so
-        that a random heuristic repeats the study's draws.
+        For a model that context-ner trained, quotes and dashes are normalised as they were in the
+        training text.
+
+        A recognizer that was loaded from a study may hold the study's documents. If one of them has
+        the same text, that document is returned under its original name. The name seeds the random
+        heuristics, which then pick the same context as they did in the study.
         """
         if not self.encoder.frame.is_third_party:
             sentences = [
@@ -330,9 +354,10 @@ class Recognizer:
         return self._study_documents.get(by_text) or Document(name or by_text, tuple(sentences))
 
     def read(self, documents: Sequence[Document]) -> list[Sequence[Prediction]]:
-        """Return each document's predictions, one for each sentence with its context.
+        """Run the model on each sentence with its context, and return the predictions.
 
-        The documents share batches.
+        The result has one list for each document, with one prediction for each sentence. A batch
+        can hold sentences from several documents.
         """
         method = self.method
         distinct = list({d.name: d for d in documents if d.sentences}.values())
@@ -352,9 +377,11 @@ class Recognizer:
     def tagger_for(
         self, documents: Sequence[Document], checkpoint: Path | None = None, version: str = ""
     ) -> Tagger:
-        """Prepare the model to tag any sentence of these documents, with any context.
+        """Return a `Tagger` that can tag any sentence of these documents, with any context.
 
-        A checkpoint is used only if it came from the same model, precision and `version` of code.
+        `checkpoint` is a file that saves finished batches, so that an interrupted job can resume.
+        Saved batches are reused only if they came from the same model, the same floating-point
+        precision and the same `version` of the code.
         """
         from context_ner.model.inference import classify
         from context_ner.model.saved_batches import SavedBatches
@@ -380,7 +407,11 @@ class Recognizer:
     def decode(
         self, text: Sequence[Sequence[str]], predictions: Sequence[Prediction]
     ) -> list[DecodedSentence]:
-        """Choose one document's tags. Mentions are pooled by their spelling in `text`."""
+        """Turn the predicted probabilities of one document into tags.
+
+        `text` holds the tokens of each sentence. Some decodings average the probabilities over all
+        mentions of a word. They use the spelling in `text` to tell which tokens are the same word.
+        """
         if self._options.may_open_with_i:
             predictions = opening_with_b(predictions)
         decoded = decode_sentences(text, predictions, str(self.method.decoding))
@@ -389,9 +420,10 @@ class Recognizer:
         return decoded
 
     def fit_to_pieces(self, text: str, tokens: list[Span]) -> tuple[list[Span], tuple[Span, ...]]:
-        """Return a sentence's tokens as the model reads them, and its stretches without spaces.
+        """Split a sentence's tokens further where the model needs it.
 
-        Such stretches occur in scripts that put no space between words, such as Chinese.
+        Return two things. The first is the character offsets of the new tokens. The second is the
+        ranges of tokens that are written without spaces between words, as in Chinese.
         """
         if self.encoder.frame.is_third_party and self.encoder.tokenizer.is_fast:
             return raw_text.cut_unspaced(text, tokens, self.encoder.words.piece_starts)
@@ -404,7 +436,7 @@ class Recognizer:
         self._retriever = Retriever(self.method)
 
     def _as_prose(self, sentences: list[Sentence]) -> list[Sentence]:
-        """Make headlines and lists look like the prose that third-party models train on."""
+        """Make headlines and lists look like prose, on which third-party models are trained."""
         if not self.encoder.frame.is_third_party:
             return sentences
         if self.encoder.is_cased:
@@ -418,7 +450,8 @@ class Recognizer:
         for text, (_, places), document, predictions in zip(
             texts, split, documents, self.read(documents), strict=True
         ):
-            # `_as_prose` may have added a full stop to a sentence, which must not be decoded.
+            # `_as_prose` may have added a full stop to a sentence. That full stop is not in the
+            # user's text, so it is removed before decoding.
             sizes = list(map(len, places))
             words = [s.tokens[:size] for s, size in zip(document.sentences, sizes, strict=True)]
             decoded = self.decode(words, list(map(raw_text.without_separator, predictions, sizes)))
@@ -426,7 +459,7 @@ class Recognizer:
 
 
 def saved_with(model: str) -> Saved | None:
-    """Return the method that `save_pretrained` left beside a model, if there is one."""
+    """Return the method and options that were saved with a model, or None if there are none."""
     file = file_of_model(model, SAVED_NAME)
     if not file:
         return None
@@ -436,7 +469,11 @@ def saved_with(model: str) -> Saved | None:
 
 
 def _content_name(sentences: Sequence[Sentence]) -> str:
-    """Name a document by its text, so that a random heuristic draws the same in any batch."""
+    """Return a name for a document that depends only on the document's text.
+
+    The name seeds the random heuristics. A document therefore gets the same random context,
+    whichever other documents are tagged with it.
+    """
     return digest([(sentence.tokens, sentence.unspaced) for sentence in sentences])
 
 
@@ -446,9 +483,11 @@ def _entities(
     decoded: Sequence[DecodedSentence],
     finds_addresses: bool,
 ) -> Iterator[Entity]:
-    """Yield a document's entities, given the offsets of each sentence's tokens in `places`.
+    """Yield a document's entities.
 
-    A web or e-mail address is never part of an entity, unless the model has a type for addresses.
+    For each sentence, `places` holds the character offsets of the sentence's tokens in `text`. A
+    web or e-mail address is never part of an entity, unless the model has an entity type for
+    addresses.
     """
     for tokens, sentence in zip(places, decoded, strict=True):
         tags = [

@@ -1,7 +1,8 @@
-"""Ranks the context of new documents.
+"""Ranks the possible context sentences for each sentence of the documents to be tagged.
 
-Two heuristics need a further model, which is loaded on first use. `embeddings` needs a sentence
-encoder, and `samenoun` needs a part-of-speech tagger.
+A heuristic is a rule for ranking those sentences. Two heuristics need a model besides the NER
+model: `embeddings` needs a sentence encoder, and `samenoun` needs a part-of-speech tagger. Each of
+those two models is loaded when it is first used.
 """
 
 import os

@@ -1,6 +1,8 @@
-"""Gets a NER model's opinion of each word of a corpus, for the correction rules to use.
+"""Runs a NER model over a corpus, to help find annotation errors in that corpus.
 
-An opinion is the model's probability for each tag. The rules compare it with the corpus's own tag.
+The model's opinion of a word is the probability that the model gives to each tag for that word. The
+correction rules, which flag likely annotation errors, compare that opinion with the word's tag in
+the corpus.
 """
 
 import logging
@@ -18,16 +20,18 @@ from context_ner.recognizer.recognizer import Recognizer
 
 log = logging.getLogger(__name__)
 
-WORDS_PER_PASSAGE = 80  # the rules' thresholds were chosen with passages of this length
+# The thresholds of the correction rules were chosen while the model read passages of this length.
+WORDS_PER_PASSAGE = 80
 SMALLEST_KEPT = 0.005  # lower probabilities are not stored
 
 
 def ask_model(
     model: Path, documents: Sequence[Document], kept: Path, version: str = ""
 ) -> dict[str, Opinions]:
-    """Return the model's opinions of each document, by the document's name.
+    """Return a dictionary that maps each document's name to the model's opinions of its words.
 
-    The opinions are stored in the folder `kept`, so the model reads only documents with new text.
+    The opinions are cached in the folder `kept`. The model reads a document only if that folder has
+    no opinions from this model for the same text.
     """
     identity = folder_checksums(model), version
     files = {
@@ -57,7 +61,8 @@ def _load(model: Path) -> Recognizer:
             f"has {', '.join(types)}. Name another model, or set it to null to use no model."
         )
     if recognizer.encoder.frame.is_third_party:
-        # `_read` gives such a model whole passages, so it needs no retrieved context.
+        # If context-ner did not train the model, `_read` gives it passages of several sentences.
+        # The model therefore needs no further context.
         return recognizer.with_method(Method("none"))
     return recognizer
 
@@ -75,9 +80,10 @@ def _read(recognizer: Recognizer, document: Document) -> Opinions:
 
 
 def _passages(document: Document) -> Iterator[Sentence]:
-    """Yield the document as runs of whole sentences, each of up to WORDS_PER_PASSAGE words.
+    """Yield the document as passages of consecutive sentences, each joined into one `Sentence`.
 
-    A longer sentence is a passage by itself.
+    A passage has at most WORDS_PER_PASSAGE words. The exception is a single sentence that is over
+    that limit, which forms a passage by itself.
     """
     words: tuple[str, ...] = ()
     for sentence in document.sentences:

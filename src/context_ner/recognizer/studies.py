@@ -1,4 +1,9 @@
-"""Finds the model and the method of a finished study."""
+"""Finds the model and the method of a finished study, so that they can tag new text.
+
+A study is the set of experiments that one config file describes. A method consists of a heuristic
+that picks context sentences, the number k of those sentences, and a decoding. A `Cell` names one
+such combination that the study scored.
+"""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,18 +30,22 @@ from context_ner.study.unsuitable_methods import skimmed_in
 
 @dataclass(frozen=True)
 class StudySetup:
-    """Everything that a recognizer needs in order to tag as a study did."""
+    """Everything that a recognizer needs in order to reproduce a study's predictions."""
 
     model: Path
     method: Method
     options: ModelOptions
-    # The study's own documents, without their tags. A random heuristic needs them in order to
-    # repeat the study's draws, which were seeded by the documents' names.
+    # These are the study's own documents, without their gold tags. The study seeded its random
+    # choices of context with each document's name. A random heuristic therefore needs these
+    # documents in order to repeat those choices.
     documents: list[Document]
 
 
 def setup_from_argument(argument: str) -> StudySetup:
-    """Return the setup that --method names, as `STUDY` or `STUDY,HEURISTIC,k=N,DECODING`."""
+    """Return the setup that the command-line option --method names.
+
+    `argument` has the form `STUDY` or `STUDY,HEURISTIC,k=N,DECODING`.
+    """
     if argument in HEURISTICS and not Path("results", argument).exists():
         raise UserError(f"--method names a study. For that heuristic, write --context {argument}.")
     named = parse_selector(argument)
@@ -52,7 +61,10 @@ def setup_from_argument(argument: str) -> StudySetup:
 def setup_from_study(
     name: str, wanted: Method | None, fold: int | None, run: int | None
 ) -> StudySetup:
-    """Return a study's model with the method `wanted`, or else with the study's chosen method."""
+    """Return the model of a study, together with one of the methods that the study tested.
+
+    `wanted` names the method. If `wanted` is None, the method that the study recommends is used.
+    """
     folder = find_results(name)
     results = read_results(folder)
     wanted = wanted or Method()
@@ -107,7 +119,10 @@ def _untagged_documents(folder: Path) -> list[Document]:
 
 
 def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
-    """Return the one tested cell that fits `wanted`. If that names nothing, the study chooses."""
+    """Return the one cell that the study tested and that matches `wanted`.
+
+    If `wanted` sets no heuristic, k or decoding, return the cell that the study recommends.
+    """
     if (wanted.heuristic, wanted.k, wanted.decoding) == (None, None, None):
         return choose_method(results).cell
     bootstrap = Bootstrap(results.tables["counts"])
@@ -127,7 +142,11 @@ def _choose_cell(folder: Path, results: Results, wanted: Method) -> Cell:
 
 
 def _one_of(folder: Path, what: str, number: int | None, made: list[int]) -> int:
-    """Return the fold or run that was asked for, or else the first one that the study made."""
+    """Check a fold number or run number against the numbers in `made`, and return it.
+
+    A run is one repetition of the study's training and testing. If `number` is None, return the
+    first number in `made`.
+    """
     if number not in (None, *made):
         raise UserError(f"{folder} has no {what} {number}. It has {', '.join(map(str, made))}.")
     return made[0] if number is None else number

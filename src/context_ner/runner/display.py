@@ -1,4 +1,4 @@
-"""Shows one progress line for a run, in place of Snakemake's and the jobs' own output."""
+"""Shows a single progress line, instead of the usual messages of Snakemake and its jobs."""
 
 import logging
 import os
@@ -41,7 +41,7 @@ class LogHandler(LogHandlerBase):
     active: ClassVar["LogHandler | None"] = None
     has_failed = False
 
-    # Snakemake asks every logger plugin for these four attributes, and for `writes_to_stream`.
+    # Snakemake requires every logger plugin to define these four attributes and `writes_to_stream`.
     writes_to_file = False
     needs_rulegraph = False
     has_filter = True
@@ -49,13 +49,15 @@ class LogHandler(LogHandlerBase):
 
     @property
     def writes_to_stream(self) -> bool:
-        """Tell whether this display replaces Snakemake's output. In a dry run it does not."""
+        """Tell whether this display replaces Snakemake's output, as it does except in a dry run."""
         return not self.common_settings.dryrun
 
     def __post_init__(self) -> None:
         self.running = set[int]()
         self.done = set[int]()
-        self.told = {""}  # the messages printed so far, and "" so that it is never printed
+        # This set holds the messages printed so far, so that none is printed twice. It starts with
+        # the empty string, so that an empty message is never printed.
+        self.told = {""}
         LogHandler.active = self
 
     def start(self, run: WorkflowRun) -> None:
@@ -76,7 +78,9 @@ class LogHandler(LogHandlerBase):
         elif event == LogEvent.JOB_FINISHED:
             number = facts["job_id"]
             self.done.add(number)
-            # Logged lines start with "[". What a job printed, and its warnings, are for the user.
+            # In a job's log, the lines from the `logging` module start with "[". The user is shown
+            # only the warnings among those lines. All other lines came from `print`, and are shown
+            # too.
             for line in re.findall(r"(?m)^(?!\[).+|Warning: .*", _read(self.jobs[number].logs)):
                 self._print(line)
         elif event == LogEvent.JOB_ERROR:
@@ -89,7 +93,7 @@ class LogHandler(LogHandlerBase):
             self._print(record.getMessage())
 
     def _fail(self, facts: dict[str, Any]) -> None:
-        """Print which job failed, the cause that its log gives, and where that log is."""
+        """Print the name of a failed job, the error from its log, and the path of that log."""
         self.has_failed = True
         self.running.discard(facts["jobid"])
         logs = [log.removesuffix(" (log)") for log in facts["log"]]
@@ -106,7 +110,7 @@ class LogHandler(LogHandlerBase):
         while len(self.done) < len(self.jobs):
             running, elapsed = self.running - self.done, time.monotonic() - started
             done: float = sum(seconds[number] for number in self.done.copy())
-            for number in running:  # a running job writes its percentage done to its log
+            for number in running:  # a running job logs its progress as a percentage
                 shares = re.findall(r"(?:training|reading): (\d+)%", _read(self.jobs[number].logs))
                 if shares:
                     done += seconds[number] * int(shares[-1]) / 100

@@ -1,6 +1,7 @@
-"""Forecasts the time and disk space of a run's trainings and predictions on this machine.
+"""Forecasts the time and disk space that training and prediction will take on this machine.
 
-It also works out how many of those jobs can run at once, and so how many cores each one gets.
+This module also works out how many training and prediction jobs can run at once. That number
+decides how many cores each job gets.
 """
 
 import json
@@ -20,13 +21,16 @@ from context_ner.runner.workload import Work
 
 LONG_STUDY_SECONDS = 1000
 START_SECONDS, GPU_START_SECONDS = 6, 10  # the time that even a job with almost no work takes
-SHARED_CARD_SPEEDUP = 4.7  # eight trainings on one H100, against one at a time
+# On one H100 GPU, running eight training jobs at once is this many times as fast as running them
+# one after another.
+SHARED_CARD_SPEEDUP = 4.7
 
 
 def expects_gpu(run: WorkflowRun) -> bool:
-    """Tell whether jobs should be sized for a GPU.
+    """Tell whether the time and memory of jobs should be estimated for a GPU.
 
-    `--resources gpu=N` decides. Without it, jobs on a cluster expect a GPU and local jobs do not.
+    If the user gave `--resources gpu=N`, the answer is yes unless N is 0. Otherwise the answer is
+    yes for jobs on a cluster, and no for jobs on this machine.
     """
     limit = run.limit_of("gpu")
     return not run.is_local if limit is None else bool(limit)
@@ -35,8 +39,9 @@ def expects_gpu(run: WorkflowRun) -> bool:
 def share_of_cores(run: WorkflowRun, trains: bool) -> int:
     """Return the number of threads for a training or prediction job that is about to start.
 
-    The cores are divided among the jobs that can run now. A training counts only other trainings,
-    because predictions end sooner.
+    The cores are divided among the training and prediction jobs that can run now. For a training
+    job (`trains` is true), they are divided among the training jobs only, because prediction jobs
+    end sooner.
     """
     if not (run.is_main_process and run.is_local):
         return 1
@@ -46,22 +51,26 @@ def share_of_cores(run: WorkflowRun, trains: bool) -> int:
 
     due = filter(_is_a_model_job, run.due_jobs())
     ready = (job.param("workload") for job in due if is_ready(job))
-    # No more can run at once than there are cores, so a large study need not be searched whole.
+    # At most one job per core can run at once. So the search stops after that many jobs, which
+    # saves time in a large DAG.
     sharing = list(islice((work for work in ready if work.trained or not trains), run.cores))
     return run.cores // _at_once(run, sharing)
 
 
 def announce_cost(run: WorkflowRun) -> None:
-    """Print the cost of the jobs that are due, if they will take long.
+    """Print the time and disk space that the remaining jobs need, if those jobs will take long.
 
-    For the target `cost`, print the cost of the whole study and end the run.
+    If the user asked for the Snakemake target `cost`, print the forecast for all jobs, including
+    finished ones, and exit.
     """
     is_asked = any(job.param("only_cost") for job in run.targets)
     jobs = _model_jobs(run.jobs if is_asked else run.due_jobs())
     if is_asked or sum(work.seconds() for work in jobs.values()) > LONG_STUDY_SECONDS:
         try:
             tell_user(_forecast(run, jobs) if jobs else "This study trains nothing.")
-        except subprocess.SubprocessError as error:  # the jobs may still work, such as on a cluster
+        except subprocess.SubprocessError as error:
+            # A failed speed measurement need not stop the run. The jobs themselves may still work,
+            # for example if they run on a cluster.
             cause = str(getattr(error, "stderr", "") or error).strip().splitlines()[-1]
             message = f"The cost is unknown, because the encoder could not be timed: {cause}"
             if is_asked:
@@ -79,7 +88,7 @@ def _model_jobs(jobs: Iterable[Job]) -> dict[Job, Work]:
 
 
 def _is_a_model_job(job: Job) -> bool:
-    """Tell whether a job is a training or a prediction."""
+    """Tell whether a job is a training job or a prediction job."""
     work = job.param("workload")
     return bool(work and (work.trained or work.stored_megabytes))
 
@@ -92,7 +101,10 @@ def _at_once(run: WorkflowRun, works: list[Work]) -> int:
 
 
 def _forecast(run: WorkflowRun, jobs: dict[Job, Work]) -> str:
-    """Time the models, and return the text of the forecast. Too small a disk raises UserError."""
+    """Measure the speed of the models, and return the text of the forecast.
+
+    Raise UserError if the disk has too little free space.
+    """
     tell_user("Timing the encoder on this machine, to tell what the study will cost...")
     works = sorted(jobs.values(), key=lambda work: work.trained)
     speeds = {model: _probe(work) for model, work in {w.model: w for w in works}.items()}
@@ -108,7 +120,8 @@ def _forecast(run: WorkflowRun, jobs: dict[Job, Work]) -> str:
         hours = f"about {duration(longest)} on this CPU, {at_once} at a time."
         if longest > 24 * 60 * 60:
             hours += " No GPU was found: use one, or a cluster."
-    # A job whose output exists will probably find it in the store, so it needs no more disk space.
+    # If a job's output already exists, its result is probably cached in the store (see store.py).
+    # Such a job needs no more disk space.
     new = {job: work for job, work in jobs.items() if not Path(job.outputs[0]).exists()}
     models = {job: speeds[work.model].megabytes for job, work in new.items() if work.trained}
     kept = [job for job in models if job.param("settings").get("keep_models", True)]
@@ -135,7 +148,8 @@ def _seconds(work: Work, speed: Speed) -> float:
 def _probe(work: Work) -> Speed:
     """Measure a model's speed on this machine.
 
-    A separate process does it, so that Snakemake does not hold torch or a GPU for the whole run.
+    The measurement runs in a separate process. Otherwise Snakemake's process would keep torch in
+    memory, and might occupy a GPU, for the whole run.
     """
     arguments = json.dumps([work.model, *work.probe])
     command = [sys.executable, "-P", "-m", "context_ner.model.probe", arguments]

@@ -1,7 +1,10 @@
 """Runs the main function of a workflow script as a Snakemake job.
 
-The job writes a log, and leaves a receipt beside each output. A costly job, which is described by a
-`Step`, first looks for its result in the store.
+The job writes a log. Beside each output it also writes a receipt, which is a hidden file that
+records the settings, inputs and code that the job used.
+
+A costly job, such as training a model, is described by a `Step` object. Before such a job computes
+anything, it looks for its result in the store, which is a cache of earlier results.
 """
 
 import gc
@@ -35,39 +38,47 @@ from context_ner.steps.step import Step
 
 log = logging.getLogger("context_ner")
 Function = Callable[..., Any]
-# An order is a hidden file in which planning.py tells a job what the job cannot see of the DAG:
-# whether the user forced it, and the arguments of all the jobs that will read its model.
+# A job cannot see Snakemake's graph of jobs (the DAG), so planning.py passes it two facts in a
+# hidden file, called an order. The first fact is whether the user forced the job to rerun. The
+# second is the arguments of each prediction job that will use the model that this job trains.
 ORDER = Format("order", 1, tuple[bool, list[dict[str, Any]] | None])
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The facts that a finished job hands on to its receipts."""
+    """The facts about a finished job that are written into its receipts."""
 
-    code: dict[str, str]  # the checksums of the files whose editing reruns the job
+    code: dict[str, str]  # checksums of source files; the job reruns if one of those files changes
     copies: list[Path] = field(default_factory=list)
     entry: Path | None = None
     reused: bool = False
 
 
 def run_job(main: Function) -> NoReturn:
-    """Run a cheap job and exit. `main` may return the files that it wrote besides its outputs."""
+    """Run a cheap job, whose result is not kept in the store, and exit.
+
+    `main` may return a list of the files that it wrote in addition to the rule's outputs.
+    """
     _run(partial(_compute, main))
 
 
 def run_step(describe: Callable[..., Step]) -> NoReturn:
-    """Run the step that `describe` returns, unless the store has its result, and exit."""
+    """Run a costly job, which is the `Step` that `describe` returns, and exit.
+
+    If the store already has the step's result, the job takes its outputs from there instead.
+    """
     _run(partial(_fetch_or_compute, describe))
 
 
 def _run(make_outputs: Callable[[Any], Outcome]) -> NoReturn:
-    """Call `make_outputs` with all that it prints copied to the job's log, then end the process."""
+    """Call `make_outputs`, copy everything that it prints to the job's log, and end the process."""
     job = sys.modules["__main__"].snakemake  # Snakemake adds this object to every script
     started = time.monotonic()
     exit_code = 1
     end_with_the_run()
     take_over_threads()
-    gc.set_threshold(1_000_000)  # collect rarely: importing torch makes millions of lasting objects
+    # Garbage is collected rarely, because importing torch creates millions of long-lived objects.
+    gc.set_threshold(1_000_000)
     console = subprocess.DEVNULL if QUIET_VARIABLE in os.environ else None
     tee = subprocess.Popen(["tee", "-i", job.log[0]], stdin=subprocess.PIPE, stdout=console)
     assert tee.stdin
@@ -91,10 +102,10 @@ def _run(make_outputs: Callable[[Any], Outcome]) -> NoReturn:
 
 
 def arguments_of(job: Any) -> dict[str, Any]:
-    """Return the values that a job offers to its script's function, by name.
+    """Return all the named values that the function in a job's script may take as arguments.
 
-    These are the job's wildcards, non-empty inputs, outputs and params, and the entries of its
-    param `settings`.
+    These values are the job's wildcards, its non-empty inputs, its outputs and its params. The
+    param `settings` is a dictionary, and each of its items is included too.
     """
     inputs = {name: files for name, files in job.input.items() if files}
     parts = job.wildcards, inputs, job.output, job.params, job.params.get("settings", {})
@@ -102,13 +113,16 @@ def arguments_of(job: Any) -> dict[str, Any]:
 
 
 def call(function: Function, arguments: Mapping[str, Any]) -> Any:
-    """Call a function with only the arguments that it names, converted to their annotated types."""
+    """Call a function with those items of `arguments` that match its parameter names.
+
+    Each value is converted to the type in the parameter's annotation.
+    """
     names = inspect.signature(function).parameters.keys() & arguments.keys()
     return validate_call(function)(**{name: arguments[name] for name in names})
 
 
 def _leave_receipts(job: Any, make_outputs: Callable[[Any], Outcome]) -> int:
-    """Make the job's outputs with a receipt beside each, and return its peak memory in MB."""
+    """Make the job's outputs, write their receipts, and return the job's peak memory in MB."""
     outputs = list(map(Path, job.output))
     for output in outputs:
         receipts.beside(output).unlink(missing_ok=True)
@@ -141,7 +155,8 @@ def _compute(main: Function, job: Any) -> Outcome:
 
 def _fetch_or_compute(describe: Callable[..., Step], job: Any) -> Outcome:
     """Take a step's outputs from the store, or else compute them and store them."""
-    # The imports are recorded before the model's code is loaded, so editing that reruns nothing.
+    # The receipt lists only the modules imported so far, which do not yet include the code that
+    # runs the model. Editing that code therefore does not make this costly job run again.
     code, arguments = receipts.imported_code(), arguments_of(job)
     step, outputs = call(describe, arguments), list(map(Path, job.output))
     if not step.is_worth_storing:
@@ -162,10 +177,12 @@ def _fetch_or_compute(describe: Callable[..., Step], job: Any) -> Outcome:
 
 
 def _is_stored(entry: Path, readers: list[dict[str, Any]] | None) -> bool:
-    """Tell whether the store has all that is needed of a result.
+    """Tell whether the store has enough of a result for the job to skip computing it.
 
-    `readers` holds the arguments of the prediction jobs that use a model which is not kept. If the
-    store has all of those predictions, the model's weights are not needed.
+    A complete entry is always enough. With `keep_models: false`, however, a trained model is stored
+    without its weights. `readers` then holds the arguments of each prediction job that uses the
+    model. The entry without weights is enough if the store also has the results of all those
+    prediction jobs.
     """
     if store.holds(entry):
         return True
@@ -180,7 +197,8 @@ def _is_stored(entry: Path, readers: list[dict[str, Any]] | None) -> bool:
 def _run_step(step: Step, job: Any, is_forced: bool) -> None:
     """Run a step, passing it the rule's outputs but none of the rule's inputs or settings."""
     _check_input_folders(job)
-    # A user who forces a step may have edited its code, so older checkpoints must not match.
+    # A user who forces a step to rerun may have edited its code. The checksums of the package then
+    # become part of `code_version`, so that a checkpoint from other code is not resumed.
     edits = package_checksum() if is_forced else []
     call(step.run, {**dict(job.output.items()), "code_version": digest([step.version, edits])})
 

@@ -1,4 +1,4 @@
-"""Clears up after a killed run, so that the same command can carry on."""
+"""Cleans up after a Snakemake run that was killed, so that the same command can resume it."""
 
 import fcntl
 import os
@@ -13,16 +13,20 @@ RUN_VARIABLE = "CONTEXT_NER_RUN_PID"
 
 
 def clear_stale_locks(state: Path, jobs_run_here: bool = True) -> None:
-    """Delete the Snakemake locks that killed runs left in `state`, and register this run.
+    """Delete the Snakemake locks that killed runs left behind, and register the current run.
 
-    Each run writes its host's name into a register file, and holds a shared lock on that file while
-    it lives. If nobody holds the file, all the runs that it lists are dead. Their locks are deleted
-    only if all their jobs ran on this host, because jobs elsewhere may still be running.
+    `state` is the folder .snakemake/. Each run writes the name of its host into a register file in
+    that folder. The run then holds a shared file lock (flock) on the register until its process
+    ends. So if no process holds a lock on the register, all the registered runs have ended.
+
+    Snakemake's locks are then deleted, but only if those runs ran all their jobs on this host. A
+    job on another host may still be running.
     """
     locks, here = state / "locks", socket.gethostname()
     if jobs_run_here:
         os.environ[RUN_VARIABLE] = str(os.getpid())
-    with suppress(OSError):  # where the file system cannot lock, Snakemake's own locks decide
+    # If the file system does not support flock, Snakemake's locks are left as they are.
+    with suppress(OSError):
         register = os.open(state / REGISTER, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
         with suppress(BlockingIOError):
             fcntl.flock(register, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -36,7 +40,10 @@ def clear_stale_locks(state: Path, jobs_run_here: bool = True) -> None:
 
 
 def end_with_the_run() -> None:
-    """Make this job exit when its Snakemake process dies, or it would race with the next run."""
+    """Make this job exit when the Snakemake process that started it dies.
+
+    A job that kept running could write to the same files as the jobs of the next Snakemake run.
+    """
 
     def watch(pid: int) -> None:
         with suppress(OSError):

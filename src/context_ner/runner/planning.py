@@ -1,4 +1,9 @@
-"""Marks outdated jobs and prepares a run, after Snakemake has built its DAG of jobs."""
+"""Marks outdated jobs and prepares a run, after Snakemake has built its DAG (graph) of jobs.
+
+A receipt is a hidden file that records the settings, inputs and code from which an output was made.
+The store is a cache of the results of costly jobs. A study is the set of experiments that one
+config file describes.
+"""
 
 import os
 from collections.abc import Callable, Sequence
@@ -21,8 +26,8 @@ from context_ner.runner.snakemake_internals import Job, WorkflowRun, call_after_
 def check_receipts_in_every_dag(adopt: Callable[[Path], None]) -> None:
     """Make Snakemake rerun the jobs whose receipts are missing or outdated.
 
-    `adopt` is called with each study's folder, to import an earlier release's results into the
-    store.
+    `adopt` is called with the results folder of each study. If an earlier release of context-ner
+    wrote that folder, `adopt` imports its results into the store.
     """
     call_after_planning(_mark_outdated_jobs, partial(_prepare_for_jobs, adopt=adopt))
 
@@ -46,7 +51,7 @@ def _mark_outdated_jobs(run: WorkflowRun) -> None:
 
 
 def _prepare_for_jobs(run: WorkflowRun, adopt: Callable[[Path], None]) -> None:
-    """Set the run's limits, announce its cost and ready the store, before the first job starts."""
+    """Set resource limits, print the cost forecast and update the store, before any job starts."""
     if not run.runs_jobs:
         return
     jobs = _jobs_with_receipts(run)
@@ -64,7 +69,11 @@ def _prepare_for_jobs(run: WorkflowRun, adopt: Callable[[Path], None]) -> None:
 
 
 def _jobs_with_receipts(run: WorkflowRun) -> list[Job]:
-    """Return the jobs of our own scripts, without those of a workflow that imports ours."""
+    """Return the jobs that run context-ner's own scripts.
+
+    A user's workflow may import this workflow and add jobs of its own. Those jobs are left out,
+    because they write no receipts.
+    """
     return [job for job in run.jobs if job.outputs and job.script and _is_ours(job.script)]
 
 
@@ -74,9 +83,12 @@ def _is_ours(script: Path) -> bool:
 
 
 def _fit_to_this_machine(run: WorkflowRun) -> None:
-    """Limit the run to the cores and memory that this machine has, and pass on its GPU limit.
+    """Limit the run to the cores and memory that this machine has.
 
     Snakemake would otherwise start as many jobs as --cores says, even on a smaller machine.
+
+    This function also sets an environment variable that tells the jobs whether `--resources gpu=N`
+    asked for a GPU or ruled one out.
     """
     if (gpus := run.limit_of("gpu")) is not None:
         if gpus:
@@ -94,9 +106,10 @@ def _fit_to_this_machine(run: WorkflowRun) -> None:
 
 
 def _store_what_the_store_lacks(jobs: Sequence[Job]) -> None:
-    """Copy finished outputs into the store if it lacks them, for example after a study was moved.
+    """Copy the finished outputs of costly jobs into the store, if they are missing from it.
 
-    This must happen before any job starts, because Snakemake deletes the outputs of a job that
+    They may be missing because a study's folder was moved here from another working folder. The
+    copying must happen before any job starts, because Snakemake deletes the outputs of a job that
     reruns.
     """
     for job in jobs:
@@ -111,14 +124,18 @@ def _store_what_the_store_lacks(jobs: Sequence[Job]) -> None:
 
 
 def _write_orders(run: WorkflowRun, jobs: Sequence[Job]) -> None:
-    """Write the hidden files that tell jobs whether they were forced, and who reads their model.
+    """Write the orders, which are hidden files that give jobs facts about the DAG.
 
-    Only a training whose model is temporary is told of its readers. It can then be skipped if the
-    store has all their predictions.
+    An order tells a job whether the user forced that job to rerun.
+
+    If a training job's model is a temporary output, the order also lists the prediction jobs that
+    use the model. The training can then be skipped if the store has the results of all those
+    prediction jobs.
     """
     forced = run.forced_among(jobs)
     predictions = {job for job in jobs if job.as_in_a_script.output.get("predictions")}
-    # An oracle reuses the plain predictions, so it is forced along with them.
+    # An oracle job, which picks context by using the gold tags, reuses the output of an ordinary
+    # prediction job. So forcing a prediction job also forces the jobs that read its output.
     forced |= {reader for job in forced & predictions for reader in job.readers}
     unforced = predictions - forced
     for job in jobs:
@@ -139,8 +156,9 @@ def _write_orders(run: WorkflowRun, jobs: Sequence[Job]) -> None:
 
 
 def _has_rankings_of(training: Job, prediction: Job) -> bool:
-    """Tell whether a training job's inputs include the rankings that a prediction job uses.
+    """Tell whether a training job's inputs include the rankings file of a prediction job.
 
-    The training job needs them to look that prediction up in the store.
+    That file ranks the context sentences of each sentence. The training job needs the file in order
+    to look up the prediction job's result in the store.
     """
     return prediction.as_in_a_script.input.rankings in training.inputs

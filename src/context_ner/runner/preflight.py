@@ -1,4 +1,7 @@
-"""Checks a study against the files that it names, before any job starts."""
+"""Checks a study's settings and the files that those settings name, before any job starts.
+
+A study is the set of experiments that one config file describes.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -24,17 +27,20 @@ from context_ner.study.unsuitable_methods import Fitted, fit_to_corpus, without_
 
 @dataclass(frozen=True)
 class Checked:
-    """What the checks learnt about a study and its corpus."""
+    """The facts that the checks found out about a study and its corpus."""
 
     fitted: Fitted
     workload: Workload
-    why_no_nouns: str | None = None  # the error to show if a job needs to know the nouns
+    # This message says why the nouns of the corpus cannot be identified, or is None if they can be.
+    # It is shown as an error only if a job needs the nouns, as the heuristic `samenoun` does.
+    why_no_nouns: str | None = None
 
 
 def check_inputs(study: Study) -> Checked:
-    """Check a study's corpora, retrievers and paths, and turn off the methods that do not suit.
+    """Check a study's corpora, its paths and any retrieval functions that the user wrote.
 
-    A fault raises UserError. Anything that is merely doubtful is printed as a warning.
+    Methods that do not suit the corpus are turned off in the returned study. A definite mistake
+    raises UserError. A possible mistake is printed as a warning.
     """
     paths = study.model_dump(
         include={"corpus", "dev_corpus", "test_corpus", "encoder", "model", "sentence_encoder"}
@@ -82,7 +88,10 @@ def check_inputs(study: Study) -> Checked:
 
 
 def _check_public(study: Study, corpus: PublicCorpus) -> Checked:
-    """Check a study of a public corpus against its known facts, as it is not yet downloaded."""
+    """Check a study of a public corpus, which the workflow may not have downloaded yet.
+
+    The checks therefore use the facts that are recorded in `corpus`, such as its size and language.
+    """
     _check_enough_documents(study, corpus.documents)
     foreign = not corpus.is_english
     suitability.check_rules_fit(study, [], foreign)
@@ -99,7 +108,11 @@ def _check_public(study: Study, corpus: PublicCorpus) -> Checked:
 
 
 def _read_local(study: Study, corpus: str) -> list[Document]:
-    """Read and check a local corpus. Warn if a review would propose PER, but no tag has it."""
+    """Read and check a corpus that is in the user's own files.
+
+    Corpus correction proposes the type PER for the names of persons. So this function warns if
+    correction could make such proposals, but the corpus never uses the type PER.
+    """
     documents = read_checked(local_path(corpus), study.join_chapters, study.reading.options)
     lists = sources.character_lists(local_path(corpus), study.join_chapters)
     renamed = study.correction.form.types
@@ -130,7 +143,7 @@ def _check_enough_documents(study: Study, count: int) -> None:
 def _check_names_differ(study: Study, parts: Mapping[str, list[Document]]) -> None:
     """Refuse a document name that occurs in two of the study's corpora.
 
-    `parts` holds the documents of each corpus, by the setting that names the corpus.
+    `parts` maps the name of a setting, such as "test_corpus", to the documents of that corpus.
     """
     owners: dict[str, str] = {}
     for setting, documents in parts.items():
@@ -149,9 +162,10 @@ def _check_names_differ(study: Study, parts: Mapping[str, list[Document]]) -> No
 def _notices_of_split(
     study: Study, training: list[Document], dev: list[Document], tested: list[Document]
 ) -> Iterator[str]:
-    """Yield notices about test and development sets, such as their overlap with other text.
+    """Yield warnings about the test and development sets, such as overlap with the training set.
 
-    A development set raises UserError if it has no entities, or mostly repeats tested documents.
+    Raise UserError if the development set has no entities, or if most of its documents are copies
+    of test documents. In cross-validation, every document in `training` counts as a test document.
     """
     if dev and not any(checks.types_in(document, {}) for document in dev):
         raise UserError(

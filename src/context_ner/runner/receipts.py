@@ -1,7 +1,7 @@
-"""Receipts, which record the settings, inputs and code that made each output.
+"""Defines receipts, which record the settings, inputs and code from which an output was made.
 
-A receipt is a hidden file beside its output. planning.py reruns a job if its receipts no longer
-match the present settings, inputs or code.
+Each output of a Snakemake job has its receipt in a hidden file in the same folder. planning.py
+reruns a job if the job's receipts no longer match the current settings, inputs or code.
 """
 
 import os
@@ -18,12 +18,12 @@ from context_ner.files.storage import Format, checksum, digest, sealed_checksums
 
 @dataclass(frozen=True)
 class Receipt:
-    checksum: str  # of the output
-    settings: str  # a hash of the job's param `settings`
-    inputs: dict[str, str]  # each input's checksum, by its path
-    code: dict[str, str]  # each imported module's checksum, by its path
-    copies: list[Path]  # files that the job wrote besides its outputs
-    entry: Path | None  # the folder in the store that holds this result
+    checksum: str  # the checksum of the output
+    settings: str  # a hash of the Snakemake param that is named `settings`
+    inputs: dict[str, str]  # maps each input's path to its checksum
+    code: dict[str, str]  # maps each imported module's path to its checksum
+    copies: list[Path]  # files that the job wrote, but that its rule does not list as outputs
+    entry: Path | None  # the result's folder in the store, which is the cache of costly results
     reused: bool  # whether the result was taken from the store
     rule: str
     log: Path
@@ -34,7 +34,10 @@ RECEIPT = Format("receipt", 1, Receipt)
 
 
 def beside(output: str | Path, kind: str = "receipt") -> Path:
-    """Return the path of an output's hidden receipt, or of its hidden file of another `kind`."""
+    """Return the path of a hidden file that belongs to an output, by default the receipt.
+
+    For example, the receipt of `a/scores.csv` is `a/.scores.csv.receipt`.
+    """
     return Path(output).with_name(f".{Path(output).name}.{kind}")
 
 
@@ -53,11 +56,15 @@ def contents_of(path: Path) -> str:
 
 
 def version_of(path: str) -> str:
-    """Return a file's checksum, taken from its receipt unless the file was touched since."""
+    """Return a file's checksum, preferably without reading the file.
+
+    The checksum is taken from the file's receipt. It is computed again if there is no receipt, or
+    if the file changed after the receipt was written.
+    """
     receipt, file = receipt_of(path), Path(path)
     if not receipt:
         return contents_of(file)
-    # Unlike the time of modification, ctime cannot be set back by `cp -p`.
+    # ctime is used because `cp -p` can give a changed file an old mtime, but not an old ctime.
     was_touched = file.is_file() and file.stat().st_ctime > beside(file).stat().st_ctime
     return contents_of(file) if was_touched else receipt.checksum
 
@@ -65,9 +72,10 @@ def version_of(path: str) -> str:
 def imported_code() -> dict[str, str]:
     """Return the checksums of the running script and of the modules that it has imported.
 
-    Only context-ner's modules and those in the working folder count.
+    A module is included only if it is part of context-ner or lies in the working folder.
     """
-    # Paths are compared as text: a Path for each of torch's thousands of modules would be slow.
+    # Paths are compared as strings, because making a Path object for each of torch's thousands of
+    # modules would be slow.
     ours, working, installed = (
         str(folder).rstrip("/") + "/" for folder in (PACKAGE, Path.cwd(), sys.prefix)
     )
@@ -83,5 +91,9 @@ def imported_code() -> dict[str, str]:
 
 @cache
 def code_checksum(name: str) -> str:
-    """Return the checksum of a module. A name with "./" is relative to the working folder."""
+    """Return the checksum of the module whose path is `name`.
+
+    A path that starts with "./" is relative to the working folder. Any other path is relative to
+    the folder of the context_ner package.
+    """
     return contents_of(Path(name) if name.startswith("./") else PACKAGE / name)

@@ -1,12 +1,17 @@
-"""Wraps the parts of Snakemake that are not documented. No other module may touch them.
+"""Wraps the undocumented parts of Snakemake, which no other module may use directly.
 
-Snakemake's own record of what is up to date is lost when .snakemake/ is deleted. That record also
-takes a failed job for a finished one. Our receipts must therefore give Snakemake further reasons to
-rerun a job. Snakemake has no hook for that: `onstart` comes too late, and is never called when the
-workflow is imported as a `module`. `call_after_planning` adds the missing hook.
+Snakemake's own record of which outputs are up to date has two faults. The record is lost when
+.snakemake/ is deleted, and it treats a failed job as a finished one. So context-ner keeps its own
+records, called receipts (see receipts.py), and must tell Snakemake to rerun a job whose receipts
+are outdated.
 
-Before you allow another minor version of Snakemake, here and in pyproject.toml, run `make test`
-and `make test-slurm` with it. tests/workflow/test_snakemake_internals.py uses every name below.
+Snakemake has no hook for marking a job as outdated. Its `onstart` handler runs too late, and is
+never called when the workflow is imported as a `module`. `call_after_planning` adds the missing
+hook.
+
+The supported minor versions of Snakemake are listed in TESTED_VERSIONS and in pyproject.toml.
+Before you add a version, run `make test` and `make test-slurm` with that version installed.
+tests/workflow/test_snakemake_internals.py uses every name that this file defines.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +21,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import snakemake.api  # noqa: F401 (the modules below import each other unless this comes first)
+import snakemake.api  # noqa: F401 (importing this first avoids a circular import in Snakemake)
 from snakemake.dag import DAG
 from snakemake.io import is_flagged
 from snakemake.logging import logger
@@ -51,7 +56,8 @@ def call_after_planning(
     async def build_and_call(dag: Any, progress: bool = False) -> None:
         global _hook_was_called
         _hook_was_called = True
-        # Note the user's forced files first, because building adds a killed job's outputs to them.
+        # The files that the user forced Snakemake to remake are copied before the DAG is built.
+        # Building the DAG adds the outputs of killed jobs to `forcefiles`.
         run = WorkflowRun(dag.workflow, frozenset(dag.forcefiles))
         await _build(dag, progress)
         if run.is_main_process:
@@ -63,7 +69,11 @@ def call_after_planning(
 
 
 def check_hook_was_called() -> None:
-    """Stop the run if its DAG is being built without our hook. Call this in an input function."""
+    """Stop the run if Snakemake is building its DAG without the hook of `call_after_planning`.
+
+    Call this function from an input function of a rule, because Snakemake evaluates input functions
+    while it builds the DAG.
+    """
     if not _hook_was_called:
         refuse(
             f"Snakemake {version('snakemake')} planned this run without calling context-ner, so "
@@ -113,7 +123,8 @@ class Job:
         return self._job
 
     def param(self, name: str, default: Any = None) -> Any:
-        # The rule is asked first, because asking the job makes Snakemake compute all its params.
+        # The name is first looked up in the rule's params, because reading the job's params makes
+        # Snakemake compute all of them.
         return self._job.params.get(name) if name in self._job.rule.params.keys() else default  # noqa: SIM118
 
     def is_temporary(self, output: str) -> bool:
@@ -134,7 +145,7 @@ class Job:
 
     @property
     def readers(self) -> dict["Job", set[str]]:
-        """Return the jobs that read this job's outputs, each with the outputs that it reads."""
+        """Map each job that reads this job's outputs to the set of outputs that it reads."""
         return {Job(job): files for job, files in self._job.dag.depending[self._job].items()}
 
     def mark_output_missing(self, output: str) -> None:
@@ -145,7 +156,9 @@ class Job:
         reason.params_changed = reason.params_changed or ParamsChange(only_new={"settings"})
 
     def mark_code_changed(self) -> None:
-        self._reason.code_changed |= True  # unlike `=`, this fails if the attribute is renamed
+        # If Snakemake renames this attribute, `|=` raises an error, whereas `=` would silently have
+        # no effect.
+        self._reason.code_changed |= True
 
     def mark_input_changed(self) -> None:
         self._reason.input_changed |= True
@@ -162,12 +175,16 @@ def _script_of(rule: Any) -> Path | None:
 
 @dataclass(frozen=True)
 class WorkflowRun:
-    """One call of Snakemake. It wraps the object that a Snakefile knows as `workflow`."""
+    """One invocation of Snakemake.
+
+    This class wraps the object that is named `workflow` in a Snakefile.
+    """
 
     _workflow: Any
     _forced_files: frozenset[str] = frozenset()
 
-    # The members below describe the Snakefile being read, which may be a module of another.
+    # The members below describe the Snakefile that Snakemake is currently reading. Another
+    # Snakefile may have imported it as a `module`.
 
     @property
     def has_module_prefix(self) -> bool:
@@ -198,12 +215,15 @@ class WorkflowRun:
 
     @property
     def is_main_process(self) -> bool:
-        """Tell whether this is the user's Snakemake, and not one that was started for a job."""
+        """Tell whether this is the Snakemake process that the user started.
+
+        Snakemake may also start further Snakemake processes to run individual jobs.
+        """
         return bool(self._workflow.is_main_process)
 
     @property
     def runs_jobs(self) -> bool:
-        """Tell whether jobs will be run. A dry run, --touch and --summary run none."""
+        """Tell whether jobs will be run, which is not so with --dry-run, --touch or --summary."""
         workflow = self._workflow
         return bool(workflow.executor_plugin) and not (workflow.dryrun or workflow.touch)
 
@@ -257,6 +277,6 @@ class WorkflowRun:
         return map(Job, self._workflow.dag.needrun_jobs())
 
     def forced_among(self, jobs: Iterable[Job]) -> set[Job]:
-        """Return the jobs that the user forced, by their rule or by one of their outputs."""
+        """Return the jobs that the user forced to rerun, by naming their rule or an output."""
         rules, files = self._workflow.dag.forcerules, self._forced_files
         return {job for job in jobs if job._job.rule in rules or not files.isdisjoint(job.outputs)}

@@ -1,7 +1,7 @@
-"""Deletes outdated reports, tables and figures at the end of a run.
+"""Deletes outdated reports, tables and figures at the end of a Snakemake run.
 
-A run may make new scores without being asked for the report. The old report would then lie beside
-scores that it does not describe.
+A user may ask Snakemake for new scores, but not for a new report. If the old report were kept, the
+results folder would hold a report that disagrees with the scores.
 """
 
 import atexit
@@ -18,10 +18,11 @@ from context_ner.runner.snakemake_internals import WorkflowRun, tell_user
 
 
 def tidy_up_at_exit(run: WorkflowRun, results: Path, figures: list[str]) -> Callable[[], None]:
-    """Have outdated reports deleted when the run ends, and return the function for `onsuccess`.
+    """Arrange for outdated reports to be deleted when the Snakemake run ends.
 
-    Snakemake does not call `onsuccess` after a failure, or when the workflow is imported as a
-    `module`. The reports are then deleted when Python exits.
+    Return a function that deletes them, which the Snakefile calls in its `onsuccess` handler.
+    Snakemake skips that handler after a failure, and also when the workflow is imported as a
+    `module`. In those two cases, the reports are deleted when Python exits.
     """
     tidy_up = partial(remove_outdated_summaries, run, Path.cwd(), results, figures)
     atexit.register(tidy_up)
@@ -37,7 +38,11 @@ def tidy_up_at_exit(run: WorkflowRun, results: Path, figures: list[str]) -> Call
 def remove_outdated_summaries(
     run: WorkflowRun, folder: Path, results: Path, figures: list[str]
 ) -> None:
-    """Delete the reports and figures whose inputs have changed, and figures the study dropped."""
+    """Delete the reports, tables and figures whose inputs have changed.
+
+    `figures` lists the figure files that the config currently asks for. If the run includes one of
+    those figures, the workflow's older figures that are not in the list are deleted too.
+    """
     if not run.has_started_jobs:
         return
     os.chdir(folder)  # at exit, Snakemake has already left the folder given by --directory

@@ -1,7 +1,10 @@
-"""The store, which keeps the results of the costly steps for all studies of a working folder.
+"""Implements the store, a cache of the results of costly steps such as training a model.
 
-An entry is a folder that is named by its step's key. It holds the step's outputs under the names 0,
-1 and so on. Snakemake never sees the store.
+All studies (experiment configs) that run in the same working folder share one store. Snakemake does
+not know about the files in the store.
+
+An entry is a folder that holds the outputs of one step, under the names 0, 1 and so on. The entry's
+name is the step's key, which is a hash of the step's inputs and settings.
 """
 
 import fcntl
@@ -22,8 +25,9 @@ from context_ner.steps.step import Step
 
 STORE = Path("results", ".store")
 MADE_FOR = Format("stored result", 1, str)  # the output path that an entry was first made for
-# Results imported from an earlier release have no receipts until their jobs run again. Until then,
-# this file in the study's folder names the entry of each output.
+# An output's receipt (see receipts.py) normally records which entry holds that output. Results that
+# were imported from an earlier release have no receipts until their jobs run again. Until then, the
+# file .adopted.json in the study's folder maps each output to its entry.
 ADOPTED = Format("adopted results", 1, dict[Path, Path])
 ADOPTED_NAME = ".adopted.json"
 
@@ -33,7 +37,10 @@ def entry_of(step: Step) -> Path:
 
 
 def deposit(entry: Path, outputs: Sequence[Path], with_weights: bool = True) -> None:
-    """Put a step's outputs into the store. `with_weights=False` leaves a model's weights out."""
+    """Put a step's outputs into the store.
+
+    With `with_weights=False`, the weight files of a model are not kept in the entry.
+    """
     for folder in filter(Path.is_dir, outputs):
         check_seal(folder)
     with atomic(entry) as scratch:
