@@ -1,4 +1,8 @@
-"""Counts the gold mentions that break what some methods assume about names."""
+"""Counts the gold mentions on which some of our prediction methods would fail.
+
+These methods make assumptions about names, for example that every name has a capital letter. The
+module study/unsuitable_methods.py turns a method off if too many mentions break its assumption.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -10,16 +14,20 @@ from context_ner.corpus.tags import find_entities
 
 # The kinds of mention that break an assumption.
 UNCAPITALISED = "uncapitalised"  # No word of the mention has a capital.
-SKIMMED = "skimmed"  # No word in the mention's sentence looks like a name.
-# The document mostly gives another tag to one of the mention's capitalised words.
+# No word in the mention's sentence looks like a name. Skimming, which saves time by not running the
+# model on such sentences, would miss the mention.
+SKIMMED = "skimmed"
+# One of the mention's capitalised words usually has a different tag in the document. Averaging that
+# word's probabilities over the document would give the mention the wrong tag.
 OUTVOTED = "outvoted"
-TOUCHING = "touching"  # The mention directly follows another of the same type.
+TOUCHING = "touching"  # The mention directly follows another mention of the same type.
 
 
 def count_exceptions(document: Document, renamed: Mapping[str, str]) -> Counter[str]:
-    """Count the mentions that break each assumption, and all mentions under the key "mentions".
+    """Count the mentions that break each assumption.
 
-    `renamed` maps a type in the corpus to the type that it counts as.
+    The key "mentions" holds the total number of mentions. `renamed` maps an entity type in the
+    corpus to the type that replaces it, such as PERSON to PER.
     """
     like_names = words_like_names([sentence.tokens for sentence in document.sentences])
     types: dict[str, Counter[str]] = defaultdict(Counter)

@@ -12,7 +12,7 @@ from context_ner.files.text import LONG_DOCUMENT, MAX_DOCUMENT_TOKENS
 
 
 def in_numeric_order(files: Sequence[Path]) -> list[Path]:
-    """Sort files by the numbers in their names alone, so `prologue_0` precedes `chapter_1`."""
+    """Sort files by the numbers in their names, so that `prologue_0` precedes `chapter_1`."""
     numbered: dict[tuple[int, ...], Path] = {}
     for file in files:
         numbers = tuple(map(int, re.findall(r"\d+", file.stem)))

@@ -1,6 +1,7 @@
-"""Warns of faults that would spoil a study, although the corpus can be read without an error.
+"""Warns of faults in a corpus that do not prevent reading it, but would spoil an experiment.
 
-Wherever it appears, `renamed` maps an entity type in the corpus to the type that it counts as.
+Several functions take the argument `renamed`. It maps an entity type in the corpus to the type that
+replaces it, such as PERSON to PER.
 """
 
 from collections import Counter
@@ -10,10 +11,10 @@ from context_ner.corpus.documents import Document, tokens_of
 from context_ner.corpus.sentences import END_MARKS, ENDS_IN_A_MARK
 from context_ner.corpus.tags import find_entities
 
-# A sentence of this many tokens, with its context, is more than an encoder takes.
+# A sentence of this many tokens, together with its context, is too long for the model's input.
 LONG_SENTENCE = 300
 LONG_DOCUMENT_TOKENS = 3000
-UNIQUE_LENGTH = 12  # Sentences with fewer tokens than this recur by chance.
+UNIQUE_LENGTH = 12  # A sentence with fewer tokens than this may occur twice by chance.
 
 
 def types_in(document: Document, renamed: Mapping[str, str]) -> set[str]:
@@ -34,7 +35,11 @@ def repeated_documents(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
-    """Warn of documents with no entity, if the others have ten or more in as many tokens."""
+    """Warn of documents that have no entity although they are long enough to have several.
+
+    A document is long enough if the annotated documents average ten or more entities in a text of
+    the same length.
+    """
     tagged = [book for book in documents if types_in(book, {})]
     entities = sum(len(find_entities(s.tags)) for book in tagged for s in book.sentences)
     rate = entities / max(1, len(tokens_of(*tagged)))
@@ -48,7 +53,7 @@ def untagged_documents(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def adjusted_spans(documents: Sequence[Document]) -> Iterator[str]:
-    """Yield a warning for each way in which reading left out or adjusted annotated spans."""
+    """Warn of annotated spans that were left out or adjusted when the corpus was read."""
     counts = sum((Counter(document.adjusted) for document in documents), Counter[str]())
     for what, count in counts.items():
         example = next(document.name for document in documents if what in document.adjusted)
@@ -56,7 +61,10 @@ def adjusted_spans(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def unmarked_documents(corpus: str, documents: Sequence[Document]) -> Iterator[str]:
-    """Warn if a part of the user's own split is one long document, as most public datasets are."""
+    """Warn if the user's test corpus is one long document.
+
+    Most public datasets are read as one document, because they do not mark where each text starts.
+    """
     if len(documents) == 1 and len(tokens_of(*documents)) > LONG_DOCUMENT_TOKENS:
         yield (
             f"{corpus} marks no documents, so its {len(documents[0].sentences):,} sentences count "
@@ -113,9 +121,9 @@ def rare_types(
 
 
 def idle_renamings(documents: Sequence[Document], renamed: Mapping[str, str]) -> Iterator[str]:
-    """Warn of entries in `correction.types` that rename a type which the corpus lacks."""
+    """Warn if the setting `correction.types` renames a type that does not occur in the corpus."""
     found = {kind for document in documents for kind in types_in(document, {})}
-    # PERSON is exempt, because correction renames it without being asked.
+    # PERSON causes no warning, because it is renamed to PER even if the user did not ask for that.
     for kind in sorted(renamed.keys() - found - {"PERSON"}):
         if renamed[kind] != kind:
             yield f"correction.types: no {kind} is in the corpus, only {', '.join(sorted(found))}."

@@ -14,10 +14,10 @@ from context_ner.errors import UserError
 PLACEHOLDERS = {"_", "-", "-X-", "O"}
 # CoNLL-2003's English and German files write syntactic chunks like entity tags, as in B-NP.
 CHUNKS = frozenset("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP NC PC VC".split())  # noqa: SIM905
-# It also matches a range of tokens or offsets, such as 1-2.
+# This matches a number, and also a range of token numbers or of offsets, such as 1-2.
 NUMBER = re.compile(r"\d+([-.:,]\d+)?")
 PART_OF_SPEECH = re.compile(r"[A-Z]+([^\w-].*|_.*)?")
-# The names that a header may give to the column of each role.
+# For each kind of column, a pattern for the names that a file's header may give to that column.
 IN_A_HEADER = {
     "token": r"words?|tokens?|form",
     "tag": r"(ner[ _-]?)?(labels?|tags?)|ner",
@@ -38,13 +38,13 @@ class ColumnLine:
 
 @dataclass(frozen=True)
 class Columns:
-    """The number of columns in a file, and the index of the column that has each role."""
+    """The number of columns in a file, and the indices of its token, tag and other columns."""
 
     width: int
     token: int
     tag: int | None
     pos: int | None
-    # All the columns that hold entity tags. This is empty if the user has chosen one.
+    # All the columns that hold entity tags. This is empty if the user has chosen the tag column.
     layers: tuple[int, ...] = ()
     sentence: int | None = None  # A new sentence starts wherever this column's value changes.
     document: int | None = None
@@ -64,7 +64,7 @@ def find_columns(
     reading: Reading,
     with_tags: bool,
 ) -> Columns:
-    """Find each column's role from the user's options, the header, or else the column's values."""
+    """Find out what each column holds, from the user's options, the header, or else the values."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1 or not with_tags)
     width = widths.most_common(1)[0][0] if widths else 2
     if header and len(header.cells) == width - 1 and header.text.startswith("\t"):
@@ -80,7 +80,8 @@ def find_columns(
     elif (named := _named("token", header)) is not None:
         token = named
     else:
-        candidates = table[:-1] if with_tags else table  # The tags need a column after the tokens.
+        # The last column cannot hold the tokens, because the tags must come after them.
+        candidates = table[:-1] if with_tags else table
         token = _after_the_ids(candidates, values)
     tag, layers = None, []
     if with_tags and reading.tag_column:
@@ -109,7 +110,7 @@ def find_columns(
 def stands_in_runs(column: Sequence[str]) -> bool:
     """Return whether at least half of a column's values repeat the value above them.
 
-    Sentence ids do so, whereas tokens and their numbers do not.
+    A column of sentence ids passes this test. A column of tokens or of token numbers does not.
     """
     return 2 * sum(a == b for a, b in pairwise(column)) >= max(1, len(column) - 1)
 
@@ -132,9 +133,10 @@ def _holds_words(column: Sequence[str], values: Counter[str]) -> bool:
 
 
 def _holds_parts_of_speech(values: Counter[str]) -> bool:
-    """Return whether most values are in capitals, as parts of speech are.
+    """Return whether most values are in capitals, as part-of-speech tags are.
 
-    Offsets and lemmas, which may stand in the same place, are not.
+    The capitals distinguish these tags from offsets and lemmas, which other files have in the same
+    column.
     """
     worded = {value: n for value, n in values.items() if any(map(str.isalnum, value))}
     known = worded.keys() - PLACEHOLDERS
@@ -149,7 +151,7 @@ def _named(role: str, header: ColumnLine | None) -> int | None:
 
 
 def _index(path: Path, setting: str, name: str, header: ColumnLine | None, width: int) -> int:
-    """Return the index of the column that the user gave by its name or by its number from 1."""
+    """Return the index of a column that the user chose by name or by number, counting from 1."""
     names = header.cells if header else []
     if name.isdecimal():
         index = int(name) - 1
@@ -169,7 +171,11 @@ def _share_of_tags(values: Counter[str]) -> float:
 
 
 def _is_a_layer(values: Counter[str]) -> bool:
-    """Return whether a column marks entities, with prefixed tags or with bare types among O."""
+    """Return whether a column holds entity tags.
+
+    The tags may have prefixes, as B-PER does. They may also be bare types, such as PER, if most of
+    the column's values are O.
+    """
     prefixed = [value for value in values if PREFIXED.fullmatch(value)]
     if prefixed:
         empty = sum(values[placeholder] for placeholder in PLACEHOLDERS)

@@ -1,4 +1,4 @@
-"""Reads and writes CoNLL files, which have one token on each line and its tag in another column."""
+"""Reads and writes CoNLL files, in which each line holds a token and its tag in columns."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -26,12 +26,13 @@ from context_ner.files.text import LINE_BREAK, read_lines
 
 METADATA = re.compile(r"# +[\w.:-]+ *[:=]( |$)")
 DOCUMENT_START = "-DOCSTART-"
-# A document opens with -DOCSTART-, with CoNLL-U's `# newdoc`, or with HIPE's `# document_id =`.
+# A document starts with -DOCSTART-, with `# newdoc` as in CoNLL-U, or with `# document_id =` as in
+# the HIPE corpus.
 OPENS_A_DOCUMENT = re.compile(
     rf"[\ufeff \t]*({DOCUMENT_START}(\s|$)|# *newdoc([ _]id\b|\s*$)|# *(\S+:)?doc(ument)?_id *[:=])"
 )
 DOCUMENT_ID = re.compile(r"[:=]\s*(\S.*?)\s*$")
-# This matches a row whose token is a space, as the KLUE corpus has between words.
+# This matches a row whose token is a space. The KLUE corpus has such rows between its words.
 BLANK_TOKEN = re.compile(r"[^\S\t]+\t\S+\s*")
 BLANK = " "
 QUOTED_TAG = re.compile(r'"(O|[A-Z]-\S+)"')
@@ -100,7 +101,9 @@ def write_conll(path: Path, *documents: Document) -> None:
     for document in documents:
         if len(documents) > 1:
             blocks.append(f"{DOCUMENT_START}\tO\n")
-        # A lone sentence has no blank line to mark it, so an id keeps it from being split later.
+        # A document of one sentence has no blank line to show that it is already split into
+        # sentences. A sentence id shows that instead, so that the sentence is not split again after
+        # it is read.
         mark = "# sent_id = 1\n" if document.is_split and len(document.sentences) == 1 else ""
         for sentence in document.sentences:
             rows = zip(*filter(None, (sentence.tokens, sentence.pos, sentence.tags)), strict=True)
@@ -113,7 +116,8 @@ def _group_rows(path: Path, lines: list[str]) -> Grouped:
     documents: Grouped = [[[]]]
     ids: list[tuple[str, str | None]] = []
     for number, line in enumerate(lines, start=1):
-        # A byte-order mark opens a line wherever files were joined with cat.
+        # If files were joined with `cat`, a byte-order mark may begin a line in the middle of the
+        # file.
         line = line.removeprefix("\ufeff")
         cells = _split_cells(line)
         if not line.strip():
@@ -159,12 +163,12 @@ def _unquote(rows: Sequence[ColumnLine]) -> None:
             row.cells[:] = (re.sub(r'^"(.+)"$', r"\1", cell) for cell in row.cells)
             row.cells[:] = (re.sub(r'["\\]"', '"', cell) for cell in row.cells)
     for row in rows:
-        if '""""' in row.text:  # pandas writes a quote mark as four of them.
+        if '""""' in row.text:  # pandas writes the token " as four quote marks.
             row.cells[:] = ('"' if cell == '""""' else cell for cell in row.cells)
 
 
 def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) -> None:
-    """Rewrite numbered tags and unusual spellings in place, so that they look like B-PER."""
+    """Rewrite tags in place to the form B-PER, if they are numbers or have an unusual spelling."""
     names = {tag: name_of_tag(tag, reading.tag_names) for tag in {row[column] for row in rows}}
     typed = in_usual_spelling(set(names.values()))
     for row in rows:
@@ -173,7 +177,8 @@ def _spell_out_tags(rows: Sequence[list[str]], column: int, reading: Reading) ->
 
 
 def _split_cells(line: str) -> list[str]:
-    # Only ASCII blanks separate columns, and where tabs do, a token may hold spaces.
+    # Only tabs and ASCII spaces separate columns. If a line has tabs, spaces do not separate its
+    # columns, so a token may hold spaces.
     line = line.rstrip().lstrip(" \t")
     cells = (cell.strip(" ") for cell in line.split("\t")) if "\t" in line else line.split(" ")
     return list(filter(None, cells))
@@ -184,7 +189,8 @@ def _is_comment(line: str, cells: list[str]) -> bool:
     if not cells[0].startswith("#"):
         return False
     text, last = " ".join(cells), cells[-1]
-    if line.startswith("## ") and len(text.split()) > 2:  # The KLUE corpus writes its comments so.
+    # In the KLUE corpus, comments start with ##.
+    if line.startswith("## ") and len(text.split()) > 2:
         return not is_plainly_a_tag(last)
     ends_in_tag = is_plainly_a_tag(last) or (len(cells) == 2 and (last.isupper() or last.isdigit()))
     if cells[0] == "#" and "\t" in line and any(map(is_plainly_a_tag, cells)):

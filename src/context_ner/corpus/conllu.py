@@ -10,7 +10,8 @@ from context_ner.errors import UserError
 
 WIDTH, MISC = 10, 9
 KEYS = ("ne", "ner", "name")
-# The tagger NameTag joins nested entities with a dash, as in P_1-pf_2. The outer one comes first.
+# The NER tool NameTag joins the tags of nested entities with a dash, as in P_1-pf_2. The tag of the
+# outer entity comes first.
 NESTED = re.compile(r"(?<=\d)-(?=\w+_\d+(-|$))")
 
 
@@ -21,12 +22,19 @@ def is_conllu(row: ColumnLine) -> bool:
 
 
 def is_word(row: ColumnLine) -> bool:
-    """Return False for a range of words, such as 1-2, and for an empty node, such as 8.1."""
+    """Return whether a row is an ordinary word.
+
+    CoNLL-U also has rows for multiword tokens, with ids such as 1-2, and rows for empty nodes, with
+    ids such as 8.1. Neither kind of row is a word.
+    """
     return row.cells[0].isdecimal() or not NUMBER.fullmatch(row.cells[0])
 
 
 def unpack_tags(path: Path, sentences: Sequence[Sequence[ColumnLine]], key: str | None) -> None:
-    """Replace each row's attributes with its tag, unless another column holds the tags."""
+    """Replace the attributes in each row's last column with the row's entity tag.
+
+    The rows are left unchanged if another column holds the tags.
+    """
     rows = [row for sentence in sentences for row in sentence if len(row.cells) == WIDTH]
     if not rows or (key and key.isdecimal()):
         return
@@ -41,9 +49,10 @@ def unpack_tags(path: Path, sentences: Sequence[Sequence[ColumnLine]], key: str 
             f"--tag-column`. The file has: {', '.join(sorted(found))[:300] or 'no keys'}."
         )
     for sentence in sentences:
-        # The words of a range, such as 1-2, inherit its tag. `last` is the range's last word.
+        # The words of a multiword token, whose id is a range such as 1-2, inherit the tag of that
+        # token. `last` is the id of the last word in the range.
         inherited, last = "O", 0
-        before = ""  # The numbered entity of the previous word, such as PER_3.
+        before = ""  # The previous word's tag, if that tag numbers its entity, as PER_3 does.
         for row in (row for row in sentence if len(row.cells) == WIDTH):
             tag = _attributes(row).get(keys[0])
             if span := re.fullmatch(r"\d+-(\d{1,9})", row.cells[0]):

@@ -18,7 +18,8 @@ class Sentence:
     tokens: tuple[str, ...]
     tags: tuple[str, ...]
     pos: tuple[str, ...] = ()  # The parts of speech, or nothing if the corpus has none.
-    # In raw text, the start and end of each stretch of tokens in a script that has no spaces.
+    # The start and end of each run of tokens in a script without spaces, such as Chinese. This is
+    # filled in only for a sentence that was split from raw text.
     unspaced: Annotated[tuple[Span, ...], Field(exclude=True)] = ()
 
 
@@ -26,9 +27,11 @@ class Sentence:
 class Document:
     name: str
     sentences: tuple[Sentence, ...]
-    # True if the file marks its sentences. A document of one sentence is then not split by rule.
+    # True if the file marks the sentence boundaries. If this is False and the document has only one
+    # sentence, that sentence is later split by the rules in sentences.py.
     is_split: Annotated[bool, Field(exclude=True)] = field(default=False, compare=False)
-    # The number of annotated spans that reading left out or adjusted, by what was done to them.
+    # How many annotated spans were left out or adjusted when the file was read. Each key describes
+    # what happened to the spans; marked_text.py defines the keys.
     adjusted: Annotated[Mapping[str, int], Field(exclude=True)] = field(
         default_factory=dict, compare=False
     )

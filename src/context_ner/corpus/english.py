@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-# These words are never taken for names.
+# A word in this list is assumed not to be a name, even if it is capitalised.
 FUNCTION_WORDS = frozenset(
     """a about after again all also although am an and another any are as at be because been before
     both but by can could did do does each even every for from had has have he her here hers him his
@@ -19,19 +19,26 @@ ABBREVIATED_TITLES = frozenset(
     Sen Sgt Sr Sra Srta St""".split()  # noqa: SIM905
 )
 
-# These function words are not also common words in another language.
+# The function words that belong only to English. Words such as `a`, `in` and `was` are removed,
+# because they are common in other languages too.
 ONLY_ENGLISH = FUNCTION_WORDS - frozenset(
     """a all also am an are as at be been but by can do even for had has have he her i in is just
     let me more most must my no of oh on once one or out over so some such to under up us was we
     """.split()  # noqa: SIM905
 )
 STRETCH = 150  # A text is judged in stretches of about this many words.
-LEAST_EVIDENCE = 10  # A stretch with fewer different words is never judged foreign.
-MOST_FOREIGN = 0.05  # An English text has at most this share of foreign stretches.
+# A stretch with fewer distinct words than this is never judged to be in a foreign language.
+LEAST_EVIDENCE = 10
+# A text counts as English if at most this share of its stretches are in a foreign language.
+MOST_FOREIGN = 0.05
 
 
 def is_english(tokens: Iterable[str]) -> bool:
-    """Return False if a notable part of the text is plainly not English. Names are no evidence."""
+    """Return False if a notable part of the text is plainly not English.
+
+    Words with a capital are ignored, because names do not show the language of a text. They are
+    used only if the text has no other words.
+    """
     words = [token for token in tokens if token[0].isalpha()]
     words = [word for word in words if word == word.lower()] or [word.lower() for word in words]
     count = max(1, len(words) // STRETCH)

@@ -9,11 +9,14 @@ from context_ner.files.storage import Format
 from context_ner.seeds import derive_seed
 
 FOLDS = Format("folds", 1, dict[str, int])
-DEV_FOLD = -1  # The fold of the dev documents, which are never trained on and never tested.
+# The fold of the development (dev) documents, which are never trained on and never tested.
+DEV_FOLD = -1
 DOCUMENT_NAMES = Format("test documents", 1, list[str])
-# These files lie in the study's copy of the corpus.
+# These two files list the names of the test documents and of the dev documents. They are stored
+# with the copy of the corpus that the workflow makes for each study.
 TEST_LIST, DEV_LIST = "test_documents.json", "dev_documents.json"
-# Two documents overlap only if they share this many different sentences. Fewer may be boilerplate.
+# Two documents count as overlapping only if they share at least this many distinct sentences.
+# Unrelated documents may share a few sentences of boilerplate.
 LEAST_SHARED = 20
 
 
@@ -26,9 +29,10 @@ def assign_folds(names: Iterable[str], count: int, seed: int) -> dict[str, int]:
 def assign_given_split(
     names: Iterable[str], tested: Collection[str], count: int, seed: int
 ) -> dict[str, int]:
-    """Put the test documents in fold 0, and spread the others over the remaining folds.
+    """Put the test documents in fold 0, and spread the other documents over the remaining folds.
 
-    The others get folds so that some of them can be held out for validation.
+    The other documents are never tested. They get folds so that some of them can be held out for
+    validation.
     """
     others = assign_folds(set(names) - set(tested), count - 1, seed)
     return dict.fromkeys(tested, 0) | {name: fold + 1 for name, fold in others.items()}
@@ -37,7 +41,11 @@ def assign_given_split(
 def deal_folds(
     names: Iterable[str], tested: Collection[str], count: int, seed: int, dev: Collection[str] = ()
 ) -> dict[str, int]:
-    """Return each document's fold. `tested` is empty unless the user gives the split."""
+    """Return each document's fold.
+
+    `tested` holds the names of the test documents if the user gave a separate test corpus. For
+    cross-validation, `tested` is empty.
+    """
     others = set(names) - set(dev)
     if tested:
         folds = assign_given_split(others, tested, count, seed)
@@ -47,12 +55,18 @@ def deal_folds(
 
 
 def names_listed(corpus: Path, list_name: str) -> list[str]:
-    """Return the document names in `TEST_LIST` or `DEV_LIST`, or none if that file is missing."""
+    """Return the document names that the file `list_name` holds, or [] if the file is missing.
+
+    `list_name` is `TEST_LIST` or `DEV_LIST`.
+    """
     return DOCUMENT_NAMES.read(corpus / list_name) if (corpus / list_name).exists() else []
 
 
 def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Document]:
-    """Return the training documents, after checking that both files name the same documents."""
+    """Return the training documents, which exclude the `held_out` folds.
+
+    Raise a UserError unless the files `documents` and `folds` name the same documents.
+    """
     books, fold_of = DOCUMENTS.read(documents), FOLDS.read(folds)
     if strays := fold_of.keys() ^ {book.name for book in books}:
         raise UserError(
@@ -65,10 +79,10 @@ def read_training_set(documents: Path, folds: Path, *held_out: int) -> list[Docu
 def training_set(
     documents: Sequence[Document], fold_of: Mapping[str, int], held_out: Collection[int]
 ) -> list[Document]:
-    """Return the documents outside the held-out folds and the dev set.
+    """Return the documents that are neither in a held-out fold nor in the dev set.
 
-    A document that repeats a held-out one is left out too, as when two annotators' files hold the
-    same text.
+    A document is also left out if it repeats much of a held-out or dev document. That happens, for
+    example, when the files of two annotators hold the same text.
     """
     held_out = {*held_out, DEV_FOLD}
     hidden = [book for book in documents if fold_of[book.name] in held_out]
@@ -84,8 +98,8 @@ def training_set(
         )
 
     others = [book for book in others if not overlaps(book)]
-    # An exact copy of a held-out document is left out even if it is too short to overlap. The one
-    # exception is a toy corpus that consists only of such copies.
+    # An exact copy of a held-out document is left out even if it has fewer than LEAST_SHARED
+    # sentences. The copies are kept only if nothing else would remain, as in a toy corpus.
     return [book for book in others if tokens_of(book) not in texts] or others
 
 
@@ -94,7 +108,7 @@ def _sentences_of(book: Document) -> set[tuple[str, ...]]:
 
 
 def read_all_tested(documents: Path, folds: Path, is_split_given: bool) -> list[Document]:
-    """Return the documents that any fold of the study tests."""
+    """Return every document that is tested in some fold."""
     fold_of = FOLDS.read(folds)
     tested = {0} if is_split_given else set(fold_of.values()) - {DEV_FOLD}
     return [book for book in DOCUMENTS.read(documents) if fold_of[book.name] in tested]

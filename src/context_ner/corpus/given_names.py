@@ -1,4 +1,7 @@
-"""Looks up English given names: their nicknames in `nicknames`, and their usual sex in Faker."""
+"""Looks up the nicknames and the usual sex of English given names.
+
+The nicknames come from the package `nicknames`, and the sexes come from the package Faker.
+"""
 
 from functools import cache
 
@@ -17,14 +20,14 @@ def _nicknames() -> NickNamer:
 
 @cache
 def _names_by_sex() -> tuple[frozenset[str], frozenset[str]]:
-    # The import is here because only grouping names into characters needs Faker.
+    # Faker is imported late, because it is needed only to group a novel's names into characters.
     from faker.providers.person.en import Provider
 
     return frozenset(Provider.first_names_male), frozenset(Provider.first_names_female)
 
 
 def usual_sex(word: str) -> int:
-    """Return 1 for a name that only men bear, -1 for one that only women bear, and else 0."""
+    """Return 1 for a name that only men bear, -1 for one that only women bear, and otherwise 0."""
     male, female = _names_by_sex()
     if word in male and word not in female:
         return 1
@@ -53,8 +56,9 @@ def other_forms(word: str) -> list[str]:
 
 
 def is_short_for(short: str, full: str) -> bool:
-    """Return whether `short` can stand for `full`, as Lizzy, Eliza and E. can for Elizabeth.
+    """Return whether `short` is a short form of the given name `full`.
 
-    Abbreviations count too, such as Wm. for William.
+    For example, Lizzy, Eliza and the initial E are short for Elizabeth. Abbreviations count too,
+    such as Wm for William.
     """
     return full.startswith(short) if len(short) == 1 else full in full_forms(short)

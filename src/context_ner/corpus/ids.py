@@ -1,4 +1,8 @@
-"""Finds the sentences and documents that a file marks with a column of ids, not blank lines."""
+"""Splits a CoNLL file into sentences and documents by its columns of ids.
+
+Some files give a sentence id or a document id on each row, instead of separating the sentences with
+blank lines.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,7 +16,7 @@ Grouped = list[list[list[ColumnLine]]]  # A file's rows, grouped by document and
 
 
 def fill_down_ids(header: ColumnLine, rows: Sequence[ColumnLine]) -> None:
-    """Copy each sentence's id to all its rows, since some tables give it only on the first."""
+    """Copy each sentence's id to all its rows, since some tables give it only in the first row."""
     if re.fullmatch(IN_A_HEADER["sentence"], header.cells[0].lower()):
         for above, row in pairwise(rows):
             if row.text.startswith("\t") and len(row.cells) == len(header.cells) - 1:
@@ -20,10 +24,13 @@ def fill_down_ids(header: ColumnLine, rows: Sequence[ColumnLine]) -> None:
 
 
 def refuse_resumed_documents(ids: Iterable[tuple[str, str | None]]) -> None:
-    """Refuse a file whose documents are interleaved, given each row's place and document id.
+    """Refuse a file in which a document resumes after the rows of another document.
 
-    Reading each stretch as a document would put one book in both training and test. Joining the
-    stretches would give context from sentences whose order is unknown.
+    `ids` holds each row's location ("file:line") and its document id.
+
+    There is no safe way to read such a file. If each piece of the document became a separate
+    document, one book could end up in both the training set and the test set. If the pieces were
+    joined, the context would come from sentences whose true order is unknown.
     """
     started: dict[str | None, str] = {}
     for name, stretch in groupby(ids, key=lambda row: row[1]):
@@ -65,7 +72,7 @@ def _runs(sentences: Iterable[list[ColumnLine]], column: int) -> list[list[Colum
 
 
 def _by_unnamed_ids(rows: list[ColumnLine], columns: Iterable[int]) -> list[list[ColumnLine]]:
-    """Split rows into sentences wherever an id changes or the tokens' numbers start again."""
+    """Split rows into sentences wherever an id changes or the numbering of the tokens restarts."""
     starts = {0, len(rows)}
     for index in columns:
         column = [row.cells[index] for row in rows]

@@ -1,4 +1,7 @@
-"""Refuses a corpus file that cannot be read for certain, with the line and the cause."""
+"""Finds the faults in a corpus file, and reports the line and the cause of each fault.
+
+A file with a fault is refused, because reading it would require a guess.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -22,7 +25,8 @@ SEVERAL_TAGS = re.compile(r"[,|;]|[+/#^& ]([BIESLUMW]-|O$)")
 CHOOSE_A_COLUMN = "`tag_column` under `reading` in the config, or `check --tag-column`"
 EMPTY_TOKEN = "the token is empty. Fill it in, or delete it with its tag."
 SPACE_IN_TYPE = "a type cannot hold a space. Write B-Main_character for B-Main character."
-# A Chinese, Japanese or Thai token with this many characters is taken for a clause.
+# A Chinese, Japanese or Thai token with this many characters or more is assumed to be a whole
+# clause, and not a word.
 LONGEST_WORD = 20
 CLAUSE_MARKS = frozenset("。，、！？；")
 WHOLE_CLAUSES = (
@@ -36,7 +40,7 @@ NUMBERS_FOR_TAGS = (
 
 
 def refuse(path: Path, faults: Iterable[Fault]) -> None:
-    """Raise `Problems` with the first faults of a file, if it has any."""
+    """Raise `Problems` if a file has any faults, and list up to `MOST_LISTED` of them."""
     if listed := [f"{path}:{line}: {cause}" for line, cause in sorted(dict(faults).items())]:
         more = len(listed) - MOST_LISTED
         rest = [f"{path}: {more:,} more lines have errors."] if more > 0 else []
@@ -44,15 +48,16 @@ def refuse(path: Path, faults: Iterable[Fault]) -> None:
 
 
 def refuse_long_documents(path: Path, lines: Sequence[str], opens_one: re.Pattern[str]) -> None:
-    """Refuse a document with too many tokens, by counting lines, which is quicker than parsing.
+    """Refuse a file in which a document has too many tokens.
 
-    `opens_one` matches a line that opens a document.
+    The tokens are counted from the raw lines, which is quicker than parsing the file. `opens_one`
+    matches a line that starts a new document.
     """
     if len(lines) <= MAX_DOCUMENT_TOKENS:
         return
     tokens = 0
     for number, line in enumerate(lines, start=1):
-        if not line or line[0] in "#-\ufeff \t":  # Any other line is surely a token.
+        if not line or line[0] in "#-\ufeff \t":  # Any other line certainly holds a token.
             if opens_one.match(line):
                 tokens = 0
                 continue
@@ -89,8 +94,8 @@ def refuse_faulty_rows(path: Path, rows: Sequence[ColumnLine], columns: Columns)
 def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
     """Return an error message for each of a file's tags that is not valid."""
     prefixed = set(filter(PREFIXED.fullmatch, tags))
-    # A type without a prefix counts as a tag only if it is in capitals or the file also has O.
-    # Otherwise any two columns of words would pass as a corpus.
+    # A tag without a prefix, such as PER, is valid only if it is in capitals or the file also has
+    # the tag O. Without this condition, any file with two columns of words would be accepted.
     bare = {tag for tag in tags if BARE.fullmatch(tag) and ("O" in tags or tag.isupper())}
     valid, causes = {"O"} | (prefixed or bare), {}
     are_numbered = not prefixed and all(NUMBERED.fullmatch(tag) for tag in tags if tag != "O")
@@ -133,9 +138,10 @@ def _of_the_whole_file(
 
 
 def _token_that_is_a_clause(rows: Sequence[ColumnLine], column: int) -> ColumnLine | None:
-    """Return the first row whose token is a whole clause, or None if such tokens are not the rule.
+    """Return the first row whose token is a whole clause, if such tokens are typical of the file.
 
-    Only scripts without spaces are judged, and most of their characters must be in such tokens.
+    Only characters of scripts without spaces, such as Chinese, are counted. The result is None
+    unless most of those characters are in tokens that are whole clauses.
     """
     tokens = [(row, row.cells[column]) for row in rows if not row.cells[column].isascii()]
     sizes = [(row, token, len(UNSPACED.findall(token))) for row, token in tokens]
@@ -149,10 +155,11 @@ def _token_that_is_a_clause(rows: Sequence[ColumnLine], column: int) -> ColumnLi
 
 
 def _with_a_space_in_the_type(rows: Sequence[ColumnLine]) -> list[ColumnLine]:
-    """Return the rows whose type seems to hold a space, as in `B-Main character`.
+    """Return the rows whose entity type seems to hold a space, as in `B-Main character`.
 
-    In a file whose columns are separated by spaces, such rows have a further cell after their tag.
-    If a row with O has one too, that cell is a real column, and no row is returned.
+    If spaces separate the file's columns, such a row seems to have an extra cell after its tag. A
+    row with the tag O has no type, so an extra cell in that row must belong to a real column. If
+    there is such an O row, the result is empty.
     """
     spaced = [row for row in rows if "\t" not in row.text and len(row.cells) > 2]
     going_on = [row for row in spaced if not is_plainly_a_tag(row.cells[-1])]

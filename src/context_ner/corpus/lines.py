@@ -14,8 +14,11 @@ WIDEST_WRAP = 200  # A line with more characters was not wrapped, so it is a who
 NARROWEST_WRAP = 40
 LONGEST_TITLE = 120
 LINES_TO_SHOW_A_WRAP = 20
-FILLER = "\u200b"  # This replaces text that is blanked out, and adds nothing to a line's width.
-SHORT_LINE = 0.6  # A line is short if it fills less than this share of the wrapping width.
+# Other modules write this zero-width space over text that they remove, such as a page header, so
+# that later offsets stay the same. It does not count towards a line's width.
+FILLER = "\u200b"
+# A line is short if it fills less than this share of the width at which the text was wrapped.
+SHORT_LINE = 0.6
 
 _BREAK = regex.compile(r"\r*\n|[\r\v\f\x85\u2028\u2029]")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’ʼ]*")
@@ -68,7 +71,8 @@ def is_prose(line: str) -> bool:
 def find_paragraphs(lines: Sequence[Line], headings: Container[int]) -> Iterator[Span]:
     """Yield the span of each paragraph. `headings` holds the offsets at which headings start.
 
-    A paragraph ends at a blank line, at a heading, and after a line that was not wrapped.
+    A paragraph ends at a blank line or at a heading. It also ends at a line break that the writer
+    made on purpose, as opposed to a break that only wraps the text.
     """
     widths = sorted(len(line.text) for line in lines if 0 < len(line.text) <= WIDEST_WRAP)
     wrap = widths[len(widths) * 3 // 4] if len(widths) >= LINES_TO_SHOW_A_WRAP else 0
@@ -85,7 +89,10 @@ def find_paragraphs(lines: Sequence[Line], headings: Container[int]) -> Iterator
 
 
 def _paragraphs_of(lines: Sequence[Line], wrap: int) -> Iterator[Span]:
-    """Split a block without blank lines into paragraphs. `wrap` is the usual line width, or 0."""
+    """Split a run of non-blank lines into paragraphs.
+
+    `wrap` is the text's usual line width, or 0 if the text has too few lines to show that width.
+    """
     is_wrapped = all(len(line.text) <= WIDEST_WRAP for line in lines)
     first = 0
     for number, line in enumerate(lines):

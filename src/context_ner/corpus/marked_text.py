@@ -1,6 +1,7 @@
-"""Turns a text whose entities are character offsets into tagged sentences.
+"""Turns a text whose entities are given as character offsets into tagged sentences.
 
-Every format that marks entities by offsets is read through this module.
+Every format that marks entities by offsets is read through this module. Some files also repeat the
+words of each entity beside its offsets. This module calls those words the span's "quote".
 """
 
 from bisect import bisect_left, bisect_right
@@ -15,13 +16,14 @@ from context_ner.corpus.tokenising import find_sentences, split_at_punctuation
 from context_ner.errors import UserError
 from context_ner.files.text import LONG_TOKEN, MAX_TOKEN_CHARACTERS
 
-# What reading may do to a span, in the words with which `check` reports how often it did.
+# These phrases describe the spans that cannot be converted to tags as they are. The command
+# `context-ner check` prints each phrase with the number of such spans.
 OVERLAPPING = "were left out, because a longer span overlaps them"
 DISCONTINUOUS = "were left out, because they have a gap"
 SPLITTING = "split a word in two, which shows the model a gold boundary"
 
-# Offsets are judged to be shifted only among this many spans. Of fewer spans, most may cut a word
-# by chance.
+# The check for shifted offsets needs at least this many spans. With fewer spans, a majority could
+# start or end inside a word by chance.
 FEWEST_TO_JUDGE = 10
 
 
@@ -33,7 +35,7 @@ class MarkedSpan:
     end: int
     type: str
     where: str  # The file and the line, for error messages.
-    quote: str | None = None  # The marked words, if the file gives them beside the offsets.
+    quote: str | None = None  # The entity's words, if the file gives them beside the offsets.
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,21 @@ class MarkedText:
     where: str
     tokens: Sequence[Span] = ()  # The tokens that the annotator saw, if the file has them.
     breaks: Sequence[int] = ()  # The offsets at which a sentence is known to start.
-    # The number of entities with a gap. They are not in `marks`, since IOB2 cannot express them.
+    # The number of entities that consist of several separate pieces of text. They are not in
+    # `marks`, because BIO tags cannot express them.
     discontinuous: int = 0
 
 
 @dataclass(frozen=True)
 class TaggedText:
     sentences: list[Sentence]
-    # The number of spans that were left out or adjusted, by what was done to them.
+    # The number of spans that were left out or adjusted. The keys are OVERLAPPING, DISCONTINUOUS
+    # and SPLITTING.
     adjusted: Counter[str] = field(default_factory=Counter)
 
 
 def tag_texts(texts: Sequence[MarkedText]) -> list[TaggedText]:
-    """Tag the texts of one file or folder."""
+    """Convert the texts of one file or folder into tagged sentences."""
     for marked in texts:
         for mark in marked.marks:
             _check_mark(mark, marked.text)
@@ -93,10 +97,10 @@ def _check_mark(mark: MarkedSpan, text: str) -> None:
 
 
 def _refuse_shifted_offsets(texts: Sequence[MarkedText]) -> None:
-    """Refuse texts in which most spans cut a word, which suggests that the offsets are shifted.
+    """Refuse the texts if most spans start or end inside a word, which suggests shifted offsets.
 
-    Only scripts with capitals are judged. They seldom attach particles to a name, whereas Korean
-    and Arabic do.
+    The check applies only to scripts that have capital letters, because a name in those scripts is
+    seldom part of a longer word. In Korean and Arabic, particles are often attached to a name.
     """
 
     def is_within_a_word(text: str, offset: int) -> bool:
@@ -120,7 +124,8 @@ def _refuse_shifted_offsets(texts: Sequence[MarkedText]) -> None:
 
 def _tag(marked: MarkedText) -> TaggedText:
     text, sentences = marked.text, find_sentences(marked.text)
-    # Punctuation is always split off, so that a test sentence's tokens seldom give its spans away.
+    # Tokens are split at all punctuation, and not only at the edges of the gold spans. Otherwise
+    # the token boundaries of a test sentence would often reveal where its entities are.
     tokens = marked.tokens or list(split_at_punctuation(text, (t for s in sentences for t in s)))
     marks, adjusted = _without_overlaps(marked.marks)
     adjusted[DISCONTINUOUS] = marked.discontinuous
@@ -138,7 +143,7 @@ def _tag(marked: MarkedText) -> TaggedText:
                 f"{mark.where}: the span {mark.start} to {mark.end} holds no token. "
                 "Correct its offsets, or delete it."
             )
-        # Some people use tags, such as B-PER, as their labels.
+        # Some annotators label a span with a tag, such as B-PER, instead of a type.
         is_a_tag = mark.type[:2] in ("B-", "I-")
         opening = mark.type if is_a_tag else f"B-{mark.type}"
         tags[first:end] = [opening] + [f"I{opening[1:]}"] * (end - first - 1)
@@ -152,7 +157,8 @@ def _tag(marked: MarkedText) -> TaggedText:
 def _without_overlaps(marks: Iterable[MarkedSpan]) -> tuple[list[MarkedSpan], Counter[str]]:
     """Return the spans that remain when overlaps are resolved, and a count of those left out.
 
-    The longest of overlapping spans is kept, or the first if they are equally long.
+    Where spans overlap, the longest one is kept. If they are equally long, the one that starts
+    first is kept.
     """
     distinct = {(mark.start, mark.end, mark.type): mark for mark in marks}.values()
     kept: list[MarkedSpan] = []

@@ -8,7 +8,8 @@ from pathlib import Path
 from context_ner.errors import UserError
 
 A_TOKEN_A_LINE = "Write a token and its tag on each line, with a blank line after each sentence."
-# The advice for each text format, by a pattern that matches the start of the file.
+# Each key is a pattern that matches the start of a file in one text format. Each value names that
+# format and advises the user what to do.
 FORMATS = {
     r"#FORMAT=WebAnno": "WebAnno TSV. In INCEpTION or WebAnno, export it as CoNLL 2002.",
     r'\[\s*(\{|\[)\s*"': "JSON. End the file's name in .json.",
@@ -22,7 +23,8 @@ FORMATS = {
 
 
 AS_JSONL = "load it in Python, and write a JSON object with `text` and `entities` on each line"
-# The advice for each binary format. A key holds its suffix, then the bytes that may open the file.
+# The advice for each binary format. A key holds the format's file suffix, followed by the byte
+# strings with which such a file may start.
 BINARY_FORMATS: dict[tuple[str, *tuple[bytes, ...]], str] = {
     (".spacy", b"x\x9c"): f"spaCy's DocBin. To export it, {AS_JSONL}.",
     (".arrow", b"ARROW1", b"\xff\xff\xff\xff"): (

@@ -24,7 +24,10 @@ def lacks_parts_of_speech(document: Document) -> bool:
 
 
 def fetch_tagger(folder: Path, mirror: str | None = None) -> None:
-    """Make `folder` an NLTK data folder with the tagger, from an installed copy or a download."""
+    """Put NLTK's tagger into `folder`, which then serves as an NLTK data folder.
+
+    The tagger is copied if it is already installed, and is downloaded otherwise.
+    """
     (folder / RESOURCE).mkdir(parents=True)
     try:
         installed = nltk.data.find(RESOURCE)
@@ -39,8 +42,8 @@ def fetch_tagger(folder: Path, mirror: str | None = None) -> None:
 def _download_tagger(folder: Path, mirror: str | None) -> None:
     """Download the tagger's files into `folder`.
 
-    NLTK's own downloader is not used, because it refuses a proxy, and also a folder that the user's
-    group can write to.
+    NLTK's own downloader is not used, for two reasons. It refuses to work through a proxy, and it
+    refuses to download into a group-writable folder.
     """
     try:
         # No checksum is pinned, because NLTK publishes no fixed version.

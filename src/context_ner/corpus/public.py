@@ -13,21 +13,28 @@ from context_ner.corpus.reading import read_corpus
 
 @dataclass(frozen=True)
 class PublicCorpus:
-    """The facts that a study needs about a corpus before downloading it. A test measures them."""
+    """The facts about a corpus that the workflow needs before it downloads the corpus.
 
-    files: str  # A pattern that matches the paths of its texts on the download host.
+    A test in tests/workflow/test_real_corpus.py compares the counts with the downloaded files.
+    """
+
+    files: str  # A pattern that matches the paths of the corpus's texts on the download host.
     credit: str
     documents: int
     sentences: int
     words: int
-    lists: str = ""  # A pattern that matches the paths of its character lists.
+    # A pattern that matches the paths of the files that list each novel's characters.
+    lists: str = ""
     book: str | None = None  # The name of the book, if the files are the chapters of one book.
-    unit: str = "book"  # The word for the units that its scores are counted by.
-    has_paragraphs: bool = False  # True if its files mark paragraphs in place of sentences.
+    # The noun that reports use for one test document, such as "book" or "abstract".
+    unit: str = "book"
+    has_paragraphs: bool = False  # True if the files mark paragraphs instead of sentences.
     is_english: bool = True
-    # False if skimming, which skips sentences with nothing like a name, does not suit the corpus.
+    # Skimming saves time by not running the model on sentences in which no word looks like a name.
+    # This is False if skimming would miss too many of the corpus's entities.
     may_skim: bool = True
-    # True for one part of a published split, which `dev_corpus` and `test_corpus` may name.
+    # True if the corpus is the training, dev or test part of a published split. The settings
+    # `dev_corpus` and `test_corpus` may name such a part.
     is_a_part: bool = False
 
     def read(self, folder: Path) -> list[Document]:

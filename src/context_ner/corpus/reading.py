@@ -43,9 +43,10 @@ def find_conll_files(path: Path) -> list[Path]:
 
 
 def _conll_files_in(folder: Path) -> list[Path]:
-    """Return a folder's files in the first format that it has, trying the formats in order.
+    """Return the corpus files in a folder, which all have the same format.
 
-    Only one format is taken, because other data may lie beside the corpus.
+    The formats are tried in a fixed order, and the first one that has any files is chosen. Files in
+    other formats are ignored, because the folder may hold other data besides the corpus.
     """
     files = sorted(filter(Path.is_file, folder.glob("[!.]*")))
 
@@ -60,7 +61,8 @@ def _conll_files_in(folder: Path) -> list[Path]:
         or ending_in(".pubtator")
         or ending_in(".tsv")
         or [file for file in ending_in(".txt") if _is_annotated(_opening(file))]
-        # .spacy, .arrow and plain .txt files are found only to be refused with a clear message.
+        # .spacy files, .arrow files and .txt files without tags cannot be read. They are returned
+        # so that the user gets an error message that explains why.
         or ending_in(".spacy")
         or ending_in(".arrow")
         or ending_in(".json")
@@ -75,7 +77,8 @@ def _is_annotated(opening: str) -> bool:
 def _opening(file: Path) -> str:
     """Return the start of a file as text, or "" if the file cannot be read."""
     with suppress(OSError), file.open("rb") as opened:
-        # Dropping zero bytes lets a UTF-16 corpus be found, so that its error can name the file.
+        # Dropping the zero bytes makes a UTF-16 corpus file recognisable. The file is then refused
+        # with an error message that names it.
         return opened.read(10_000).replace(b"\0", b"").decode("utf-8-sig", errors="replace")
     return ""
 
@@ -91,7 +94,7 @@ def find_books(path: Path, join_chapters: bool = False) -> list[tuple[str, list[
 
 
 def overlooked_files(path: Path, join_chapters: bool) -> Iterator[str]:
-    """Warn of annotated files that lie beside the corpus but have another suffix."""
+    """Warn of annotated files in the corpus's folder that are not read because of their suffix."""
     read = {file for _, files in find_books(path, join_chapters) for file in files} - {path}
     beside = {file for folder in {f.parent for f in read} for file in folder.glob("[!.]*")}
     for file in sorted(filter(Path.is_file, beside - read)):
@@ -141,7 +144,7 @@ def read_corpus(
             except UserError as error:
                 faults += lines_of(error)
         for document in [join(name, found)] if join_chapters else found:
-            # Names become file names, and some file systems ignore case.
+            # Document names become file names, and some file systems ignore case.
             other = origins.setdefault(document.name.casefold(), files[0])
             if other != files[0]:
                 faults.append(

@@ -1,4 +1,7 @@
-"""Reads the records of a JSONL, JSON or Parquet file. records.py makes documents of them."""
+"""Reads the records of a JSONL, JSON or Parquet file.
+
+A record is one JSON object or one Parquet row. The module records.py turns them into documents.
+"""
 
 import json
 import re
@@ -12,11 +15,13 @@ from context_ner.files.text import LINE_BREAK, MAX_FILE_MB, read_text
 
 JSON_SUFFIXES = (".jsonl", ".json")
 PARQUET_SUFFIX = ".parquet"
-# This matches a file that is one JSON value: a list of records, or what the tool NER Annotator
-# writes for spaCy.
+# This matches the start of a file that holds a single JSON value, as opposed to one value on each
+# line. The value is either a list of records or an export of the annotation tool "NER Annotator",
+# which writes training data for spaCy.
 ONE_JSON_VALUE = re.compile(r'\s*(\[\s*[\[{]|\{\s*"(classes|annotations)"\s*:\s*\[\s*[\["])')
 
-LocatedRecord = tuple[str, dict[str, Any]]  # A record's place, for error messages, and its fields.
+# A record's location in its file, for error messages, and the record's fields.
+LocatedRecord = tuple[str, dict[str, Any]]
 
 
 def json_records(path: Path) -> Iterator[LocatedRecord]:
@@ -68,7 +73,11 @@ def _record(where: str, value: object) -> LocatedRecord:
 
 
 def parquet_records(path: Path) -> Iterator[LocatedRecord]:
-    """Yield the rows. Tags that Hugging Face's datasets stored as numbers get their names."""
+    """Yield the rows of a Parquet file.
+
+    Hugging Face's `datasets` library stores tags as numbers, and stores the tags' names in the
+    file's metadata. Such numbers are replaced with the names.
+    """
     try:
         import pyarrow
         import pyarrow.parquet
@@ -94,7 +103,7 @@ def parquet_records(path: Path) -> Iterator[LocatedRecord]:
 
 
 def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[int, str]]:
-    """Return, for each column that is a list of `ClassLabel`, the name of each number."""
+    """Return a map from tag numbers to tag names for each column that holds `ClassLabel` lists."""
     features = json.loads(metadata.get(b"huggingface", b"{}")).get("info", {}).get("features", {})
     names = {}
     for column, feature in features.items():

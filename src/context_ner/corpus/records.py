@@ -1,6 +1,8 @@
 """Turns JSON or Parquet records into documents.
 
-A record holds either tokens and their tags, or a text and its entity spans.
+A record is one JSON object or one Parquet row. It holds either tokens and their tags, or a text and
+its entity spans. Some of the code handles the exports of particular annotation tools, such as
+Prodigy and Label Studio.
 """
 
 from collections import Counter
@@ -41,8 +43,9 @@ class _Part:
 
     where: str
     document_id: str | None
-    marks_before: int  # The number of -DOCSTART- records up to this one.
-    content: TaggedText  # Its tags are still spelt as in the file.
+    # The number of records so far, including this one, that begin with the token -DOCSTART-.
+    marks_before: int
+    content: TaggedText  # The tags are still spelt as in the file.
 
 
 def read_records(path: Path, records: Iterable[LocatedRecord], reading: Reading) -> list[Document]:
@@ -75,11 +78,13 @@ def _read_parts(path: Path, records: Iterable[LocatedRecord], reading: Reading) 
             continue
         try:
             read.append((where, _document_id(record), _content(where, record, reading)))
-        # Stop at the first error: a program wrote the file, so the other records will be alike.
+        # Only the first error is reported. A program wrote the file, so the other records probably
+        # have the same error.
         except UserError as error:
             raise UserError(f"{where}: {error}") from error
         fields.update(record)
-    # Prodigy leaves out an empty list of spans, so only the whole file can show that it has none.
+    # Prodigy omits the field for spans from a record that has no entities. So a missing field is an
+    # error only if every record lacks it.
     known = [reading.tag_column] if reading.tag_column else [*TAG_FIELDS, *SPAN_FIELDS, "answer"]
     if fields and fields.isdisjoint(known):
         raise UserError(
@@ -104,7 +109,7 @@ def _read_parts(path: Path, records: Iterable[LocatedRecord], reading: Reading) 
 
 
 def _checked_spelling(path: Path, parts: Sequence[_Part]) -> dict[str, str]:
-    """Refuse invalid tags, and return the usual spelling of each tag that is spelt otherwise."""
+    """Refuse invalid tags, and map each unusual spelling to the usual one, as PER_B to B-PER."""
     by_part = {p.where: {tag for s in p.content.sentences for tag in s.tags} for p in parts}
     every = set().union(*by_part.values())
     spelling = in_usual_spelling(every)
@@ -122,10 +127,10 @@ def _checked_spelling(path: Path, parts: Sequence[_Part]) -> dict[str, str]:
 
 
 def _by_document(parts: list[_Part]) -> list[list[_Part]]:
-    """Group records into documents, by their ids or else by -DOCSTART- marks.
+    """Group records into documents, by their document ids or else by -DOCSTART- tokens.
 
-    In a file with neither, each record is a document if at least half of the records hold several
-    sentences. Otherwise the whole file is one document.
+    A file may have neither ids nor -DOCSTART- tokens. If at least half of its records hold several
+    sentences, each record then becomes a document. If fewer do, the whole file is one document.
     """
     if any(part.document_id is not None for part in parts):
         refuse_resumed_documents((part.where, part.document_id) for part in parts)
@@ -178,9 +183,10 @@ def _sentence(record: dict[str, Any], reading: Reading) -> Sentence:
 def _field(
     record: dict[str, Any], setting: str, name: str | None, usual: Iterable[str]
 ) -> list[Any]:
-    """Return the list in the field `name` or, without a name, in one of the `usual` fields.
+    """Return the list that the record holds in the field `name`.
 
-    `setting` is the option that an error message tells the user to set.
+    If `name` is None, the list is taken from one of the `usual` fields. `setting` is the option
+    that an error message tells the user to set.
     """
     found = [field for field in ([name] if name else usual) if isinstance(record.get(field), list)]
     if len(found) != 1:
@@ -194,7 +200,7 @@ def _field(
 
 
 def _token(token: object) -> str:
-    """Return a token with plain spaces, or "" for one that is only white space."""
+    """Return a token with its white space normalised, or "" if the token is only white space."""
     if token == "":
         raise UserError(EMPTY_TOKEN)
     text = _checked_text(token)
@@ -235,7 +241,10 @@ def _marks(where: str, span: object) -> Iterator[MarkedSpan]:
 
 
 def _given_tokens(text: str, given: object) -> list[Span]:
-    """Return the offsets of the tokens that the annotator saw, which the tool Prodigy stores."""
+    """Return the offsets of the tokens that the annotator saw, if the record lists them.
+
+    Prodigy's exports list these tokens.
+    """
     if not (isinstance(given, list) and given and all(isinstance(t, dict) for t in given)):
         return []
     places = [(token.get("start"), token.get("end")) for token in given]

@@ -1,6 +1,7 @@
 """Splits tokenised documents into sentences, and normalises their quote marks.
 
-The rules are the paper's, extended to other ways of writing quotes.
+The rules for splitting come from the paper that this project reproduces. We extended them to other
+styles of quote marks. An "end mark" is a full stop, a question mark or an exclamation mark.
 """
 
 import re
@@ -42,9 +43,11 @@ def with_sentence_breaks(document: Document) -> Document:
 
 
 def split_further(document: Document) -> Document:
-    """Split each sentence by rule, and also after an end mark that is attached to its word.
+    """Split the sentences that a file marks into shorter ones, as when the file marks paragraphs.
 
-    Unlike the paper's rule, this one keeps `Ah ! mon vieux !` and `Go ! he said .` whole.
+    This function differs from the paper's rule in two ways. It also splits after an end mark that
+    is attached to its word, as in the token `left.`. It does not split before a lower-case word, so
+    `Ah ! mon vieux !` and `Go ! he said .` each stay one sentence.
     """
     is_cased = not lacks_capitals([sentence.tokens for sentence in document.sentences])
     sentences: list[Sentence] = []
@@ -57,13 +60,19 @@ def split_further(document: Document) -> Document:
 
 
 def _may_open(tokens: Sequence[str], is_cased: bool) -> bool:
-    """Return whether a sentence may start with `tokens`. A dash or a quote may come first."""
+    """Return whether a sentence may start with `tokens`.
+
+    A dash or a quote mark may come before the sentence's first word.
+    """
     word = next((token for token in tokens if token[0].isalnum()), "")
     return tokens[0] not in NEVER_OPEN and not (is_cased and word.islower())
 
 
 def split_at(text: Sentence, places: Iterable[int]) -> Iterator[Sentence]:
-    """Yield the parts of `text`, cut before each index in `places` that is not inside an entity."""
+    """Cut `text` before each token index in `places`, and yield the parts.
+
+    A cut that would fall inside an entity is skipped.
+    """
     starts = [n for n in places if not continues(text.tags[n - 1], text.tags[n])]
     for start, end in pairwise([0, *starts, len(text.tokens)]):
         yield Sentence(text.tokens[start:end], text.tags[start:end], text.pos[start:end])
@@ -86,7 +95,7 @@ def without_blank_tokens(sentence: Sentence) -> Sentence:
 
 
 def _as_marks(tokens: Sequence[str]) -> list[str]:
-    """Return the tokens, with a full stop for each word or ellipsis that ends a sentence."""
+    """Return the tokens, with "." in place of each word or ellipsis that ends a sentence."""
     return [
         "."
         if (token in ELLIPSES or ENDS_IN_A_MARK.search(token)) and not following[:1].islower()
@@ -98,7 +107,7 @@ def _as_marks(tokens: Sequence[str]) -> list[str]:
 def normalise_typography(token: str) -> str:
     """Write quotes, dashes and ellipses as the paper's corpus does.
 
-    A text's typography then changes no prediction.
+    A model's predictions then do not depend on which style of these marks a text uses.
     """
     if not token.isascii():
         token = unicodedata.normalize("NFC", token).translate(PLAIN_QUOTES)
@@ -106,9 +115,10 @@ def normalise_typography(token: str) -> str:
 
 
 def _starts(tokens: Sequence[str]) -> Iterator[int]:
-    """Yield the index at which each sentence but the first starts.
+    """Yield the index at which each sentence starts, except for the first sentence.
 
-    A sentence starts after an end mark or a closing quote, but never with a closing quote.
+    A sentence starts after an end mark or a closing quote. A closing quote is never the first token
+    of a sentence.
     """
     closing = set(_closing_quotes(tokens))
     for index in range(1, len(tokens)):
@@ -128,8 +138,9 @@ def _closing_quotes(tokens: Sequence[str]) -> Iterator[int]:
             yield index
         elif token in CLOSED_BY:
             following = tokens[index + 1] if index + 1 < len(tokens) else ","
-            # Straight quotes do not simply alternate: a long speech opens each of its paragraphs
-            # with one, and closes only the last. The following token is therefore checked too.
+            # Straight quotes do not simply alternate between opening and closing. In a long speech,
+            # each paragraph has an opening quote, but only the last paragraph has a closing quote.
+            # So the token after the quote is checked too.
             if token == '"' and (
                 following in AFTER_SPEECH or (follows_end and following.islower())
             ):

@@ -1,4 +1,7 @@
-"""Finds, downloads and copies the files that the `corpus` setting names."""
+"""Finds, downloads and copies the files that the `corpus` setting names.
+
+A study, which is one experiment with its own config file, works on its own copy of these files.
+"""
 
 import shutil
 from collections.abc import Sequence
@@ -24,12 +27,14 @@ from context_ner.files.download import download_files
 from context_ner.files.storage import checksum
 
 DEMO = "demo"
-# The corrected versions that a correction can be scored against.
+# This maps a corpus to a version of it whose annotation errors are already fixed. The workflow's
+# own correction of the corpus can be scored against that version.
 REFERENCES = {DEMO: str(ROOT / "resources" / "demo_corrected"), "dekker-original": "dekker"}
 LIST_SUFFIX = ".characters"
 
-# Character lists are fetched apart from the texts, so that editing a list does not make the
-# correction model read the texts again.
+# A character list is a file that names the characters of one book. The lists are fetched separately
+# from the texts. Otherwise, editing a list would make the workflow rerun the NER model that looks
+# for annotation errors in the texts.
 Part = Literal["texts", "characters"]
 
 
@@ -45,16 +50,16 @@ def local_path(corpus: str) -> Path:
 
 
 def character_lists(corpus: Path, join_chapters: bool) -> dict[str, Path]:
-    """Return the character lists that lie beside a corpus's books, by file name."""
+    """Map the file name of each character list in a corpus's folder to the path of that list."""
     folder = corpus if corpus.is_dir() else corpus.parent
     names = (f"{name}{LIST_SUFFIX}" for name, _ in find_books(corpus, join_chapters))
     return {name: folder / name for name in names if (folder / name).is_file()}
 
 
 def _local_files(corpus: str, part: Part, join_chapters: bool) -> dict[str, Path]:
-    """Return a local corpus's files, by the name that each gets in the study's copy.
+    """Return the files of a local corpus, keyed by the names that they get in the study's copy.
 
-    A chapter is named by its book and its position in that book.
+    With `join_chapters`, a chapter's key is the book's name and the chapter's position in the book.
     """
     if part == "characters":
         return character_lists(local_path(corpus), join_chapters)
@@ -103,7 +108,7 @@ def fetch_corpus(
     reading: Reading = DEFAULT_READING,
     dev_corpus: str | None = None,
 ) -> None:
-    """Make the study's own copy of a corpus, with the names of its test and dev documents."""
+    """Make the study's copy of a corpus, and record which documents are test or dev documents."""
     folder.mkdir()
     documents = []
     for source, list_name in (corpus, ""), (test_corpus, TEST_LIST), (dev_corpus, DEV_LIST):
@@ -130,7 +135,7 @@ def _download(corpus: str, part: Part, folder: Path, mirror: str | None) -> list
 def _copy(
     corpus: str, part: Part, folder: Path, join_chapters: bool, reading: Reading
 ) -> list[Document]:
-    """Copy local files in a form that later stages read without the user's options."""
+    """Copy local files, converting them so that later stages need no `reading` options."""
     if part == "texts" and join_chapters:
         documents = read_corpus(local_path(corpus), join_chapters, reading)
         for book in documents:
@@ -148,10 +153,10 @@ def _copy(
 
 
 def _check_copy(documents: Sequence[Document], folder: Path) -> None:
-    """Refuse a corpus whose CoNLL copy does not read back with the same sentences.
+    """Refuse a corpus if reading its CoNLL copy gives different sentences from the original.
 
-    A token that CoNLL takes for a comment or a document's start could change a test document's name
-    in the copy.
+    The CoNLL reader may mistake a token for a comment or for the start of a document. Such a
+    mistake could change the name that a test document has in the copy.
     """
     copies = {document.name: document for document in read_corpus(folder)}
     for document in documents:
@@ -167,6 +172,9 @@ def _check_copy(documents: Sequence[Document], folder: Path) -> None:
 
 
 def book_groups(corpus: str) -> dict[str, str]:
-    """Return each book's folder, Old or New, in `dekker-original`. Other corpora have no groups."""
+    """Map each book of the corpus `dekker-original` to its group, which is Old or New.
+
+    The group is the book's folder on the download host. For other corpora, the result is empty.
+    """
     paths = map(PurePosixPath, pinned_files(corpus, "texts")) if corpus == "dekker-original" else ()
     return {path.stem: path.parent.name for path in paths}

@@ -1,4 +1,8 @@
-"""Reads PubTator and brat, which list a text's entities on lines of their own."""
+"""Reads corpora in the PubTator and brat formats.
+
+Both are standoff formats: they keep the text as it is, and list each entity on a separate line,
+with its character offsets. That line also quotes the entity's words.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +31,7 @@ def is_pubtator(lines: Sequence[str]) -> bool:
 
 
 def read_pubtator(path: Path, lines: Sequence[str]) -> list[Document]:
-    """Return a document for each abstract, whose first sentence is its title."""
+    """Return one document for each abstract, with the title as the document's first sentence."""
     return _documents(path, [marked for _, marked in pubtator_abstracts(str(path), lines)])
 
 
@@ -35,7 +39,8 @@ def pubtator_abstracts(source: str, lines: Sequence[str]) -> list[tuple[str, Mar
     """Return the id and the text of each abstract. `source` names the file in messages."""
     abstracts: list[list[tuple[str, str]]] = []
     for number, line in enumerate(lines, start=1):
-        # A byte-order mark opens a line wherever files were joined with cat.
+        # If files were joined with `cat`, a byte-order mark may begin a line in the middle of the
+        # file.
         line = line.removeprefix("\ufeff")
         if is_pubtator([line]):
             abstracts.append([])
@@ -45,7 +50,11 @@ def pubtator_abstracts(source: str, lines: Sequence[str]) -> list[tuple[str, Mar
 
 
 def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:
-    """Return one PubTator abstract, given the place and the text of each of its lines."""
+    """Parse the lines of one PubTator abstract.
+
+    Each item of `lines` is a pair of a location for error messages ("file:line") and the line's
+    text.
+    """
     parts, marks = [], []
     own_id = lines[0][1].partition("|")[0]
     for where, line in lines:
@@ -71,7 +80,11 @@ def _abstract(lines: Sequence[tuple[str, str]]) -> MarkedText:
 
 
 def _best_fitting(texts: Iterable[str], marks: Sequence[MarkedSpan]) -> str:
-    """Return the first form of a text in which the most spans are the words that they quote."""
+    """Return the version of a text that agrees with the offsets of the most spans.
+
+    A span agrees if the text at its offsets has the words that the span quotes. In a tie, the
+    earliest version in `texts` is returned.
+    """
     return max(texts, key=lambda text: sum(is_as_quoted(mark, text) for mark in marks))
 
 
@@ -81,14 +94,15 @@ def text_file_of(annotations: Path) -> Path:
 
 
 def read_brat(path: Path) -> list[Document]:
-    """Read one .ann file, and the text beside it."""
+    """Read one .ann file, together with the .txt file of the same name."""
     if not (text_file := text_file_of(path)).is_file():
         raise UserError(f"{path}:1: brat's annotations need their text, {text_file}.")
     marks, discontinuous = [], 0
     for number, line in enumerate(read_lines(path), start=1):
         if match := BRAT_MENTION.fullmatch(line.rstrip()):
             parts = [tuple(map(int, part.split())) for part in match["parts"].split(";")]
-            # brat also splits a span at a line break, so a gap of up to two characters is ignored.
+            # brat splits a span into parts at a line break, even if the entity is continuous. So a
+            # gap of up to two characters between the parts is ignored.
             if any(not 0 <= start - end <= 2 for (_, end), (start, _) in pairwise(parts)):
                 discontinuous += 1
             else:
@@ -109,7 +123,8 @@ def read_brat(path: Path) -> list[Document]:
 def _as_it_may_have_been_saved(text: str) -> Iterator[str]:
     """Yield a text with each kind of line ending, and with and without a byte-order mark.
 
-    Offsets count both, and an editor or git may have changed them since the text was annotated.
+    Line endings and a byte-order mark count towards the offsets. An editor or git may have changed
+    these characters since the text was annotated.
     """
     unix = text.replace("\r\n", "\n")
     for each in dict.fromkeys([text, unix, unix.replace("\n", "\r\n")]):

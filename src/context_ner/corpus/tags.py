@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 PREFIXES = frozenset("BIESLUMW")
 PREFIXED = re.compile(r"[BIESLUMW]-\S+")
-# Near misses such as b-PER, B_PER, PER-B, B and o must not pass as the names of types.
+# This matches a tag that is only a type, such as PER. It must not match a malformed tag, such as
+# b-PER, B_PER, PER-B, B or o.
 BARE = re.compile(r"(?![BIESLUO]([-_].*)?$|[MW]-|.*[-_][BI]$)[^\W\d_][\w./-]*", re.IGNORECASE)
 SUFFIXED = re.compile(r"(?P<type>\S+)[-_](?P<place>[BIESLU])")  # The type comes first, as in PER_B.
 NUMBERED = re.compile(r"(?P<type>[^\W\d]\w*?)_\d+")  # A type and the entity's number, as in PER_3.
@@ -36,7 +37,11 @@ def to_bio(tag: str) -> str:
 
 
 def all_to_bio(tags: Sequence[str]) -> tuple[str, ...]:
-    """Convert a sentence's tags to BIO. After a tag that ends an entity, the next one gets B."""
+    """Convert a sentence's tags to BIO.
+
+    Adjacent entities stay separate. For example, E-PER I-PER becomes I-PER B-PER, because the
+    prefix E ends an entity.
+    """
     return tuple(
         f"B{tag[1:]}" if before.startswith(CLOSING_PREFIXES) and continues(before, tag) else tag
         for before, tag in zip(("O", *tags), map(to_bio, tags), strict=False)
@@ -44,14 +49,18 @@ def all_to_bio(tags: Sequence[str]) -> tuple[str, ...]:
 
 
 def with_a_type(tags: Collection[str]) -> dict[str, str]:
-    """Map each bare prefix to a typed tag, as B to B-ENTITY, if a file's tags have no types."""
+    """Map each tag to a tag with a type, such as B to B-ENTITY, if a file's tags have no types."""
     prefixes = set(tags) - {"O"}
     is_untyped = prefixes <= PREFIXES and not prefixes.isdisjoint("BIS")
     return {prefix: f"{prefix}-{UNTYPED}" for prefix in prefixes if is_untyped}
 
 
 def in_usual_spelling(tags: Collection[str]) -> dict[str, str]:
-    """Map a file's tags to the form B-PER, if they lack a type or put it first, as PER_B does."""
+    """Map each of a file's tags to the usual form, such as B-PER.
+
+    Two other forms are converted: tags that put the type first, such as PER_B, and tags without a
+    type, such as B. If the file uses neither form, the result is empty.
+    """
     outside = {"O", "-"}  # The Korean corpora that write PER_B also write - for O.
     matches = [SUFFIXED.fullmatch(tag) for tag in set(tags) - outside]
     suffixed = [match for match in matches if match and not PREFIXED.fullmatch(match[0])]
@@ -74,7 +83,7 @@ def is_plainly_a_tag(text: str) -> bool:
 
 
 def name_of_tag(tag: str, names: Sequence[str]) -> str:
-    """Return the name that a numbered tag stands for. Any other tag stays as it is."""
+    """Return the name of a tag that is a number, or else the tag itself."""
     return names[int(tag)] if tag.isdecimal() and len(tag) < 9 and int(tag) < len(names) else tag
 
 
@@ -84,7 +93,10 @@ def continues(previous: str, tag: str) -> bool:
 
 
 def find_entities(tags: Sequence[str]) -> list[Entity]:
-    """Return the entities in BIO tags. As in seqeval's default mode, a stray I opens an entity."""
+    """Return the entities that a sequence of BIO tags marks.
+
+    An I tag that does not continue an entity starts a new one, as in seqeval's default mode.
+    """
     entities: list[Entity] = []
     for index, tag in enumerate(tags):
         if index and continues(tags[index - 1], tag):

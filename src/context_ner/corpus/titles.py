@@ -1,11 +1,15 @@
-"""Lists the titles and particles that are part of a person's name. Most of them are English."""
+"""Lists the titles (Mr., Lady) and particles (de, von) that are part of a person's name.
+
+Most of the titles are English.
+"""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Two people of one family may differ only in their kind of title: Mrs., Miss and Lady Lucas.
+# The titles are grouped by kind, because the kind may be all that distinguishes the members of a
+# family. For example, Mrs. Lucas, Miss Lucas and Lady Lucas are three people.
 MISTER = _words("herr hr m master mister monsieur mr señor senor signor signore sr goodman")
 MARRIED = _words(
     "frau goodwife madam madame missis missus mistress mme mrs señora signora sra widow"
@@ -27,8 +31,8 @@ OTHERS = _words(
 MALE_TITLES = MISTER | NOBLEMEN | KINSMEN | CLERGY
 FEMALE_TITLES = MARRIED | UNMARRIED | NOBLEWOMEN | KINSWOMEN | {"ms"}
 TITLES = MALE_TITLES | FEMALE_TITLES | RANKS | OTHERS
-# A name after one of these titles is a person's. Other titles also begin names such as King Street
-# or General Motors.
+# A name after one of these titles always refers to a person. The other titles may also begin the
+# name of a place or an organisation, such as King Street or General Motors.
 PERSONAL_TITLES = _words(
     """aunt capt captain colonel cousin dr herr frau lady lieutenant madame mademoiselle miss mlle
     mme monsieur mr mrs ms professor signor signora sir uncle"""

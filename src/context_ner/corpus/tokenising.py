@@ -1,6 +1,7 @@
 """Finds the tokens and sentences of raw text, as character offsets into that text.
 
-Tokens are like those of the paper's corpus: `Mr.`, `did`, `n't`, `'s`, `d'Artagnan`, `--`.
+The text is tokenised like the corpus of the paper that this project reproduces. For example, each
+of these is one token: `Mr.`, `did`, `n't`, `'s`, `d'Artagnan`, `--`.
 """
 
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -28,18 +29,18 @@ _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_IDEOGRAPH}--[{_RAISED}ʼ]]"
 _CLITIC = rf"(?i:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|ll|re|ve|d|m))(?!{_LETTER})"
 # A hyphen at the end of a line, in a word that goes on in the next line.
 _WRAPPED = rf"[\xad¬{HYPHENS}][ \t]*+(?:\r*\n|\r)[ \t]*+"
-# Footnote marks, page marks and italic marks.
+# Footnote marks such as [1], page numbers such as [Pg 12], and the _ or * around italics.
 _MARK = rf"""
       [\[{{] (?:(?i:pg?|page)\.?\s*)? (?:\d{{1,4}}|[ivxlc]{{1,8}}|[A-Z*†‡]) [\]}}]
     | [{_RAISED}†‡]++ | _{{1,2}}(?!_) | \*{{1,2}}(?!\*)
 """
-# A web or e-mail address. It ends before the punctuation of its sentence.
+# A web or e-mail address. The match excludes any sentence punctuation that follows the address.
 _ADDRESS = r"""
       (?:(?:https?|ftp)://|www\.) (?:(?![,;][A-Z])[[!-~]--[<>"|()\[\]]]){0,900} [A-Za-z0-9/=_~\#-]
     | [A-Za-z0-9][A-Za-z0-9._+-]{0,64}+ @ [A-Za-z0-9-]{1,63}+ (?:\.[A-Za-z0-9-]{1,63}+){1,8}
 """
-# To save memory, no group in TOKEN repeats more than _MOST times. That loses nothing,
-# because our readers refuse longer tokens.
+# To save memory, no group in TOKEN repeats more than _MOST times. The limit cuts no valid token,
+# because the code that reads a file refuses any token that is longer.
 _MOST = MAX_TOKEN_CHARACTERS
 TOKEN = regex.compile(
     rf"""
@@ -62,7 +63,8 @@ _WHOLE = regex.compile(rf"(?:{'|'.join(sorted(ABBREVIATED_TITLES))})\.|{_CLITIC}
 _PART = regex.compile(
     rf"{_LETTER}++(?:\p{{Cf}}{_LETTER}++)*|(?![\s\p{{Cc}}\p{{Cf}}])\X", regex.VERSION1
 )
-# This matches sentence ends that have no full stop: the end of a cell, a row or a turn in a chat.
+# This matches sentence ends that have no full stop. They are the end of a table cell, the end of a
+# table row, and the end of one speaker's turn in a chat.
 _END_OF_CELL = regex.compile(
     r"""
       (?<=\S\x20{0,9}) \t++ (?![\r\n])                # a tab in the middle of a line
@@ -112,7 +114,11 @@ def _cells(text: str, paragraph: Span) -> Iterator[Span]:
 
 
 def split_at_punctuation(text: str, tokens: Iterable[Span]) -> Iterator[Span]:
-    """Cut compounds, since a name may be part of one, as in `Vell-based` or `d'Orla`."""
+    """Split tokens at inner punctuation, since a name may be part of a token, as in `Vell-based`.
+
+    `d'Orla` is split too, whereas abbreviated titles and clitics, such as `Mr.` and `n't`, stay
+    whole.
+    """
     for start, end in tokens:
         if _WHOLE.fullmatch(text, start, end):
             yield start, end
@@ -140,7 +146,7 @@ def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
     """Return whether the hyphen between `head` and `rest` separates two words."""
     last = HYPHEN.split(rest)[-1]
     if len(head) <= 3 and len(head) < len(last) and last.lower().startswith(head.lower()):
-        return last != last.lower()  # The head is a stammer, as in M-Margaret.
+        return last != last.lower()  # `head` is a stammered syllable, as in M-Margaret.
     is_a_name = head.istitle() and head.lower() not in words and head.lower() not in FUNCTION_WORDS
     if is_a_name and rest.islower() and rest not in HONORIFICS:
         return rest in FUNCTION_WORDS or head in words or (is_given_name(head) and rest in words)
@@ -149,10 +155,13 @@ def _is_a_dash(head: str, rest: str, words: Container[str]) -> bool:
 
 
 def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) -> list[list[Span]]:
-    """Group tokens into sentences. `saints` comes from `find_saints`.
+    """Group tokens into sentences.
 
-    A sentence ends after an end mark and any closing quotes or brackets, unless the next
-    word is in lower case.
+    A sentence ends after an end mark, such as a full stop, and after any closing quotes or brackets
+    that follow the mark. The sentence continues, however, if the next word is in lower case.
+
+    `saints` holds the names that `find_saints` found, such as `John` in `St. John`. Before one of
+    these names, `St.` is not read as Street, which could end a sentence.
     """
     sentences: list[list[Span]] = [[]]
     has_ended = False
@@ -176,9 +185,10 @@ def into_sentences(text: str, tokens: Sequence[Span], saints: Container[str]) ->
 
 
 def find_saints(text: str) -> set[str]:
-    """Return the names after a `St.` that means Saint, and not Street.
+    """Return the names that follow `St.` in the sense of Saint, such as `John` in `St. John`.
 
-    We take it to mean Saint if no capitalised word comes before it.
+    `St.` may also mean Street. It is assumed to mean Saint if the word before it is not
+    capitalised.
     """
     return set(regex.findall(r"St\.(?<!\p{Lu}\p{L}+\s+St\.)\s+(\p{Lu}\p{L}+)", text))
 

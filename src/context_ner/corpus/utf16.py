@@ -1,6 +1,7 @@
-"""Corrects offsets that count UTF-16 units, as annotation tools that run in a browser write them.
+"""Converts span offsets from UTF-16 code units to characters.
 
-Such a tool counts an emoji as two characters, so every span after one is shifted.
+Annotation tools that run in a browser count offsets in UTF-16 code units. An emoji is two such
+units but only one character, so every span after an emoji would be shifted.
 """
 
 from bisect import bisect_left
@@ -14,9 +15,10 @@ LAST_SINGLE_UNIT = "\uffff"
 
 
 def counted_in_characters(texts: Sequence[MarkedText]) -> Sequence[MarkedText]:
-    """Return a file's texts with offsets in characters, converted from UTF-16 if that fits better.
+    """Return a file's texts with their offsets counted in characters.
 
-    Raise a UserError if the spans do not show which way of counting the file uses.
+    The offsets are converted from UTF-16 units if the converted spans match the text clearly
+    better. Raise a UserError if the spans do not show which way of counting the file uses.
     """
     converted = list(map(_from_units, texts))
     differing = [
@@ -61,7 +63,11 @@ def _from_units(marked: MarkedText) -> MarkedText:
 
 
 def _fits(mark: MarkedSpan, text: str) -> bool:
-    """Return whether a span matches its quote or, if it has none, covers whole words."""
+    """Return whether a span's offsets look correct.
+
+    If the file quotes the span's words, the text at the offsets must match that quote. Otherwise
+    the offsets must cover whole words.
+    """
     if mark.end > len(text) or not (words := text[mark.start : mark.end]):
         return False
     if mark.quote is not None:

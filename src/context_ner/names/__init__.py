@@ -1,1 +1,4 @@
-"""Analyses persons' names and groups them into characters, for correction and for tagging."""
+"""Analyses the names of persons in a book, and groups the names by the character they refer to.
+
+This package is used both to correct a corpus and to list the characters of a novel.
+"""

@@ -1,9 +1,14 @@
-"""Groups a book's names into characters.
+"""Groups a book's names by the character that they refer to.
 
-Names are placed one by one, from the fullest to the barest. Each joins the character that fits it
-best, or starts a new one. One wrong name can therefore never join two characters to each other. The
-evidence is in usage.py, which explains when two names are `nearby` and when they are `beside` each
-other.
+The names are assigned one at a time, starting with full names and ending with bare titles. A full
+name has at least two words besides its titles, as `Jane Hale` does. Each name joins the character
+that fits it best, or starts a new character. Two existing characters are never merged, so one
+wrongly assigned name cannot join them.
+
+The evidence comes from usage.py, which counts two ways in which names occur together. Two mentions
+are `nearby` if they are at most ten sentences apart. They are `beside` each other if they are in
+the same sentence, with no quotation mark between them. Names that are often beside each other
+usually belong to different people.
 """
 
 from bisect import bisect_left
@@ -16,15 +21,22 @@ from context_ner.names.parts import FEMALE, MALE, Parts, is_shortening_of
 from context_ner.names.persons import personal_names, sex_of_first_words
 from context_ner.names.usage import Usage
 
-# These thresholds were chosen on half of the novels that docs/tagging.md scores.
-# Two names are two people if more than this share of their meetings are in one sentence.
+# The thresholds below were tuned on the 14 development novels that docs/tagging.md describes.
+
+# Two names belong to different people if their `beside` count is clearly more than this share of
+# their `nearby` count.
 BESIDE_SHARE = 0.1
-BESIDE_SHARE_IF_DOUBTFUL = 0.04  # the stricter share, for merges with weak evidence
-NEARBY_SHARE = 0.25  # a nickname has its full name nearby at least this often
-WELL_KNOWN = 10  # a name with this many mentions is well known
-# A character is hardly mentioned if it has at most this share of the mentions of a candidate name.
+# This stricter share applies if the evidence that a name fits a character is weak.
+BESIDE_SHARE_IF_DOUBTFUL = 0.04
+# A nickname joins a character only if the two are often nearby. Their `nearby` count must reach
+# this share of the nickname's mentions, or of the character's mentions if those are fewer.
+NEARBY_SHARE = 0.25
+WELL_KNOWN = 10  # A name with at least this many mentions is well known to the reader.
+# A character is hardly mentioned compared with a name if the character has at most this many
+# mentions for each mention of the name.
 HARDLY_MENTIONED = 0.05
-# A second character contests a name if it bears the name at least this share as often as the first.
+# A name may fit a second character besides the best-fitting one. The second character is a rival if
+# it is called by that name at least this share as often as the best-fitting character is.
 RIVAL_SHARE = 0.25
 # Only this many characters are tried for each word or title, so that long lists of names stay fast.
 MOST_NAMESAKES = 50
@@ -38,7 +50,8 @@ MONARCHS = {"emperor", "empress", "king", "queen"}
 @dataclass(eq=False)
 class _Character:
     names: list[Parts] = field(default_factory=list)
-    sex: int = 0  # MALE, FEMALE, or 0 if unknown; a negative product of two sexes is a clash
+    # MALE (1), FEMALE (-1), or 0 if unknown. Two sexes conflict if their product is negative.
+    sex: int = 0
     kinds: set[str] = field(default_factory=set)  # the kinds of title that its names have
 
     @property
@@ -47,9 +60,9 @@ class _Character:
 
 
 def group_names(usage: Mapping[str, Usage]) -> dict[str, str]:
-    """Map each name that stands for a person to its character.
+    """Map each name that refers to a person to the character that it refers to.
 
-    A character is called by one of its own names.
+    Each character is represented by one of its own names.
     """
     return _Grouping(usage).run()
 
@@ -76,7 +89,8 @@ class _Grouping:
             if not character:
                 character = _Character()
                 self.characters.append(character)
-            # A rare `Sir Henry` must not make a nobleman of the frequent Henry Hale.
+            # If `Sir Henry` is rare and `Henry Hale` is frequent, the title must not mark Henry
+            # Hale as a nobleman.
             is_stray = 3 * self._count(name) < self._mentions(character) and len(name.words) < 2
             if not (is_stray and "noble" in name.kinds):
                 character.kinds |= name.kinds
@@ -89,7 +103,7 @@ class _Grouping:
         return {n.spelling: self._called(c) for c in self.characters for n in c.names}
 
     def _bearer_of(self, name: Parts) -> _Character | None:
-        """Return the character who fits best, unless the evidence is too slight for a merge."""
+        """Return the character that the name fits best, or None if the evidence is too weak."""
         fits = {c: fit for c in self._candidates(name) if (fit := self._fit(name, c)) > 0}
         if not fits:
             return None
@@ -98,19 +112,24 @@ class _Grouping:
         is_frequent = count >= max(WELL_KNOWN, 2 * known)
         if len(name.words) > 1 or (name.words and not is_frequent):
             return best
-        # What remains needs more evidence. A title alone says little, and a frequent name would
-        # swamp the character that it joins.
+        # The name is now either a title alone or a frequent one-word name, and both need more
+        # evidence. A title alone says little about who is meant. A frequent name would supply most
+        # of the mentions of the character that it joins.
         if any(self._is_a_rival(name, best, other) for other in self._candidates(name)):
             return None
-        # A frequent `Jane` joins a `Jane Hale` who is mentioned only once. A frequent `Mr. Hale`
-        # does not join such a `John Hale`, because he may be John's father.
+        # A frequent `Jane` joins a `Jane Hale` who is mentioned only once. But a frequent
+        # `Mr. Hale` does not join a `John Hale` who is mentioned only once, because Mr. Hale may be
+        # John's father.
         may_be_another = name.has_title and not (
             name.words and any(other.has_title for other in best.names)
         )
         return None if may_be_another and known <= HARDLY_MENTIONED * count else best
 
     def _is_a_rival(self, name: Parts, best: _Character, other: _Character) -> bool:
-        """Tell whether another character bears the name often enough to contest it."""
+        """Tell whether the name could refer to the character `other` instead of to `best`.
+
+        That is so only if `other` is also often called by this name.
+        """
         if other is best or self._sex(name) * other.sex < 0 or self._titles_clash(name, other):
             return False
         if ("noble" in name.kinds) != ("noble" in other.kinds) or "married" in other.kinds:
@@ -118,7 +137,8 @@ class _Grouping:
         bear_the_title = [any(name.titles <= n.titles for n in c.names) for c in (best, other)]
         if bear_the_title == [True, False]:
             return False
-        # Two women who are never named near each other may be one, before and after a marriage.
+        # Two female characters who are never named near each other may be the same woman, before
+        # and after her marriage.
         meet = any(self._meetings(own, other)[0] for own in best.full_names)
         if best.sex == other.sex == FEMALE and not meet:
             return False
@@ -134,10 +154,12 @@ class _Grouping:
         return sum(self._count(own) for own in character.full_names if own.words[place] == word)
 
     def _turn(self, name: Parts) -> tuple[int, int, bool, bool, int, str]:
-        """Return the key that sorts names into the order in which they are placed.
+        """Return the key that sorts names into the order in which they are assigned.
 
-        Full names come first. Given names come before `Miss Hale`, because they show which sister
-        is near. `Hale` alone comes after `Miss Hale`, and a title alone comes last.
+        The order is: full names (`Jane Hale`), given names (`Jane`), surnames with a title
+        (`Miss Hale`), surnames alone (`Hale`), and titles alone (`the Colonel`). Given names come
+        before `Miss Hale` because the given names near `Miss Hale` show which of the sisters she
+        is.
         """
         if len(name.words) > 1:
             stage = 0
@@ -192,7 +214,8 @@ class _Grouping:
         if not forms or self._sex(name) * character.sex < 0:
             return 0
         is_exact = any(set(name.words) <= set(full.words) for full in forms)
-        # Sir Thomas Hale and Tom Hale are father and son.
+        # A noble title on only one of the names suggests two people. For example, Sir Thomas Hale
+        # and Tom Hale are father and son.
         differs_in_rank = ("noble" in name.kinds) != ("noble" in character.kinds)
         if not is_exact and (differs_in_rank or self._are_two(name, character)):
             return 0
@@ -210,8 +233,9 @@ class _Grouping:
         nearby, _ = self._meetings(name, character)
         is_far = 2 * nearby < self._count(name)
         if is_far and "noble" in character.names[0].kinds and not name.has_title:
-            # A name without a title joins a noble only if it is often near that noble's names.
-            # Kitty is not Lady Catherine, but Harry is the Lord Henry who is named near him.
+            # A name without a title joins a noble character only if it often occurs near that
+            # character's names. So `Kitty` does not join `Lady Catherine` if the two are seldom
+            # near each other, whereas `Harry` joins a `Lord Henry` who is often near.
             return 0
         if is_far and name.titles & MONARCHS and "noble" not in character.kinds:
             return 0  # King George is not the sailor George Hale
@@ -233,10 +257,10 @@ class _Grouping:
         return 0 if is_doubtful or is_a_surname else nearby * 0.3
 
     def _is_only_a_namesake(self, name: Parts, character: _Character) -> bool:
-        """Tell whether a frequent given name is only by chance that of a minor character.
+        """Tell whether a frequent given name matches a minor character's given name only by chance.
 
-        A frequent `Mary` is not the passing `Mary King` if the King family is seldom named near
-        her.
+        Suppose that `Mary` is frequent, and that `Mary King` is mentioned only once or twice. They
+        are different people if the members of the King family are seldom named near `Mary`.
         """
         used = self.usage[name.spelling]
         family = {s for n in character.full_names[:1] for s in self.families[n.words[-1]]}
@@ -255,7 +279,7 @@ class _Grouping:
         if self._are_two(name, character):
             return 0
         if not name.has_title:
-            # A surname alone is nearly always a man's.
+            # A surname without a title nearly always refers to a man.
             is_hers = self.usage[name.spelling].pronouns[MALE] == 0 and self._sex(name) == FEMALE
             if character.sex == FEMALE and not is_hers:
                 is_the_only_bearer = len(self.by_word[name.words[0]]) == 1
@@ -267,7 +291,7 @@ class _Grouping:
         return max(0.1, nearby - 3 * beside) / (mentions + 10) * (1 if is_known else 0.3)
 
     def _is_a_relative(self, name: Parts, character: _Character) -> bool:
-        """Tell whether a title with a surname means someone else in the character's family."""
+        """Tell whether a name such as `Mrs. Hale` refers to a relative of the character instead."""
         if not character.full_names and name.kinds != character.kinds:
             return bool(name.kinds and character.kinds)
         if "noble" in name.kinds | character.kinds:
@@ -276,8 +300,8 @@ class _Grouping:
             is_doubtful = self._are_two(name, character, BESIDE_SHARE_IF_DOUBTFUL, slack=0)
             is_his_name = self.sex_of.get(character.names[0].words[0]) == MALE
             if "married" in character.kinds:
-                # If the book has both a Mr. Hale and a John Hale, then `Mrs. Hale` and `Mrs. John
-                # Hale` are two wives.
+                # If the book has both a Mr. Hale and a John Hale, then `Mrs. Hale` and
+                # `Mrs. John Hale` are the wives of two different men.
                 men = f"Mr. {name.words[0]}", " ".join(character.names[0].words)
                 has_two_men = all(man in self.usage for man in men)
                 return is_his_name and (
@@ -294,10 +318,10 @@ class _Grouping:
         return bool(name.kinds & {"rank", "doctor"} and character.kinds - name.kinds)
 
     def _is_younger(self, name: Parts, character: _Character) -> bool:
-        """Tell whether the character is a younger man than the bearer of a name like `Mr. Hale`.
+        """Tell whether a name like `Mr. Hale` refers to an older man than the character.
 
-        A book gives a man's full name first. So if `Mr. John Hale` appears only after `Mr. Hale` is
-        well known, he is another man.
+        A book usually gives a man's full name when it introduces him. So if `Mr. John Hale` first
+        appears after many mentions of `Mr. Hale`, the two names refer to different men.
         """
         full = [(other, self.usage[other.spelling]) for other in character.full_names]
         titled = sum(used.mentions for other, used in full if "mister" in other.kinds)
@@ -308,10 +332,10 @@ class _Grouping:
         )
 
     def _is_a_son(self, name: Parts, character: _Character) -> bool:
-        """Tell whether the character is the son of the bearer of a name like `Mr. Hale`.
+        """Tell whether a name like `Mr. Hale` refers to the character's father.
 
-        He is the son if the book has a Mr. and a Mrs. Hale, and he nearly always goes by his given
-        name.
+        Mr. Hale is assumed to be the father if the book also has a Mrs. Hale, and if the character
+        is nearly always called by his given name.
         """
         wife = self.usage.get(f"Mrs. {name.words[0]}")
         given = (other for other in character.names if name.words[0] not in other.words)
@@ -322,12 +346,15 @@ class _Grouping:
     def _are_two(
         self, name: Parts, character: _Character, share: float = BESIDE_SHARE, slack: int = 1
     ) -> bool:
-        """Tell whether the name shares sentences with the character too often to be theirs."""
+        """Tell whether the name and the character are two different people.
+
+        They are different people if the name is too often `beside` one of the character's names.
+        """
         nearby, beside = self._meetings(name, character)
         return beside > slack + share * nearby
 
     def _meetings(self, name: Parts, character: _Character) -> tuple[int, int]:
-        """Count how often the name is nearby, and how often beside, the character's names."""
+        """Return the `nearby` and `beside` counts between the name and the character's names."""
         usage, others = self.usage[name.spelling], [other.spelling for other in character.names]
         return sum(usage.nearby[o] for o in others), sum(usage.beside[o] for o in others)
 
@@ -341,7 +368,15 @@ class _Grouping:
         return max(character.names, key=lambda name: (bool(name.words), self._count(name)))
 
     def _called(self, character: _Character) -> str:
-        """Return the character's commonest name, or a fuller form that is no chance mention."""
+        """Return the name that represents the character.
+
+        A full name is preferred if it contains the character's commonest name, as `Jane Hale`
+        contains `Jane`. If there is no such full name, the commonest name is returned.
+
+        A full name that occurs only once may be an accident. It is therefore used only if it starts
+        with the same word as the commonest name, and if its surname also ends another name in the
+        book.
+        """
         commonest = self._commonest(character)
 
         def merit(name: Parts) -> tuple[bool, int]:

@@ -18,9 +18,11 @@ KINDS_OF_TITLE = {
 }
 LINKS = {*titles.PARTICLES, "of", "the", "st", "saint"}
 HONORIFIC = re.compile(rf"-({'|'.join(sorted(titles.HONORIFICS))})\b")
-ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}  # a model may take these for given names
+# A NER model may mistake these words for given names.
+ENDEARMENTS = {"Poor", "Dear", "Dearest", "Old"}
 
-EPITHETS = {"Big", "Black", "Little", "Long", "Red", "Young"}  # some are also given names
+# Words that describe a person, as in `Little John`. Some of them are also given names.
+EPITHETS = {"Big", "Black", "Little", "Long", "Red", "Young"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Parts:
     spelling: str
     words: tuple[str, ...]  # without titles, particles and full stops
     titles: frozenset[str]  # in lower case, with abbreviations written out
-    kinds: frozenset[str]  # the keys of KINDS_OF_TITLE that its titles belong to
+    kinds: frozenset[str]  # the kinds of title that the name has, as keys of KINDS_OF_TITLE
     sex: int  # MALE or FEMALE if its titles show the sex, and otherwise 0
     is_junior: bool
 
@@ -47,7 +49,8 @@ def take_apart(spelling: str) -> Parts:
     if len(own) == len(tokens) > 1:  # in `Miss King` or `Mr. Bishop`, the last title is a surname
         own.pop()
     rest = [token for token in tokens[len(own) :] if token.lower() not in LINKS]
-    # The title `M.` is no evidence, because in `M. Gardiner` it may as well be an initial.
+    # The title `M.` (Monsieur) is not used to find the sex or the kind of title, because the `M.`
+    # in `M. Gardiner` could also be an initial.
     telling = set(own) - {"m"}
     if telling & titles.FEMALE_TITLES:
         sex = FEMALE
@@ -70,9 +73,10 @@ def are_forms_of_one_name(first: str, second: str) -> bool:
 
 
 def is_shortening_of(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    """Tell whether `short` can be a shorter form of `full`. Both have several words.
+    """Tell whether the name `short` can be a shorter form of the name `full`.
 
-    The shorter form may use nicknames, and may lack middle names.
+    Both names must have several words. The shorter form may use nicknames, and may lack middle
+    names.
     """
     are_given_names = usual_sex(short[0]) and usual_sex(full[0]) and full[0] not in EPITHETS
     if are_given_names and not are_forms_of_one_name(short[0], full[0]):

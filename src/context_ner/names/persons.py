@@ -1,4 +1,4 @@
-"""Tells which of a book's names stand for persons, and of which sex."""
+"""Decides which of a book's names refer to persons, and what sex those persons are."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,17 +7,19 @@ from context_ner.corpus.given_names import usual_sex
 from context_ner.names.parts import FEMALE, MALE, Parts, take_apart
 from context_ner.names.usage import Usage
 
-# A name is male if at least this share of the evidence says so. The share is under half, because
-# many of the pronouns after a man's name are `her`.
+# Each piece of evidence on a name's sex is counted as votes. The name is male if at least this
+# share of the votes are for male. The share is under half, because the pronoun that follows a man's
+# name is often `her`.
 MALE_SHARE = 0.35
 USUAL_SEX_VOTES = 12  # a given name's usual sex counts as much as this many pronouns
 INVOKED = {"God", "Gawd", "Christ", "Jesus", "Heaven", "Providence", "Nature", "Fate", "Jove"}
 
 
 def personal_names(usage: Mapping[str, Usage]) -> Iterator[Parts]:
-    """Yield the names that stand for one person.
+    """Yield the names that refer to a single person.
 
-    Families, places that were taken for people, and forms of address are left out.
+    Three kinds of name are left out: names of families, place names that were mistakenly tagged as
+    persons, and forms of address.
     """
     names = {spelling: take_apart(spelling) for spelling in usage}
     surnames = {n.words[-1] for s, n in names.items() if n.words and usage[s].as_person}
@@ -39,7 +41,7 @@ def personal_names(usage: Mapping[str, Usage]) -> Iterator[Parts]:
 
 
 def _is_two_names(name: Parts, usage: Mapping[str, Usage]) -> bool:
-    """Tell whether a name with a single mention is two known names that met by chance.
+    """Tell whether a name with a single mention is really two known names that are adjacent.
 
     An example is `Mrs. Allan Anne` in `she told Mrs. Allan Anne had gone`.
     """
@@ -52,9 +54,11 @@ def _is_two_names(name: Parts, usage: Mapping[str, Usage]) -> bool:
 
 
 def sex_of_first_words(names: Iterable[Parts], usage: Mapping[str, Usage]) -> dict[str, int]:
-    """Return MALE or FEMALE for the first word of each name, where there is enough evidence.
+    """Map the first word of each name to MALE or FEMALE, if there is enough evidence.
 
-    The evidence is a given name's usual sex, the titles of full names and the pronouns that follow.
+    Titles are skipped, so the first word of `Mr. John Hale` is `John`. The main evidence is the
+    usual sex of a given name, the title before a full name, and the pronouns after a name's
+    mentions.
     """
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     for name in filter(lambda name: name.words, names):
@@ -65,7 +69,9 @@ def sex_of_first_words(names: Iterable[Parts], usage: Mapping[str, Usage]) -> di
             votes[name.words[0]][FEMALE] += 2
         if not name.sex:
             votes[name.words[0]] += used.pronouns
-        elif len(name.words) > 1 and "married" not in name.kinds:  # a wife may bear his given name
+        # A wife's title is ignored, because she may use her husband's given name, as in
+        # `Mrs. John Hale`.
+        elif len(name.words) > 1 and "married" not in name.kinds:
             votes[name.words[0]][name.sex] += 3 * used.mentions
     return {
         word: MALE if count[MALE] >= MALE_SHARE * (count[MALE] + count[FEMALE]) else FEMALE

@@ -12,14 +12,20 @@ from context_ner.names.verbs import acts, speaks
 
 LONGEST_ROLE = 3  # words
 FEWEST_MENTIONS = 3
-FEWEST_DEEDS = 2  # a deed is a mention that speaks or acts
+# A "deed" is a mention as a speaker (`said the Cook`) or as the subject of a human action
+# (`the Cook smiled`).
+FEWEST_DEEDS = 2
 # At least this share of a noun's mentions must be deeds, unless it is a title such as `Count`.
 LEAST_SHARE_OF_DEEDS = 0.1
-NO_ROLES = {("Lord",), ("Almighty",), ("Bible",)}  # these speak only in quotations
+# These nouns are not characters. They speak only in quotations, as in `said the Lord`.
+NO_ROLES = {("Lord",), ("Almighty",), ("Bible",)}
 
 
 def find_roles(text: Sequence[Sequence[str]]) -> dict[int, list[range]]:
-    """Return, by sentence, the places of the nouns after `the` that recur and speak or act."""
+    """Map a sentence's index to the token ranges of the roles in that sentence.
+
+    A capitalised noun after `the` is a role if it recurs in the text and sometimes speaks or acts.
+    """
     places = defaultdict(list)
     deeds: Counter[tuple[str, ...]] = Counter()
     for number, words in enumerate(text):

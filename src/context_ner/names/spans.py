@@ -1,4 +1,8 @@
-"""Widens the persons that a model found to whole names with titles, as in the paper's corpus."""
+"""Widens each person span that a NER model found, so that the span covers the whole name.
+
+For example, `Hale` becomes `Mr. Hale`. The corpus of the paper that this project reproduces also
+includes titles in its person spans.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -25,7 +29,8 @@ OF_A_COUPLE = MISTER | MARRIED | RANKS | {"dr", "lord", "prof", "professor", "re
 class WholeName(NamedTuple):
     span: Entity
     found: Entity  # the model's own span within `span`, without titles
-    # These tokens outside the span belong to the name too: `Hale` for `Mr.` in `Mr. and Mrs. Hale`.
+    # The indices of tokens that belong to the name but are outside `span`. In `Mr. and Mrs. Hale`,
+    # the husband's span is only `Mr.`, and his shared token is `Hale`.
     shared: range = range(0)
 
 
@@ -34,9 +39,9 @@ def is_person(kind: str) -> bool:
 
 
 def whole_names(words: Sequence[str], entities: Sequence[Entity], person: str) -> list[WholeName]:
-    """Return the entities of one sentence, with each person widened to the whole name.
+    """Return the entities of one sentence, with each person's span widened to the whole name.
 
-    `person` is the model's type for persons.
+    `person` is the entity type that the model uses for persons, such as PER.
     """
     names: list[WholeName] = []
     for entity in entities:
@@ -63,7 +68,7 @@ def _with_couples(words: Sequence[str], names: list[WholeName], person: str) -> 
     for name in names:
         start, end = name.span.start, name.span.end
         if _opens_a_couple(words, start) and end == start + 1:
-            continue  # the first title is yielded when the loop reaches the partner's name
+            continue  # In `Mr. and Mrs. Hale`, `Mr.` is yielded when the loop reaches `Mrs. Hale`.
         if _opens_a_couple(words, start) and start + 3 < end:
             taken.remove(start)
             start += 2
@@ -92,7 +97,10 @@ def _without_titles(words: Sequence[str], entity: Entity) -> Entity:
 
 
 def _is_of_a_title(words: Sequence[str], index: int) -> bool:
-    """Tell whether a token is a title, or the full stop of `Mr.`, which some corpora split off."""
+    """Tell whether a token is a title, or the full stop after an abbreviated title.
+
+    Some corpora split `Mr.` into two tokens.
+    """
     if words[index] == ".":
         return index > 0 and words[index - 1].title() in ABBREVIATED_TITLES
     return is_title(words[index])
@@ -105,13 +113,16 @@ def _start_of_titles(words: Sequence[str], start: int) -> int:
 
 
 def _is_of_a_peerage(words: Sequence[str], start: int) -> bool:
-    """Tell whether the word at `start` is the place in a name such as `Earl of Vell`."""
+    """Tell whether the word at `start` is the place name in a noble title, as in `Earl of Vell`."""
     is_after_a_title = start > 1 and words[start - 1] == "of" and is_title(words[start - 2])
     return is_after_a_title and words[start - 2].lower() in NOBLEMEN | NOBLEWOMEN
 
 
 def _end_of_name(words: Sequence[str], end: int) -> int:
-    """Return the end of a name, extended as in `Henry VIII`, `Orla the Bold` or `Tam Reed, Sr.`."""
+    """Return the end of a name, moved past any suffix.
+
+    Examples of names with a suffix are `Henry VIII`, `Orla the Bold` and `Tam Reed, Sr.`.
+    """
     first, second, third = [*words[end : end + 3], "", "", ""][:3]
     after_a_comma = second if first == "," else ""
     for count, last, after in ((1, first, second), (2, after_a_comma, third)):
@@ -125,9 +136,9 @@ def _end_of_name(words: Sequence[str], end: int) -> int:
 def _start_of_name(
     words: Sequence[str], start: int, earlier: Sequence[WholeName], person: str
 ) -> int:
-    """Return the start of a name, moved back over a particle and the name that precedes it.
+    """Return the start of a name, moved back over a particle such as `de` and the name before it.
 
-    Models often cut a name at a particle, as in `Lady Catherine | de | Bourgh`.
+    Models often split one name at a particle, as in `Lady Catherine | de | Bourgh`.
     """
     if start > 0 and words[start - 1] in PARTICLES:
         start = _start_of_titles(words, start - 1)

@@ -1,4 +1,4 @@
-"""Counts how a book uses each name, as evidence of who the name stands for."""
+"""Counts how a book uses each name, as evidence of who the name refers to."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,8 @@ from context_ner.names.verbs import speaks
 NEARBY = 10  # two mentions are nearby if they are at most this many sentences apart
 # Each mention is compared with only this many earlier ones, so that long lists of names stay fast.
 MOST_NEARBY = 30
-PRONOUN_REACH = 12  # a pronoun counts for a name if it follows within this many words
+# A pronoun is attributed to a name only if it follows the name within this many words.
+PRONOUN_REACH = 12
 PRONOUNS = dict.fromkeys(["he", "his", "himself"], 1) | dict.fromkeys(["she", "her", "herself"], -1)
 BEFORE_A_PLACE = {"at", "in", "into", "near"}
 BEFORE_A_THING = {"the", "a", "an"}
@@ -25,7 +26,9 @@ class Naming(NamedTuple):
     name: str
     sentence: int
     span: Entity
-    is_a_role: bool = False  # whether it is a common noun such as `the Duchess`; see roles.py
+    # True for a role, which is a common noun that names a character, such as `the Duchess`. The
+    # module roles.py finds these nouns.
+    is_a_role: bool = False
 
 
 @dataclass
@@ -34,25 +37,28 @@ class Usage:
 
     mentions: int = 0
     as_person: int = 0  # mentions that are tagged as a person
-    speaking: int = 0  # mentions that speak, as in `said Jane`
+    speaking: int = 0  # mentions as a speaker, as in `said Jane`
     as_role: int = 0  # mentions that are a role, such as `the Duchess`
     as_place: int = 0  # mentions after a word such as `at` or `in`
     as_thing: int = 0  # mentions after an article
     sentences: list[int] = field(default_factory=list)
-    # This counts the first pronoun after each mention, under 1 for `he` and -1 for `she`. A
-    # quotation mark that comes before any pronoun is counted under 0.
+    # This counts the first pronoun after each mention. The key is 1 for a masculine pronoun and -1
+    # for a feminine one. If a quotation mark comes before any pronoun, the key is 0.
     pronouns: Counter[int] = field(default_factory=Counter)
-    # For each other name, this counts the mentions that have that name within NEARBY sentences.
+    # `nearby[other]` is the number of this name's mentions that have the name `other` within NEARBY
+    # sentences.
     nearby: Counter[str] = field(default_factory=Counter)
-    # For each other name, this counts the meetings in one sentence with no quotation mark between.
+    # `beside[other]` is the number of times that this name and the name `other` occur in the same
+    # sentence with no quotation mark between them.
     beside: Counter[str] = field(default_factory=Counter)
 
 
 def find_usage(text: Sequence[Sequence[str]], namings: Iterable[Naming]) -> dict[str, Usage]:
     """Return the usage of each name. `namings` must be in the order of the text."""
     usage: dict[str, Usage] = defaultdict(Usage)
-    # Each recent mention comes with its voice and the names that it has already been counted near.
-    # Its voice is the number of quotation marks before it in its sentence.
+    # Each entry holds a recent mention, its voice, and the names already counted as nearby for that
+    # mention. A mention's "voice" is the number of quotation marks before it in its sentence. So
+    # two mentions in one sentence have the same voice if no quotation mark separates them.
     recent: deque[tuple[Naming, int, set[str]]] = deque(maxlen=MOST_NEARBY)
     for sentence, group in groupby(namings, key=lambda naming: naming.sentence):
         words = text[sentence]
@@ -98,7 +104,8 @@ def _count(usage: Usage, words: Sequence[str], naming: Naming, following: Naming
         usage.as_thing += 1
     is_addressed = before[-1] in (",", '"', "dear") and after[:1] in ([","], ["!"], ["?"])
     if is_addressed:
-        return  # a person who is spoken to is `you`, so a later `he` or `she` is someone else
+        # A person who is addressed is called `you`, so a later `he` or `she` is someone else.
+        return
     for word in after:
         if word in PRONOUNS or word == '"':
             usage.pronouns[PRONOUNS.get(word, 0)] += 1

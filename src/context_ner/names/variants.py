@@ -1,4 +1,4 @@
-"""Reads lists of characters, and derives the forms that a listed name may take in the text."""
+"""Reads lists of a novel's characters, and derives the forms that each listed name may take."""
 
 import re
 import unicodedata
@@ -14,15 +14,19 @@ from context_ner.files.text import read_lines
 Name = tuple[str, ...]
 
 MAX_WORDS_IN_NAME = 12
-# A short form of a name may leave out words in the middle, as `Mr Holmes` leaves out `Sherlock`.
-# Only forms of up to this many words may do so, or a long name would have thousands of forms.
+# A short form of a name may leave out words in the middle, as `Mr Holmes` leaves out the `Sherlock`
+# of `Mr Sherlock Holmes`. Only short forms of up to this many words may have such gaps. Without
+# this limit, a long name would have thousands of forms.
 LONGEST_FORM_WITH_GAPS = 3
 SEPARATORS = re.compile(r"[,;\t]")
 ARTICLES = frozenset({"a", "an", "the"})
 
 
 def normalise(word: str) -> str:
-    """Even out what lists and texts spell differently: apostrophes, accents and full stops."""
+    """Normalise a word's apostrophes and accents, and remove any full stops at its end.
+
+    A list of characters and the book's text may write these differently.
+    """
     return unicodedata.normalize("NFC", word).replace("’", "'").rstrip(".") or word
 
 

@@ -1,4 +1,4 @@
-"""Tells from the verb beside a name whether its bearer speaks or acts as a person does."""
+"""Judges from the verb next to a name whether the name refers to someone who speaks or acts."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,8 @@ SPEECH = {
     *("said", "says", "cried", "asked", "replied", "answered", "exclaimed", "whispered"),
 }
 DEEDS = {
-    *SPEECH - {"says"},  # things take this verb too, as in `the Gazette says`
+    # `says` is left out, because its subject may be a thing, as in `the Gazette says`.
+    *SPEECH - {"says"},
     *("added", "bowed", "frowned", "glanced", "inquired", "knew", "laughed", "listened"),
     *("muttered", "nodded", "paused", "remarked", "sat", "shouted", "shrugged", "sighed"),
     *("smiled", "spoke", "stared", "thought", "told", "walked", "wept", "wished", "wrote"),
@@ -15,7 +16,11 @@ DEEDS = {
 
 
 def speaks(words: Sequence[str], start: int, end: int) -> bool:
-    """Tell whether the name follows a verb as in `said the Cook`, or opens a speech in a play."""
+    """Tell whether the name in `words[start:end]` is a speaker.
+
+    A speaker's name either follows a verb of speech, as in `said the Cook`, or opens a line of a
+    play, as in `HAMLET:`.
+    """
     before = [word.lower() for word in words[max(0, start - 2) : start]]
     if before[-1:] == ["the"]:
         before.pop()
@@ -24,6 +29,9 @@ def speaks(words: Sequence[str], start: int, end: int) -> bool:
 
 
 def acts(words: Sequence[str], end: int) -> bool:
-    """Tell whether a person's verb follows the name that ends at `end`, perhaps after an adverb."""
+    """Tell whether the name that ends at `end` is followed by a verb for a human action.
+
+    An adverb or `had` may come between the name and the verb.
+    """
     after = (word for word in words[end : end + 2] if not word.endswith("ly") and word != "had")
     return next(after, "") in DEEDS
