@@ -2,14 +2,15 @@
 
 import os
 
-# By default, torch and its CPU library oneDNN each cache a kernel for the last 1,024 tensor shapes.
-# Batches seldom repeat a shape, and those caches add up to 1.2 GB to a base-size training.
+# By default, torch and its CPU library oneDNN each cache a kernel for each of the last 1,024 tensor
+# shapes. Our batches seldom repeat a shape, so those caches help little. At their default size,
+# they would take up to 1.2 GB of extra memory when a model of the size of BERT-base trains.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 
-# Training on a GPU would otherwise fetch a kernel from the Hugging Face hub. The version of that
-# code is not pinned, and fetching it crashes a job that is offline.
+# Without this setting, training on a GPU would download a kernel from the Hugging Face hub. The
+# kernel's version is not pinned, and the download crashes a job that has no internet access.
 os.environ["USE_HUB_KERNELS"] = "NO"
-# For weights in a .bin file, transformers would otherwise ask a conversion service to open a pull
-# request on the hub.
+# Without this setting, loading weights from a .bin file would make transformers ask an online
+# service to convert them to safetensors. That service opens a pull request on the hub.
 os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"

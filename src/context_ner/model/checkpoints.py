@@ -1,4 +1,4 @@
-"""Saves the state of a job in progress, so that a killed job loses little."""
+"""Saves the state of a job in progress, so that a killed job need not start over."""
 
 import logging
 import time
@@ -13,8 +13,9 @@ from context_ner.files.storage import atomic
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 120
-# A large model's state is gigabytes, so slow saves are spaced further apart. This ratio holds
-# saving to 2% of a job's time, on any disk.
+# A large model's state takes gigabytes, and can be slow to save. After a save, the job therefore
+# works for at least this many times as long as the save took. Saving then takes at most 2% of the
+# job's time, however slow the disk is.
 WORK_PER_SECOND_OF_SAVING = 50
 VERSION = 2
 
@@ -23,7 +24,8 @@ class Checkpoint:
     def __init__(self, path: Path, identity: str) -> None:
         """Prepare a checkpoint at `path`, which only a job with the same `identity` may resume.
 
-        `identity` must stand for everything that decides the job's outcome.
+        `identity` is a string, such as a checksum of the job's data and settings. It must change
+        whenever anything that affects the job's result changes.
         """
         self.path = path
         self.identity = f"{VERSION} {identity}"
@@ -41,7 +43,10 @@ class Checkpoint:
         self.due_at = ended + max(SECONDS_BETWEEN_SAVES, work)
 
     def read(self) -> Any:
-        """Return the saved state, or None if it is missing, damaged or from another identity."""
+        """Return the saved state, or None if there is no usable checkpoint.
+
+        A checkpoint is not usable if its file is damaged, or was saved with a different `identity`.
+        """
         if not self.path.exists():
             return None
         if not _is_intact(self.path):
@@ -55,9 +60,12 @@ class Checkpoint:
 
 
 def _is_intact(path: Path) -> bool:
-    """Check a saved file against its checksums, which torch writes but does not read."""
+    """Tell whether a file from `torch.save` matches the checksums that are stored inside it.
+
+    `torch.load` does not verify those checksums.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.testzip() is None
-    except Exception:  # a damaged header can raise nearly anything
+    except Exception:  # a damaged zip header can cause nearly any type of exception
         return False

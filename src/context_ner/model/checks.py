@@ -1,4 +1,4 @@
-"""Refuses a checkpoint if transformers would load it as a different model from the one saved."""
+"""Refuses a saved model that transformers would load incorrectly without raising an error."""
 
 import re
 from collections.abc import Mapping
@@ -9,7 +9,8 @@ from context_ner.errors import UserError
 from context_ner.model.fast.forward import BERT_FAMILY
 
 ADAPTER_CONFIG = "adapter_config.json"
-# Poolers, heads of pretraining, weights of the loss and stored constants play no part in tagging.
+# This pattern matches saved weights that tagging does not use, so transformers may safely drop
+# them. They are poolers, pretraining heads, class weights for the loss, and stored constants.
 HARMLESS_WEIGHTS = re.compile(
     r"pooler|embeddings|predictions|^cls\.|lm_head|^vocab_|sop_classifier|^decoder\.|inv_freq"
     r"|loss|class_weight|criterion"
@@ -50,9 +51,9 @@ def check_label_numbers(source: str | Path, labels: Mapping[int, object]) -> Non
 
 
 def check_case_is_known(source: str | Path, tokenizer: Any) -> None:
-    """Refuse a cased vocabulary whose tokenizer has no tokenizer_config.json.
+    """Refuse a tokenizer whose vocabulary is cased, given that it has no tokenizer_config.json.
 
-    Without that file, a tokenizer lower-cases the text even for a cased vocabulary.
+    Without that file, a tokenizer lower-cases the text even if its vocabulary is cased.
     """
     if any(
         piece.istitle() for piece in tokenizer.get_vocab() if piece.isalpha() and piece.isascii()
@@ -66,10 +67,11 @@ def check_case_is_known(source: str | Path, tokenizer: Any) -> None:
 def check_weights(
     source: str | Path, model: Any, loaded: Mapping[str, Any], keeps_head: bool
 ) -> None:
-    """Refuse a checkpoint whose weights do not match the model that transformers built for it.
+    """Refuse a saved model whose weights do not fit the architecture that transformers built.
 
-    transformers makes up the weights that a checkpoint lacks, and drops those that it cannot use.
-    `loaded` is its report on the loading.
+    transformers randomly initialises any weight that is missing from the saved files. It also drops
+    any saved weight for which the architecture has no place. `loaded` is the loading info from
+    `from_pretrained`, which lists both kinds.
     """
     resized = {key for key, *_ in loaded["mismatched_keys"]}
     lacking = {*loaded["missing_keys"], *resized}
@@ -97,7 +99,7 @@ def check_weights(
 
 
 def check_tokenizer(source: str | Path, tokenizer: Any) -> None:
-    # Without its files a tokenizer still loads, and turns every word into [UNK].
+    # A tokenizer whose files are missing still loads, but it turns every word into [UNK].
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise UserError(f"{source} has no tokenizer files. Save the tokenizer with the model.")
     around_nothing, around_a_word = tokenizer(["", "a"])["input_ids"]

@@ -1,4 +1,7 @@
-"""Chooses the device and the precision in which a model runs. A "card" is a GPU."""
+"""Chooses the device and the numerical precision with which a model runs.
+
+In this module, a "card" is a GPU, and "pieces" are wordpieces.
+"""
 
 import fcntl
 import logging
@@ -22,19 +25,22 @@ GB = 10**9
 CUDAS_OWN_BYTES = 1.5 * GB
 PIECES_ON_A_GPU = 32768
 
-_held: list[int] = []  # this process's locks on a card's memory, a gigabyte each
+# The file descriptors of the locks that this process holds. Each lock reserves one gigabyte of a
+# GPU's memory.
+_held: list[int] = []
 
 
 def card_gigabytes(model: Any, trained_pieces: int = 0) -> int:
     """Estimate the GPU memory that a job needs, in gigabytes.
 
-    `trained_pieces` is the number of wordpieces in its largest training batch, or 0 if the job only
-    predicts.
+    `trained_pieces` is the number of wordpieces in the job's largest training batch, or 0 if the
+    job only predicts.
     """
     weights = 4 * model.num_parameters()  # in bytes
     width = model.config.hidden_size
     if trained_pieces:
-        # Training also holds gradients, the optimiser's two moments and a copy in bfloat16.
+        # Besides the weights, training stores their gradients, the optimiser's two moment
+        # estimates, and a bfloat16 copy of the weights.
         work = 4.5 * weights + 60 * trained_pieces * width * model.config.num_hidden_layers
     else:
         work = 1.5 * weights + 40 * PIECES_ON_A_GPU * width
@@ -42,9 +48,10 @@ def card_gigabytes(model: Any, trained_pieces: int = 0) -> int:
 
 
 def claim_device(gigabytes: int = 1) -> torch.device:
-    """Reserve memory on the GPU with the most room, and return that GPU, or else the CPU.
+    """Reserve memory on the GPU that has the most unreserved memory, and return that GPU.
 
-    Only the GPUs that CUDA_VISIBLE_DEVICES shows are considered. If all are full, this call waits.
+    If there is no usable GPU, the CPU is returned. Only the GPUs that CUDA_VISIBLE_DEVICES allows
+    are considered. If none of them has enough unreserved memory, this function waits.
     """
     if not torch.cuda.is_available():
         is_given_a_card = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1")
@@ -69,20 +76,25 @@ def claim_device(gigabytes: int = 1) -> torch.device:
         time.sleep(1)
         index = _reserve(gigabytes, sizes, folder)
     torch.cuda.set_device(index)
-    # cuDNN's attention makes a new plan for each shape, and nearly every batch has a new shape.
+    # cuDNN's attention is turned off because it builds a new execution plan for each tensor shape,
+    # and nearly every batch has a new shape.
     torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda", index)
 
 
 def _reserve(gigabytes: int, sizes: Sequence[tuple[str, int]], folder: Path) -> int | None:
-    """Reserve memory on the card with the most room, and return its index, or None if all are full.
+    """Reserve memory on the GPU that has the most unreserved memory, and return that GPU's index.
 
-    `sizes` has each card's id and gigabytes. Each reserved gigabyte is a file lock, so it is freed
-    however the process ends.
+    The result is None if no GPU has enough unreserved memory. `sizes` holds each GPU's id and its
+    total memory in gigabytes.
+
+    A process reserves each gigabyte by locking one file in `folder`. The operating system releases
+    those locks when the process ends, even if it crashes or is killed.
     """
     with (folder / "turn").open("a") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)
-        # Release this process's earlier reservation, or its second model would wait for its first.
+        # Release this process's earlier reservation. Otherwise a process that loads a second model
+        # could wait for memory that it had itself reserved for the first model.
         while _held:
             os.close(_held.pop())
         free = [
@@ -112,9 +124,10 @@ def _lock(path: Path, keep: bool) -> bool:
 
 
 def pieces_per_pass(model: Any) -> int:
-    """Return how many wordpieces one forward pass should hold.
+    """Return how many wordpieces one forward pass should process.
 
-    On a CPU, a pass should fit the cache, yet be large enough to be worth reading the weights for.
+    On a CPU, a pass should be small enough to fit in the CPU's cache. It should not be much
+    smaller, because every pass has the fixed cost of reading all the model's weights from memory.
     """
     return (
         max(512, model.config.hidden_size * 4 // 3)
@@ -129,7 +142,7 @@ def uses_bfloat16(device: torch.device) -> bool:
 
 @cache
 def cpu_product_type() -> torch.dtype:
-    """Return the type in which this CPU multiplies matrices faster.
+    """Return bfloat16 or float32, whichever gives faster matrix products on this CPU.
 
     bfloat16 is slower than float32 unless the CPU has instructions for it.
     """
@@ -137,9 +150,10 @@ def cpu_product_type() -> torch.dtype:
 
 
 def send(array: NDArray[Any], device: torch.device) -> torch.Tensor:
-    """Copy an array to the device without waiting for the copy.
+    """Start copying an array to the device, and return without waiting for the copy to finish.
 
-    For a GPU the memory is pinned first. Otherwise the copy would wait for the GPU's queued work.
+    For a GPU, the array is first put in pinned (page-locked) memory. Otherwise the copy would have
+    to wait for the work that is already queued on the GPU.
     """
     tensor = torch.from_numpy(array.copy())
     pinned = tensor.pin_memory() if device.type == "cuda" else tensor

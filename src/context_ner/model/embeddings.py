@@ -1,4 +1,4 @@
-"""Implements the heuristic `embeddings`, which retrieves the sentences with the nearest vectors."""
+"""Implements the heuristic `embeddings`, which picks context by comparing sentence vectors."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from context_ner.progress import Progress
 from context_ner.retrieval.heuristics import DEPTH
 from context_ner.retrieval.rankings import Rankings, rank_by_part
 
-# These limits bound the memory, however long a document is.
+# These limits keep the memory use bounded, even for a very long document.
 SENTENCES_AT_ONCE = 500
 SIMILARITIES_AT_ONCE = 10_000_000
 
@@ -24,18 +24,23 @@ Vectors = NDArray[np.float32]
 
 
 class SentenceEncoder:
-    """A model that turns each sentence into a vector, and ranks sentences by their cosine."""
+    """A model that turns each sentence into a vector, and ranks sentences by cosine similarity."""
 
     def __init__(self, source: str) -> None:
         self.encoder: Encoder = load_encoder(source, "sentence_encoder", ["O"])
         self.encoder.marks_capitals = False
-        # Without its head, the model returns its last hidden layer in place of logits.
+        # Once its classification head is removed, the model outputs its last hidden layer instead
+        # of logits.
         for name in ("head", "classifier"):
             setattr(self.encoder.model, name, torch.nn.Identity())
         self.encoder.move_to_best_device()
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> Vectors:
-        """Return a vector for each sentence: the mean of its last layer, scaled to unit length."""
+        """Return a vector of unit length for each sentence.
+
+        The vector is the mean of the model's last hidden layer over the sentence's wordpieces,
+        including the special tokens.
+        """
         progress = Progress("embedding", len(sentences))
         means = []
         for start in range(0, len(sentences), SENTENCES_AT_ONCE):
@@ -48,7 +53,11 @@ class SentenceEncoder:
         return vectors
 
     def rank(self, documents: Sequence[Document], reach: int | None = None) -> Rankings:
-        """Rank the context of each sentence, within parts of at most `reach` words if given."""
+        """For each sentence, rank the other sentences of its document, most similar first.
+
+        If `reach` is given, each document is first cut into consecutive parts of up to that many
+        words. A sentence's ranking then holds only sentences from the same part.
+        """
         vectors = self.embed([s.tokens for document in documents for s in document.sentences])
         ends = np.cumsum([len(book.sentences) for book in documents[:-1]], dtype=int)
         progress = Progress("retrieving", len(vectors))
@@ -58,7 +67,10 @@ class SentenceEncoder:
         }
 
     def _input(self, tokens: Sequence[str]) -> Input:
-        """Return a sentence as one input that is read at every position. A long sentence is cut."""
+        """Turn a sentence into one model input, which asks for an output at every wordpiece.
+
+        A sentence that is too long for the model is truncated.
+        """
         frame = self.encoder.frame
         rows = self.encoder.split_into_pieces(tokens).rows[: frame.max_length - 2]
         [item] = build_inputs([Pieces(rows, np.arange(0))], 0, (), frame)
@@ -66,10 +78,11 @@ class SentenceEncoder:
 
 
 def _nearest(of_document: Vectors, part: Document, first: int) -> Iterator[list[int | None]]:
-    """Yield, for each sentence of `part`, the others with the highest cosine similarity.
+    """Yield, for each sentence of `part`, the indices of the most similar sentences in `part`.
 
-    `of_document` has the vectors of the whole document, in which the part starts at sentence
-    `first`. Of two equally similar sentences, the earlier comes first.
+    `part` is a stretch of a document, and `first` is the index of its first sentence in that
+    document. `of_document` holds the sentence vectors of the whole document. If two sentences have
+    the same cosine similarity, the earlier sentence is ranked higher.
     """
     vectors = of_document[first : first + len(part.sentences)]
     step = max(1, SIMILARITIES_AT_ONCE // len(vectors))

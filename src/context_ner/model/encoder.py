@@ -1,4 +1,4 @@
-"""Loads a Hugging Face token classifier with its tokenizer, and turns words into its inputs."""
+"""Loads a Hugging Face token classifier with its tokenizer, and turns words into model inputs."""
 
 import shutil
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 import transformers
-import transformers.modeling_layers  # imported early, while a starting job collects no garbage
+import transformers.modeling_layers  # transformers would otherwise import this when a model loads
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 from transformers.utils.hub import cached_file
 
@@ -21,15 +21,17 @@ from context_ner.model.wordpieces import WordSplitter
 from context_ner.prediction.inputs import Frame, Pieces
 from context_ner.prediction.schemes import check_labels
 
-# Before its version 5, transformers split words for these architectures only with a space before
-# each word. Their words therefore always get that space here.
+# Before version 5, transformers always put a space before each word when it tokenised a list of
+# words for these architectures. We add that space too, so that these models get the input that they
+# were trained on.
 ALWAYS_SPACED = {"roberta", "longformer", "deberta", "bart"}
 
 
 class Encoder(Network):
     """A token classifier together with its tokenizer, its labels and the layout of its inputs.
 
-    A model is "ours" if this package trains or trained it. Any other is a third-party model.
+    In this class, a model is "ours" if context-ner has trained it or is about to train it. Any
+    other model is a "third-party" model.
     """
 
     def __init__(
@@ -39,9 +41,12 @@ class Encoder(Network):
         max_wordpieces: int | None = None,
         **hub_options: Any,
     ) -> None:
-        """Load a model by name or from a folder. With `labels`, the head is made anew for them.
+        """Load a model from the Hugging Face hub or from a folder.
 
-        Inputs are limited to `max_wordpieces`, or by default to the positions that were trained.
+        If `labels` are given, the model gets a new, untrained classification head for those labels.
+
+        `max_wordpieces` limits the length of an input. By default, the limit is the number of input
+        positions that the model was trained on.
         """
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -53,7 +58,8 @@ class Encoder(Network):
         config = self.model.config
         self.labels = [config.id2label[index] for index in range(config.num_labels)]
         is_ours = bool(labels) or hasattr(config, OUR_MARK)
-        # A model that context-ner 0.1 trained has a training record, but no mark in its config.
+        # context-ner 0.1 did not write the key OUR_MARK into a model's config. We recognise its
+        # models by the file RECORD_NAME, which records their training.
         if not is_ours and _has_file(source, RECORD_NAME, hub_options):
             setattr(config, OUR_MARK, False)
             is_ours = True
@@ -77,41 +83,51 @@ class Encoder(Network):
         self.is_cased = self.words.ids_of("Anna") != self.words.ids_of("anna")
         if not self.is_cased and not _has_file(source, "tokenizer_config.json", hub_options):
             checks.check_case_is_known(source, self.tokenizer)
-        # Capitals are the best sign of a name, so an uncased encoder gets them as the token type.
+        # Capital letters are the best sign of a name, but an uncased encoder cannot see them. Our
+        # uncased models therefore get token type id 1 for the wordpieces of capitalised words.
         has_types = getattr(config, "type_vocab_size", 0) >= 2
         self.marks_capitals = is_ours and has_types and not self.is_cased
 
     def set_packing(self, is_packed: bool) -> None:
-        """Record whether inputs are packed, so that the model is always read as it was trained."""
+        """Record whether the model reads a sentence and its context as one running text.
+
+        Such an input is called "packed". The choice is saved in the model's config, so that
+        prediction later uses the same layout as training.
+        """
         setattr(self.model.config, OUR_MARK, is_packed)
         self.frame = replace(self.frame, is_packed=is_packed)
 
     def record_input_limit(self) -> None:
-        """Record the limit on input length in the config, so that later uses keep to it."""
+        """Save the maximum input length in the config, so that it applies after reloading too."""
         setattr(self.model.config, INPUT_LIMIT, min(self.frame.max_length, self._usable_positions))
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
-        for weights in folder.glob("*.safetensors"):  # safetensors lets only the owner read them
+        # safetensors writes files that only their owner can read, so we give them the permissions
+        # of config.json.
+        for weights in folder.glob("*.safetensors"):
             shutil.copymode(folder / "config.json", weights)
 
     def split_into_pieces(
         self, tokens: Sequence[str], tags: Sequence[str] = (), unspaced: Sequence[Span] = ()
     ) -> Pieces:
-        """Split a sentence into wordpieces. Every piece carries its word's tag, if it has one."""
+        """Split a sentence into wordpieces, and label each with its word's tag if `tags` are given.
+
+        `unspaced` lists the stretches of tokens that are written without spaces, as Chinese is.
+        """
         labels = [self.labels.index(tag) for tag in tags]
-        # Third-party models put a word's tag on its first piece.
+        # A third-party model predicts a word's tag at the word's first wordpiece.
         return self.words.split(tokens, labels, self.frame.is_third_party, unspaced)
 
 
 def _positions(model: Any) -> int:
-    """Return how many wordpieces the model's architecture can take."""
+    """Return the maximum input length, in wordpieces, that the model's architecture allows."""
     positions: int = getattr(model.config, "max_position_embeddings", MAX_WORDPIECES)
     if first_row := _first_position_row(model):
         return positions - first_row
-    # A model with under 512 positions could take two more wordpieces than this. Allowing them would
-    # change the results of every such model.
+    # For a model with fewer than 512 positions, we return 2 less than its true maximum. We keep
+    # this lower limit because raising it would change the results of every such model.
     return positions - 2 if positions < MAX_WORDPIECES else positions
 
 
@@ -127,7 +143,8 @@ def _trained_positions(model: Any) -> int:
 def _first_position_row(model: Any) -> int:
     """Return the row of the position embeddings that stands for an input's first position.
 
-    RoBERTa's family numbers its positions from the row after that of padding.
+    This is row 0 for most models. RoBERTa and its relatives reserve a row for padding, and start at
+    the row after it.
     """
     embeddings = getattr(model.base_model, "embeddings", None)
     padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
@@ -135,7 +152,11 @@ def _first_position_row(model: Any) -> int:
 
 
 def _has_file(source: str | Path, name: str, hub_options: dict[str, Any]) -> bool:
-    """Look for a file where the model is looked for, so that a cached model needs no network."""
+    """Tell whether a model has a file called `name`.
+
+    The search uses the same `hub_options` as loading the model does, so a cached model needs no
+    internet access.
+    """
     try:
         return cached_file(source, name, **hub_options) is not None
     except OSError:
@@ -160,7 +181,8 @@ def _load_model(source: str | Path, labels: Sequence[str] | None, options: dict[
     )
     checks.check_weights(source, model, loaded, keeps_head=not labels)
     if labels:
-        # The head is always reset: a NER checkpoint's may have the right size but other labels.
+        # We always reset the classification head. A model that was already fine-tuned for NER may
+        # have a head with the same number of labels as ours, but with different meanings.
         torch.nn.init.normal_(model.classifier.weight, std=0.02)
         torch.nn.init.zeros_(model.classifier.bias)
     return model

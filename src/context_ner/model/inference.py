@@ -1,4 +1,4 @@
-"""Runs a fine-tuned encoder over its inputs, in batches of similar length."""
+"""Runs a fine-tuned encoder on its inputs, and batches together inputs of similar length."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -21,26 +21,31 @@ from context_ner.progress import Progress
 
 log = logging.getLogger(__name__)
 
-# The largest share of a forward pass that may be padding. A batch reaches this limit only if the
-# inputs are few and differ much in length.
+# Padding may take up at most this share of the wordpieces that fit in one forward pass. A batch
+# reaches this limit only if there are few inputs and their lengths differ widely.
 MOST_PADDING = 0.08
-# These architectures mix neighbouring positions outside attention, so padding would change their
-# tags. Their batches are never padded.
+# These architectures combine neighbouring positions in layers that ignore the attention mask.
+# Padding would therefore change their tags, so we never pad their batches.
 SEES_PADDING = {"convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso"}
-BATCHES_PER_CORE = 8  # a checkpoint can be saved each time that every core has run this many
+# Each core runs this many batches between one opportunity to save a checkpoint and the next.
+BATCHES_PER_CORE = 8
 
 
 def classify(
     network: Network, inputs: Sequence[Input], saved: SavedBatches | None = None
 ) -> Probabilities:
-    """Return label probabilities, with a row for each `read_at` position of each input in turn."""
+    """Return label probabilities, in the same rows as `word_logits` returns logits."""
     return torch.from_numpy(word_logits(network, inputs, saved)).softmax(-1).numpy()
 
 
 def word_logits(
     network: Network, inputs: Sequence[Input], saved: SavedBatches | None = None
 ) -> NDArray[np.float32]:
-    """Return the logits, with a row for each `read_at` position of each input in turn."""
+    """Return the logits at the positions that each input lists in its field `read_at`.
+
+    The result has one row for each such position. The rows of the first input come first, then
+    those of the second input, and so on.
+    """
     lengths = [len(item.rows) for item in inputs]
     progress = Progress(f"tagging {len(inputs)} inputs", sum(lengths))
     longest_first = sorted(range(len(inputs)), key=lambda index: -lengths[index])
@@ -73,9 +78,10 @@ def word_logits(
 def _map_on_threads(
     network: Network, run: RunBatch, batches: Sequence[Sequence[Input]]
 ) -> list[list[torch.Tensor]]:
-    """Run the batches side by side, and return their logits in order.
+    """Run the batches in parallel, and return their logits in the order of `batches`.
 
-    Giving each of torch's threads its own batch is quicker than sharing every batch among them.
+    Each of torch's threads gets a batch of its own, because that is faster than making all the
+    threads work on one batch at a time.
     """
     threads = torch.get_num_threads()
     if threads == 1 or len(batches) == 1 or network.model.device.type != "cpu":
@@ -88,14 +94,16 @@ def _map_on_threads(
     try:
         return map_on_cores(run_on_a_share, batches, threads)
     finally:
-        # Threads that start later would otherwise inherit the reduced number.
+        # Restore torch's thread count, or threads that start later would inherit the lower count
+        # that `run_on_a_share` set.
         torch.set_num_threads(threads)
 
 
 def _batches(longest_first: Sequence[Input], pieces: int, room: float) -> Iterator[Sequence[Input]]:
-    """Cut the inputs into batches of up to `pieces` wordpieces, and up to `room` of padding.
+    """Divide the inputs into batches that hold up to `pieces` wordpieces each.
 
-    An input that is longer than `pieces` is a batch by itself.
+    `room` is the largest number of padding wordpieces that a batch may have. An input that is
+    longer than `pieces` forms a batch by itself.
     """
     start = 0
     while start < len(longest_first):

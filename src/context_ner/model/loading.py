@@ -1,4 +1,4 @@
-"""Loads a model that the user named, from a folder, the hub's cache or the hub."""
+"""Loads a model from a folder, from the local Hugging Face cache, or from the Hugging Face hub."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,7 +20,12 @@ def load_encoder(
     labels: Sequence[str] | None = None,
     max_wordpieces: int | None = None,
 ) -> Encoder:
-    """Load the model that the user gave as `setting`. Without `labels`, it must be a NER model."""
+    """Load the model that `source` names, which is a folder or a model on the hub.
+
+    `setting` is the name of the option in which the user gave `source`, and is used in error
+    messages. If `labels` are given, the model gets a new classification head for them. Otherwise it
+    must already be a NER model.
+    """
     name, revision = name_and_revision(source)
     folder = Path(name)
     is_a_path = folder.exists() or source.startswith((".", "/", "~")) or len(folder.parts) > 2
@@ -39,7 +44,8 @@ def load_encoder(
     except UserError as error:
         raise UserError(f"{setting}: {error}") from error
     except Exception as error:  # the hub, safetensors and tokenizers raise their own error types
-        # transformers reports a broken connection as a missing file, so the cause is shown too.
+        # transformers reports a broken connection as a missing file, so our message also includes
+        # the exception that caused `error`.
         causes = (str(e).strip().partition("\n")[0] for e in (error, error.__cause__) if e)
         cause = "\n".join(causes)
         advice = (
@@ -50,16 +56,19 @@ def load_encoder(
             f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
             "to a folder that holds one."
         )
-        noun = setting.split(".")[-1].strip("-")  # `correction.model` and `--model` give "model"
+        # The noun is "model" both for the setting `correction.model` and for the option `--model`.
+        noun = setting.split(".")[-1].strip("-")
         raise UserError(f"Could not load the {noun} {source}: {cause}\n{advice}") from error
 
 
 def _from_the_hub(load: Callable[..., Encoder], revision: str | None) -> Encoder:
     """Load a hub model from the local cache if possible, and otherwise download it.
 
-    The cache is tried first, because it takes a minute to give up on a hub that is down.
+    The cache is tried first, because a request takes a minute to time out when the hub is down.
     """
-    with suppress(Exception):  # the second try downloads what is missing, or raises the error
+    # If loading from the cache fails, the second call to `load` either downloads the missing files
+    # or raises an error of its own.
+    with suppress(Exception):
         return load(revision=revision, local_files_only=True)
     return load(revision=revision)
 
@@ -67,6 +76,8 @@ def _from_the_hub(load: Callable[..., Encoder], revision: str | None) -> Encoder
 def fetch_encoder(
     source: str, folder: Path, keep_head: bool = False, setting: str = "encoder"
 ) -> None:
-    """Save a copy of a model in `folder`, which later jobs load without the network."""
-    torch.manual_seed(0)  # the placeholder head is random, and the copy's checksum must not vary
+    """Save a copy of a model in `folder`, so that later jobs can load it without the internet."""
+    # Unless `keep_head` is set, the copy gets a randomly initialised classification head. The fixed
+    # seed gives the copy the same checksum every time.
+    torch.manual_seed(0)
     load_encoder(source, setting, None if keep_head else ["O"]).save(folder)

@@ -22,19 +22,22 @@ class Network:
 
     model: Any
     pad_id: int = 0
-    marks_capitals: bool = False  # whether a word's capitalisation is passed as its token type
+    # Whether the wordpieces of capitalised words get token type id 1. That id lets an uncased model
+    # see which words are capitalised.
+    marks_capitals: bool = False
 
     def move_to_best_device(self, trained_pieces: int = 0) -> None:
         self.model.to(claim_device(card_gigabytes(self.model, trained_pieces)))
 
     def move_to(self, device: str | None) -> None:
-        """Move the model to the device that the user named, or else to the best one."""
+        """Move the model to `device`, or choose the best available device if `device` is None."""
         if device is None:
             self.move_to_best_device()
             return
         try:
             self.model.to(torch.device(device))
-        except (RuntimeError, AssertionError) as error:  # a missing device may raise either
+        # torch raises either of these errors for a device that does not exist.
+        except (RuntimeError, AssertionError) as error:
             cause = str(error).partition("\n")[0]
             raise UserError(
                 f"torch cannot use the device {device}: {cause}\nName another device, such as cpu "
@@ -47,7 +50,7 @@ class Network:
             round_for_speed(self.model.base_model.encoder)
 
     def cores(self) -> int:
-        """Return how many batches may run side by side on the model's present device."""
+        """Return how many batches may run in parallel on the device that the model is on."""
         return usable_cores() if self.model.device.type == "cpu" else 1
 
     def collate(self, inputs: Sequence[Input]) -> Batch:

@@ -1,7 +1,9 @@
-"""Tells from an encoder's weights how many of its input positions were trained.
+"""Infers from an encoder's weights how many of its position embeddings were trained.
 
-English cased BERT has 512 position embeddings, but those from 384 on still hold their random
-starting values, and it tags the words there badly. This module does not need torch.
+For example, English cased BERT has 512 position embeddings, but only the first 384 were trained.
+The others still hold their random initial values, so the model tags words at those positions badly.
+
+This module does not import torch.
 """
 
 from pathlib import Path
@@ -15,24 +17,27 @@ POSITION_WEIGHTS = ".position_embeddings.weight"
 # The cosine similarity of two neighbouring position embeddings is 0.5 or more if they were trained,
 # and about 0 if they were not. These two thresholds lie between those values.
 TRAINED_COSINE, UNTRAINED_COSINE = 0.25, 0.1
-# We require this many untrained positions in a row, because a few can look untrained by chance.
+# We treat the last positions as untrained only if there are at least this many of them, because a
+# few positions can look untrained by chance.
 FEWEST_UNTRAINED = 24
-# We also require this many trained positions, because every pretrained encoder has 128 or more.
-# A boundary before this position would be a false finding.
+# At least this many trained positions must come before the untrained ones. Every pretrained encoder
+# has 128 or more trained positions, so a lower count would be a mistake of our test.
 FEWEST_TRAINED = 90
 
 
 def first_untrained_row(embeddings: NDArray[np.floating]) -> int | None:
-    """Return the row of a table of position embeddings from which all rows are untrained.
+    """Return the index at which the untrained rows of a position embedding matrix begin.
 
-    The result is None if the table is trained to its end, or shows no training at all.
+    All rows from that index to the end are untrained. The result is None if the matrix is trained
+    up to its last row, or shows no sign of training at all.
     """
     lengths = np.linalg.norm(embeddings, axis=1, keepdims=True)
     directions = embeddings / lengths.clip(min=1e-12)
     cosines = (directions[:-1] * directions[1:]).sum(axis=1)
     if len(cosines) < FEWEST_TRAINED + FEWEST_UNTRAINED:
         return None
-    # The running sum rises while neighbours are alike, so it peaks where the training ends.
+    # The cumulative sum rises as long as neighbouring rows are similar, and falls afterwards. Its
+    # maximum therefore marks the last trained row.
     last_trained = int(np.cumsum(cosines - TRAINED_COSINE).argmax()) + 1
     rest = cosines[last_trained:]
     if last_trained < FEWEST_TRAINED or len(rest) < FEWEST_UNTRAINED:
@@ -44,7 +49,7 @@ def first_untrained_row_in(folder: Path) -> int | None:
     """Return `first_untrained_row` for a model that the workflow saved in `folder`."""
     for file in folder.glob("*.safetensors"):
         with safe_open(file, framework="numpy") as weights:
-            for name in weights.keys():  # noqa: SIM118 (it cannot be iterated)
+            for name in weights.keys():  # noqa: SIM118 (`weights` itself is not iterable)
                 if name.endswith(POSITION_WEIGHTS):
                     return first_untrained_row(weights.get_tensor(name))
     return None

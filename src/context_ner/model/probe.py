@@ -1,4 +1,4 @@
-"""Measures how fast this machine runs an encoder. It needs only the encoder's config."""
+"""Measures how fast this machine runs an encoder, without needing the encoder's trained weights."""
 
 import json
 import sys
@@ -20,20 +20,24 @@ from context_ner.prediction.inputs import Frame, Pieces, build_inputs
 from context_ner.prediction.tagger import Tagger
 
 SECONDS_PER_READING = 1.5
-WORDS_TAGGED = 17  # the words that are tagged in each input, as in the paper's corpus
+# The number of words that are tagged in each input. A sentence in the paper's corpus has about this
+# many words.
+WORDS_TAGGED = 17
 LABELS = ["O", "B-NAME"]
 
 
 def measure_speed(encoder: str, length: int, batch_size: int, bfloat16: bool) -> Speed:
     """Time the encoder's training and prediction on inputs of `length` wordpieces.
 
-    Whole steps are timed, with the CPU's work for each input, because that work limits a fast GPU.
+    The timings include the CPU's work on each input, such as building the batch. With a fast GPU,
+    that work is the bottleneck.
     """
     torch.set_num_threads(1)
     name, revision = name_and_revision(encoder)
     config = AutoConfig.from_pretrained(name, revision=revision, num_labels=len(LABELS))
     model: Any = AutoModelForTokenClassification.from_config(config, dtype=torch.float32)
-    # This bias tags nearly every word as O, which is the cheapest prediction to store.
+    # This bias makes the model tag nearly every word as O, which is the cheapest prediction to
+    # store.
     model.classifier.bias.data[0] = 10
     network = Network(model)
     network.move_to_best_device(length * batch_size)

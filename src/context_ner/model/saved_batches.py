@@ -1,4 +1,4 @@
-"""Saves the logits of a prediction job's finished batches, so that a killed job loses little."""
+"""Saves the logits of finished batches, so that a killed prediction job need not start over."""
 
 import hashlib
 import logging
@@ -18,8 +18,8 @@ RunBatch = Callable[[Sequence[Input]], list[torch.Tensor]]
 class SavedBatches:
     """The logits of finished batches, keyed by a checksum of each batch's inputs.
 
-    A resumed job forms the same batches again, so its predictions are exactly those of a job that
-    was never stopped.
+    A job that is restarted forms the same batches as before. Its predictions are therefore exactly
+    the same as if it had never been stopped.
     """
 
     def __init__(self, path: Path, identity: str) -> None:

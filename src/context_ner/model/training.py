@@ -29,10 +29,12 @@ from context_ner.seeds import derive_seed
 
 log = logging.getLogger(__name__)
 
-# The `tag` command looks for names by their capitals only if at most this share of the model's
-# training names lack one.
+# To save time, the `tag` command can use capital letters to choose which sentences the model reads.
+# That works only for a model that finds only capitalised names. We record that a model is of this
+# kind if at most this share of the names in its training set have no capital letter.
 MOST_WITHOUT_CAPITALS = 0.01
-MOST_VALIDATIONS = 6  # the most times that a training scores the development set
+# The model is scored on the development set at most this many times during training.
+MOST_VALIDATIONS = 6
 
 
 class Trained(NamedTuple):
@@ -40,7 +42,8 @@ class Trained(NamedTuple):
 
     encoder: Encoder
     losses: list[float]  # the loss of each step
-    dev_scores: dict[int, float]  # F1 on the development set, by the number of steps taken
+    # This maps a number of training steps to the F1 on the development set after those steps.
+    dev_scores: dict[int, float]
 
 
 def train(
@@ -54,10 +57,14 @@ def train(
     max_wordpieces: int | None = None,
     dev_documents: Sequence[Document] = (),
 ) -> Trained:
-    """Fine-tune an encoder. With `dev_documents`, keep the weights that score highest on them.
+    """Fine-tune the encoder in the folder `pretrained` on `documents`.
 
-    `contexts` has the context of each sentence, in the training and the development documents. A
-    checkpoint is used only if it came from the same data, settings and `version` of the code.
+    If `dev_documents` are given, the returned encoder has the weights that scored highest on them.
+    `contexts` maps a document's name to the context of each of its sentences. It must cover both
+    the training and the development documents.
+
+    Training resumes from the file `checkpoint` only if that file was written with the same data,
+    the same settings and the same `version` of the code.
     """
     torch.manual_seed(seed)
     encoder = Encoder(pretrained, _labels_of(documents), max_wordpieces)
@@ -75,7 +82,9 @@ def train(
             lacks_names = all(has_no_name(sentence, words) for sentence in tagged)
             is_nameless += [lacks_names] * len(parts)
     rng = Random(seed)
-    thinning = Random(derive_seed(seed, "thinning"))  # draws which nameless inputs an epoch keeps
+    # An input is "nameless" if `has_no_name` is true of every sentence that the input is meant to
+    # tag. Each epoch uses a random share of the nameless inputs, which this generator draws.
+    thinning = Random(derive_seed(seed, "thinning"))
     batches, epoch_ends = [], []
     for _ in range(recipe.epochs):
         drawn = [
@@ -96,7 +105,7 @@ def train(
     if dev_documents:
         dev_contexts = {book.name: contexts[book.name] for book in dev_documents}
         epochs_apart = math.ceil(recipe.epochs / MOST_VALIDATIONS)
-        # Epochs are counted back from the end, so that the last one is always scored.
+        # We count back from the last epoch, so that the model is always scored after that epoch.
         steps = sorted(epoch_ends[::-epochs_apart])
         validation = Validation(encoder, dev_documents, dev_contexts, steps)
     if checkpoint:
@@ -110,7 +119,7 @@ def train(
 def precision_of(encoder: Encoder) -> str:
     """Return the precision of the matrix products with which this encoder trains.
 
-    The precision matters because the same seed gives other weights in another precision.
+    The precision matters because it changes the trained weights, even with the same seed.
     """
     device = encoder.model.device
     if device.type == "cpu":
@@ -123,7 +132,11 @@ def precision_of(encoder: Encoder) -> str:
 def _lay_out(
     encoder: Encoder, document: Document, contexts: Sequence[Context], recipe: Recipe
 ) -> Iterator[tuple[list[Sentence], list[Input]]]:
-    """Yield a document's training inputs, each time with the sentences that they are to tag."""
+    """Yield a document's training data as pairs of (sentences to tag, model inputs for them).
+
+    With `recipe.packed`, the model tags a sentence and its context together, so a pair may have
+    several sentences. Otherwise each pair has one sentence.
+    """
     sentences, frame = document.sentences, encoder.frame
     pieces = [encoder.split_into_pieces(s.tokens, s.tags) for s in sentences]
     if recipe.packed:
@@ -141,7 +154,11 @@ def has_no_name(sentence: Sentence, words: Container[str]) -> bool:
 
 
 def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[list[Input]]:
-    """Return one epoch's batches, each of which holds inputs or sentences of similar length."""
+    """Return the batches for one epoch, with inputs of similar length in the same batch.
+
+    `recipe.sort_by` says whether an input's length counts all its wordpieces ("input"), or only the
+    positions at which tags are predicted ("sentence").
+    """
     order = rng.sample(inputs, len(inputs)) if recipe.shuffle else list(inputs)
     if recipe.sort_by == "sentence":
         order.sort(key=lambda item: len(item.read_at))
@@ -155,7 +172,10 @@ def make_batches(inputs: Sequence[Input], recipe: Recipe, rng: Random) -> list[l
 
 
 def _identity(pretrained: Path, inputs: Sequence[Input], *settings: object) -> str:
-    """Return a checksum of all that decides a training, which its checkpoint must match."""
+    """Return a checksum of everything that determines the result of training.
+
+    Training resumes from a checkpoint only if the checkpoint was saved with the same checksum.
+    """
     digest = hashlib.sha256(repr((folder_checksums(pretrained), settings)).encode())
     for item in inputs:
         digest.update(item.rows.tobytes())
@@ -170,7 +190,10 @@ def _names_have_capitals(documents: Sequence[Document]) -> bool:
 
 
 def _splits_compounds(documents: Sequence[Document]) -> bool:
-    """Tell whether hyphens are tokens of their own, so that new text can be split alike."""
+    """Tell whether the corpus splits words at hyphens, as in `well - known`.
+
+    The answer is saved with the model, so that new text can later be tokenised in the same way.
+    """
     tokens = tokens_of(*documents)
     within_words = sum(1 for token in tokens if "-" in token[1:-1] and token.strip("-") == token)
     return tokens.count("-") > 20 * within_words

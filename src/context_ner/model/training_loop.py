@@ -26,7 +26,9 @@ log = logging.getLogger(__name__)
 
 WARMUP_SHARE = 0.1
 WEIGHT_DECAY = 0.01
-STEPS_BETWEEN_READINGS = 50  # losses are read seldom, because that makes the CPU wait for the GPU
+# The losses are normally copied from the GPU to the CPU only once in this many steps, because each
+# copy makes the CPU wait for the GPU.
+STEPS_BETWEEN_READINGS = 50
 
 
 def fit(
@@ -57,7 +59,10 @@ def fit(
 
 
 def learning_rate_at(step: int, steps: int, recipe: Recipe) -> float:
-    """Return a step's learning rate. A linear schedule warms up, and then falls towards zero."""
+    """Return the learning rate for one step of a training that has `steps` steps.
+
+    With a linear schedule, the rate rises during the warm-up, and then falls towards zero.
+    """
     if recipe.schedule == "constant":
         return recipe.learning_rate
     warmup = math.ceil(WARMUP_SHARE * steps)
@@ -85,7 +90,7 @@ def _take_steps(
         log.info(f"resuming after step {len(losses)}")
     sizes = [sum(len(item.rows) for item in batch) for batch in batches]
     progress = Progress("training", sum(sizes[len(losses) :]))
-    unread = []  # losses that are still on the device
+    unread = []  # losses that have not yet been copied from the model's device into `losses`
     for step in range(len(losses), len(batches)):
         optimizer.param_groups[0]["lr"] = rates[step]
         # Each step has its own seed, so a checkpoint need not hold a random generator's state.
@@ -93,7 +98,8 @@ def _take_steps(
         optimizer.step()
         optimizer.zero_grad()
         if validation and step + 1 in validation.steps:
-            # If the training overflowed, reading the loss gives a clearer error than scoring would.
+            # Check the losses before scoring. If training has diverged, `_read_losses` raises a
+            # clearer error than `validation.score` would.
             _read_losses(unread, losses)
             validation.score(step + 1)
         saves = checkpoint is not None and checkpoint.is_due()
@@ -120,7 +126,9 @@ def backpropagate(network: Network, inputs: Sequence[Input], seed: int) -> torch
     labelled = sum(int((item.rows[:, LABEL] != NO_LABEL).sum()) for item in inputs)
     count = math.ceil(sum(len(item.rows) for item in inputs) / pieces_per_pass(model))
     if on_cpu:
-        count *= 2  # even a small batch is halved, so that a second core has work
+        # Doubling the number of passes splits even a small batch in two, so that a second core has
+        # work to do.
+        count *= 2
     passes = np.array_split(range(len(inputs)), min(len(inputs), count))
 
     def run_pass(number: int) -> tuple[torch.Tensor, Gradients]:
@@ -146,7 +154,7 @@ def backpropagate(network: Network, inputs: Sequence[Input], seed: int) -> torch
 
 
 def _read_losses(unread: list[torch.Tensor], losses: list[float]) -> list[float]:
-    """Move the losses in `unread` from the device to the end of `losses`, and return `losses`."""
+    """Empty `unread` by appending its values to `losses` as Python floats, and return `losses`."""
     if not unread:
         return losses
     for loss in torch.stack(unread).tolist():

@@ -1,4 +1,4 @@
-"""Scores a model on the development set while it trains, and keeps its best weights."""
+"""Scores a model on the development set during training, and keeps the best-scoring weights."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,11 @@ class Validation:
         contexts: Mapping[str, Sequence[Context]],
         steps: Sequence[int],
     ) -> None:
-        """Prepare to score these documents, with these contexts, after each of `steps`."""
+        """Prepare to score the encoder on the development set `documents`.
+
+        `contexts` maps a document's name to the context of each of its sentences. `steps` lists the
+        training steps after which the encoder is to be scored.
+        """
         self._encoder = encoder
         self._documents = documents
         self._contexts = contexts
@@ -38,7 +42,8 @@ class Validation:
             for book in documents
         }
         self.steps = steps
-        self.scores: dict[int, float] = {}  # F1, by the number of steps taken
+        # This maps a number of training steps to the F1 after those steps.
+        self.scores: dict[int, float] = {}
         self._best_weights: dict[str, Any] = {}
 
     @property
@@ -48,7 +53,11 @@ class Validation:
 
     @property
     def state(self) -> tuple[dict[int, float], dict[str, Any]]:
-        """Return what a checkpoint needs for a resumed training to end with the same weights."""
+        """Return the scores and the best weights so far, to be saved in a checkpoint.
+
+        Training that resumes from the checkpoint needs both in order to end with the same weights
+        as uninterrupted training.
+        """
         return self.scores, self._best_weights
 
     def resume(self, state: tuple[dict[int, float], dict[str, Any]]) -> None:
@@ -62,7 +71,8 @@ class Validation:
         model.train()
         log.info(f"F1 on the development set: {self.scores[step]:.2f} after step {step}")
         if best_step(self.scores) == step:
-            # The last step's weights need no copy, because the model has them.
+            # After the last step there is no need to copy the weights, because they will not change
+            # again.
             weights = model.state_dict() if step != self.steps[-1] else {}
             self._best_weights = {name: each.to("cpu", copy=True) for name, each in weights.items()}
 
@@ -77,7 +87,8 @@ class Validation:
             name: [(name, sentence, context) for sentence, context in enumerate(contexts)]
             for name, contexts in self._contexts.items()
         }
-        # Tagging all documents at once fills the batches. The calls below reuse these results.
+        # Tagging all documents in one call gives full batches. The tagger caches the results, so
+        # the calls for single documents below do not run the model again.
         tagger.predict([query for own in queries.values() for query in own], k=0)
         gold = predicted = correct = 0
         for book in self._documents:

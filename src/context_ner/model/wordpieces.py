@@ -1,4 +1,4 @@
-"""Turns a sentence's words into the wordpieces that a model was trained on."""
+"""Splits a sentence's words into wordpieces, the subword units that a model reads."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -11,7 +11,8 @@ from context_ner.corpus.capitals import is_capitalised
 from context_ner.corpus.documents import Span
 from context_ner.prediction.inputs import NO_LABEL, Pieces
 
-# The cache of split words is emptied above this size, or memory would grow with every new text.
+# Each word's wordpieces are cached. The cache is emptied once it holds more than this many words,
+# because it would otherwise grow with every new text.
 MOST_REMEMBERED = 100_000
 
 
@@ -20,8 +21,10 @@ class WordSplitter:
         """Prepare to split words with a Hugging Face tokenizer.
 
         Args:
-            adds_space: Put a space before each word, as a byte-level tokenizer sees it in text.
-            stand_in: The wordpiece for a word that yields none, such as a soft hyphen.
+            adds_space: Whether to put a space before each word. A byte-level tokenizer needs that
+                space to split the word as it would in running text.
+            stand_in: The wordpiece id to use for a word for which the tokenizer returns no
+                wordpieces, such as a soft hyphen.
         """
         self.tokenizer = tokenizer
         self._space = " " if adds_space else ""
@@ -29,7 +32,10 @@ class WordSplitter:
         self._known: dict[str, list[int]] = {}
 
     def learn(self, words: Sequence[str]) -> None:
-        """Split many words in advance. One call to the tokenizer is quicker than one for each."""
+        """Split many words in one call to the tokenizer, and cache their wordpieces.
+
+        This is faster than calling the tokenizer once for each word.
+        """
         if len(self._known) > MOST_REMEMBERED:
             self._known.clear()
         self._add(words)
@@ -45,11 +51,14 @@ class WordSplitter:
         read_first: bool = False,
         unspaced: Sequence[Span] = (),
     ) -> Pieces:
-        """Return a sentence's pieces, each of which carries its word's label if there is one.
+        """Split a sentence's words into wordpieces.
 
         Args:
-            read_first: Read each word's tag at its first piece, and not at its last.
-            unspaced: Stretches of words with no spaces between them, each split as one text.
+            labels: A label id for each word, or nothing. Every wordpiece gets its word's label.
+            read_first: Whether to take a word's predicted tag from its first wordpiece. By default,
+                the tag comes from the last wordpiece.
+            unspaced: The (start, end) word indices of each stretch that is written without spaces,
+                as Chinese is. The words of such a stretch are joined before they are tokenised.
         """
         self._add(words)
         ids = [self._known[word] for word in words]
@@ -69,7 +78,7 @@ class WordSplitter:
         return Pieces(np.array(rows, dtype=np.int64), read_at)
 
     def piece_starts(self, text: str) -> set[int]:
-        """Return the offsets in `text` at which a piece starts."""
+        """Return the character offsets in `text` at which a wordpiece starts."""
         return {start for _, start in self._pieces_with_starts(text)}
 
     def _add(self, words: Sequence[str]) -> None:
@@ -78,16 +87,17 @@ class WordSplitter:
             self._known.update(zip(new, (ids or [self._stand_in] for ids in encoded), strict=True))
 
     def _split_run(self, words: Sequence[str]) -> tuple[list[list[int]], int]:
-        """Split a stretch of words that have no spaces between them, as one text.
+        """Join words that are written without spaces, and split the joined text into wordpieces.
 
         Returns:
-            Each word's pieces, and the number of pieces at the start that stand for no character.
+            The wordpiece ids of each word, and the number of leading wordpieces (0 or 1) that
+                correspond to no character of the text.
         """
         ends = list(accumulate(map(len, words)))
         ids: list[list[int]] = [[] for _ in words]
         for piece, start in self._pieces_with_starts("".join(words)):
             ids[min(bisect_right(ends, start), len(words) - 1)].append(piece)
-        # A tokenizer may open the text with a piece that only marks the start of a word.
+        # Some tokenizers begin with a wordpiece that only marks the start of a word, such as "▁".
         opens_with_a_mark = len(ids[0]) > 1 and not self.tokenizer.decode(ids[0][:1]).strip()
         empty_pieces = 1 if opens_with_a_mark else 0
         return [own or [self._stand_in] for own in ids], empty_pieces

@@ -1,1 +1,4 @@
-"""Lays sentences out as model inputs, and turns the model's output into tags, without torch."""
+"""Builds model inputs from sentences, and turns the model's output into tags.
+
+This package does not import torch.
+"""

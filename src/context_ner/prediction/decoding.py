@@ -1,6 +1,13 @@
 """Turns a model's probabilities into tags.
 
-A decoding is one way to do that. To add a decoding, enter it in `DECODINGS` at the end.
+A "decoding" is one method of doing that. To add a decoding, put it in `DECODINGS` at the end of
+this file.
+
+Some decodings use "pooling", which mixes a word's probabilities with their mean over all the word's
+mentions in the document. The function `pool` implements it.
+
+A "path" is a sequence of tags for one sentence. A path is "valid" if every I-X follows a B-X or an
+I-X, where X is any entity type.
 """
 
 import math
@@ -21,8 +28,11 @@ from context_ner.retrieval.groups import parts_of
 Tags = tuple[str, ...]
 
 # These two constants were chosen on held-out books: see docs/results.md.
-DOCUMENT_SHARE = 0.85  # in pooling, the weight of the mean over a word's mentions
-ADJACENT_NAMES = 0.002  # the chance that a name starts right after another of its type
+# Pooling gives this weight to the mean over a word's mentions, and the remaining weight to the
+# probabilities of the mention that is being tagged.
+DOCUMENT_SHARE = 0.85
+# The assumed probability that an entity starts directly after another entity of the same type.
+ADJACENT_NAMES = 0.002
 
 
 @dataclass(frozen=True)
@@ -30,17 +40,21 @@ class Decoding:
     """One way to turn probabilities into tags."""
 
     name: str
-    description: str  # whole sentences, for the report's list of terms
-    # A function that returns one sentence's tags, given its probabilities and the labels of their
-    # columns. Without one, each word keeps the tag that the model found likeliest.
+    # One or more whole sentences that explain the decoding in the glossary of a study's report.
+    description: str
+    # A function that returns one sentence's tags. It gets the sentence's probabilities, with a row
+    # for each word, and the label of each column. If `choose` is None, each word keeps the tag that
+    # the model found likeliest.
     choose: Callable[[Probabilities, Tags], Tags] | None = None
     # A function that changes a whole document's probabilities before `choose` runs. It gets the
-    # document's text, each sentence's probabilities and their labels.
+    # document's tokens, each sentence's probabilities, and the label of each column.
     adjust: Callable[[Text, Sequence[Probabilities], Tags], list[Probabilities]] | None = None
-    # The kinds of names that this decoding gets wrong, from corpus/assumptions.py. A study leaves
-    # the decoding out if its corpus has many such names.
+    # The kinds of mention that this decoding gets wrong, as defined in corpus/assumptions.py. For
+    # example, TOUCHING stands for a mention that directly follows another of the same type. A study
+    # does not use the decoding if the study's corpus has many such mentions.
     fails_on: tuple[str, ...] = ()
-    # A phrase for the report's opening, which says what this decoding adds to the one before it.
+    # A short phrase for what this decoding does beyond the previous one in `DECODINGS`. The report
+    # uses the phrase to explain a gain in F1, as in "+1.0 from pooling".
     adds: str = ""
 
     @property
@@ -57,13 +71,17 @@ class DecodedSentence:
     labels: Tags  # the label of each column of `probabilities`
 
     def confidence(self, words: range, types: Collection[str]) -> float:
-        """Return the probability of these types at the least certain of these words."""
+        """Return the model's confidence that the words at the indices `words` have one of `types`.
+
+        For each word, the probabilities of the B and I labels of those types are added up. The
+        confidence is the lowest of these sums.
+        """
         of_types = [label[2:] in types for label in self.labels]
         weakest = self.probabilities[words.start : words.stop, of_types].sum(-1).min()
         return round(min(1.0, float(weakest)), 3)
 
     def without_doubtful_entities(self, least_confidence: float) -> "DecodedSentence":
-        """Return a copy in which each entity under `least_confidence` is tagged O."""
+        """Return a copy without the entities whose confidence is below `least_confidence`."""
         tags = list(self.tags)
         for entity in find_entities(self.tags):
             if self.confidence(entity.indices, [entity.type]) < least_confidence:
@@ -77,7 +95,11 @@ def decode(
     decoding: str,
     reach: int | None = None,
 ) -> list[Tags]:
-    """Return the tags of one document. Pooling stays within parts of `reach` words."""
+    """Return the tags of each sentence of one document.
+
+    If `reach` is given, the document is cut into consecutive parts of up to that many words.
+    Pooling then averages only over the mentions within one part.
+    """
     if not DECODINGS[decoding].choose:
         return [prediction.tags for prediction in predictions]
     parts = (slice(part.start, part.stop) for part in parts_of(text, reach))
@@ -106,7 +128,7 @@ def decode_sentences(
 def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
     """Turn a sentence's stored probabilities into an array with a column for each label.
 
-    The probability of O is not stored, so O gets what the other labels leave.
+    The probability of O is not stored, so it is computed as 1 minus the sum of the other labels.
     """
     rows = np.zeros((len(chances), len(labels)))
     for word, by_tag in enumerate(chances):
@@ -119,17 +141,19 @@ def as_array(chances: Chances, labels: Sequence[str]) -> Probabilities:
 def pool(
     text: Text, sentences: Sequence[Probabilities], labels: Sequence[str]
 ) -> list[Probabilities]:
-    """Mix each capitalised word's type probabilities with their mean over its mentions.
+    """Mix each capitalised word's probabilities with their mean over all the word's mentions.
 
-    The mentions are the word's capitalised occurrences in `text`. The odds of B against I stay
-    those of each mention.
+    A word's mentions are its capitalised occurrences in `text`. Only the probabilities of the
+    entity types and of O are mixed. Whether a mention begins or continues an entity is not pooled,
+    so each mention keeps its own ratio of B to I.
     """
     rows = np.concatenate(sentences)
     mentions = defaultdict(list)
     for index, token in enumerate(token for tokens in text for token in tokens):
         if is_capitalised(token):
             mentions[token.lower()].append(index)
-    # Multiplying by these matrices adds up the labels that share a type, or that share a prefix.
+    # Multiplying by `same_type` adds up the probabilities of labels with the same type, such as
+    # B-PER and I-PER. `same_prefix` does the same for labels such as B-PER and B-LOC.
     same_type = np.array([[a[2:] == b[2:] for a in labels] for b in labels], dtype=float)
     same_prefix = np.array([[a[0] == b[0] for a in labels] for b in labels], dtype=float)
     is_entity = np.array([label != "O" for label in labels])
@@ -142,14 +166,15 @@ def pool(
 
 
 def best_valid_path(rows: Probabilities, labels: Tags, adjacent: float = 1) -> Tags:
-    """Return the likeliest tags in which every I continues an entity, by Viterbi decoding.
+    """Return the likeliest valid sequence of tags for one sentence, by Viterbi decoding.
 
-    A path's probability is multiplied by `adjacent` for each entity that starts right after another
-    of its type.
+    `adjacent` is a penalty factor. A path's probability is multiplied by it each time that an
+    entity starts directly after another entity of the same type.
     """
     costs = _step_costs(labels, adjacent)
     path = rows.argmax(-1).tolist()
-    # If each word's likeliest label gives a path without costs, no search can find a better one.
+    # First try the path that gives each word its likeliest label. If none of its transitions is
+    # forbidden or penalised, it is already the best path, and the search can be skipped.
     if costs[[labels.index("O"), *path[:-1]], path].any():
         best = costs[labels.index("O")] + np.log(rows[0])
         origins = []
@@ -165,12 +190,18 @@ def best_valid_path(rows: Probabilities, labels: Tags, adjacent: float = 1) -> T
 
 
 def joined_path(rows: Probabilities, labels: Tags) -> Tags:
-    """Return the best valid path, where a name seldom starts right after one of its type."""
+    """Return the best valid path, with a penalty for adjacent entities of the same type.
+
+    The penalty keeps a name such as "Mr. Holmes" from being split into two entities.
+    """
     return best_valid_path(rows, labels, ADJACENT_NAMES)
 
 
 def merged_path(rows: Probabilities, labels: Tags) -> Tags:
-    """Return `joined_path`, once each word's probability of B-X also counts towards I-X."""
+    """Add each word's probability of B-X to its probability of I-X, and then run `joined_path`.
+
+    For example, if the model gives B-LOC to both words of "Bag End", they become one entity.
+    """
     return joined_path(rows @ _counting_b_as_i(labels), labels)
 
 
@@ -196,11 +227,14 @@ def _step_costs(labels: Tags, adjacent: float) -> Probabilities:
 
 
 def opening_with_b(predictions: Sequence[Prediction]) -> list[Prediction]:
-    """Move probability from I to B at the start of names, if the model opens most names with I.
+    """Correct the probabilities of a model that starts most entities with I instead of B.
 
-    A model trained on IO or IOB1 does so, and no valid path would allow its names. Any other
-    model's predictions are left alone, because there a stray I is a sign that the name starts a
-    word earlier.
+    A model that was trained on the IO or IOB1 scheme starts entities with I, which a valid path
+    does not allow. For such a model, this function moves probability from I to B at the start of
+    each entity.
+
+    The predictions of any other model are returned unchanged. When such a model starts an entity
+    with I, that is a useful sign that the entity really starts one word earlier.
     """
     openings = [
         (p.probabilities[e.start], e.type) for p in predictions for e in find_entities(p.tags)
@@ -214,13 +248,16 @@ def opening_with_b(predictions: Sequence[Prediction]) -> list[Prediction]:
 
 
 def _moved_to_b(prediction: Prediction) -> Prediction:
-    """Move each word's probability of I-X to B-X, as far as the word before is not of type X."""
+    """Move part of each word's probability of I-X to B-X.
+
+    The less likely the previous word is to have type X, the larger the part that is moved.
+    """
     words = tuple(dict(word) for word in prediction.probabilities)
     for before, word in zip(({}, *words), words, strict=False):
         for inside in [tag for tag in word if tag[0] == "I"]:
             begin = f"B{inside[1:]}"
-            # Some probability always stays on I, because pooling may yet make the word before part
-            # of a name.
+            # At least a tenth of the probability stays on I, because pooling may later make the
+            # previous word part of an entity.
             stays = max(before.get(begin, 0) + before.get(inside, 0), 0.1)
             word[begin] = word.get(begin, 0) + word[inside] * (1 - stays)
             word[inside] *= stays
@@ -267,5 +304,5 @@ DECODINGS = {each.name: each for each in (PLAIN_DECODING, VALID_PATH, POOLED, JO
 
 
 def place_of(decoding: str) -> int:
-    """Return a decoding's place in `DECODINGS`, where the simpler ones come first."""
+    """Return a decoding's index in `DECODINGS`, which lists the simpler decodings first."""
     return list(DECODINGS).index(decoding)

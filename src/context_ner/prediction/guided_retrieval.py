@@ -1,7 +1,13 @@
-"""Implements `names` and `reranker`, the two retrievers that consult the model.
+"""Implements `names` and `reranker`, two retrievers that use the NER model's predictions.
 
-Both give context only to the sentences that the model is unsure of. They use the same
-interface as a user's own retriever, so they never see a gold tag.
+A retriever ranks other sentences as context for each sentence. These two work in two stages. First,
+the function of the same name in retrieval/heuristics.py proposes sentences, which are called
+"candidates". The function in this file then uses the model to choose among the candidates.
+
+Both retrievers give context only to a sentence with an "unsure word". That is a capitalised word
+whose likeliest tag has a probability below SURE when the model reads the sentence without context.
+
+Both have the same interface as a retriever that a user writes, so they never see a gold tag.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,14 +24,15 @@ from context_ner.prediction.tagger import Probabilities
 from context_ner.retrieval.heuristics import HEURISTICS, SentenceWords
 from context_ner.retrieval.rankings import first
 
-SURE = 0.9  # the model is unsure of a word whose best tag has a lower probability than this
+SURE = 0.9  # the model is unsure of a word if its likeliest tag has a probability below this value
 
 
 def names(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
-    """Yield, for each sentence, other sentences that mention the words that the model is unsure of.
+    """Yield, for each sentence, a ranking of the candidates that contain one of its unsure words.
 
-    The ranking takes one mention of each unsure word, then a second of each, and so on. A word's
-    mentions are ordered from the one where the model is surest.
+    Each unsure word gets a list of the candidates that contain it. That list starts with the
+    candidate in which the model is most confident of the word's tag. The ranking takes the first
+    entry of every list, then the second entry of every list, and so on.
     """
     alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
 
@@ -40,10 +47,15 @@ def names(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[li
 
 
 def reranker(text: Text, rng: Random, model: Model, candidates: int) -> Iterator[list[int]]:
-    """Yield, for each sentence, the candidates that bring its prediction nearer to a consensus.
+    """Yield, for each sentence, the candidates that move its prediction towards a consensus.
 
-    This is the oracle's search, with the consensus in place of the gold tags. Each candidate is
-    tried alone. The consensus is the mean over all those tries, pooled over the document.
+    The "consensus" is an estimate of the gold tags, which is computed in three steps. First, the
+    model tags each sentence without context, and once with each candidate as the only context.
+    Second, those predictions are averaged. Third, `pool` mixes each capitalised word's averaged
+    probabilities with their mean over the word's mentions in the document.
+
+    The candidate that moves the prediction furthest towards the consensus is ranked first. The
+    oracle in oracle.py chooses context in a similar way, but it uses the real gold tags.
     """
     alone = model.predict_many((sentence, ()) for sentence in range(len(text)))
     proposed = _proposals("reranker", text, rng, alone, candidates)
@@ -59,7 +71,7 @@ def reranker(text: Text, rng: Random, model: Model, candidates: int) -> Iterator
 def _proposals(
     heuristic: str, text: Text, rng: Random, alone: Sequence[Probabilities], candidates: int
 ) -> list[list[int]]:
-    """Return each sentence's candidates. A sentence that the model is sure of gets none."""
+    """Return each sentence's candidates, or an empty list for a sentence with no unsure word."""
     rankings = HEURISTICS[heuristic].rank(
         [SentenceWords(tuple(tokens), ()) for tokens in text], rng
     )

@@ -1,4 +1,7 @@
-"""Lays a sentence and its context out as model inputs, and keeps track of where its words went."""
+"""Builds model inputs from a sentence and its context.
+
+Each input also records the positions at which the model predicts the tags of the sentence's words.
+"""
 
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +15,11 @@ from context_ner.retrieval.rankings import Context
 
 Array = NDArray[np.int64]
 
-# A sequence of wordpieces is an array with a row for each piece, and these columns.
+# A sequence of wordpieces is stored as an array with one row for each wordpiece, and three columns.
+# ID is the wordpiece's index in the vocabulary. CAPITAL is 1 if the wordpiece belongs to a
+# capitalised word, and otherwise 0. LABEL is the index of the word's gold tag, or NO_LABEL.
 ID, CAPITAL, LABEL = range(3)
-NO_LABEL = -100  # torch's cross-entropy skips it
+NO_LABEL = -100  # torch's cross-entropy loss ignores positions with this label
 
 
 @dataclass(frozen=True)
@@ -22,19 +27,25 @@ class Pieces:
     """One sentence as wordpieces."""
 
     rows: Array
-    # The row that decides each word's tag. It is the word's last piece for a model that we trained,
-    # and its first piece for a third-party model.
+    # For each word, the index of the row at which the model predicts the word's tag. For a model
+    # that context-ner trained, that row is the word's last wordpiece. For any other model, it is
+    # the word's first wordpiece.
     word_ends: Array
 
     def words(self) -> list["Pieces"]:
-        """Split a sentence of one of our own models into its words."""
+        """Split the sentence into one `Pieces` object for each word.
+
+        This works only for a model that context-ner trained, because `word_ends` must point to each
+        word's last wordpiece.
+        """
         return [
             Pieces(rows, np.array([len(rows) - 1]))
             for rows in np.split(self.rows, self.word_ends[:-1] + 1)
         ]
 
 
-Sides = tuple[list[Pieces], list[Pieces]]  # the context before a sentence, and that after it
+# The context sentences that come before the sentence to be tagged, and those that come after it.
+Sides = tuple[list[Pieces], list[Pieces]]
 
 
 @dataclass(frozen=True)
@@ -44,10 +55,11 @@ class Frame:
     cls_id: int
     sep_id: int
     max_length: int
-    # Whether a sentence and its context are read as one running text: see packing.py.
+    # Whether the model reads a sentence and its context as one running text, with no [SEP] between
+    # them. packing.py builds such inputs.
     is_packed: bool = False
-    # Whether someone else trained the model. Such a model reads running text, and gives each word's
-    # tag at its first piece.
+    # Whether the model was trained outside context-ner. Such a model always gets a sentence and its
+    # context as one running text. It predicts each word's tag at the word's first wordpiece.
     is_third_party: bool = False
 
 
@@ -56,7 +68,7 @@ class Input:
     """One sequence of wordpieces for the model, with its special tokens."""
 
     rows: Array
-    read_at: Array  # the rows whose predictions are the tags of the sentence's words
+    read_at: Array  # the indices of the rows at which the model's predictions are needed
     truncated: bool
 
 
@@ -68,11 +80,13 @@ def build_inputs(
     label_context: bool = True,
     rearrange: Callable[[list[Pieces], list[Pieces]], Sides] | None = None,
 ) -> list[Input]:
-    """Lay a sentence out as `[CLS] earlier context [SEP] sentence [SEP] later context [SEP]`.
+    """Build the input `[CLS] earlier context [SEP] sentence [SEP] later context [SEP]`.
 
-    If that is too long for the encoder, the context is cut from its outer ends. A sentence that is
-    too long by itself gives several inputs, whose `read_at` cover each of its words once and in
-    order.
+    If the input is too long for the encoder, wordpieces are removed from the start of the earlier
+    context and from the end of the later context.
+
+    If the sentence alone is too long, it is split over several inputs without context. Taken in
+    order, the `read_at` arrays of those inputs list each word of the sentence exactly once.
     """
     target = document[sentence]
     room = frame.max_length - 2 - len(target.rows)
@@ -94,7 +108,8 @@ def build_inputs(
     if truncated:
         keep_left = min(len(left), max(room // 2, room - len(right)))
         keep_right = min(len(right), room - keep_left)
-        # A side with room for only one piece is dropped, because it would be just its [SEP].
+        # The earlier or the later context is dropped if only one of its wordpieces fits, because
+        # that wordpiece would be just the [SEP].
         left = left[-keep_left:] if keep_left > 1 else nothing
         right = right[:keep_right] if keep_right > 1 else nothing
     rows = np.concatenate([_special(frame.cls_id), left, target.rows, right, sep])
@@ -102,9 +117,10 @@ def build_inputs(
 
 
 def _windows(target: Pieces, frame: Frame) -> Iterator[Input]:
-    """Yield a sentence that is too long for one input as several windows.
+    """Split a sentence that is too long for the encoder into windows, and yield an input for each.
 
-    The windows overlap, so that no word is tagged from the very edge of one.
+    The windows overlap, so that a word next to a cut is tagged in a window that also holds the
+    words on both sides of it.
     """
     width = frame.max_length - 2
     length = len(target.rows)

@@ -1,8 +1,9 @@
 """Implements the oracle, which uses the gold tags to pick the most helpful context.
 
-A heuristic proposes candidate sentences, and each candidate is tried alone as context. Its gain is
-the number of wrong tags without context, minus the number with it. The oracle keeps the k
-candidates with the highest gains.
+For each sentence, a heuristic proposes other sentences as candidates. The model then tags the
+sentence once for each candidate, with that candidate as the only context. A candidate's "gain" is
+the number of wrong tags without context, minus the number of wrong tags with the candidate. The
+oracle keeps the k candidates with the highest gains.
 """
 
 import logging
@@ -24,17 +25,21 @@ class Search:
     document: str
     sentence: int
     errors: int  # the number of wrong tags without context
-    candidates: tuple[int, ...]  # in the order that breaks ties
+    candidates: tuple[int, ...]  # if two have the same gain, the one that is listed first wins
     gains: list[int] = field(default_factory=list)  # one for each candidate tried so far
 
     def still_to_try(self, k: int) -> tuple[int, ...]:
-        """Return the candidates to try next, or none once the k best are known."""
-        # No candidate can gain more than `errors`, so the search ends once k have gained that much.
+        """Return the candidates to try next, or an empty tuple once the k best are known."""
+        # The highest possible gain is `errors`, which means that a candidate corrects every wrong
+        # tag. The search can therefore stop once k candidates have reached that gain.
         missing = max(0, k - self.gains.count(self.errors))
         return self.candidates[len(self.gains) :][:missing]
 
     def best(self, k: int, only_helpful: bool = False) -> list[int]:
-        """Return the k tried candidates that gain most. `only_helpful` requires a gain above 0."""
+        """Return the k candidates with the highest gains, among those tried so far.
+
+        With `only_helpful`, a candidate is left out unless its gain is above 0.
+        """
         by_gain = sorted(range(len(self.gains)), key=lambda index: -self.gains[index])
         return [self.candidates[n] for n in by_gain[:k] if self.gains[n] > 0 or not only_helpful]
 
@@ -49,9 +54,11 @@ def start_searches(
     candidates: int,
     is_scored: bool,
 ) -> list[Search]:
-    """Tag each sentence without context, and return a new search for each.
+    """Tag each sentence without context, and return a new `Search` for each sentence.
 
-    With `is_scored`, ties between candidates go by their rank, and otherwise by document order.
+    `is_scored` decides between candidates that have the same gain. If it is true, the candidate
+    that the heuristic ranked higher wins. Otherwise the one that comes earlier in the document
+    wins.
     """
     searches = []
     for document in documents:
@@ -71,9 +78,10 @@ def predict_with_oracle(
     k: int,
     only_helpful: bool = False,
 ) -> list[Prediction]:
-    """Tag each sentence with its k best candidates together as its context.
+    """Tag each sentence, using its k best candidates together as the context.
 
-    The searches are first continued, in place, as far as this k needs.
+    This function first tries more candidates until the k best are known. It records their gains in
+    `searches`, which it therefore modifies.
     """
     by_name = {document.name: document for document in documents}
     while True:
@@ -89,9 +97,10 @@ def predict_with_oracle(
 
 
 def picks_as_rankings(searches: Sequence[Search]) -> Rankings:
-    """Return the tried candidates as rankings, with the highest gain first.
+    """Return, for each sentence, the candidates that were tried, with the highest gain first.
 
-    At each k that was searched for, these rankings give the oracle's own context.
+    The first k entries of such a ranking are the context that the oracle picks for that k. This
+    holds only for the values of k with which `predict_with_oracle` has run on these searches.
     """
     rankings: Rankings = {}
     for search in searches:

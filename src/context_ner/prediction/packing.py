@@ -1,6 +1,7 @@
 """Builds packed inputs.
 
-A packed input holds a sentence and its context as one running text, in which every word is tagged.
+A packed input holds a sentence and its context as one running text, with no [SEP] between the
+sentences. The model tags every word of a packed input, including the words of the context.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from context_ner.prediction.inputs import Frame, Input, Pieces, build_inputs
 from context_ner.retrieval.rankings import Context
 
-Group = tuple[int, ...]  # the sentences of one input, in document order
+Group = tuple[int, ...]  # the indices of the sentences in one packed input, in document order
 
 
 def group_of(sentence: int, context: Context) -> Group:
@@ -20,9 +21,11 @@ def group_of(sentence: int, context: Context) -> Group:
 
 
 def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
-    """Lay sentences out as `[CLS] sentences [SEP]`, in overlapping windows if they are too long.
+    """Build the input `[CLS] sentences [SEP]`, or several overlapping inputs if one is too long.
 
-    A model that we trained is read at every piece. A third-party model is read at one piece a word.
+    If context-ner trained the model, its predictions are taken at every wordpiece, and `word_means`
+    later averages them for each word. For any other model, the predictions are taken only at each
+    word's first wordpiece.
     """
     rows = np.concatenate([sentence.rows for sentence in sentences])
     read_at = np.arange(len(rows))
@@ -33,7 +36,10 @@ def pack(sentences: Sequence[Pieces], frame: Frame) -> list[Input]:
 
 
 def word_means(by_piece: NDArray[np.floating], sentences: Sequence[Pieces]) -> NDArray[np.floating]:
-    """Return the mean of each word's rows, given a row for each wordpiece of these sentences."""
+    """Average the rows of `by_piece` over each word's wordpieces, and return a row for each word.
+
+    `by_piece` has a row for each wordpiece of `sentences`.
+    """
     sizes = np.concatenate([np.diff(sentence.word_ends, prepend=-1) for sentence in sentences])
     means: NDArray[np.floating] = np.add.reduceat(by_piece, sizes.cumsum() - sizes) / sizes[:, None]
     return means

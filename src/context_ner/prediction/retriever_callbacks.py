@@ -1,4 +1,9 @@
-"""Runs a retriever that consults the model while it ranks: `names`, `reranker` or a user's own."""
+"""Runs the retrievers that use the NER model's predictions to choose context.
+
+A retriever, also called a heuristic, is a function that ranks other sentences as context for each
+sentence. The built-in retrievers `names` and `reranker` use the model's predictions, and a user's
+own retriever may do so too.
+"""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,14 +26,20 @@ OUR_GUIDES = "context_ner.prediction.guided_retrieval"
 
 
 class Model:
-    """A retriever's view of the model, for one document. docs/extending.md describes it."""
+    """The object through which a retriever gets the NER model's predictions for one document.
+
+    docs/extending.md describes how a retriever uses it.
+    """
 
     def __init__(
         self, tagger: Tagger, document: str, asked: set[Query], part: range | None = None
     ) -> None:
-        """Give access to the sentences `part` of a document, which the retriever numbers from 0.
+        """Prepare to tag the sentences of the document whose name is `document`.
 
-        Each query that the retriever makes is added to `asked`.
+        If `part` is given, the retriever can use only the sentences in that range. The retriever
+        then refers to the first sentence of the range as sentence 0.
+
+        Each request for a prediction is recorded in the set `asked`.
         """
         self.labels = list(tagger.labels)
         self._part = part or range(len(tagger.documents[document]))
@@ -66,7 +77,11 @@ class Plugin:
 
 
 def guide_of(heuristic: str) -> str | None:
-    """Return the `module:function` that ranks with the model, or None if a heuristic has none."""
+    """Return the function that ranks context for a heuristic by using the model's predictions.
+
+    The function is given by its name, as `module:function`. The result is None if the heuristic
+    does not use the model.
+    """
     kind = heuristic_named(heuristic).kind
     if kind == "guided":
         return f"{OUR_GUIDES}:{heuristic}"
@@ -83,16 +98,21 @@ def consult(
     run: int = 0,
     reach: int | None = None,
 ) -> tuple[Rankings, set[Query]]:
-    """Return the rankings to predict with, and the queries that the model answered to make them.
+    """Run a heuristic that uses the model's predictions, and return its rankings and its queries.
 
-    If the heuristic does not consult the model, `rankings` is returned as it is.
+    A ranking lists the possible context sentences for one sentence, best first. A query is a
+    request that the heuristic made for the model to tag one sentence with one context.
+
+    If the heuristic does not use the model, the argument `rankings` is returned unchanged, together
+    with an empty set of queries.
     """
     asked: set[Query] = set()
     guide = guide_of(heuristic)
     if not guide:
         return rankings, asked
     plugin = plugin or Plugin()
-    # Tag all sentences now, in full batches, because a retriever may ask for them one by one.
+    # A retriever may ask for predictions one sentence at a time, which would be slow. So we first
+    # tag all sentences without context, in full batches, and the tagger caches the results.
     sentences = len(tagger.predict_alone())
 
     def rank(book: str, part: Document, start: int) -> Iterable[Ranking]:

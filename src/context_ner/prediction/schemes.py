@@ -1,6 +1,6 @@
-"""Translates a ready model's own labels into IOB2 tags with a corpus's types.
+"""Translates the labels of an existing NER model into IOB2 tags with a corpus's entity types.
 
-A ready model is a NER model that is used as it is, without training.
+The translation lets a model be used as it is, without training, whatever its tagging scheme.
 """
 
 import re
@@ -13,17 +13,20 @@ from context_ner.corpus.tags import to_bio, with_a_type
 from context_ner.errors import UserError
 from context_ner.files.storage import Format
 
-Types = Mapping[str, str]  # maps each of a model's types to a corpus's type, or to O
+# This maps each of a model's entity types to one of the corpus's entity types, or to O.
+Types = Mapping[str, str]
 
 TYPES = Format("model types", 1, dict[str, str])
 
 _PLACE = "(?P<place>[BIESLUMW]|BEGIN|INSIDE|END|SINGLE)"
-# The ways in which models write a label, such as B-PER, B_PER and PER-B, in either case.
+# These patterns match the ways in which models write a label, such as B-PER, B_PER and PER-B. They
+# accept both upper and lower case.
 NOTATIONS = (
     re.compile(f"{_PLACE}[-_.: ](?P<type>.+)", re.IGNORECASE),
     re.compile(f"(?P<type>.+)[-_.: ]{_PLACE}", re.IGNORECASE),
 )
-# Older training scripts gave labels to padding, to special tokens and to a word's later pieces.
+# Older training scripts gave labels to padding and to special tokens, such as [PAD] and [CLS]. They
+# also gave the label X to every wordpiece of a word except the first.
 NO_ENTITY = re.compile(r"[Oo]|\[(PAD|CLS|SEP)\]|<(pad|/?s)>")
 LATER_PIECE = "X"
 
@@ -32,23 +35,24 @@ class Scheme:
     """The translation of one model's labels into B, I and O tags.
 
     Attributes:
-        own: The model's labels in the order of its outputs, in the usual notation and with their
-            types renamed. They keep prefixes such as E and S.
-        labels: The distinct B, I and O tags that those labels stand for.
-        merging: The matrix that adds up the probabilities of `own` into those of `labels`.
+        own: The model's labels, in the order of its outputs. They are rewritten in the form B-PER,
+            and their entity types are renamed as `types` says. Prefixes such as E and S are kept.
+        labels: The distinct B, I and O tags that the labels in `own` stand for.
+        merging: A matrix with a row for each label in `own`, and a column for each tag in `labels`.
+            Multiplying the model's probabilities by it gives the probabilities of those tags.
     """
 
     def __init__(self, labels: Sequence[str], types: Types | None = None) -> None:
         self.own = [_renamed(label, types or {}) for label in _in_usual_notation(labels)]
         tags = list(map(to_bio, self.own))
         self.labels = list(dict.fromkeys(tags))
-        # Several labels can share a tag. BIOES has two labels for each of B and I, and two types
-        # may have been renamed to one.
+        # Several labels can stand for the same tag. For example, in the BIOES scheme both B-PER and
+        # S-PER stand for B-PER. Two entity types may also have been renamed to the same type.
         self.merging = np.array([[tag == label for label in self.labels] for tag in tags])
 
 
 def check_labels(model: str | Path, labels: Sequence[str]) -> None:
-    """Refuse a model whose labels have no names, or include no O."""
+    """Refuse a model that has only placeholder labels such as LABEL_0, or has no label O."""
     if all(re.fullmatch(r"LABEL_\d+", label) for label in labels):
         raise UserError(
             f"{model} does not say what its labels mean: they are called {', '.join(labels[:3])} "
@@ -63,11 +67,12 @@ def check_labels(model: str | Path, labels: Sequence[str]) -> None:
 
 
 def _in_usual_notation(labels: Sequence[str]) -> list[str]:
-    """Write each label as O, or as a capital prefix, a hyphen and a type without spaces."""
+    """Rewrite each label as O or in the form B-PER, and replace spaces in a type by underscores."""
     untyped = with_a_type(labels)
     named = [label for label in labels if not NO_ENTITY.fullmatch(label)]
     notation = max(NOTATIONS, key=lambda each: len(list(filter(each.fullmatch, named))))
-    # A type such as E_MAIL may look like a prefix, so most of the labels must share the notation.
+    # A label such as E_MAIL could be misread as the prefix E and the type MAIL. We therefore read
+    # prefixes only if more than half of the entity labels match the same pattern in NOTATIONS.
     has_prefixes = 2 * len(list(filter(notation.fullmatch, named))) > len(named)
 
     def usual(label: str) -> str:
@@ -94,7 +99,7 @@ def types_of_labels(labels: Sequence[str]) -> list[str]:
 def match_types(
     labels: Sequence[str], in_corpus: Collection[str], renamed: Types
 ) -> dict[str, str]:
-    """Return the corpus's name for each of a model's types, or O if the corpus lacks the type."""
+    """Map each of a model's entity types to the corpus's name for it, or to O if there is none."""
     own = types_of_labels(labels)
     named = {kind: renamed.get(kind, kind) for kind in own}
     types = {kind: name if name in in_corpus else "O" for kind, name in named.items()}
@@ -110,7 +115,7 @@ def match_types(
 
 
 def type_notices(types: Types, in_corpus: Collection[str]) -> Iterator[str]:
-    """Yield messages about the types that only the model has, or that only the corpus has."""
+    """Yield warnings about entity types that only the model has, or that only the corpus has."""
     dropped = [kind for kind, name in types.items() if name == "O"]
     unknown = sorted(set(in_corpus) - set(types.values()))
     if dropped:

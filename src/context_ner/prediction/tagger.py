@@ -1,4 +1,8 @@
-"""Tags sentences in their context, and defines the form in which predictions are stored."""
+"""Tags sentences in their context, and defines the form in which predictions are stored.
+
+A "packed" input, which some models use, holds a sentence and its context as one running text. The
+model tags all the sentences of a packed input at once.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,14 +20,19 @@ from context_ner.prediction.schemes import Scheme, Types
 from context_ner.retrieval.rankings import Context, Rankings, context_at
 from context_ner.seeds import derive_seed
 
-Query = tuple[str, int, Context]  # a document's name, a sentence of it, and the context to give
+# A query is a request to tag one sentence. It holds the document's name, the index of the sentence,
+# and the indices of the sentences to use as context.
+Query = tuple[str, int, Context]
 Probabilities = NDArray[np.floating]  # a row for each word, and a column for each label
-# A classifier runs the model. It returns a row for each `read_at` position of each input in turn.
+# A classifier is a function that runs the model. It returns one row of probabilities for each
+# position that an input lists in its field `read_at`. The rows are in the order of the inputs.
 Classifier = Callable[[Sequence[Input]], Probabilities]
-Chances = tuple[dict[str, float], ...]  # for each word, the probability of each tag but O
+Chances = tuple[dict[str, float], ...]  # for each word, the probability of each tag except O
 Rearrangement = Callable[[list[Pieces], list[Pieces], Random], Sides]
 
-NEGLIGIBLE = 0.001  # lower probabilities are not stored, which makes a file a tenth of the size
+# Probabilities below this value are not stored. Leaving them out shrinks a file of predictions to a
+# tenth of its size.
+NEGLIGIBLE = 0.001
 
 
 @dataclass(frozen=True)
@@ -41,14 +50,12 @@ class Prediction:
 
 PREDICTIONS = Format("predictions", 1, list[Prediction])
 
-Read = Callable[[Sequence[int]], Sequence[Prediction]]  # runs the model on these sentences
+# A function that takes the indices of sentences, and returns the model's predictions for them.
+Read = Callable[[Sequence[int]], Sequence[Prediction]]
 
 
 class Tagger:
-    """Tags sentences in context, and never runs the model twice on the same query.
-
-    A query names a document, one of its sentences, and the sentences to give as context.
-    """
+    """Tags sentences in context, and caches the results so that no query runs the model twice."""
 
     def __init__(
         self,
@@ -63,20 +70,26 @@ class Tagger:
         self.scheme = Scheme(labels, types)
         self.labels = self.scheme.labels
         self.classify = classify
-        # For each answered query: its tags, its probabilities, and whether its input was cut.
+        # The cache maps a query to the predicted tags, their probabilities, and a flag that tells
+        # whether the input was truncated.
         self.known: dict[Query, tuple[tuple[str, ...], Chances, bool]] = {}
         self.skipped: set[tuple[str, int]] = set()
         self._rearrange: Rearrangement | None = None
 
     def skip(self, name: str, sentences: Iterable[int]) -> None:
-        """Tag these sentences as all O, whatever their context, without running the model."""
+        """Make later predictions tag every word of these sentences as O, without the model.
+
+        `name` is the name of the document. The sentences are skipped whatever their context is.
+        """
         self.skipped.update((name, sentence) for sentence in sentences)
 
     def rearrange_context(self, rearrange: Rearrangement) -> None:
-        """Pass the context of all later queries through a function before the model reads it.
+        """Pass the context of all later queries through `rearrange` before the model reads it.
 
-        The function gets the earlier and the later sentences of the context, and a random generator
-        that is seeded by the sentence. It returns what to put before and after the sentence.
+        `rearrange` gets three arguments: the context sentences before the sentence to be tagged,
+        those after it, and a random generator. The generator's seed depends only on the document's
+        name and the sentence's index. `rearrange` returns two lists: the context to put before the
+        sentence, and the context to put after it.
         """
         if self.frame.is_packed:
             raise UserError(
@@ -85,17 +98,21 @@ class Tagger:
                 "trains without `training.packed`."
             )
         self._rearrange = rearrange
-        # Only the answers to queries without context are still valid.
+        # Cached predictions that used context are now out of date, so we keep only the others.
         self.known = {query: known for query, known in self.known.items() if not query[2]}
 
     def remember(self, predictions: Iterable[Prediction]) -> None:
-        """Take in earlier predictions, so that the model does not run on their queries again."""
+        """Add earlier predictions to the cache, so that the model need not compute them again."""
         for old in predictions:
             query = old.document, old.sentence, old.context
             self.known[query] = old.tags, old.probabilities, old.truncated
 
     def predict(self, queries: Sequence[Query], k: int) -> list[Prediction]:
-        """Return a prediction for each query. `k` is only recorded, and changes no context."""
+        """Return a prediction for each query.
+
+        `k` is the number of context sentences that the experiment asked for. It is only copied into
+        each prediction, and has no effect on the context that the model reads.
+        """
         new = [query for query in dict.fromkeys(queries) if self._needs_the_model(query)]
         if new:
             self._read(new)
@@ -126,9 +143,10 @@ class Tagger:
         return len(self.documents[name][sentence].word_ends)
 
     def _answered_by(self, query: Query) -> list[Query]:
-        """Return all the queries that the input for this query answers.
+        """Return all the queries that are answered by running the model on the input for `query`.
 
-        A packed input answers one query for each of its sentences, with the others as context.
+        An ordinary input answers only `query` itself. A packed input answers one query for each of
+        its sentences, in which the input's other sentences are the context.
         """
         if not self.frame.is_packed:
             return [query]
@@ -137,7 +155,11 @@ class Tagger:
         return [(name, n, tuple(other for other in group if other != n)) for n in group]
 
     def _inputs(self, queries: Iterable[Query]) -> dict[Query, list[Input]]:
-        """Return the model inputs for these queries, keyed by the first query that each answers."""
+        """Return the model inputs that are needed to answer these queries.
+
+        The keys of the result are queries. Several queries can share one packed input, and the key
+        is then the query for the first sentence of that input.
+        """
         if not self.frame.is_packed:
             return {query: self._lay_out(*query) for query in queries}
         groups = dict.fromkeys((name, group_of(n, context)) for name, n, context in queries)
@@ -170,8 +192,8 @@ class Tagger:
         sizes = [self._words_in(query) for query, _ in answered]
         # A packed input also tags sentences that no query asked for, so their rows are dropped.
         rows = rows[np.repeat([query in wanted for query, _ in answered], sizes)]
-        # All words are handled at once, because a call to numpy for each input would be too slow to
-        # keep up with a GPU.
+        # The words of all inputs are processed together. Calling numpy once for each input would be
+        # too slow to keep up with a GPU.
         tags = tuple(self.scheme.own[label] for label in rows.argmax(-1).tolist())
         chances = self._chances(rows @ self.scheme.merging)
         end = 0
@@ -186,7 +208,10 @@ class Tagger:
             self.known[query] = own, chances[start:end], is_cut
 
     def _chances(self, rows: Probabilities) -> Chances:
-        """Return each word's probabilities by tag, without O and without negligible ones."""
+        """Return a dict for each word, which maps tags to their probabilities.
+
+        The tag O is left out, and so is any tag whose probability is below NEGLIGIBLE.
+        """
         chances: Chances = tuple({} for _ in range(len(rows)))
         is_kept = (rows >= NEGLIGIBLE) & [label != "O" for label in self.labels]
         for word, label in np.argwhere(is_kept).tolist():
@@ -195,7 +220,7 @@ class Tagger:
 
 
 def predict_with_heuristic(tagger: Tagger, rankings: Rankings, k: int) -> list[Prediction]:
-    """Tag each sentence with the first k sentences of its ranking as context."""
+    """Tag each sentence, using the k sentences that a heuristic ranked highest as its context."""
     queries = [
         (name, sentence, context_at(ranking, k))
         for name in tagger.documents

@@ -1,7 +1,8 @@
 """Ranks sentences exactly as rank-bm25's BM25Okapi does, but fast enough for a whole novel.
 
-Quick scores in float32 first rule out most sentences. The remaining sentences, the "contenders",
-are then scored exactly, and those scores match rank-bm25's to the last bit.
+Ranking has two stages. The first stage computes approximate scores in float32, called
+"quick scores", which rule out most sentences. The second stage computes exact scores for the
+remaining sentences, called "contenders". The exact scores equal those of rank-bm25, bit for bit.
 """
 
 from collections import defaultdict
@@ -12,11 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-COMMON_TOKENS = 16  # this many of the commonest tokens get their quick scores in one matrix product
+# The contributions of the most common tokens to the quick scores are computed in one matrix
+# product. This constant is the number of tokens that are treated in that way.
+COMMON_TOKENS = 16
 QUERIES_AT_ONCE = 16
-GROUPS = 512  # sentences are dealt into this many groups, to find a cut-off score cheaply
-# The allowance for rounding in a quick score, as a share of the query's largest possible score. It
-# is far more than float32 can be off by.
+# To find the contenders cheaply, `_contenders` divides the sentences into this many groups, and
+# derives a cut-off score from the top score of each group.
+GROUPS = 512
+# Quick scores have rounding errors, so the cut-off score is lowered by a safety margin. The margin
+# is this share of the query's largest possible score, which far exceeds any float32 rounding error.
 ROUNDING = 1e-4
 
 
@@ -31,8 +36,10 @@ class Bm25:
                 occurrences[token].append((index, count))
         lengths = okapi.k1 * (1 - okapi.b + okapi.b * np.array(okapi.doc_len) / okapi.avgdl)
         self.sentences = sentences
-        # For each token, `postings` has the sentences that contain it, and its weights there in
-        # float64 and in float32. `reach` has the most that the token can change a score by.
+        # `postings` maps a token to three arrays: the indices of the sentences that contain it, its
+        # BM25 weight in each of those sentences, and the same weights in float32. `reach` maps a
+        # token to its largest absolute weight, which is the most that one occurrence in a query can
+        # change a score.
         self.postings, self.reach = {}, {}
         for token, pairs in occurrences.items():
             indices, counts = np.array(pairs).T.copy()
@@ -46,9 +53,10 @@ class Bm25:
             self.common[row, self.postings[token][0]] = self.postings[token][1]
 
     def best_for_each(self, count: int) -> Iterator[list[int]]:
-        """Yield the `count` best sentences for each sentence as the query, with the best first.
+        """Use each sentence in turn as the query, and yield the `count` highest-scoring sentences.
 
-        Of two sentences with equal scores, the earlier comes first.
+        Each result lists sentence indices, with the highest score first. If two sentences have the
+        same score, the earlier sentence comes first.
         """
         common = self.common.astype(np.float32)
         waiting = iter(dict.fromkeys(map(tuple, self.sentences)))
@@ -68,13 +76,15 @@ class Bm25:
     ) -> NDArray[np.intp]:
         """Return the sentences whose quick scores might put them among the `count` best.
 
-        `quick` comes with the scores of the common tokens. The other tokens are added to it here.
+        On entry, `quick` holds each sentence's score for the common tokens of the query only. This
+        method adds the scores for the query's other tokens to `quick`, in place.
         """
         for token in query:
             if token not in self.row_of:
                 np.add.at(quick, self.postings[token][0], self.postings[token][2])
-        # If the top scores of `count` groups all reach a value, then at least `count` sentences do.
-        # That value is therefore a safe cut-off.
+        # Take the top score of each group, and let the cut-off be the `count`-th highest of those.
+        # At least `count` sentences reach that cut-off, so no sentence below it can be among the
+        # best.
         whole = len(quick) // GROUPS * GROUPS
         tops = quick[:whole].reshape(-1, GROUPS).max(0) if whole else quick
         place = max(0, len(tops) - count)
@@ -82,9 +92,10 @@ class Bm25:
         return np.flatnonzero(quick >= np.partition(tops, place)[place] - slack)
 
     def _exact_scores(self, query: Sequence[str], among: NDArray[np.intp]) -> NDArray[np.float64]:
-        """Return rank-bm25's scores for the sentences `among`.
+        """Return rank-bm25's scores for the sentences whose indices are in `among`.
 
-        Tokens are added in the query's order, because another order would round differently.
+        The tokens' weights are added in the order of the query, as rank-bm25 adds them. Another
+        order would give different floating-point rounding.
         """
         scores = np.zeros(len(among))
         for token in query:

@@ -1,7 +1,12 @@
-"""Deals a document's sentences into groups, and cuts a document into parts.
+"""Divides a document's sentences into small groups, and cuts a document into larger parts.
 
-The sentences of a group are each other's context. A passage is a group of consecutive sentences. A
-part is a run of whole passages, and limits how far retrieval and pooling may look.
+A "group" is a set of sentences that serve as context for one another. A "passage" is a group whose
+sentences are consecutive in the document.
+
+A "part" consists of one or more consecutive passages. Parts are used to limit how much of a long
+document a method may use. Context is then retrieved only from the sentence's own part, and decoding
+averages a word's probabilities only over that part. The "reach" is the size limit of a part, in
+words.
 """
 
 from collections import Counter
@@ -17,9 +22,13 @@ MOST_SENTENCES = 33
 
 
 def by_rarest_name(text: Text) -> list[int]:
-    """Return the sentences' indices, sorted by the rarest name that each shares with another.
+    """Return the sentences' indices in an order that brings together sentences with the same name.
 
-    Sentences whose names occur in no other sentence follow. Sentences without names come last.
+    Here a name is a word whose capitalisation suggests that it is a name. A name is "shared" if it
+    occurs in more than one sentence.
+
+    The sentences with a shared name come first, and each is sorted by its rarest shared name. Next
+    come the sentences that have only unshared names. Sentences without names come last.
     """
     like_names = words_like_names(text)
     names = [{word.lower() for word in words if word in like_names} for words in text]
@@ -34,9 +43,11 @@ def by_rarest_name(text: Text) -> list[int]:
 
 
 def rank_within_groups(text: Text, order: Iterable[int]) -> list[list[int]]:
-    """Cut `order` into groups, and return each sentence's ranking: its group, nearest first.
+    """Divide the sentences into groups, and return for each sentence the others in its group.
 
-    A ranking never holds the sentence itself.
+    `order` lists the indices of all sentences, and each group is a consecutive slice of that list.
+    The other sentences of a group are sorted by their distance from the sentence in `order`,
+    nearest first.
     """
     rankings = {}
     for group in _cut(text, order):
@@ -47,9 +58,11 @@ def rank_within_groups(text: Text, order: Iterable[int]) -> list[list[int]]:
 
 
 def parts_of(text: Text, reach: int | None) -> list[range]:
-    """Return consecutive parts of up to `reach` words, as ranges of sentences.
+    """Cut a text into parts of up to `reach` words, and return each as a range of sentences.
 
-    No passage is cut, so the heuristic `passage` gives the same context at every reach.
+    The cuts fall only between passages, so a passage with more than `reach` words stays whole. The
+    heuristic `passage` uses a sentence's passage as its context. That heuristic therefore gives the
+    same context for every value of `reach`.
     """
     if not reach:
         return [range(len(text))]
@@ -65,9 +78,10 @@ def parts_of(text: Text, reach: int | None) -> list[range]:
 
 
 def cut_into_parts(document: Document, reach: int | None) -> list[tuple[int, Document]]:
-    """Return each part as a document of its own, after the index of its first sentence.
+    """Cut a document into parts, and return a pair for each part.
 
-    If there are several parts, their names are numbered, as in "Emma, part 2".
+    A pair holds the index of the part's first sentence, and the part as a `Document` of its own. If
+    there are several parts, their document names are numbered, as in "Emma, part 2".
     """
     parts = parts_of([sentence.tokens for sentence in document.sentences], reach)
     if len(parts) == 1:
@@ -81,9 +95,10 @@ def cut_into_parts(document: Document, reach: int | None) -> list[tuple[int, Doc
 
 
 def _cut(text: Text, order: Iterable[int]) -> Iterator[list[int]]:
-    """Yield `order` in groups of at most MOST_SENTENCES sentences and MOST_WORDS words.
+    """Split the sentence indices in `order` into consecutive groups, and yield each group.
 
-    A sentence that is longer than MOST_WORDS is a group by itself.
+    A group has at most MOST_SENTENCES sentences and MOST_WORDS words. The exception is a sentence
+    with more than MOST_WORDS words, which forms a group by itself.
     """
     group: list[int] = []
     for sentence in order:

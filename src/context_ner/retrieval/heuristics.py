@@ -1,9 +1,10 @@
 """Defines the retrieval heuristics, which are the rules that pick a sentence's context.
 
-A heuristic reads one document and yields a ranking for each sentence. A ranking holds the indices
-of other sentences, best first, and the sentence's context at k is the first k of them.
+A heuristic reads one document and yields a "ranking" for each sentence. A ranking holds the indices
+of other sentences, best first. An experiment with k context sentences takes the first k entries of
+the ranking. "Retriever" is another word for a heuristic.
 
-To add a heuristic, write a function and enter it in HEURISTICS.
+To add a heuristic, write a function and put it in HEURISTICS.
 """
 
 from collections import defaultdict
@@ -19,7 +20,8 @@ from context_ner.corpus.capitals import is_capitalised, looks_like_a_name
 from context_ner.retrieval.bm25 import Bm25
 from context_ner.retrieval.groups import MOST_SENTENCES, by_rarest_name, rank_within_groups
 
-# Rankings are cut at a fixed depth, so that a new k changes none of them and retrains nothing.
+# Every ranking is cut to at most this many entries, whatever values of k a study uses. Testing a
+# new k therefore changes no ranking, and no model has to be retrained.
 DEPTH = MOST_SENTENCES - 1
 LOCAL_DISTANCE = 6
 NOUN_PREFIXES = ("NN", "NOUN", "PROPN")  # Penn Treebank and Universal Dependencies
@@ -27,12 +29,13 @@ BASELINE = "none"
 PASSAGE = "passage"
 EMBEDDINGS = "embeddings"
 
-Ranking = Sequence[int | None]  # None uses up one of the k places and retrieves nothing
+# An entry of None counts as one of the first k entries, but adds no sentence to the context.
+Ranking = Sequence[int | None]
 
 
 @dataclass(frozen=True)
 class SentenceWords:
-    """A sentence without its gold tags, which no heuristic may see."""
+    """A sentence's tokens and parts of speech, without the gold tags that no heuristic may see."""
 
     tokens: tuple[str, ...]
     pos: tuple[str, ...]
@@ -44,12 +47,18 @@ class Heuristic:
 
     rank: Callable[[Sequence[SentenceWords], Random], Iterable[Ranking]]
     kind: Literal["baseline", "local", "global", "guided", "own"]
-    is_random: bool = False  # whether each run of a study draws new rankings
+    # Whether the rankings are random, so that each repetition of a study draws new ones.
+    is_random: bool = False
     needs_pos: bool = False  # whether it needs parts of speech
     needs_capitals: bool = False  # whether it recognises names by their capitals
-    is_scored: bool = False  # whether an oracle breaks ties by rank, and not by document order
+    # An oracle uses the gold tags to pick the most helpful of a heuristic's sentences. If this
+    # field is true, the oracle breaks ties by the heuristic's ranking. Otherwise it uses document
+    # order.
+    is_scored: bool = False
     k_step: int = 1  # k must be a multiple of this number
-    is_grouped: bool = False  # whether a group's sentences share one packed input at k = DEPTH
+    # Whether the heuristic divides a document into groups of sentences that are context for one
+    # another. At k = DEPTH, a model that reads running text can tag a whole group in one input.
+    is_grouped: bool = False
 
 
 def none(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
@@ -68,7 +77,7 @@ def after(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]
 
 
 def surrounding(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
-    """Yield each sentence's neighbours, nearest first, from before and after it in turn."""
+    """Yield each sentence's neighbours in the order 1 before, 1 after, 2 before, and so on."""
     for index in range(len(sentences)):
         pairs = ((index - step, index + step) for step in range(1, DEPTH // 2 + 1))
         yield [other if 0 <= other < len(sentences) else None for pair in pairs for other in pair]
@@ -81,7 +90,7 @@ def random(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]
 
 
 def samenoun(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
-    """Yield, for each sentence, a random sample of the sentences that have one of its nouns."""
+    """Yield, for each sentence, a random sample of other sentences that contain a noun from it."""
     holders = defaultdict(list)
     for index, sentence in enumerate(sentences):
         for token in set(sentence.tokens):
@@ -102,7 +111,7 @@ def bm25(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
 
 
 def bm25_restricted(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
-    """Rank as `bm25` does, but only the sentences more than LOCAL_DISTANCE away."""
+    """Rank as `bm25` does, but leave out the LOCAL_DISTANCE nearest sentences on each side."""
     return _bm25_beyond(sentences, LOCAL_DISTANCE)
 
 
@@ -113,22 +122,32 @@ def _bm25_beyond(sentences: Sequence[SentenceWords], distance: int) -> Iterator[
 
 
 def passage(sentences: Sequence[SentenceWords], _rng: Random) -> Iterable[Ranking]:
-    """Rank, for each sentence, the rest of its group of consecutive sentences."""
+    """Divide the document into groups of consecutive sentences.
+
+    A sentence's ranking holds the other sentences of its group, nearest first.
+    """
     text = [sentence.tokens for sentence in sentences]
     return rank_within_groups(text, range(len(text)))
 
 
 def concordance(sentences: Sequence[SentenceWords], _rng: Random) -> Iterable[Ranking]:
-    """Rank, for each sentence, the rest of its group. Sentences that share a name are grouped."""
+    """Divide the document into groups that bring together sentences with the same name.
+
+    A sentence's ranking holds the other sentences of its group.
+    """
     text = [sentence.tokens for sentence in sentences]
     return rank_within_groups(text, by_rarest_name(text))
 
 
 def names(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]:
-    """Yield, for each sentence, the other sentences that mention its capitalised words.
+    """Yield, for each sentence, the other sentences that contain one of its capitalised words.
 
-    The words take turns, from the rarest. A word's mentions in mid-sentence come first, because
-    only there is a capital a sign of a name.
+    Each capitalised word that looks like a name gets a list of the other sentences that contain it.
+    The ranking takes one sentence from each list in turn, starting with the list of the rarest
+    word.
+
+    Within a list, sentences that have the word in mid-sentence come before sentences that only
+    start with it. The reason is that a capital at the start of a sentence is no evidence of a name.
     """
     inside: dict[str, list[int]] = defaultdict(list)
     opening: dict[str, list[int]] = defaultdict(list)
@@ -153,7 +172,7 @@ def names(sentences: Sequence[SentenceWords], _rng: Random) -> Iterator[Ranking]
 
 
 def reranker(sentences: Sequence[SentenceWords], rng: Random) -> Iterator[Ranking]:
-    """Merge the rankings of `names`, `surrounding` and `bm25`, which take turns."""
+    """Merge the rankings of `names`, `surrounding` and `bm25`, taking from each in turn."""
     sources = (heuristic(sentences, rng) for heuristic in (names, surrounding, bm25))
     return map(_in_turns, zip(*sources, strict=True))
 
@@ -179,16 +198,19 @@ HEURISTICS = {
     "bm25_restricted": Heuristic(bm25_restricted, "global", is_scored=True),
     "passage": Heuristic(passage, "local", is_grouped=True),
     "concordance": Heuristic(concordance, "global", needs_capitals=True, is_grouped=True),
-    EMBEDDINGS: Heuristic(none, "global", is_scored=True),  # model/embeddings.py ranks for it
-    # These two propose candidates, among which guided_retrieval.py chooses at prediction.
+    # `none` is only a placeholder in this entry. model/embeddings.py computes the real rankings.
+    EMBEDDINGS: Heuristic(none, "global", is_scored=True),
+    # The next two functions only propose candidate sentences. At prediction time,
+    # prediction/guided_retrieval.py uses the NER model to choose among those candidates.
     "names": Heuristic(names, "guided", needs_capitals=True, is_scored=True),
     "reranker": Heuristic(reranker, "guided", needs_capitals=True, is_scored=True),
 }
 
 
-# This entry stands for any user's retriever. No model exists yet when context is drawn for
-# training. A retriever that consults the model is therefore replaced there by random sentences,
-# just as `names` and `reranker` are replaced by their candidates.
+# This entry describes any retriever that a user wrote. Its function `random` is used only if the
+# user's retriever needs the NER model's predictions. The context for training is chosen before the
+# model exists, so such a retriever cannot run then, and training gets random sentences instead. For
+# the same reason, training with `names` or `reranker` uses their unfiltered candidates.
 OWN = Heuristic(random, "own", is_random=True, is_scored=True)
 
 
@@ -198,6 +220,6 @@ def heuristic_named(name: str) -> Heuristic:
 
 
 def in_usual_order(heuristics: Iterable[str]) -> list[str]:
-    """Return the names in the order of HEURISTICS, followed by users' own retrievers."""
+    """Sort heuristic names in the order of HEURISTICS, with users' own retrievers at the end."""
     given = set(heuristics)
     return [name for name in HEURISTICS if name in given] + sorted(given - HEURISTICS.keys())

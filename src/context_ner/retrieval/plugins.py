@@ -1,4 +1,9 @@
-"""Finds, checks and runs a plugin: a user's own retriever, named as `module:function`."""
+"""Finds, checks and runs plugins.
+
+A plugin is a retriever that a user wrote, and that the user names as `module:function`. A retriever
+is a function that picks context. For each sentence of a document it gives a "ranking", which lists
+the indices of other sentences, best first.
+"""
 
 import ast
 import importlib
@@ -37,7 +42,11 @@ def plugin_file(name: str) -> Path:
 
 
 def plugin_version(name: str) -> str:
-    """Return a checksum of a retriever's file, and of its imports from the working folder."""
+    """Return a checksum of a retriever's code.
+
+    The checksum covers the retriever's own file, and the files that it imports from the working
+    folder or by a relative import.
+    """
     files = [plugin_file(name)]
     for file in files:  # the list grows during the loop, so imports of imports are found too
         files += sorted(set(_imported_by(file)) - set(files))
@@ -45,9 +54,10 @@ def plugin_version(name: str) -> str:
 
 
 def import_unchanged(name: str, version: str) -> None:
-    """Import a retriever, and check that its code is still at `version`.
+    """Import a retriever, and check that the checksum of its code still equals `version`.
 
-    Its results are stored under that version, so they must not come from edited code.
+    The retriever's results are stored under that checksum, so they must not come from code that was
+    edited after the checksum was computed.
     """
     with _working_folder_first():
         before = plugin_version(name)
@@ -73,13 +83,13 @@ def _imported_by(file: Path) -> Iterator[Path]:
 
 
 def _syntax_of(file: Path) -> ast.Module:
-    with suppress(SyntaxError, ValueError):  # importing the file will report these errors
+    with suppress(SyntaxError, ValueError):  # these errors are reported when the file is imported
         return ast.parse(file.read_bytes())
     return ast.Module([], [])
 
 
 def check_plugin(name: str, parameters: Mapping[str, object] | None = None) -> None:
-    """Refuse a mistyped function or parameter of a retriever, before any job starts."""
+    """Check that a retriever exists and accepts `parameters`, so that a typo is reported early."""
     signature = _signature(name)
     offered = dict.fromkeys(_wanted(signature))
     if taken := sorted(offered.keys() & (parameters or {})):
@@ -101,10 +111,12 @@ def wants_the_model(name: str) -> bool:
 
 
 def _wanted(signature: inspect.Signature) -> set[str]:
-    """Return which of `document`, `model` and `candidates` a retriever asks for.
+    """Return which of the arguments `document`, `model` and `candidates` to pass to a retriever.
 
-    A parameter whose default is not None belongs to the retriever, whatever its name. Only a
-    retriever that takes `model` is given `candidates`.
+    A retriever asks for one of these by having a parameter of that name, with no default or with
+    the default None. A parameter with any other default, such as `model="tfidf"`, is taken to be
+    the retriever's own option. `candidates` is passed only to a retriever that also asks for
+    `model`.
     """
     further = list(signature.parameters.values())[2:]
     wanted = {each.name for each in further if each.default is None or each.default is each.empty}
@@ -114,8 +126,9 @@ def _wanted(signature: inspect.Signature) -> set[str]:
 def _signature(name: str) -> inspect.Signature:
     """Return a retriever's signature.
 
-    Importing may be slow, so the signature is read from the source if the module defines the
-    function at its top level and without decorators.
+    Importing the retriever's module may be slow, so the signature is read from the source code
+    where possible. That is possible if the function is defined at the top level of the module and
+    has no decorators.
     """
     file = plugin_file(name)
     function = name.partition(":")[2]
@@ -135,7 +148,8 @@ def _as_signature(arguments: ast.arguments) -> inspect.Signature:
     """Build a signature from the syntax of a function's parameters, without running any code."""
 
     def parameter(name: ast.arg, kind: Any, default: ast.expr | None = None) -> Parameter:
-        # Callers ask only whether a default is missing or None, so `...` may stand for any other.
+        # Callers only need to know whether a default is missing, is None, or is something else. A
+        # default that is not a literal is therefore represented by `...`, without being evaluated.
         value = getattr(default, "value", ...) if default else Parameter.empty
         return Parameter(name.arg, kind, default=value)
 
@@ -173,9 +187,10 @@ def rank_with_plugin(
     parameters: Mapping[str, object] | None = None,
     **offered: object,
 ) -> list[list[int]]:
-    """Run a retriever on one document, and return its checked rankings, cut at `depth`.
+    """Run a retriever on one document, check its rankings, and return them.
 
-    The retriever gets only those of the `offered` arguments that its signature names.
+    Each ranking is cut to its first `depth` entries. The keyword arguments in `offered` are passed
+    on only if the retriever asks for them in its signature.
     """
     with _working_folder_first():
         rank = _import_function(name)
@@ -199,9 +214,11 @@ def rank_with_plugin(
 def checked_indices(
     name: str, ranking: Iterable[int], sentence: int, count: int, depth: int
 ) -> list[int]:
-    """Return the first `depth` indices of a ranking, and refuse any that cannot be context.
+    """Return the first `depth` indices of a ranking, or raise UserError if one of them is invalid.
 
-    The ranking is for `sentence`, in a document of `count` sentences. Messages begin with `name`.
+    The ranking belongs to the sentence with the index `sentence`, in a document of `count`
+    sentences. An index is invalid if it is out of range, is repeated, or equals `sentence`. Each
+    error message begins with `name`.
     """
     where = f"{name}, for sentence {sentence},"
     try:

@@ -1,7 +1,11 @@
 """Runs a heuristic over a corpus, to rank the possible context of every sentence.
 
-A corpus is ranked once. Each fold then selects the rankings of its own documents, and each k takes
-the first k sentences of a ranking.
+A heuristic is a rule that picks context. For each sentence it gives a "ranking", which lists the
+indices of other sentences of the same document, best first.
+
+The rankings of a corpus are computed once and then reused. Each cross-validation fold selects the
+rankings of its own documents. An experiment with k context sentences takes the first k entries of
+each ranking.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +25,8 @@ from context_ner.retrieval.heuristics import (
 from context_ner.retrieval.plugins import rank_with_plugin, wants_the_model
 from context_ner.seeds import derive_seed
 
-Rankings = dict[str, list[list[int | None]]]  # by document, then by sentence
+# This maps a document's name to a list that holds one ranking for each of its sentences.
+Rankings = dict[str, list[list[int | None]]]
 Context = tuple[int, ...]  # sentence indices in document order
 
 RANKINGS = Format("rankings", 1, Rankings)
@@ -37,7 +42,8 @@ def retrieve(
 ) -> Rankings:
     """Return a heuristic's rankings for every sentence of the documents, without using a model.
 
-    With `reach`, each sentence retrieves only from its own part, which has up to that many words.
+    If `reach` is given, each document is first cut into consecutive parts of up to that many words.
+    A sentence's ranking then holds only sentences from the same part.
     """
     calls_plugin = heuristic not in HEURISTICS and not wants_the_model(heuristic)
 
@@ -59,9 +65,11 @@ def rank_by_part(
     rank: Callable[[Document, int], Iterable[Ranking]],
     progress: Progress,
 ) -> list[list[int | None]]:
-    """Rank each part of a document by itself, and return indices into the whole document.
+    """Cut a document into parts of up to `reach` words, and rank the context within each part.
 
-    `rank` gets each part as if it were a document, and the index of the part's first sentence.
+    `rank` is called once for each part. It gets the part as a `Document`, and the index at which
+    the part starts in the whole document. `rank` numbers the part's sentences from 0, but the
+    rankings that this function returns hold indices into the whole document.
     """
     rankings = []
     for start, part in cut_into_parts(document, reach):
@@ -76,10 +84,10 @@ def rng_for(document: str, heuristic: str, seed: int, run: int) -> Random:
 
 
 def first(ranking: Ranking, k: int) -> list[int]:
-    """Return the sentences in a ranking's first k places, some of which may be empty."""
+    """Return the sentence indices among a ranking's first k entries, leaving out any None."""
     return [index for index in ranking[:k] if index is not None]
 
 
 def context_at(ranking: Ranking, k: int) -> Context:
-    """Return the sentences in a ranking's first k places, in document order."""
+    """Return the sentence indices among a ranking's first k entries, in document order."""
     return tuple(sorted(first(ranking, k)))

@@ -1,4 +1,9 @@
-"""Draws the context with which the model reads each sentence in training."""
+"""Randomly chooses the context that the model reads with each sentence during training.
+
+The context comes from the rankings of a heuristic, which is a rule for picking context. A ranking
+lists the possible context sentences for one sentence, best first. k is the number of sentences that
+are taken from the top of the ranking.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,9 +17,10 @@ from context_ner.seeds import derive_seed
 
 
 def openings(documents: Sequence[Document], first_words: int | None) -> list[Document]:
-    """Return each document cut to its first part, which has up to `first_words` words.
+    """Shorten each document to its opening sentences, of up to `first_words` words in total.
 
-    The context for these parts must come from rankings whose reach is `first_words` too.
+    The rankings for the shortened documents must be computed with `reach=first_words`. Otherwise
+    they could point to sentences that were cut off.
     """
     shortened = []
     for book in documents:
@@ -29,9 +35,10 @@ def contexts_from_files(
     ks: Mapping[str, Sequence[int]],
     seed: int,
 ) -> dict[str, list[Context]]:
-    """Draw the context of every sentence, from stored rankings.
+    """Randomly choose the context of every sentence, from rankings that are stored in files.
 
-    `ks` has each heuristic's values of k. `rankings` has a file for each heuristic, in that order.
+    `ks` maps each heuristic's name to the values of k to choose from. `rankings` has one file for
+    each heuristic, in the same order as the keys of `ks`.
     """
     by_heuristic = dict(zip(ks, map(RANKINGS.read, rankings), strict=True))
     return {book.name: draw_contexts(book, by_heuristic, ks, seed) for book in documents}
@@ -43,7 +50,10 @@ def draw_contexts(
     ks: Mapping[str, Sequence[int]],
     seed: int,
 ) -> list[Context]:
-    """Return one context for each sentence, by drawing a heuristic and then one of its k."""
+    """Return one context for each sentence of a document.
+
+    For each sentence, a heuristic is drawn at random, and then k is drawn from `ks[heuristic]`.
+    """
     rng = Random(derive_seed(seed, "contexts", document.name))
     contexts = []
     for sentence in range(len(document.sentences)):

@@ -1,1 +1,1 @@
-"""Trains and runs BERT's family of models faster than transformers' own code does."""
+"""Trains and runs BERT and its close relatives faster than the transformers library does."""

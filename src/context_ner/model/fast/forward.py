@@ -1,7 +1,9 @@
-"""Computes a model's logits.
+"""Computes a model's logits with one of two implementations of the forward pass.
 
-BERT's family takes the "lean pass", our own forward pass, which uses the model's modules but does
-less work than transformers' pass. Every other model takes transformers' own, the "stock pass".
+The "lean pass" is our own implementation, for the architectures in BERT_FAMILY. It uses the model's
+own modules, but does less computation than the transformers library does.
+
+The "stock pass" is the implementation in transformers. It is used for all other architectures.
 """
 
 import os
@@ -21,7 +23,8 @@ from context_ner.model.fast.linear import apply_linear
 
 BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert"}
 OVERFLOW_IN_BFLOAT16 = {"deberta"}
-# This environment variable turns the lean pass off, to rule it out as the cause of a problem.
+# Setting this environment variable to 1 turns the lean pass off. Use it to check whether the lean
+# pass is the cause of a problem.
 STOCK_PASS_VARIABLE = "CONTEXT_NER_STOCK_PASS"
 
 Linear = Callable[..., Tensor]  # a function with the signature of `apply_linear`
@@ -46,7 +49,7 @@ def has_lean_pass(model: Any) -> bool:
 
 
 def _has_hooks(model: nn.Module) -> bool:
-    """Tell whether a module has forward hooks, some of which the lean pass would not call."""
+    """Tell whether any module of the model has a forward hook, which the lean pass might skip."""
     return any(module._forward_hooks or module._forward_pre_hooks for module in model.modules())
 
 
@@ -64,7 +67,7 @@ def compute_logits(
 ) -> Tensor:
     """Return the logits at every position of each input, or only at the positions `only_at`.
 
-    `seed` decides the dropout.
+    `seed` is the random seed for dropout.
     """
     inputs = {"input_ids": batch.ids}
     if batch.token_types is not None:
@@ -79,8 +82,8 @@ def compute_logits(
                     stock = model(**inputs, attention_mask=batch.is_real.long())
                 return _select(stock.logits, only_at).float()
             hidden = model.base_model.embeddings(**inputs)
-        # Unlike transformers, we pass the mask even if no input is padded. To check for padding,
-        # we would have to wait for the GPU.
+        # Unlike transformers, we pass the attention mask even if no input is padded. Checking for
+        # padding would make the CPU wait for the GPU.
         mask = batch.is_real[:, None, None, :]
         has_gelu = model.config.hidden_act == "gelu"
         lean = _LeanPass(mask, linear, np.random.SFC64(seed), has_gelu)
@@ -88,20 +91,24 @@ def compute_logits(
         for layer in lower:
             hidden = lean.apply_layer(layer, hidden, hidden)
         hidden = lean.apply_layer(last, _select(hidden, only_at), hidden)
-    # The head runs in float32, because logits in bfloat16 would often tie.
+    # The classification head runs in float32. In bfloat16, two labels would often get exactly the
+    # same logit.
     logits: Tensor = model.classifier(lean.drop(model.dropout, hidden.float()))
     return logits
 
 
 def _in_float32(head: nn.Module, inputs: tuple[Tensor, ...], _rounded: Tensor) -> Tensor:
-    """Compute the head's output again in float32. This function is a forward hook."""
+    """Recompute the classification head's output in float32, as a forward hook on that head."""
     with torch.autocast(inputs[0].device.type, enabled=False):
         return cast(Tensor, head.forward(inputs[0].float()))
 
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """Seed torch's random generator. All threads share it, so a lock makes them take turns."""
+    """Seed torch's random generator, and hold a lock on it until the `with` block ends.
+
+    The lock is needed because all threads share that generator.
+    """
     with _TORCHS_GENERATOR:
         torch.manual_seed(seed)
         yield
@@ -113,15 +120,22 @@ def _select(values: Tensor, positions: Tensor | None) -> Tensor:
 
 @dataclass(frozen=True)
 class _LeanPass:
-    """The layers of one lean pass over one batch."""
+    """Applies a model's transformer layers to one batch, as part of the lean pass."""
 
     mask: Tensor
     linear: Linear
     generator: np.random.BitGenerator  # draws the dropout masks on a CPU
-    has_gelu: bool  # GELU can be computed in one call with the linear layer before it
+    # Whether the model's activation function is GELU, which can be computed in the same call as the
+    # linear layer before it.
+    has_gelu: bool
 
     def apply_layer(self, layer: Any, wanted: Tensor, hidden: Tensor) -> Tensor:
-        """Return the layer's output for the rows `wanted`, which attend to all of `hidden`."""
+        """Apply one transformer layer, and return its output for the positions in `wanted`.
+
+        `hidden` holds the layer's input at all positions, and supplies attention's keys and values.
+        `wanted` holds the layer's input at the positions whose output is needed, and supplies the
+        queries.
+        """
         attended = self._attend(layer.attention.self, wanted, hidden)
         wanted = self._add_and_normalise(layer.attention.output, attended, wanted)
         activated = self.linear(layer.intermediate.dense, wanted, then_gelu=self.has_gelu)
@@ -159,7 +173,8 @@ class _LeanPass:
     ) -> Tensor:
         """Compute attention with dropout on a CPU, where torch has no fused kernel for it.
 
-        The inputs are taken one at a time, so that the work stays in the CPU's cache.
+        The inputs of the batch are processed one at a time, so that the intermediate tensors fit in
+        the CPU's cache.
         """
         query = query * query.shape[-1] ** -0.5
         biases = torch.where(self.mask, 0.0, -torch.inf)
@@ -182,7 +197,8 @@ class _LeanPass:
 def draw_kept(shape: torch.Size, dropout: float, generator: np.random.BitGenerator) -> Tensor:
     """Return a dropout mask, which is 1 for each value that is kept and 0 for the others.
 
-    The mask takes only 16 random bits for each value, which is far faster than torch's dropout.
+    This function draws only 16 random bits for each value, which makes it far faster than torch's
+    dropout.
     """
     bits = generator.random_raw(shape.numel() // 4 + 1).view(np.uint16)[: shape.numel()]
     kept = bits >= round(dropout * 2**16)

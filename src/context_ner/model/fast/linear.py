@@ -1,7 +1,7 @@
 """Applies linear layers on a CPU more quickly than torch does, in prediction and in training.
 
-To "round" a layer is to copy its weights in bfloat16. oneDNN is a library of CPU kernels that comes
-with torch.
+In this module, to "round" a layer means to make a bfloat16 copy of its weights. oneDNN is a library
+of CPU kernels that comes with torch.
 """
 
 from collections.abc import Sequence
@@ -18,19 +18,23 @@ from torch.utils.weak import WeakTensorKeyDictionary
 from context_ner.cores import map_on_cores
 from context_ner.model.device import cpu_product_type
 
-# Training reuses these two sets of buffers at each step. The page faults of new memory would cost a
-# tenth of a step or more.
+# These two dictionaries hold buffers that every training step reuses. Allocating new memory at each
+# step would cause page faults, which would cost a tenth of the step's time or more.
 _GRADIENTS = WeakTensorKeyDictionary()
 _ROUNDED_WEIGHTS: WeakKeyDictionary[nn.Linear, Tensor] = WeakKeyDictionary()
-# Prediction uses these bfloat16 copies of each weight and bias. The model keeps its own weights, so
-# that it can be saved without loss.
+# This dictionary holds the bfloat16 copies of each layer's weight and bias that prediction uses.
+# The model keeps its float32 weights, so that it can still be saved at full precision.
 _ROUNDED_LAYERS: WeakKeyDictionary[nn.Linear, tuple[Tensor, Tensor]] = WeakKeyDictionary()
 
 
 def apply_linear(layer: nn.Linear, rows: Tensor, then_gelu: bool = False) -> Tensor:
-    """Apply a layer in prediction. A layer that was rounded for speed returns bfloat16."""
-    # We use oneDNN only if the CPU supports bfloat16. On recent AMD processors, oneDNN is faster
-    # than torch's default library. On older Intel processors, which lack bfloat16, it is slower.
+    """Apply a linear layer during prediction, followed by GELU if `then_gelu` is true.
+
+    The output is in bfloat16 if `round_for_speed` has made a bfloat16 copy of the layer.
+    """
+    # We use oneDNN only if the CPU supports bfloat16. Recent AMD processors support it, and on them
+    # oneDNN is faster than torch's default library. Older Intel processors lack bfloat16, and on
+    # them oneDNN is slower than the default library.
     rounded = _ROUNDED_LAYERS.get(layer)
     if _is_plain_cpu(rows) and not rows.requires_grad and _prefers_onednn():
         weight, bias = rounded or (layer.weight.detach(), layer.bias.detach())
@@ -55,9 +59,9 @@ def _prefers_onednn() -> bool:
 
 
 def refresh_rounded_weights(module: nn.Module, cores: int) -> None:
-    """Update the bfloat16 copies of the weights that `Tape` uses. Call this at each step.
+    """Update the bfloat16 copies of the weights that `Tape` uses.
 
-    Nothing is copied on a CPU whose matrix products are in float32.
+    Call this function at each training step. It does nothing if the CPU does not support bfloat16.
     """
 
     def refresh(layer: nn.Linear) -> None:
@@ -71,19 +75,20 @@ def refresh_rounded_weights(module: nn.Module, cores: int) -> None:
 
 @dataclass(frozen=True)
 class Factors:
-    """A weight's gradient, as the two matrices whose product it is."""
+    """Two matrices that give the gradient of a linear layer's weight, as `of_output.T @ rows`."""
 
     of_output: Tensor  # the gradient of the layer's output
     rows: Tensor  # the layer's input
 
 
-Gradients = dict[Tensor, Tensor | Factors]  # by parameter
+Gradients = dict[Tensor, Tensor | Factors]  # maps each parameter of a model to its gradient
 
 
 class Tape:
-    """The record of one training pass on a CPU, from which its gradients are computed.
+    """Records one forward pass of training on a CPU, and then computes that pass's gradients.
 
-    A tape changes nothing in the model, so several passes can run at the same time.
+    A `Tape` changes nothing in the model, so several passes can run in parallel, each with its own
+    `Tape`.
     """
 
     def __init__(self) -> None:
@@ -109,12 +114,14 @@ class Tape:
         """Return each parameter's gradient.
 
         For the weight of a linear layer, the gradient is returned as `Factors`. `add_gradients`
-        later multiplies those two matrices straight into the total, which saves memory.
+        later adds the product of those two matrices directly to the weight's accumulated gradient.
+        That saves the memory of storing the product separately.
         """
         parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
         edges = [edge for _, _, edge in self.products]
         found = iter(torch.autograd.grad(loss, [*parameters, *edges], allow_unused=True))  # type: ignore[arg-type]
-        # `found` yields the gradients of the parameters first, and then those of the edges.
+        # `found` yields the gradients of the parameters first. It then yields one gradient for each
+        # entry of `edges`, which is the gradient of a linear layer's output.
         gradients: Gradients = {}
         for parameter in parameters:
             gradient = next(found)

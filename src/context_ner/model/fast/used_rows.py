@@ -1,7 +1,9 @@
-"""Trains only the rows of the word embedding that the training set uses.
+"""Speeds up training by updating only the word embeddings that the training set uses.
 
-The other rows get no gradient, so all that AdamW does to them is weight decay, which can be
-applied once at the end. They are most of a vocabulary, and often most of a model.
+The embedding matrix has a row for each wordpiece of the vocabulary. A row that no input uses gets
+no gradient, so AdamW changes it only by weight decay. That decay can be applied once, at the end of
+training. This saves much work, because the unused rows make up most of the matrix, and often most
+of the model's parameters.
 """
 
 from collections.abc import Iterator
@@ -18,7 +20,8 @@ class _UsedRows(nn.Module):
     def __init__(self, whole: nn.Embedding, used_ids: Tensor) -> None:
         super().__init__()
         self.weight = nn.Parameter(whole.weight.detach()[used_ids])
-        # Every unused id maps to row 0. Only padding has such an id, and it adds no gradient.
+        # Every id outside `used_ids` maps to row 0. The only such id in a batch is the padding id,
+        # and padding contributes no gradient.
         row_of = used_ids.new_zeros(whole.num_embeddings)
         row_of[used_ids] = torch.arange(len(used_ids), device=used_ids.device)
         self.register_buffer("row_of", row_of, persistent=False)
@@ -29,13 +32,15 @@ class _UsedRows(nn.Module):
 
 @contextmanager
 def only_used_rows(model: Any, used_ids: Tensor, decay: float) -> Iterator[None]:
-    """Replace the model's word embedding by its rows `used_ids`, for the length of the block.
+    """Shrink the model's embedding matrix to the rows `used_ids` until the `with` block ends.
 
-    Afterwards the trained rows are put back, and all others are multiplied by `decay`. That is the
-    factor that weight decay comes to over the whole training.
+    Afterwards the model gets its full matrix back, with the trained rows copied into it. All other
+    rows are multiplied by `decay`, which is the combined effect of weight decay over all the
+    training steps.
     """
     whole = model.get_input_embeddings()
-    if type(whole) is not nn.Embedding:  # a subclass may do more than look rows up
+    # A subclass of nn.Embedding may do more than look up rows, so it cannot safely be replaced.
+    if type(whole) is not nn.Embedding:
         yield
         return
     used_ids = used_ids.to(whole.weight.device)
