@@ -57,7 +57,7 @@ def test_a_long_study_tells_its_cost_before_its_first_job(empty, tiny_bert, serv
         training={"epochs": 9999},
     )
     output = empty.run("metrics", "--cores=1", succeeds=False)
-    assert output.index("What this will cost") < output.index("localrule download_corpus")
+    assert output.index("Estimated cost") < output.index("localrule download_corpus")
 
 
 def test_every_rule_declares_its_needs_and_only_model_rules_want_a_gpu(empty):

@@ -24,7 +24,7 @@ def execute(arguments: argparse.Namespace) -> None:
             "If it was killed, first run: context-ner run --unlock"
         )
     users, total, unused = _users(), 0, 0
-    print(f"{'MB':>9}  {'step':<9}  {'used by':<20}  {'made':<16}  first as")
+    print(f"{'MB':>9}  {'step':<9}  {'used by':<20}  {'made':<16}  first made for")
     for label, entry in sorted((_label(entry), entry) for entry in STORE.glob("*/[!.]*")):
         studies = sorted({output.parts[1] for output in users[entry] if output.exists()})
         spare: list[Path]
@@ -38,7 +38,7 @@ def execute(arguments: argparse.Namespace) -> None:
         else:
             spare = [entry]
         made = f"{datetime.fromtimestamp(entry.stat().st_mtime):%Y-%m-%d %H:%M}"
-        use = ", ".join(studies) or ("unused" if spare else "(a deleted file's)")
+        use = ", ".join(studies) or ("unused" if spare else "(output deleted)")
         size = _size(entry)
         print(f"{size / 1e6:9.1f}  {entry.parent.name:<9}  {use:<20}  {made}  {label}")
         total += size

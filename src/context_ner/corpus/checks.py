@@ -80,7 +80,7 @@ def repeated_sentences(training: Sequence[Document], tested: Sequence[Document])
     if repeats := sum(len(tokens) >= UNIQUE_LENGTH and tokens in trained for tokens in sentences):
         yield (
             f"{repeats:,} of the {len(sentences):,} test sentences have {UNIQUE_LENGTH} tokens or "
-            "more and also stand in the training documents, so the scores may be too high."
+            "more and also occur in the training documents, so the scores may be too high."
         )
 
 
@@ -99,7 +99,7 @@ def long_sentences(documents: Sequence[Document]) -> Iterator[str]:
             f"The file's own breaks, such as blank lines, are not at each sentence's end. {split}"
         )
     elif any(map(ENDS_IN_A_MARK.search, tokens[:-1])):
-        cause = f"The full stops are written on their words, and end no sentence. {split}"
+        cause = f"The full stops are attached to words, so they do not end sentences. {split}"
     yield (
         f"sentences of over {LONG_SENTENCE} tokens: {len(long)}. The longest, in {name}, has "
         f"{len(tokens):,}. {cause}"
@@ -116,7 +116,7 @@ def rare_types(
     for kind, count in sorted(holding.items()):
         if count < folds:
             where = "one document" if count == 1 else f"{count} documents"
-            unlearnt = ", and the one that does never trains on it" if count == 1 else ""
+            unlearnt = ". The fold that tests it cannot train on it" if count == 1 else ""
             yield f"{kind} is in only {where}, so not all {folds} folds test it{unlearnt}."
 
 

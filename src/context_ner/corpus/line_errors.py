@@ -107,7 +107,7 @@ def tag_errors(tags: Collection[str]) -> Mapping[str, str]:
         elif are_numbered and tag != "O":
             causes[tag] = f"{tag[:40]!r} numbers its entity. Write the tags as B-PER and I-PER."
         elif tag not in valid:
-            causes[tag] = f"{tag[:40]!r} is not a tag. A tag is O, or such as B-PER or I-PER."
+            causes[tag] = f"{tag[:40]!r} is not a tag. Tags look like O, B-PER or I-PER."
     return causes
 
 

@@ -86,7 +86,7 @@ def _check_mark(mark: MarkedSpan, text: str) -> None:
     span = f"{mark.where}: the span {mark.start} to {mark.end}"
     if not 0 <= mark.start < mark.end <= len(text):
         raise UserError(
-            f"{span} is no part of the text's {len(text)} characters. "
+            f"{span} does not lie within the text's {len(text)} characters. "
             "Offsets must count characters from 0, and end after the name."
         )
     if not is_as_quoted(mark, text):

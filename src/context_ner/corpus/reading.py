@@ -36,8 +36,8 @@ def find_conll_files(path: Path) -> list[Path]:
     if not (files := _conll_files_in(path)):
         raise UserError(
             f"{path}: no file in this folder ends in .conll, .conllu, .bio, .iob, .jsonl, "
-            ".parquet, .ann, .tsv, .txt or .json. Subfolders are read only with `join_chapters`, "
-            "each as one document."
+            ".parquet, .pubtator, .ann, .tsv, .txt or .json. Subfolders are read only with "
+            "`join_chapters`, each as one document."
         )
     return files
 

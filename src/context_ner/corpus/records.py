@@ -232,7 +232,7 @@ def _marks(where: str, span: object) -> Iterator[MarkedSpan]:
         case _:
             labels = []
     if not labels or not all(isinstance(label, str) and label.strip() for label in labels):
-        raise UserError(f'{span!a:.60} is no span. One is written as [0, 4, "PER"].')
+        raise UserError(f'{span!a:.60} is not a span. Write a span as [0, 4, "PER"].')
     quote = span.get("text") if isinstance(span, dict) else None
     if quote is not None:
         quote = str(quote)
@@ -251,7 +251,7 @@ def _given_tokens(text: str, given: object) -> list[Span]:
     for start, end in places:
         if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
             raise UserError(
-                f"the token from {start!a:.20} to {end!a:.20} is no part of the text's "
+                f"the token from {start!a:.20} to {end!a:.20} does not lie within the text's "
                 f"{len(text)} characters. Correct its `start` and `end`."
             )
     if any(end > start for (_, end), (start, _) in pairwise(places)):

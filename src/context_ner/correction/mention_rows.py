@@ -37,16 +37,16 @@ def refuse_unseen_decisions(rows: Iterable[tuple[str, Row]]) -> None:
             faults.append(
                 f"{where} ({question}, {row.get('mention', '')!r}): the row says "
                 f"{repr(shown) if shown else 'nothing'}, but the hidden rows of its single "
-                f"mentions say {unseen!r}, and would win."
+                f"mentions say {unseen!r}, and those rows would override it."
             )
     if faults:
         lines = faults[:MOST_LISTED]
         if len(faults) > MOST_LISTED:
             lines.append(f"{len(faults) - MOST_LISTED} more rows have the same conflict.")
         advice = (
-            "A paste down the column fills those too. Open each such row with the + in the left "
-            "margin, and clear its mentions' decisions. To keep them, clear the row's own, and "
-            "save with the row open."
+            "Pasting down the column also fills the hidden rows. Show them with the + in the left "
+            "margin, and clear their decisions. To keep the hidden decisions instead, clear the "
+            "visible row's decision, and save with the hidden rows shown."
         )
         raise UserError("\n".join([*lines, advice]))
 

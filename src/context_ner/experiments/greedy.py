@@ -81,8 +81,8 @@ GREEDY = Experiment(
     name="greedy",
     label="greedy picks",
     description="The oracle adds the sentence that helps most beside those that it has chosen, and "
-    "may stop before k. Its wrong tags cannot grow with k, so some gain is expected, and that gain "
-    "may be luck.",
+    "may stop before k. Its number of wrong tags cannot grow with k, so some gain is expected, "
+    "and that gain may be luck.",
     applies_to="oracles",
     predict=predict,
     version=1,

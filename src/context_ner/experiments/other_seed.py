@@ -33,7 +33,7 @@ OTHER_SEED = Experiment(
     name="other_seed",
     label="another seed's picks",
     description="The oracle picks with one model, and a model trained with another seed reads "
-    "those sentences. The gain that is lost was luck with the first model's noise.",
+    "those sentences. Any gain that the second model does not get was due to chance.",
     applies_to="oracles",
     uses_next_runs_picks=True,
     allows_packed_inputs=True,

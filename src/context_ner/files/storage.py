@@ -121,7 +121,7 @@ def check_seal(folder: Path) -> None:
         raise UserError(f"{folder / min(ours)} is not as the workflow wrote it. {advice}")
     if changed:
         raise UserError(
-            f"{folder / min(changed)} is not the workflow's. Move it away and run again."
+            f"{folder / min(changed)} was not written by the workflow. Move it away and run again."
         )
 
 

@@ -48,8 +48,8 @@ def read_workbook(path: Path, needed: Sequence[str], is_data: IsData) -> Iterato
             elif is_below or is_data(cells):
                 if not header:
                     raise UserError(
-                        f"{where}: this sheet has no header row, so its rows cannot be read. Put "
-                        "the header back: the other sheets and rounds have the same."
+                        f"{where}: this sheet has no header row, so its rows cannot be read. Copy "
+                        "the header row from another sheet or round."
                     )
                 row = dict(zip(header, cells, strict=False))
                 yield where, row | {HIDDEN: "yes" if number in hidden else ""}

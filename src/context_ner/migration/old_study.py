@@ -66,7 +66,7 @@ class OldStudy:
             settings = self._training_in_provenance(model)
         inputs = {"encoder": self.results / "downloads/encoder", **self.split}
         rankings = [self._rankings(name, run) for name in settings["ks"]]
-        _is_made_from(model, *inputs.values(), *rankings)
+        _check_made_from(model, *inputs.values(), *rankings)
         documents, folds = self.split["documents"], self.split["folds"]
         held_out = settings["held_out"]
         others = sum(1 for fold in FOLDS.read(folds).values() if fold not in held_out)
@@ -99,7 +99,7 @@ class OldStudy:
             name = grid.model_for(self.study, heuristic, evaluation.experiment)
             model = self.results / f"models/{name}/fold{fold}/run{run}"
         inputs = {"model": model, "rankings": self._rankings(heuristic, run), **self.split}
-        _is_made_from(file, *inputs.values())
+        _check_made_from(file, *inputs.values())
         names = {"heuristic": heuristic, "mode": mode, "guide": guide_version(evaluation)}
         return {**settings, **inputs, **names}
 
@@ -139,14 +139,12 @@ def _recorded_params(path: Path) -> list[Any]:
     return [json.loads(text) for text in params if isinstance(text, str) and text[:1] in '{"']
 
 
-def _is_made_from(path: Path, *inputs: Path) -> bool:
+def _check_made_from(path: Path, *inputs: Path) -> None:
     """Check in Snakemake's records that none of the `inputs` is newer than `path`.
 
-    Raise Unknown if an input is newer, or if an input has a record while `path` has none. Otherwise
-    return whether Snakemake has a record of `path`.
+    Raise Unknown if an input is newer, or if an input has a record while `path` has none.
     """
     made = _record(path)
     for input_made in map(_record, inputs):
         if input_made and (not made or input_made["endtime"] > made["endtime"]):
             raise Unknown
-    return bool(made)

@@ -51,7 +51,7 @@ def load_encoder(
         advice = (
             "Its files may be damaged. A clone without Git LFS has only pointers to them."
             if is_a_path
-            else "Check its spelling. If its download was cut, run again. If the cache's copy is "
+            else "Check its spelling. If its download broke, run again. If the cache's copy is "
             "damaged, remove it with `hf cache rm model/NAME`.\n"
             f"Set `{setting}` to the name of a model on the Hugging Face hub or, without internet, "
             "to a folder that holds one."

@@ -61,8 +61,9 @@ def check_labels(model: str | Path, labels: Sequence[str]) -> None:
         )
     if "O" not in _in_usual_notation(labels):
         raise UserError(
-            f"{model} is no NER model: none of its labels ({', '.join(labels[:9])}) is O. If one "
-            "of them means that a word is no entity, rename it to O in `id2label` of config.json."
+            f"{model} is not a NER model: none of its labels ({', '.join(labels[:9])}) is O. If "
+            "one of them marks the words outside entities, rename it to O in `id2label` of "
+            "config.json."
         )
 
 
@@ -119,7 +120,7 @@ def type_notices(types: Types, in_corpus: Collection[str]) -> Iterator[str]:
     dropped = [kind for kind, name in types.items() if name == "O"]
     unknown = sorted(set(in_corpus) - set(types.values()))
     if dropped:
-        yield f"The corpus has no {', '.join(dropped)}, so the model's tags for that count as O."
+        yield f"The corpus has no {', '.join(dropped)}, so such predictions count as O."
     if unknown:
         notice = f"The model has no {', '.join(unknown)}, so all such names count as missed. "
         if dropped:

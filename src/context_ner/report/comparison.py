@@ -271,7 +271,7 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
         for field, prefix in (("heuristic", ""), ("decoding", ""), ("k", "k=")):
             value = getattr(side, field) or getattr(other, field)
             if value and all(getattr(cell, field) != value for cell in cells):
-                hint = "" if getattr(side, field) else ". What only one side names holds for both"
+                hint = "" if getattr(side, field) else ". Both sides use what one side names"
                 return f"{letter} has no {prefix}{value}{hint}"
     return "the studies lack these cells, or have no k in common"
 

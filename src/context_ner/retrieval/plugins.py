@@ -102,7 +102,7 @@ def check_plugin(name: str, parameters: Mapping[str, object] | None = None) -> N
     except TypeError as error:
         raise UserError(
             f"{name} must take two arguments, sentences and rng, and then only `document`, `model` "
-            f"and those that `parameters` gives it: {error}."
+            f"(with or without `candidates`) and those that `parameters` gives it: {error}."
         ) from error
 
 

@@ -131,7 +131,7 @@ def _forecast(run: WorkflowRun, jobs: dict[Job, Work]) -> str:
     free = shutil.disk_usage(".").free / 1e6
     trainings = sum(1 for work in works if work.trained > 0)
     text = (
-        "\nWhat this will cost, less any result that is in the store already:"
+        "\nEstimated cost (it will be lower if some results are already in the store):"
         f"\n  Trainings: {trainings}. Prediction jobs: {len(jobs) - trainings}.\n  Time: {hours}"
         f"\n  Disk: about {needed / 1000:.1f} GB more, of {free / 1000:.1f} GB free.\n"
     )

@@ -300,7 +300,7 @@ class Study(Section):
         for key, is_set in own_only.items():
             if shipped and is_set:
                 raise ValueError(
-                    f"{key}: it goes with the paths of your own files, not {min(shipped)}. "
+                    f"{key}: this setting works only with your own files, not {min(shipped)}. "
                     f"Leave `{key}` out, or name only your own files as corpora"
                 )
         return self
@@ -387,7 +387,8 @@ class Study(Section):
             for name in names:
                 if name == BASELINE:
                     raise ValueError(
-                        f"{key}: {BASELINE} has no context to control. Take it out of this list"
+                        f"{key}: the heuristic {BASELINE} retrieves no context, so no control "
+                        "applies to it. Take it out of this list"
                     )
                 if name not in getattr(self, control.applies_to):
                     raise ValueError(

@@ -65,7 +65,8 @@ def parse_selector(argument: str) -> Selector:
         if key in named:
             raise UserError(
                 f"{argument}: after the study, name at most one heuristic, one k=N, one decoding "
-                f"({', '.join(DECODINGS)}), one run=N, and one of `oracle`, a control and reach=N."
+                f"({', '.join(DECODINGS)}), one run=N and one experiment. An experiment is "
+                "`oracle`, reach=N or the name of a control."
             )
         named[key] = value
     return Selector(find_results(name), **named)  # type: ignore[arg-type]

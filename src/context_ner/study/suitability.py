@@ -70,7 +70,7 @@ def _unfit_rules(
     model, renamed = study.correction.ner_model, study.correction.form.types
     if foreign:
         of_model = MODEL_RULES if model and is_for_english(model) else set()
-        yield ENGLISH_RULES | of_model, "they are for English, and it is not all English"
+        yield ENGLISH_RULES | of_model, "they are for English, and the corpus is not all English"
     persons = [
         " ".join(sentence.tokens[entity.start : entity.end])
         for document in documents
@@ -85,8 +85,8 @@ def _unfit_rules(
     if types and not persons and renamed.get(PERSON) != PERSON:
         yield (
             RULES_THAT_ADD_PERSONS,
-            f"they tag persons as {PERSON}, and it has only {', '.join(types)}. Either name its "
-            f"type for persons in correction.types, as in {{{types[0]}: PER}}, or write "
+            f"they tag persons as {PERSON}, and the corpus has only {', '.join(types)}. Either "
+            f"name its type for persons in correction.types, as in {{{types[0]}: PER}}, or write "
             "{PER: PER} there if it has none",
         )
 

@@ -37,7 +37,8 @@ LIMITS = {
     UNCAPITALISED: (0.5, "have no capital letter, which such a method needs"),
     OUTVOTED: (
         0.1,
-        "would be lost to pooling, because their words mostly have other tags in their document",
+        "would be mistagged by pooling, because their words mostly have other tags in the same "
+        "document",
     ),
     TOUCHING: (0.02, "would be joined to the name before them"),
 }

@@ -138,7 +138,7 @@ def apply_rows(
     if unlisted := [name for name in drafted if name not in listed]:
         log.warning(
             f"Warning: {path} lacks {len(unlisted)} of the names, such as {unlisted[0]!r}. They "
-            "keep their drafted characters. To drop a name, empty its `character` cell."
+            "keep the characters that `tag` chose. To drop a name, empty its `character` cell."
         )
     usual = {alias: row.character for (alias, n), row in chosen.items() if n is None}
     limited = {(alias, n): row.character for (alias, n), row in chosen.items() if n is not None}

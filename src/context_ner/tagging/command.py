@@ -112,8 +112,8 @@ def _refuse_protected(path: Path, outputs: Outputs, protected: set[Path]) -> Non
     for output in outputs.paths.values():
         if output.resolve() in protected:
             raise UserError(
-                f"{path}: {output} exists already. It is a file to tag, or another's output. "
-                "Rename one, or choose another --out."
+                f"{path}: {output} exists already. It is a file to tag, or the output of another "
+                "book in this run. Rename one of the input files, or choose another --out."
             )
 
 

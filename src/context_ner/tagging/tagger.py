@@ -238,10 +238,10 @@ def _warn_unless_cased_english(text: list[Words], title: str) -> None:
     if not is_english(token for words in text for token in words):
         log.warning(
             f"Warning: {title} is not all English. The default model, and the rules for tokens, "
-            "titles and characters, know no other language: check the cast in the aliases file."
+            "titles and characters, work only for English. Check the cast in the aliases file."
         )
     elif lacks_capitals(text):
         log.warning(
             f"Warning: most sentences of {title} have no capital. The default model and the rules "
-            "for characters know names by their capitals, and will miss most of them."
+            "for characters recognise names by their capitals, and will miss most of them."
         )

@@ -110,9 +110,9 @@ def test_a_line_of_several_sentences_is_a_document(read):
 @pytest.mark.parametrize(
     ("spans", "message"),
     [
-        ([[10, 99, "LOC"]], "the span 10 to 99 is no part of the text's 15 characters"),
+        ([[10, 99, "LOC"]], "the span 10 to 99 does not lie within the text's 15 characters"),
         ([[4, 5, "LOC"]], "the span 4 to 5 holds no token"),
-        (["positive"], "'positive' is no span"),
+        (["positive"], "'positive' is not a span"),
     ],
 )
 def test_a_faulty_span_is_refused_with_its_line(read, spans, message):

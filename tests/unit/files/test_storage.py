@@ -57,7 +57,7 @@ def test_a_file_added_to_a_folder_is_named(tmp_path):
         scratch.mkdir()
     (tmp_path / "corrected/.DS_Store").touch()
     (tmp_path / "corrected/mine.conll").touch()
-    with pytest.raises(UserError, match=r"mine\.conll is not the workflow's\. Move it"):
+    with pytest.raises(UserError, match=r"mine\.conll was not written by the workflow\. Move it"):
         check_seal(tmp_path / "corrected")
 
 

@@ -47,7 +47,7 @@ def study_with(changes):
         ("heuristics: ['nowhere:rank']", "there is no file nowhere.py in the working folder"),
         ("heuristics: ['json:rnak']", "has no function rnak"),
         ("oracle_k: [3]", "oracle_k: 3 is not listed in `k`"),
-        ("reading: {tag_column: 2}", "reading: it goes with the paths of your own files"),
+        ("reading: {tag_column: 2}", "reading: this setting works only with your own files"),
         ("decodings: [pool]", "decodings: should be one of plain, valid_path, pooled"),
         ("validation: true", "`folds` must be 3 or more"),
         ("controls: {target_loss: [bm25_restricted]}", "is not listed in `heuristics`"),
@@ -63,7 +63,7 @@ def study_with(changes):
         ("folds: 9", "9 folds need at least 9 documents, but the corpus demo has 8"),
         ("study: ../elsewhere", "names a folder"),
         ("corpus: nowhere", "nowhere: there is no such file or folder"),
-        ("test_corpus: mine", "test_corpus: it goes with the paths of your own files, not demo"),
+        ("test_corpus: mine", "test_corpus: this setting works only with your own files, not demo"),
         ("corpus: results/demo/corrected", "which is overwritten"),
     ],
 )

@@ -109,8 +109,8 @@ def test_headings_inside_each_chapter_are_no_chapters(tmp_path):
             "most of the text comes before",
         ),
         (f"{PROSE}\n\n" * 3000, "none were found"),
-        (with_prose("I", "II") + f"{PROSE}\n\n" * 999, "most of the text is in one, 'II'"),
-        (with_prose("Chapter 2", "Chapter 3"), "the first is 'Chapter 2'"),
+        (with_prose("I", "II") + f"{PROSE}\n\n" * 999, "most of the text is in one chapter, 'II'"),
+        (with_prose("Chapter 2", "Chapter 3"), "the first chapter is 'Chapter 2'"),
     ],
     ids=["skipped", "repeated", "late", "none", "uneven", "second"],
 )

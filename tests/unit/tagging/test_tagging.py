@@ -208,7 +208,7 @@ def test_overwrite_replaces_outputs_but_no_file_to_tag(novel, model, tmp_path):
         tag(novel, page.parent, model)
     novel.write_text("it rained.")
     twin = shutil.copy(novel, novel.with_suffix(".md"))
-    with pytest.raises(UserError, match=r"(?s)2 of 3.*another's output.*a file to tag"):
+    with pytest.raises(UserError, match=r"(?s)2 of 3.*output of another.*a file to tag"):
         tag([novel, twin, page], page.parent, model, overwrite=True)
     assert (page.parent / f"{novel.stem}.conll").read_text().startswith("it\t")
     assert page.read_text() == "<p>Orla left."

@@ -48,7 +48,7 @@ def draw_reach(counts: pd.DataFrame, caption: Caption) -> Figure:
     axes.set_xticks(range(len(modes)), [*(f"{words:,}" for words in limits.values()), "no limit"])
     axes.set(xlabel="Reach of retrieval and pooling, in words", ylabel="F1 (%)")
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
-    shows = f"A line for each of {', '.join(ways)}, from the shortest reach to none."
+    shows = f"A line for each of {', '.join(ways)}, from the shortest reach to no limit."
     bars = explain_bars(counts, caption.unit, bootstrap.books, has_bars)
     notes = bars, f"Without pooling, decoding is {alone.decoding}.", caption.source
     add_titles(figure, caption, "F1 by how far context may reach", shows, *notes)

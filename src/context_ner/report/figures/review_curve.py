@@ -41,7 +41,7 @@ def draw_review_curve(curve: pd.DataFrame, caption: Caption) -> Figure:
             axes.autoscale()
     all_axes[0].set_ylabel("F1 against the reference (%)")
     axes.legend(loc="lower right", fontsize="x-small")
-    note = "The reference stands in for the reviewer, with one decision for each row."
+    note = "The review is simulated: each row gets one decision, from the reference corpus."
     add_titles(
         figure,
         caption,

@@ -354,12 +354,13 @@ def doubts_about(chapters: Sequence[tuple[str, Heading]], text: BookLines) -> It
         return
     sizes = text.sizes([heading for _, heading in chapters])
     if max(sizes) > max(LONGEST_CHAPTER / 4, 0.7 * text.size(0, text.end)):
-        yield f"most of the text is in one, {chapters[sizes.index(max(sizes))][1].title!r}"
+        _, longest = chapters[sizes.index(max(sizes))]
+        yield f"most of the text is in one chapter, {longest.title!r}"
     if text.share_before(chapters[0][1]) > MOST_BEFORE:
-        yield f"most of the text comes before the first, {chapters[0][1].title!r}"
+        yield f"most of the text comes before the first chapter, {chapters[0][1].title!r}"
     numbered = [(part, heading) for part, heading in chapters if heading.number is not None]
     if chapters[0][1].number == 2:
-        yield f"the first is {chapters[0][1].title!r}"
+        yield f"the first chapter is {chapters[0][1].title!r}"
     for (part, before), (next_part, after) in pairwise(
         numbered if 2 * len(numbered) > len(chapters) else ()
     ):
