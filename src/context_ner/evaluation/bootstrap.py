@@ -1,6 +1,6 @@
 """Computes confidence intervals for scores and their differences, with a paired bootstrap.
 
-An interval allows for two sources of chance: which documents were tested, and which seed the model
+An interval covers two sources of chance: which documents were tested, and which seed the model
 was trained with. A run is one repetition of the training with another seed. The effect of the seed
 can be estimated only if the study has several runs.
 

@@ -67,8 +67,9 @@ class SentenceEncoder:
         }
 
     def _input(self, tokens: Sequence[str]) -> Input:
-        """Turn a sentence into one model input, which asks for an output at every wordpiece.
+        """Turn a sentence into one model input.
 
+        The input lists every wordpiece as a position to read, so that all of them are averaged.
         A sentence that is too long for the model is truncated.
         """
         frame = self.encoder.frame

@@ -1,9 +1,9 @@
 """Implements `context-ner compare`, which measures the F1 difference of two studies or methods.
 
 The two sides of a comparison are called A and B. A `Cell` is one method that a study scored: a
-heuristic, a number k of context sentences, a decoding and a mode. The mode says how the heuristic
-was tested, for example as it is or as an oracle that sees the gold tags. A run is one repetition of
-a study's training with another seed.
+heuristic, a number k of context sentences, a decoding and a mode. The mode names the experiment:
+"plain" for the ordinary test, "oracle" if the gold tags chose the context, and so on. A run is one
+repetition of a study's training with another seed.
 """
 
 import math
@@ -73,8 +73,8 @@ def compare(
         and all(left == right for left, right in pairs)
     ):
         raise UserError(
-            "A and B are the same: a heuristic, k or decoding that only one side names holds for "
-            "both. Name a method of each, as in STUDY,bm25 STUDY,none or "
+            "A and B are the same method. If you give a heuristic, k or decoding on one side only, "
+            "the other side uses it too. Give both sides a value, as in STUDY,bm25 STUDY,none or "
             "STUDY,pooled STUDY,plain."
         )
     failures = dict.fromkeys(
@@ -142,9 +142,10 @@ def _verdict(
 def _notes(bootstrap: Bootstrap, table: pd.DataFrame, trained_once: bool) -> Iterator[str]:
     books = counted(bootstrap.books, "test document")
     seeds = ", and includes the spread between runs" if bootstrap.seed_freedom else ""
-    yield f"The interval is a paired bootstrap over {books}{seeds}. Rows are means over their k."
+    yield f"The interval is a paired bootstrap over {books}{seeds}."
+    yield "If a row lists several values of k, its F1 is the mean over those values."
     if len(table) > 1:
-        yield f"The verdicts allow for {len(table)} comparisons (Bonferroni)."
+        yield f"The verdicts are corrected for {len(table)} comparisons (Bonferroni)."
     if trained_once:
         yield (
             "At least one side has a single run, so a verdict is about these trained models, and "
@@ -154,8 +155,8 @@ def _notes(bootstrap: Bootstrap, table: pd.DataFrame, trained_once: bool) -> Ite
     if table["Verdict"].str.endswith(IF_PLANNED).any():
         yield (
             f"“{IF_PLANNED.capitalize()}” means that the verdict holds only if you chose this "
-            "comparison before you saw any score. A report allows for testing many claims at "
-            "once, so it may call the same difference undecided."
+            "comparison before you saw any score. The study's report.html uses a stricter test, "
+            "because it tests many claims at once. It may call the same difference undecided."
         )
 
 
@@ -271,7 +272,7 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
         for field, prefix in (("heuristic", ""), ("decoding", ""), ("k", "k=")):
             value = getattr(side, field) or getattr(other, field)
             if value and all(getattr(cell, field) != value for cell in cells):
-                hint = "" if getattr(side, field) else ". Both sides use what one side names"
+                hint = "" if getattr(side, field) else ", which it took from the other side"
                 return f"{letter} has no {prefix}{value}{hint}"
     return "the studies lack these cells, or have no k in common"
 

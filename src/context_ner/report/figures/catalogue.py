@@ -45,8 +45,7 @@ class FigureSpec:
     papers_number: int | None = None  # which of the paper's figures this one reproduces
     # Whether the figure is visible when the report opens, rather than in a collapsed section.
     leads: bool = False
-    # The section of the report, such as "questions", that shows the figure beside its table of
-    # claims.
+    # The section of the report in which the figure appears, such as "questions".
     section: str = ""
     # Whether the figure singles out a best method. The report leaves out such a figure if the
     # model's F1 is too low to mean anything.
@@ -122,7 +121,7 @@ def _distances(name: str, only_helpful: bool) -> FigureSpec:
     )
 
 
-_RESTRICTED_TITLE = f"Oracle bm25, with and without the nearest {LOCAL_DISTANCE}"
+_RESTRICTED_TITLE = f"bm25 oracle, with and without the {LOCAL_DISTANCE} nearest sentences"
 # This figure compares several of the studies that ship with the project, so it applies to no single
 # study.
 GAINS = FigureSpec(name="gains", draw="corpora:draw_corpora", applies=lambda study: False)
