@@ -69,8 +69,8 @@ class SentenceEncoder:
     def _input(self, tokens: Sequence[str]) -> Input:
         """Turn a sentence into one model input.
 
-        The input lists every wordpiece as a position to read, so that all of them are averaged.
-        A sentence that is too long for the model is truncated.
+        An `Input` records which of the model's output vectors to keep. An embedding is the mean
+        over all wordpieces, so this input keeps them all. A sentence that is too long is truncated.
         """
         frame = self.encoder.frame
         rows = self.encoder.split_into_pieces(tokens).rows[: frame.max_length - 2]

@@ -74,8 +74,8 @@ def compare(
     ):
         raise UserError(
             "A and B are the same method. If you give a heuristic, k or decoding on one side only, "
-            "the other side uses it too. Give both sides a value, as in STUDY,bm25 STUDY,none or "
-            "STUDY,pooled STUDY,plain."
+            "the other side uses it too. Give both sides a value, for example:\n"
+            "  context-ner compare STUDY,bm25 STUDY,none"
         )
     failures = dict.fromkeys(
         f"{side.folder}: {' '.join(why)}\n\n"
@@ -206,9 +206,9 @@ def _check_same_books(a: Selector, b: Selector, ours: pd.DataFrame, theirs: pd.D
 def _check_same_tags(a: Selector, b: Selector, names: set[str]) -> None:
     """Raise an error if the two studies have different gold mentions.
 
-    The mentions can differ even if their numbers are equal. The check needs the text of the corpus.
-    It is therefore skipped for a study that ships with the project or that `context-ner merge`
-    wrote, because those studies store no text.
+    Two studies can have equally many mentions but tag different words, so this check reads the text
+    of the corpus. The check is skipped for a study that stores no text, which is one that ships
+    with the project or that `context-ner merge` wrote.
     """
     files = [side.folder / "split/documents.json" for side in (a, b)]
     if all(map(Path.is_file, files)):
@@ -233,7 +233,8 @@ def _pairs(
 ) -> Iterator[tuple[list[Cell], list[Cell]]]:
     """Yield the cells of A and of B for each row of the table.
 
-    If neither side names a heuristic, each method that both sides have gets a row.
+    If neither side names a heuristic, the table has a row for every heuristic that the two studies
+    share, and a row for that heuristic's oracle.
     """
     is_named = a.heuristic or b.heuristic
     names = [""] if is_named else in_usual_order(cell.heuristic for cell in ours)
@@ -274,7 +275,7 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
             if value and all(getattr(cell, field) != value for cell in cells):
                 hint = "" if getattr(side, field) else ", which it took from the other side"
                 return f"{letter} has no {prefix}{value}{hint}"
-    return "the studies lack these cells, or have no k in common"
+    return "a study did not test that combination, or the two sides have no k in common"
 
 
 def _label(cells: list[Cell], labels: Mapping[str, str] | None = None) -> str:

@@ -26,6 +26,7 @@ from context_ner.retrieval.plugins import rank_with_plugin, wants_the_model
 from context_ner.seeds import derive_seed
 
 # This maps a document's name to a list that holds one ranking for each of its sentences.
+# A ranking contains None for a missing sentence, such as a neighbour beyond the document's end.
 Rankings = dict[str, list[list[int | None]]]
 Context = tuple[int, ...]  # sentence indices in document order
 

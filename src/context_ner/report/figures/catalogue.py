@@ -36,9 +36,9 @@ class FigureSpec:
     # Returns further keyword arguments for `draw`. If an argument is a `Path`, that file becomes an
     # input of the Snakemake job that draws the figure.
     options: Callable[[Study], dict[str, Any]] = lambda study: {}
-    # Tells whether the figure shows a given heuristic in a given mode (experiment), such as "bm25"
-    # in the mode "oracle". If this is set, the figure is drawn from the output of just those
-    # scoring jobs, so it need not wait for the study's other jobs.
+    # This function takes a heuristic and an experiment, such as "bm25" and "oracle", and tells
+    # whether the figure shows their scores. The workflow then runs only the experiments that the
+    # figure needs. Without this function, the figure waits for the whole study.
     shows: Callable[[str, str], bool] | None = None
     # A second table. If the study's folder has this table, its rows are added to those of `table`.
     optional_table: str | None = None
