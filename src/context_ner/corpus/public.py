@@ -23,7 +23,8 @@ class PublicCorpus:
     documents: int
     sentences: int
     words: int
-    # A pattern that matches the paths of the files that list each novel's characters.
+    # Some corpora come with a list of the people in each novel. `lists` is the pattern of the
+    # paths of those lists.
     lists: str = ""
     book: str | None = None  # The name of the book, if the files are the chapters of one book.
     # The noun that reports use for one test document, such as "book" or "abstract".
@@ -31,7 +32,7 @@ class PublicCorpus:
     has_paragraphs: bool = False  # True if the files mark paragraphs instead of sentences.
     is_english: bool = True
     # Skimming saves time by not running the model on sentences in which no word looks like a name.
-    # This is False if skimming would miss too many of the corpus's entities.
+    # `may_skim` is False if skimming would miss too many of the corpus's entities.
     may_skim: bool = True
     # True if the corpus is the training, dev or test part of a published split. The settings
     # `dev_corpus` and `test_corpus` may name such a part.

@@ -82,9 +82,8 @@ def compare(
         for side, table in zip((a, b), counts, strict=True)
         if (why := failure_of(table, side.is_trained))
     )
-    # An interval needs the degrees of freedom of the variance between runs. We take them from the
-    # side that has fewer. A side with only one run gives no estimate of that variance, so in that
-    # case we take them from the other side.
+    # An interval needs the degrees of freedom of the variance between runs. To be cautious, we use
+    # the smaller of the two sides' degrees of freedom. A side with a single run is ignored here.
     judge = min(ours, theirs, key=lambda each: each.seed_freedom or math.inf)
     trained_once = (a.is_trained and ours.runs == 1) or (b.is_trained and theirs.runs == 1)
     methods = max(len(ours.cells), len(theirs.cells))
@@ -155,8 +154,9 @@ def _notes(bootstrap: Bootstrap, table: pd.DataFrame, trained_once: bool) -> Ite
     if table["Verdict"].str.endswith(IF_PLANNED).any():
         yield (
             f"“{IF_PLANNED.capitalize()}” means that the verdict holds only if you chose this "
-            "comparison before you saw any score. The study's report.html uses a stricter test, "
-            "because it tests many claims at once. It may call the same difference undecided."
+            "comparison before you saw any score. Among many methods, the best-looking pair can "
+            "differ by chance alone. The study's report corrects for that, so it may call the same "
+            "difference undecided."
         )
 
 
@@ -207,8 +207,8 @@ def _check_same_tags(a: Selector, b: Selector, names: set[str]) -> None:
     """Raise an error if the two studies have different gold mentions.
 
     Two studies can have equally many mentions but tag different words, so this check reads the text
-    of the corpus. The check is skipped for a study that stores no text, which is one that ships
-    with the project or that `context-ner merge` wrote.
+    of the corpus. The shipped studies and the results of `context-ner merge` store no text, so the
+    check is skipped for them.
     """
     files = [side.folder / "split/documents.json" for side in (a, b)]
     if all(map(Path.is_file, files)):

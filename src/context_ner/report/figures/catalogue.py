@@ -36,9 +36,9 @@ class FigureSpec:
     # Returns further keyword arguments for `draw`. If an argument is a `Path`, that file becomes an
     # input of the Snakemake job that draws the figure.
     options: Callable[[Study], dict[str, Any]] = lambda study: {}
-    # This function takes a heuristic and an experiment, such as "bm25" and "oracle", and tells
-    # whether the figure shows their scores. The workflow then runs only the experiments that the
-    # figure needs. Without this function, the figure waits for the whole study.
+    # `shows(heuristic, mode)` tells whether the figure needs that pair's scores, as in
+    # `shows("bm25", "oracle")`. The workflow then runs only the experiments that the figure needs.
+    # If `shows` is None, the figure waits for the whole study.
     shows: Callable[[str, str], bool] | None = None
     # A second table. If the study's folder has this table, its rows are added to those of `table`.
     optional_table: str | None = None
@@ -47,8 +47,8 @@ class FigureSpec:
     leads: bool = False
     # The section of the report in which the figure appears, such as "questions".
     section: str = ""
-    # Whether the figure singles out a best method. The report leaves out such a figure if the
-    # model's F1 is too low to mean anything.
+    # If the model has failed to learn, no method can be called the best. The report then leaves
+    # out every figure that has this flag.
     shows_a_best_method: bool = False
     # Whether the figure is about correcting the corpus's tags. The report leaves out such figures.
     is_of_correction: bool = False
