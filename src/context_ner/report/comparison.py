@@ -82,8 +82,8 @@ def compare(
         for side, table in zip((a, b), counts, strict=True)
         if (why := failure_of(table, side.is_trained))
     )
-    # An interval needs the degrees of freedom of the variance between runs. To be cautious, we use
-    # the smaller of the two sides' degrees of freedom. A side with a single run is ignored here.
+    # An interval includes the spread between runs, and is wider if few runs estimate that spread.
+    # To be cautious, we follow the side with the weaker estimate. A single run gives no estimate.
     judge = min(ours, theirs, key=lambda each: each.seed_freedom or math.inf)
     trained_once = (a.is_trained and ours.runs == 1) or (b.is_trained and theirs.runs == 1)
     methods = max(len(ours.cells), len(theirs.cells))
@@ -273,7 +273,7 @@ def _what_is_lacking(a: Selector, b: Selector, ours: list[Cell], theirs: list[Ce
         for field, prefix in (("heuristic", ""), ("decoding", ""), ("k", "k=")):
             value = getattr(side, field) or getattr(other, field)
             if value and all(getattr(cell, field) != value for cell in cells):
-                hint = "" if getattr(side, field) else ", which it took from the other side"
+                hint = "" if getattr(side, field) else " to match the other side"
                 return f"{letter} has no {prefix}{value}{hint}"
     return "a study did not test that combination, or the two sides have no k in common"
 
