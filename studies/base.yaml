@@ -1,5 +1,5 @@
 # The paper's curves with the paper's encoder, in the largest design that CPUs can finish.
-# One model serves all heuristics. docs/results.md says how it differs from the paper's design.
+# One model serves all heuristics. docs/further-studies.md says how it differs from the paper's design.
 extends: paper
 study: base
 corpus: dekker

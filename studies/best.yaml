@@ -1,5 +1,5 @@
 # The best method without an oracle, and its parts, on the paper's corpus and folds.
-# docs/results.md says how it was chosen.
+# docs/further-studies.md says how it was chosen.
 extends: base
 study: best
 corpus: dekker

@@ -1,5 +1,5 @@
 # A base-size model with no retrieval: less accurate than `best`, and far cheaper.
-# docs/results.md says how it was chosen.
+# docs/further-studies.md says how it was chosen.
 extends: base
 study: light
 corpus: dekker

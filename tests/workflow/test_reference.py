@@ -79,7 +79,8 @@ def test_the_shipped_reports_quote_no_book(name):
 
 
 def test_the_gains_across_corpora_are_those_of_the_shipped_counts_and_of_the_docs():
-    gains, text = gains_by_corpus(shipped_counts()), (ROOT / "docs/results.md").read_text()
+    gains = gains_by_corpus(shipped_counts())
+    text = (ROOT / "docs/further-studies.md").read_text()
     shipped = read_table(REFERENCE / "corpora/gains.csv")
     pd.testing.assert_frame_equal(gains, shipped, atol=1e-4)
     for gain, low, high in gains[["gain", "gain_low", "gain_high"]].to_numpy():

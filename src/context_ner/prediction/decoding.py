@@ -27,7 +27,7 @@ from context_ner.retrieval.groups import parts_of
 
 Tags = tuple[str, ...]
 
-# These two constants were chosen on held-out books: see docs/results.md.
+# These two constants were chosen on held-out books: see docs/method.md.
 # Pooling gives this weight to the mean over a word's mentions, and the remaining weight to the
 # probabilities of the mention that is being tagged.
 DOCUMENT_SHARE = 0.85
