@@ -1,6 +1,7 @@
 """Trains on NCBI Disease with our defaults, and with transformers' usual fine-tuning."""
 
 import argparse
+import logging
 import tempfile
 import time
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ def main() -> None:
         "--on-dev", action="store_true", help="score on the development set, to try a recipe"
     )
     arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("context_ner").setLevel(logging.INFO)
     split = {"dev_corpus": "public:ncbi_dev", "test_corpus": "public:ncbi_test"}
     if arguments.on_dev:
         split = {"test_corpus": "public:ncbi_dev"}
