@@ -178,7 +178,7 @@ def test_a_comment_can_open_a_document(read, mark):
     ("sentence", "cause"),
     [
         ("Mr. O\nOrla B-PER\nleft O\n. O\n", "blank lines"),
-        ("Mr. O\nOrla O\nleft. O\n", "their words"),
+        ("Mr. O\nOrla O\nleft. O\n", "attached to words"),
     ],
 )
 def test_overlong_sentences_are_warned_of_and_can_be_split(read, sentence, cause):

@@ -15,7 +15,7 @@ from context_ner.corpus.sources import REFERENCES
 from context_ner.experiments.cells import ORACLE_MODE, PLAIN_MODE
 from context_ner.experiments.target_first import TARGET_FIRST
 from context_ner.report.figures.captions import caption_for
-from context_ner.retrieval.heuristics import BASELINE, LOCAL_DISTANCE
+from context_ner.retrieval.heuristics import BASELINE
 from context_ner.study import grid, published
 from context_ner.study.config import Study
 
@@ -121,7 +121,7 @@ def _distances(name: str, only_helpful: bool) -> FigureSpec:
     )
 
 
-_RESTRICTED_TITLE = f"bm25 oracle, with and without the {LOCAL_DISTANCE} nearest sentences"
+_RESTRICTED_TITLE = "The bm25 oracle, with and without nearby sentences"
 # This figure compares several of the studies that ship with the project, so it applies to no single
 # study.
 GAINS = FigureSpec(name="gains", draw="corpora:draw_corpora", applies=lambda study: False)
