@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 import transformers
-import transformers.modeling_layers  # transformers would otherwise import this when a model loads
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 from transformers.utils.hub import cached_file
 
