@@ -1,7 +1,8 @@
 """Tags one fold's test documents with one model and one heuristic for picking context.
 
-The job's `mode` names the experiment. In the mode `plain`, the heuristic is tested as it is. Other
-modes change the context, for example by using the gold tags to pick the best sentences.
+The job's `mode` names the experiment. In the mode `plain`, the model reads the heuristic's first k
+sentences. Other modes change the context, for example by using the gold tags to pick the best
+sentences.
 """
 
 from context_ner.runner.job import run_step

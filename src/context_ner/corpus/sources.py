@@ -1,6 +1,7 @@
 """Finds, downloads and copies the files that the `corpus` setting names.
 
-A study, which is one experiment with its own config file, works on its own copy of these files.
+A study is the set of experiments that one config file describes. Each study works on its own copy
+of these files.
 """
 
 import shutil

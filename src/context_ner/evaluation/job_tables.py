@@ -2,7 +2,7 @@
 
 Each row belongs to a cell, which is one combination of heuristic, mode, k and decoding. Here k is
 the number of context sentences. The mode names the experiment in which the heuristic is tested. For
-example, the mode "plain" tests the heuristic as it is.
+example, in the mode "plain", the model reads the heuristic's first k sentences.
 """
 
 from collections.abc import Iterable

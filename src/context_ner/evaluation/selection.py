@@ -1,8 +1,9 @@
 """Selects among a study's methods, for example the best-scoring one or the recommended one.
 
 A `Cell` is one method that the study scores. It names a heuristic, a number k of context sentences,
-a decoding and a mode. The mode says how the heuristic is tested. In the plain mode it is tested as
-it is. In the oracle mode, the gold tags are used to pick among its sentences.
+a decoding and a mode. The mode says how the heuristic is tested. In the plain mode, the model reads
+the heuristic's first k sentences. In the oracle mode, the gold tags are used to pick among its
+sentences.
 
 The baseline is the cell with no context and plain decoding, which gives each word its likeliest
 tag. Pooling is a decoding that averages the model's probabilities over all mentions of a name.

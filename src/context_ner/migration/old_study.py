@@ -1,9 +1,9 @@
 """Works out which inputs and settings produced each file of a study from version 0.1 or 0.2.
 
-A *study* is one run of the workflow with its config. The best source is the record that Snakemake
-keeps of each output, in .snakemake/metadata. If a file has no such record, the config that was
-saved in the study's folder provenance/ is used. That config is trusted only if the checksums in
-provenance/ still match the study's files.
+A *study* is the set of experiments that one config file describes. The best source is the record
+that Snakemake keeps of each output, in .snakemake/metadata. If a file has no such record, the
+config that was saved in the study's folder provenance/ is used. That config is trusted only if the
+checksums in provenance/ still match the study's files.
 """
 
 import json

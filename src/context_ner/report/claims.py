@@ -2,8 +2,8 @@
 
 A claim is about a difference between the scores of cells. A `Cell` is one method that a study
 scores: a heuristic, a number k of context sentences, a decoding and a mode. In the plain mode, the
-heuristic is tested as it is. In the oracle mode, the gold tags are used to pick among the
-heuristic's sentences.
+model reads the heuristic's first k sentences. In the oracle mode, the gold tags are used to pick
+among the heuristic's sentences.
 
 Each claim compares means over cells, so that no claim depends on picking the best of many scores.
 """

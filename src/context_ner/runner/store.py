@@ -1,7 +1,7 @@
 """Implements the store, a cache of the results of costly steps such as training a model.
 
-All studies (experiment configs) that run in the same working folder share one store. Snakemake does
-not know about the files in the store.
+All studies that run in the same working folder share one store. Snakemake does not know about the
+files in the store.
 
 An entry is a folder that holds the outputs of one step, under the names 0, 1 and so on. The entry's
 name is the step's key, which is a hash of the step's inputs and settings.
